@@ -1,0 +1,1 @@
+"""Exact Rust, Java and Python bindings from cuDNN and CUTLASS headers."""

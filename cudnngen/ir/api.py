@@ -1,0 +1,194 @@
+"""A whole API, and the questions that every later stage asks of it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeVar
+
+from cudnngen.ir.declarations import (
+    Alias,
+    Constant,
+    Declaration,
+    Enum,
+    Enumerator,
+    Function,
+    Macro,
+    Opaque,
+    Record,
+    Skipped,
+    TypeDeclaration,
+    Typedef,
+)
+from cudnngen.ir.types import (
+    Array,
+    Named,
+    Platform,
+    Pointer,
+    Primitive,
+    Type,
+    walk,
+    with_const,
+)
+
+Kind = TypeVar("Kind", bound=Declaration)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Api:
+    name: str
+    library: str  # The shared library's stem: "foo" for libfoo.so.
+    profile: str | None = None
+    version: tuple[int, ...] = ()  # Major, minor and patch, if the profile finds them.
+    platform: Platform = field(default_factory=Platform)
+    files: tuple[str, ...] = ()  # The bound files, each after those that it includes.
+    # Enums and typedefs precede their uses, and so do records used by value. Pointers
+    # and typedefs may refer to a record or an opaque struct that comes later.
+    declarations: tuple[Declaration, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Declaration]:
+        return {declaration.name: declaration for declaration in self.declarations}
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [each for each in self.declarations if isinstance(each, kind)]
+
+    @property
+    def types(self) -> list[TypeDeclaration]:
+        return [each for each in self.declarations if isinstance(each, TypeDeclaration)]
+
+    @property
+    def enums(self) -> list[Enum]:
+        return self.all(Enum)
+
+    @property
+    def enumerators(self) -> list[Enumerator]:
+        return [member for enum in self.enums for member in enum.enumerators]
+
+    @property
+    def opaques(self) -> list[Opaque]:
+        return self.all(Opaque)
+
+    @property
+    def records(self) -> list[Record]:
+        return self.all(Record)
+
+    @property
+    def typedefs(self) -> list[Typedef]:
+        return self.all(Typedef)
+
+    @property
+    def constants(self) -> list[Constant]:
+        return self.all(Constant)
+
+    @property
+    def macros(self) -> list[Macro]:
+        return self.all(Macro)
+
+    @property
+    def functions(self) -> list[Function]:
+        return self.all(Function)
+
+    @property
+    def aliases(self) -> list[Alias]:
+        return self.all(Alias)
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every name at the top of the bindings."""
+        return frozenset([*self.by_name, *(each.name for each in self.enumerators)])
+
+    def resolve(self, type_: Type) -> Type:
+        """Follow typedefs at the top of a type, keeping `const`."""
+        while isinstance(type_, Named):
+            typedef = self.by_name[type_.name]
+            if not isinstance(typedef, Typedef):
+                break
+            type_ = with_const(typedef.type, type_.const or typedef.type.const)
+        return type_
+
+    def definition(self, type_: Type) -> Declaration | None:
+        """The enum, opaque struct or record that a type comes down to, if any."""
+        resolved = self.resolve(type_)
+        return self.by_name[resolved.name] if isinstance(resolved, Named) else None
+
+    def is_handle(self, declaration: Declaration) -> bool:
+        """Whether it defines a pointer to an opaque struct or to `void`."""
+        match declaration:
+            case Typedef(type=Pointer(to=target)):
+                match self.resolve(target):
+                    case Primitive(name="void"):
+                        return True
+                return isinstance(self.definition(target), Opaque)
+        return False
+
+    def held_by_value(self, type_: Type) -> Iterator[Type]:
+        """The resolved type, and the elements and fields that it holds at any depth."""
+        resolved = self.resolve(type_)
+        yield resolved
+        if isinstance(resolved, Array):
+            yield from self.held_by_value(resolved.of)
+        elif isinstance(record := self.definition(resolved), Record):
+            for member in record.fields:
+                yield from self.held_by_value(member.type)
+
+    def without(self, reasons: Mapping[str, str]) -> Api:
+        """Skip the named declarations, each for its reason, and all that need them."""
+        gone = dict(reasons)
+        settled = 0
+        while settled != len(gone):
+            settled = len(gone)
+            for each in self.declarations:
+                need = next((name for name in needs(each) if name in gone), None)
+                if need:
+                    gone.setdefault(each.name, f"it needs {need}, which is skipped")
+        skipped = [
+            Skipped(each.name, gone[each.name], each.location)
+            for each in self.declarations
+            if each.name in gone
+        ]
+        kept = tuple(each for each in self.declarations if each.name not in gone)
+        return replace(self, declarations=kept, skipped=(*self.skipped, *skipped))
+
+    def excluding(self, names: Collection[str]) -> Api:
+        """Leave out what the user asked to: only what falls with it is a finding."""
+        api = self.without(dict.fromkeys(names, ""))
+        return replace(
+            api, skipped=tuple(s for s in api.skipped if s.name not in names)
+        )
+
+    def without_docs(self) -> Api:
+        return replace(self, declarations=tuple(map(undocumented, self.declarations)))
+
+
+def types_in(declaration: Declaration) -> list[Type]:
+    """The types that a declaration writes."""
+    match declaration:
+        case Record(fields=fields):
+            return [member.type for member in fields]
+        case Typedef(type=type_) | Constant(type=type_):
+            return [type_]
+        case Function() | Macro():
+            return [declaration.returns, *(p.type for p in declaration.parameters)]
+    return []
+
+
+def needs(declaration: Declaration) -> Iterator[str]:
+    """The names of the declarations that this one refers to."""
+    if isinstance(declaration, Alias):
+        yield declaration.function
+    for type_ in types_in(declaration):
+        yield from (node.name for node in walk(type_) if isinstance(node, Named))
+
+
+def undocumented(declaration: Declaration) -> Declaration:
+    match declaration:
+        case Enum(enumerators=enumerators):
+            members = tuple(replace(each, doc=None) for each in enumerators)
+            return replace(declaration, doc=None, enumerators=members)
+        case Record(fields=fields):
+            fields = tuple(replace(each, doc=None) for each in fields)
+            return replace(declaration, doc=None, fields=fields)
+    return replace(declaration, doc=None)

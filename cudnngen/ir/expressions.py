@@ -1,0 +1,72 @@
+"""The body of an integer macro, with each of C's implicit conversions spelled out.
+
+Operands of arithmetic, bitwise and comparison operators have the same type (those of
+a shift need not). Comparisons and `! && ||` give an `int`, 0 or 1. Division truncates
+toward zero, and a result wraps to the width of its type.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from cudnngen.ir.types import Primitive
+
+UnaryOperator: TypeAlias = Literal["-", "~", "!"]
+BinaryOperator: TypeAlias = Literal[
+    "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^",
+    "<", "<=", ">", ">=", "==", "!=", "&&", "||",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Number:
+    type: Primitive
+    value: int
+
+
+@dataclass(frozen=True)
+class Argument:
+    type: Primitive
+    name: str
+
+
+@dataclass(frozen=True)
+class Cast:
+    type: Primitive
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Unary:
+    type: Primitive
+    operator: UnaryOperator
+    operand: Expression
+
+
+@dataclass(frozen=True)
+class Binary:
+    type: Primitive
+    operator: BinaryOperator
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True)
+class Conditional:
+    type: Primitive
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+Expression: TypeAlias = Number | Argument | Cast | Unary | Binary | Conditional
+
+
+def nodes(expression: Expression) -> Iterator[Expression]:
+    """The expression and all of its operands, each before its own."""
+    yield expression
+    for member in vars(expression).values():
+        if isinstance(member, Expression):
+            yield from nodes(member)
