@@ -1,0 +1,18 @@
+"""C headers to the IR. Only this package imports clang."""
+
+from cudnngen.ir import Api
+from cudnngen.parse.isolation import isolated
+from cudnngen.parse.options import Header
+
+__all__ = ["Header", "parse"]
+
+
+def parse(header: Header, *, docs: bool = True) -> Api:
+    """Read a header. Any error that clang finds in it raises `InputError`."""
+
+    def work() -> Api:
+        from cudnngen.parse.header import read_header
+
+        return read_header(header, docs)
+
+    return isolated(work, str(header.path))

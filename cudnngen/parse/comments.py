@@ -1,0 +1,105 @@
+"""Which comment belongs to which declaration.
+
+clang's own answer gives a section heading to everything below it, and gives macros
+nothing, so this goes by where the lexer found the comments.
+"""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+
+from cudnngen.parse.doxygen import is_doxygen, is_heading
+
+STATEMENT_MARKS = frozenset(b";,{}(")
+
+
+@dataclass(frozen=True)
+class Span:
+    start: int
+    end: int
+
+
+class Comments:
+    def __init__(self, source: bytes, spans: list[tuple[int, int]]) -> None:
+        self.source = source
+        self.spans: list[Span] = []
+        for start, end in spans:
+            if self.spans and self.continues(self.spans[-1], start):
+                start = self.spans.pop().start
+            self.spans.append(Span(start, end))
+        self.starts = [span.start for span in self.spans]
+        self.ends = [span.end for span in self.spans]
+
+    def continues(self, previous: Span, start: int) -> bool:
+        """Lines of `//` comments, one under the other, make one comment."""
+        marker = self.source[start : start + 3].rstrip()
+        gap = self.source[previous.end : start]
+        return (
+            marker.startswith(b"//")
+            and self.source.startswith(b"//", previous.start)
+            and self.column(previous.start) == self.column(start)
+            and gap.isspace()
+            and gap.count(b"\n") == 1
+        )
+
+    def column(self, offset: int) -> int:
+        return offset - self.line_start(offset)
+
+    def line_start(self, offset: int) -> int:
+        start = self.source.rfind(b"\n", 0, offset) + 1
+        return 3 if start == 0 and self.source.startswith(b"\xef\xbb\xbf") else start
+
+    def text(self, span: Span) -> str:
+        return self.source[span.start : span.end].decode(errors="replace")
+
+    def about(self, item: Span, following: Span | None) -> str | None:
+        """The comment on an item, given the next item of its kind."""
+        above, beside = self.above(item), self.beside(item)
+        for comment in (*above, beside):
+            if comment and is_doxygen(comment) and not is_heading(comment):
+                return comment
+        if beside:
+            return beside
+        if above and not is_heading(above[0]) and not self.runs_on(item, following):
+            return above[0]
+        return None
+
+    def runs_on(self, item: Span, following: Span | None) -> bool:
+        """Whether the next item comes straight after, so a comment above heads both."""
+        if following is None or following.start < item.end or self.above(following):
+            return False
+        between = self.source[item.end : following.start].split(b"\n")[1:-1]
+        return not between
+
+    def above(self, item: Span) -> list[str]:
+        """The comments directly above an item, the nearest first."""
+        found: list[str] = []
+        start = item.start
+        for span in reversed(self.spans[: bisect_right(self.ends, start)][-3:]):
+            gap = self.source[span.end : start]
+            *lines, indent = gap.split(b"\n")
+            comment = self.text(span)
+            # The indent may hold `#define`, or a macro that expands to nothing.
+            if any(line.strip() for line in lines) or STATEMENT_MARKS & set(indent):
+                break
+            if len(lines) > 1 and not is_doxygen(comment):
+                break
+            before = self.source[self.line_start(span.start) : span.start]
+            if (lines and before.strip()) or comment[3:4] == "<":
+                break
+            found.append(comment)
+            start = span.start
+        return found
+
+    def beside(self, item: Span) -> str | None:
+        index = bisect_left(self.starts, item.end)
+        if index == len(self.spans):
+            return None
+        span = self.spans[index]
+        gap, comment = self.source[item.end : span.start], self.text(span)
+        if gap.strip(b" \t\r\n,;)"):
+            return None
+        if comment[3:4] == "<":
+            return comment
+        after = self.source[span.end : span.end + 80].split(b"\n")[0]
+        leads_next_item = b"," in gap and after.strip()[:1].isalpha()
+        return None if b"\n" in gap or leads_next_item else comment

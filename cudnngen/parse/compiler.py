@@ -1,0 +1,140 @@
+"""Running clang on a header, and turning its complaints into errors."""
+
+import ctypes
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoadError
+
+from cudnngen.errors import InputError
+from cudnngen.parse import libclang
+from cudnngen.parse.options import Header
+from cudnngen.resources import shipped
+
+MAIN_FILE = "cudnngen-probes.c"
+MAX_HEADER_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Complaint:
+    file: str
+    line: int
+    message: str
+    option: str
+    is_error: bool
+
+
+def compile_header(header: Header, probes: str, *, macros: bool) -> TranslationUnit:
+    """Parse `probes`, a C file that sees the header as if it had included it."""
+    options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD if macros else 0
+    try:
+        return Index.create().parse(
+            MAIN_FILE,
+            [os.fsencode(argument) for argument in arguments(header)],
+            unsaved_files=[(MAIN_FILE, probes)],
+            options=options,
+        )
+    except TranslationUnitLoadError as error:
+        message = f"{header.path}: clang gave up on this header or on its options"
+        raise InputError(message) from error
+
+
+def arguments(header: Header) -> list[str]:
+    listed = ["-xc", "-std=gnu17", "-ferror-limit=0", "-fno-spell-checking"]
+    if header.triple:
+        listed += [f"--target={header.triple}", "-ffreestanding"]
+    for folder in header.include_folders:
+        listed += ["-I", str(folder)]
+    listed += ["-isystem", str(shipped("headers") / "standins")]
+    for file in (*header.includes, header.path):
+        # A symlink's siblings may be beside its target. Last, so as to shadow nothing.
+        listed += ["-idirafter", str(file.resolve().parent)]
+        listed += ["-include", str(file.absolute())]
+    return listed + [f"-D{define}" for define in header.all_defines]
+
+
+def complaints(unit: TranslationUnit) -> list[Complaint]:
+    found = []
+    for diagnostic in unit.diagnostics:
+        file, line, _ = libclang.position(diagnostic.location)
+        pointer = ctypes.cast(diagnostic.ptr, ctypes.c_void_p)
+        found.append(
+            Complaint(
+                libclang.file_name(file) if file else "",
+                line,
+                libclang.text(libclang.native("getDiagnosticSpelling")(pointer)),
+                diagnostic.option,
+                diagnostic.severity >= Diagnostic.Error,
+            )
+        )
+    return found
+
+
+def check_readable(path: Path) -> None:
+    """Name what is wrong with a file that clang would misread or say little about."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder", "name the header file inside it")
+    if not path.is_file():
+        raise InputError(f"{path} is not a regular file")
+    if '"' in str(path.absolute()):
+        raise InputError(f"{path}: C cannot include a file whose path holds a '\"'")
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_HEADER_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    if len(content) > MAX_HEADER_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
+    if b"\0" in content:
+        raise InputError(
+            f"{path} is a binary file, or text saved as UTF-16",
+            "a header must be text, saved as UTF-8",
+        )
+    if not content.strip():
+        raise InputError(f"{path} is empty")
+
+
+def check_errors(unit: TranslationUnit, header: Header) -> None:
+    """Any error is fatal: clang carries on after one by guessing, `int` for a type."""
+    errors = [each for each in complaints(unit) if each.is_error]
+    if not errors:
+        return
+    first = errors[0]
+    if first.file in ("", MAIN_FILE):
+        place = str(header.path)
+    else:
+        place = f"{shown(first.file)}:{first.line}"
+    message = f"{place}: {first.message}"
+    # A stray first line, such as a title, should not hide the types that are missing.
+    unknown = dict.fromkeys(
+        each.message for each in errors if each.message.startswith("unknown type name")
+    )
+    for more in [each for each in unknown if each != first.message][:3]:
+        again = next(each for each in errors if each.message == more)
+        message += f"\n{shown(again.file)}:{again.line}: {more}"
+    raise InputError(message, hint(first.message, list(unknown)))
+
+
+def shown(file: str) -> str:
+    path = Path(file)
+    return (
+        str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else file
+    )
+
+
+def hint(message: str, unknown_types: list[str]) -> str | None:
+    if "file not found" in message:
+        return "pass the folder that holds it with -I"
+    if "version mismatch" in message.lower():
+        return "the header and those that it includes come from different releases"
+    names = [each.split("'")[1] for each in unknown_types]
+    if {"namespace", "class", "template"} & set(names):
+        return "this looks like C++: pass --language c++"
+    if any(name.startswith("cudnn") for name in names):
+        return "to read cuDNN's header first, pass --include cudnn.h"
+    if any(name.lower().startswith("cu") for name in names):
+        return "pass CUDA's include folder with -I, or a header with --include"
+    if names:
+        return "to read the header that declares it first, pass --include FILE"
+    return None

@@ -1,0 +1,129 @@
+"""The body of a function-like macro, read from a call that clang has compiled."""
+
+from collections.abc import Iterator, Mapping
+from typing import cast, get_args
+
+from clang.cindex import Cursor, CursorKind, TypeKind
+
+from cudnngen import ir
+from cudnngen.ir.expressions import BinaryOperator, UnaryOperator
+from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.items import Unsupported
+from cudnngen.parse.values import SIZEOF, descendants
+
+NOT_INTEGER = "it is not an integer expression of its arguments"
+MAX_DEPTH = 50
+
+
+class ExpressionReader:
+    def __init__(self, arguments: Mapping[str, str], platform: ir.Platform) -> None:
+        self.arguments = arguments  # The macro's names, by those in the probe.
+        self.platform = platform
+
+    def type(self, cursor: Cursor) -> ir.Primitive:
+        type_ = cursor.type.get_canonical()
+        if libclang.kind_of(type_) == TypeKind.ENUM.value:
+            type_ = type_.get_declaration().enum_type.get_canonical()
+        name = clang_types.PRIMITIVES.get(libclang.kind_of(type_))
+        if name is None or not ir.Primitive(name).is_integer:
+            raise Unsupported(NOT_INTEGER)
+        # `size_t` and `int64_t` are `long` here, which would shrink on Windows.
+        if name.endswith("long") and type_.get_size() == 8:
+            name = "unsigned long long" if name.startswith("u") else "long long"
+        return ir.Primitive(name)
+
+    def read(self, cursor: Cursor, depth: int = 0) -> ir.Expression:
+        if depth > MAX_DEPTH:
+            raise Unsupported(f"its expression nests more than {MAX_DEPTH} deep")
+        type_, kind = self.type(cursor), libclang.kind_of(cursor)
+        if not self.varies(cursor):
+            value = libclang.evaluate(cursor)
+            if not isinstance(value, int):
+                raise Unsupported(NOT_INTEGER)
+            return ir.Number(type_, value)
+        if kind == CursorKind.DECL_REF_EXPR.value:
+            return ir.Argument(type_, self.arguments[cursor.spelling])
+        if kind == SIZEOF:
+            raise Unsupported("its result depends on the type of an argument")
+        inner = libclang.children(cursor)
+        if kind == CursorKind.CSTYLE_CAST_EXPR.value:
+            return converted(self.read(inner[-1], depth), type_)
+        if kind in TRANSPARENT and len(inner) == 1:
+            return converted(self.read(inner[0], depth), type_)
+        if kind not in OPERATORS:
+            raise Unsupported(NOT_INTEGER)
+        return operation(cursor, type_, [self.read(each, depth + 1) for each in inner])
+
+    def varies(self, cursor: Cursor) -> bool:
+        return any(
+            libclang.kind_of(each) == CursorKind.DECL_REF_EXPR.value
+            and each.spelling in self.arguments
+            for each in descendants(cursor)
+        )
+
+
+TRANSPARENT = (CursorKind.PAREN_EXPR.value, CursorKind.UNEXPOSED_EXPR.value)
+OPERATORS = (
+    CursorKind.UNARY_OPERATOR.value,
+    CursorKind.BINARY_OPERATOR.value,
+    CursorKind.CONDITIONAL_OPERATOR.value,
+)
+
+
+def converted(operand: ir.Expression, type_: ir.Primitive) -> ir.Expression:
+    return operand if operand.type == type_ else ir.Cast(type_, operand)
+
+
+def operation(
+    cursor: Cursor, type_: ir.Primitive, operands: list[ir.Expression]
+) -> ir.Expression:
+    match operands:
+        case [condition, then, otherwise]:
+            return ir.Conditional(type_, condition, then, otherwise)
+        case [left, right]:
+            symbol = libclang.operator(cursor, "Binary")
+            if symbol in get_args(BinaryOperator):
+                return ir.Binary(type_, cast(BinaryOperator, symbol), left, right)
+        case [operand]:
+            symbol = libclang.operator(cursor, "Unary")
+            if symbol == "+":
+                return operand
+            if symbol in get_args(UnaryOperator):
+                return ir.Unary(type_, cast(UnaryOperator, symbol), operand)
+    raise Unsupported(NOT_INTEGER)
+
+
+def uses(expression: ir.Expression) -> Iterator[tuple[str, ir.Primitive]]:
+    """Each use of an argument, with the type that it is at once converted to."""
+    match expression:
+        case ir.Cast(type=type_, operand=ir.Argument(name=name)):
+            yield name, type_
+        case ir.Argument(type=type_, name=name):
+            yield name, type_
+        case ir.Cast(operand=operand) | ir.Unary(operand=operand):
+            yield from uses(operand)
+        case ir.Binary(left=left, right=right):
+            yield from uses(left)
+            yield from uses(right)
+        case ir.Conditional(condition=condition, then=then, otherwise=otherwise):
+            for each in (condition, then, otherwise):
+                yield from uses(each)
+
+
+def retyped(node: ir.Expression, types: Mapping[str, ir.Primitive]) -> ir.Expression:
+    """The same expression, over arguments of the types that they were cast to."""
+    match node:
+        case ir.Cast(operand=ir.Argument(name=name)) if types[name] == node.type:
+            return ir.Argument(node.type, name)
+        case ir.Cast(type=type_, operand=operand):
+            return ir.Cast(type_, retyped(operand, types))
+        case ir.Unary(type=type_, operator=symbol, operand=operand):
+            return ir.Unary(type_, symbol, retyped(operand, types))
+        case ir.Binary(type=type_, operator=operator, left=left, right=right):
+            return ir.Binary(
+                type_, operator, retyped(left, types), retyped(right, types)
+            )
+        case ir.Conditional(type=type_, condition=test, then=then, otherwise=otherwise):
+            parts = (retyped(each, types) for each in (test, then, otherwise))
+            return ir.Conditional(type_, *parts)
+    return node

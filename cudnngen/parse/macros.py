@@ -1,0 +1,118 @@
+"""Macros: constants, integer functions, and second names for functions and types."""
+
+from clang.cindex import Cursor, CursorKind, TypeKind
+
+from cudnngen import ir
+from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse.expressions import (
+    NOT_INTEGER,
+    ExpressionReader,
+    converted,
+    retyped,
+    uses,
+)
+from cudnngen.parse.items import ItemFields, Unsupported, checked_name
+from cudnngen.parse.probes import Definition, Probes, argument_names
+from cudnngen.parse.reader import Reader
+
+
+def read_constant(
+    reader: Reader, name: str, expression: Cursor, item: ItemFields
+) -> ir.Constant:
+    if (string := values.string_value(expression)) is not None:
+        return ir.Constant(name=name, type=values.STRING, value=string, **item)
+    value: int | float | None
+    if values.is_pointer(expression):
+        value = values.address_value(expression, reader.platform)
+    else:
+        value = libclang.evaluate(expression)
+    if value is None:
+        raise Unsupported("its value is not a constant")
+    type_ = ir.with_const(reader.value(expression.type, f"{name}_type", None), False)
+    is_int = type_ == ir.INT
+    if is_int and (enum := values.enum_of(expression)) is not None:
+        type_ = reader.tagged.type(enum, name)
+    elif libclang.kind_of(values.unwrapped(expression)) == values.SIZEOF:
+        type_ = ir.Primitive("size_t")
+    if isinstance(value, int) and isinstance(
+        enum_type := reader.definition(type_), ir.Enum
+    ):
+        value = reader.platform.wrap(value, enum_type.underlying)
+    return ir.Constant(name=name, type=type_, value=value, **item)
+
+
+class MacroReader:
+    def __init__(self, reader: Reader, probes: Probes) -> None:
+        self.reader = reader
+        self.probes = probes
+
+    def read(self, macro: Definition, item: ItemFields) -> ir.Declaration | None:
+        """None for a macro that holds nothing to bind, such as an attribute."""
+        if self.probes.get("defined", macro) is None:
+            return None
+        name = checked_name(macro.name)
+        if macro.parameters is not None:
+            return self.forwarder(macro, item) or self.function(macro, item)
+        if (expression := self.probes.expression("value", macro)) is not None:
+            core = values.unwrapped(expression)
+            is_name = libclang.kind_of(core) == CursorKind.DECL_REF_EXPR.value
+            if is_name and core.referenced.kind == CursorKind.FUNCTION_DECL:
+                return self.alias(name, core.spelling, item)
+            return read_constant(self.reader, name, expression, item)
+        if (typedef := self.probes.get("type", macro)) is not None:
+            type_ = self.reader.type(typedef.underlying_typedef_type, f"{name}_target")
+            return ir.Typedef(name=name, type=type_, **item)
+        if any(self.probes.get(role, macro) for role in ("decoration", "qualifier")):
+            return None
+        raise Unsupported("it is neither a constant nor a type")
+
+    def alias(self, name: str, function: str, item: ItemFields) -> ir.Alias:
+        target = self.reader.declarations.get(function)
+        if not isinstance(target, ir.Function):
+            raise Unsupported(f"it stands for {function}, which is not bound")
+        item["deprecated"] = target.deprecated
+        return ir.Alias(name=name, function=function, **item)
+
+    def forwarder(self, macro: Definition, item: ItemFields) -> ir.Alias | None:
+        """`#define run(a, b) run_v2(a, b)` is an alias too."""
+        target = self.reader.declarations.get(macro.body[0])
+        passed = [word for word in macro.body[1:] if word not in "(),"]
+        if not isinstance(target, ir.Function) or macro.body[1:2] != ["("]:
+            return None
+        passes_all = macro.parameters == ["..."] and passed == ["__VA_ARGS__"]
+        same = passed == macro.parameters and len(passed) == len(target.parameters)
+        return self.alias(macro.name, target.name, item) if passes_all or same else None
+
+    def function(self, macro: Definition, item: ItemFields) -> ir.Macro:
+        """C's macros take any integer. These take `int`, unless the body shows that
+        it is meant for a wider or an unsigned type."""
+        expression = self.probes.expression("narrow", macro)
+        if expression is None:
+            raise Unsupported(NOT_INTEGER)
+        declared = ir.INT
+        if self.probes.warned("narrow", macro, "-Wshift-count-overflow"):
+            expression = self.probes.expression("wide", macro) or expression
+            declared = ir.Primitive("long long")
+        names = [checked_name(name) for name in macro.parameters or ()]
+        platform = self.reader.platform
+        by_probe_name = dict(zip(argument_names(macro), names, strict=True))
+        body = ExpressionReader(by_probe_name, platform).read(expression)
+        types = dict.fromkeys(names, declared)
+        for name in names:
+            used_as = {type_ for each, type_ in uses(body) if each == name}
+            if len(used_as) == 1:
+                (only,) = used_as
+                if platform.size_of(only) >= platform.size_of(declared):
+                    types[name] = only
+        body = retyped(body, types)
+        returns: ir.Type = body.type
+        if clang_types.canonical_kind(expression.type) == TypeKind.ENUM.value:
+            named = self.reader.type(expression.type, macro.name)
+            if isinstance(enum := self.reader.definition(named), ir.Enum):
+                if isinstance(body, ir.Cast):
+                    body = body.operand
+                returns, body = ir.Named(enum.name), converted(body, enum.underlying)
+        parameters = tuple(ir.Parameter(name, types[name]) for name in names)
+        return ir.Macro(
+            name=macro.name, parameters=parameters, returns=returns, body=body, **item
+        )

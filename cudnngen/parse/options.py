@@ -1,0 +1,22 @@
+"""What to parse, and how."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cudnngen.profiles import Profile
+
+
+@dataclass(frozen=True)
+class Header:
+    path: Path
+    include_folders: tuple[Path, ...] = ()
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE.
+    includes: tuple[Path, ...] = ()  # Read before the header.
+    bind: tuple[str, ...] = ()  # Globs of the included files to bind.
+    skip: tuple[str, ...] = ()  # Globs of the names to leave out.
+    profile: Profile = field(default_factory=Profile)
+    triple: str | None = None  # clang's --target; by default this machine.
+
+    @property
+    def all_defines(self) -> tuple[str, ...]:
+        return (*self.profile.defines, *self.defines)

@@ -1,0 +1,253 @@
+"""Types, read into the IR together with the declarations that they need."""
+
+import re
+from collections.abc import Sequence
+from typing import cast
+
+from clang.cindex import Cursor, CursorKind, TypeKind
+from clang.cindex import Type as ClangType
+
+from cudnngen import ir
+from cudnngen.errors import InputError
+from cudnngen.parse import clang_types, libclang, tagged
+from cudnngen.parse.clang_types import ARRAYS, FUNCTIONS, canonical_kind, is_const
+from cudnngen.parse.files import Files
+from cudnngen.parse.items import Describer, Unsupported, checked_name
+from cudnngen.parse.names import TAGS, Names, key
+
+MAX_TYPE_DEPTH = 100
+
+
+class Reader:
+    """Reads on demand, so that only those foreign types come in that are needed.
+
+    `hint` is the name to give a type that has none; `within` is the declaration being
+    read, which holds the names of a callback's parameters.
+    """
+
+    def __init__(
+        self, files: Files, names: Names, describer: Describer, platform: ir.Platform
+    ) -> None:
+        self.platform = platform
+        self.files = files
+        self.names = names
+        self.describer = describer
+        self.declarations: dict[str, ir.Declaration] = {}
+        self.skipped: list[ir.Skipped] = []
+        self.typedefs: dict[str, ir.Type] = {}
+        self.tagged = tagged.TaggedTypes(self)
+        self.unusable_by_value: dict[str, str] = {}  # With the reason.
+        self.stand_ins: dict[str, str] = {}  # By C spelling.
+        self.following: dict[int, Cursor | None] = {}
+        self.depth = 0
+
+    def add(self, declaration: ir.Declaration) -> ir.Named:
+        self.declarations[declaration.name] = declaration
+        return ir.Named(declaration.name)
+
+    def skip(self, name: str, reason: object, cursor: Cursor) -> None:
+        self.skipped.append(ir.Skipped(name, str(reason), self.files.place(cursor)[1]))
+
+    def type(
+        self, type_: ClangType, hint: str, within: Cursor | None = None
+    ) -> ir.Type:
+        self.depth += 1
+        try:
+            if self.depth > MAX_TYPE_DEPTH:
+                message = f"types nest more than {MAX_TYPE_DEPTH} deep"
+                raise InputError(f"{self.files.header.path}: {message}")
+            read = self.unqualified(type_, hint, within)
+        finally:
+            self.depth -= 1
+        return ir.with_const(read, True) if is_const(type_) else read
+
+    def unqualified(
+        self, type_: ClangType, hint: str, within: Cursor | None
+    ) -> ir.Type:
+        kind = libclang.kind_of(type_)
+        if kind in clang_types.PRIMITIVES:
+            return ir.Primitive(clang_types.PRIMITIVES[kind])
+        if kind == TypeKind.POINTER.value:
+            return self.pointer(type_.get_pointee(), hint, within)
+        if kind in ARRAYS and kind != TypeKind.VARIABLEARRAY.value:
+            element = self.value(type_.element_type, hint, within)
+            return ir.Array(element, max(type_.get_array_size(), 0))
+        if kind in (*clang_types.SUGAR, TypeKind.RECORD.value, TypeKind.ENUM.value):
+            declaration = type_.get_declaration()
+            if libclang.kind_of(declaration) in TAGS:
+                return self.tagged.type(declaration, hint)
+            return self.typedef(declaration)
+        if kind != canonical_kind(type_):  # `typeof`, for one.
+            return self.type(type_.get_canonical(), hint, within)
+        raise Unsupported(f"'{type_.spelling}' has no equivalent in every language")
+
+    def value(self, type_: ClangType, hint: str, within: Cursor | None) -> ir.Type:
+        """A type that is held by value, so that its layout must be known."""
+        read = self.type(type_, hint, within)
+        declaration = self.definition(read)
+        if isinstance(declaration, ir.Opaque):
+            reason = self.unusable_by_value.get(declaration.name)
+            raise Unsupported(reason or f"'{type_.spelling}' is never defined")
+        return read
+
+    def definition(self, type_: ir.Type) -> ir.Declaration | None:
+        while isinstance(type_, ir.Named):
+            self.tagged.complete(type_.name)
+            declaration = self.declarations.get(type_.name)
+            if not isinstance(declaration, ir.Typedef):
+                return declaration
+            type_ = declaration.type
+        return self.definition(type_.of) if isinstance(type_, ir.Array) else None
+
+    def pointer(self, target: ClangType, hint: str, within: Cursor | None) -> ir.Type:
+        try:
+            if canonical_kind(target) not in FUNCTIONS:
+                return ir.Pointer(self.type(target, hint, within))
+            if libclang.kind_of(target) in clang_types.SUGAR:
+                named = self.typedef(target.get_declaration())
+                opaque = isinstance(self.definition(named), ir.Opaque)
+                return ir.Pointer(named) if opaque else named
+            callback = ir.Pointer(self.signature(target, hint, within))
+        except Unsupported as reason:
+            return ir.Pointer(self.stand_in(target, reason))
+        if within is not None and within.kind == CursorKind.TYPEDEF_DECL:
+            written = within.underlying_typedef_type
+            if written.get_pointee() == target:
+                return callback
+        name = self.names.claim(hint, f"{hint}_fn")
+        return self.add(ir.Typedef(name=name, type=callback, spelling=""))
+
+    def stand_in(self, target: ClangType, reason: Unsupported) -> ir.Type:
+        """An opaque type for what cannot be bound but may still be pointed to."""
+        spelling = target.get_canonical().spelling.removeprefix("const ")
+        if spelling not in self.stand_ins:
+            name = "_".join(["opaque", *re.findall(r"[A-Za-z0-9]+", spelling)])
+            name = self.stand_ins[spelling] = self.names.claim(name)
+            self.add(ir.Opaque(name=name, spelling=f"__typeof__({spelling})"))
+            self.skipped.append(ir.Skipped(name, f"bound as opaque: {reason}"))
+        return ir.Named(self.stand_ins[spelling], is_const(target))
+
+    def signature(
+        self, function: ClangType, hint: str, within: Cursor | None
+    ) -> ir.FunctionType:
+        function = clang_types.bare(function)
+        convention = libclang.native("getFunctionTypeCallingConv")(function)
+        if convention != libclang.C_CALLING_CONVENTION:
+            raise Unsupported("it does not use the C calling convention")
+        types: list[ClangType] = []
+        if libclang.kind_of(function) == TypeKind.FUNCTIONPROTO.value:
+            if function.is_function_variadic():
+                raise Unsupported("it takes a variable number of arguments")
+            types = list(function.argument_types())
+        cursors: Sequence[Cursor | None] = []
+        if within is not None and within.kind == CursorKind.FUNCTION_DECL:
+            cursors = list(within.get_arguments())
+        elif within is not None:
+            cursors = clang_types.parameter_cursors(within)
+        # The names are another signature's where a callback is returned.
+        if [cursor.type for cursor in cursors if cursor is not None] != types:
+            cursors = [None] * len(types)
+        returns = self.passed(function.get_result(), f"{hint}_result", None)
+        parameters = [
+            self.parameter(type_, name, f"{hint}_{name}", cursor)
+            for type_, name, cursor in zip(
+                types, parameter_names(cursors), cursors, strict=True
+            )
+        ]
+        return ir.FunctionType(ir.with_const(returns, False), tuple(parameters))
+
+    def parameter(
+        self, type_: ClangType, name: str, hint: str, cursor: Cursor | None
+    ) -> ir.Parameter:
+        kind = canonical_kind(type_)
+        if clang_types.is_va_list(type_):
+            raise Unsupported("it takes a va_list")
+        if kind in FUNCTIONS:
+            return ir.Parameter(name, self.pointer(type_, hint, cursor))
+        if kind not in ARRAYS:
+            return ir.Parameter(name, self.passed(type_, hint, cursor))
+        element = clang_types.bare(type_).element_type
+        if canonical_kind(element) == TypeKind.VARIABLEARRAY.value:
+            raise Unsupported("it takes an array whose rows have a variable length")
+        pointer = self.pointer(element, hint, cursor)
+        if isinstance(pointer, ir.Pointer) and is_const(type_.get_canonical()):
+            pointer = ir.Pointer(ir.with_const(pointer.to, True))
+        return ir.Parameter(name, pointer, array=True)
+
+    def passed(self, type_: ClangType, hint: str, within: Cursor | None) -> ir.Type:
+        """Registers are chosen by a record's fields, so passing one needs them all."""
+        read = self.value(type_, hint, within)
+        declaration = self.definition(read)
+        if declaration and declaration.name in self.unusable_by_value:
+            name = declaration.name
+            raise Unsupported(f"it passes {name} by value, whose fields are not bound")
+        return read
+
+    def typedef(self, cursor: Cursor) -> ir.Type:
+        name = checked_name(cursor.spelling)
+        if name not in self.typedefs:
+            self.typedefs[name] = self.read_typedef(cursor.canonical, name)
+        return self.typedefs[name]
+
+    def read_typedef(self, cursor: Cursor, name: str) -> ir.Type:
+        written = cursor.underlying_typedef_type
+        if name in ir.PRIMITIVE_NAMES and is_standard(cursor, name, self.platform):
+            return ir.Primitive(name)
+        target = written.get_declaration()
+        if libclang.kind_of(target) in TAGS and self.tagged.is_named(target, name):
+            return self.tagged.type(target, name)
+        foreign = not self.files.is_bound(cursor)
+        if foreign and name == "FILE":  # Its insides differ in every C library.
+            return self.add(ir.Opaque(name=name, foreign=True))
+        is_function = canonical_kind(written) in FUNCTIONS
+        if foreign and name.startswith("__") and not is_function:
+            return self.type(written, name.lstrip("_"))
+        item = self.describer.item(
+            cursor,
+            self.following.get(key(cursor)),
+            clang_types.parameter_cursors(cursor),
+        )
+        try:
+            if clang_types.is_va_list(cursor.type):
+                raise Unsupported("va_list has no equivalent in every language")
+            if cursor.type.get_align() != written.get_align():
+                raise Unsupported(f"the typedef {name} changes its type's alignment")
+            if not is_function:
+                type_ = self.type(written, f"{name}_target", cursor)
+            elif libclang.kind_of(written) in clang_types.SUGAR:
+                type_ = self.typedef(target)
+            else:  # A function type is only ever used through a pointer.
+                type_ = ir.Pointer(self.signature(written, name, cursor))
+        except Unsupported as reason:
+            self.unusable_by_value[name] = str(reason)
+            self.skip(name, f"bound as opaque: {reason}", cursor)
+            return self.add(ir.Opaque(name=name, foreign=foreign, **item))
+        spelling = f"__typeof__({name} *)" if is_function else None
+        return self.add(
+            ir.Typedef(
+                name=name, type=type_, foreign=foreign, spelling=spelling, **item
+            )
+        )
+
+
+def is_standard(typedef: Cursor, name: str, platform: ir.Platform) -> bool:
+    """An old header may define `bool` or `int32_t` itself, and as something else."""
+    meant = typedef.underlying_typedef_type.get_canonical()
+    actual = clang_types.PRIMITIVES.get(libclang.kind_of(meant))
+    if actual is None or not name.endswith("_t"):
+        return actual == name
+    given, claimed = ir.Primitive(actual), ir.Primitive(cast(ir.PrimitiveName, name))
+    same_size = platform.size_of(given) == platform.size_of(claimed)
+    return same_size and platform.is_signed(given) == platform.is_signed(claimed)
+
+
+def parameter_names(cursors: Sequence[Cursor | None]) -> list[str]:
+    given = ["" if cursor is None else cursor.spelling for cursor in cursors]
+    names = []
+    for number, name in enumerate(given, 1):
+        if not (name.isascii() and name.isidentifier()):
+            name = f"arg{number}"
+            while name in given:
+                name += "_"
+        names.append(name)
+    return names

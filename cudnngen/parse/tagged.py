@@ -1,0 +1,227 @@
+"""Enums, structs and unions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from clang.cindex import Cursor, CursorKind
+
+from cudnngen import ir
+from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.items import ItemFields, Unsupported, checked_name, with_next
+from cudnngen.parse.layout import Rule, Slot, find_rule
+from cudnngen.parse.names import TAGS, key, tag_of
+
+if TYPE_CHECKING:
+    from cudnngen.parse.reader import Reader
+
+
+@dataclass(frozen=True)
+class Pending:
+    cursor: Cursor
+    name: str
+    spelling: str | None
+    alias: str | None  # The tag, where the type goes by a typedef's name.
+
+
+class TaggedTypes:
+    """A record is named when it is first met and read when its layout is first needed,
+    which is what lets records point to each other."""
+
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.types: dict[int, ir.Type] = {}
+        self.pending: dict[str, Pending] = {}
+        self.realigned: set[str] = set()
+
+    def is_named(self, cursor: Cursor, name: str) -> bool:
+        typedef = self.reader.names.typedef_of.get(key(cursor))
+        return typedef is not None and typedef.spelling == name
+
+    def type(self, cursor: Cursor, hint: str) -> ir.Type:
+        identity = key(cursor)
+        if identity not in self.types:
+            definition = cursor.get_definition() or cursor.canonical
+            is_enum = definition.kind == CursorKind.ENUM_DECL
+            has_name = identity in self.reader.names.typedef_of or tag_of(definition)
+            if is_enum and not has_name:
+                self.types[identity] = self.nameless_enum(definition)
+            else:
+                pending = self.name(definition, hint)
+                self.pending[pending.name] = pending
+                self.types[identity] = ir.Named(pending.name)
+                if is_enum or not definition.is_definition():
+                    self.complete(pending.name)
+        return self.types[identity]
+
+    def name(self, cursor: Cursor, hint: str) -> Pending:
+        names, keyword = self.reader.names, TAGS[libclang.kind_of(cursor)]
+        tag, typedef = tag_of(cursor), names.typedef_of.get(key(cursor))
+        if typedef is not None:
+            is_free = tag and tag.isascii() and tag not in names.taken
+            alias = names.claim(tag) if tag and is_free else None
+            return Pending(cursor, checked_name(typedef.spelling), None, alias)
+        if tag:
+            name = names.claim(checked_name(tag), f"{keyword}_{tag}")
+            return Pending(cursor, name, f"{keyword} {tag}", None)
+        return Pending(cursor, names.claim(hint), "", None)
+
+    def complete_all(self) -> None:
+        while self.pending:
+            self.complete(next(iter(self.pending)))
+
+    def complete(self, name: str) -> None:
+        pending = self.pending.pop(name, None)
+        if pending is None:
+            return
+        reader, cursor = self.reader, pending.cursor
+        foreign = not reader.files.is_bound(cursor)
+        item = self.item(cursor)
+        declaration: ir.TypeDeclaration
+        if not cursor.is_definition() or cursor.type.get_size() == 0:
+            declaration = ir.Opaque(
+                name=name, spelling=pending.spelling, foreign=foreign, **item
+            )
+        elif cursor.kind == CursorKind.ENUM_DECL:
+            members = self.enumerators(cursor)
+            declaration = ir.Enum(
+                name=name,
+                spelling=pending.spelling,
+                foreign=foreign,
+                underlying=underlying(cursor, members),
+                enumerators=members,
+                **item,
+            )
+        else:
+            fields, rule = self.fields_or_storage(cursor, name)
+            declaration = ir.Record(
+                name=name,
+                spelling=pending.spelling,
+                foreign=foreign,
+                fields=fields,
+                size=cursor.type.get_size(),
+                align=cursor.type.get_align(),
+                union=cursor.kind == CursorKind.UNION_DECL,
+                pack=rule.pack,
+                aligned=rule.aligned,
+                **item,
+            )
+        reader.add(declaration)
+        if pending.alias:
+            tag = ir.Typedef(
+                name=pending.alias,
+                type=ir.Named(name),
+                spelling=f"{TAGS[libclang.kind_of(cursor)]} {pending.alias}",
+                foreign=foreign,
+                location=item["location"],
+            )
+            reader.add(tag)
+
+    def item(self, cursor: Cursor) -> ItemFields:
+        """A comment or a deprecation may be on the type or on its typedef."""
+        reader = self.reader
+        own = reader.describer.item(cursor, reader.following.get(key(cursor)))
+        typedef = reader.names.typedef_of.get(key(cursor))
+        if typedef is None:
+            if not cursor.is_definition():  # The comment is the handle typedef's.
+                own["doc"] = None
+            return own
+        outer = reader.describer.item(typedef, reader.following.get(key(typedef)))
+        if outer["deprecated"] is not None:
+            own["deprecated"] = outer["deprecated"]
+        if outer["doc"] or cursor in libclang.children(typedef):
+            own["doc"] = outer["doc"]
+        return own
+
+    def enumerators(self, enum: Cursor) -> tuple[ir.Enumerator, ...]:
+        kind = CursorKind.ENUM_CONSTANT_DECL.value
+        cursors = [c for c in libclang.children(enum) if libclang.kind_of(c) == kind]
+        members = []
+        for cursor, following in with_next(cursors):
+            item = self.reader.describer.item(cursor, following)
+            try:
+                name = checked_name(cursor.spelling)
+                members.append(
+                    ir.Enumerator(name=name, value=cursor.enum_value, **item)
+                )
+            except Unsupported as reason:
+                self.reader.skip(cursor.spelling, reason, cursor)
+        return tuple(members)
+
+    def nameless_enum(self, enum: Cursor) -> ir.Primitive:
+        members = self.enumerators(enum)
+        type_ = underlying(enum, members)
+        for each in members:
+            fits = -(1 << 31) <= each.value < 1 << 31
+            constant = ir.Constant(
+                name=each.name,
+                type=ir.INT if fits else type_,
+                value=each.value,
+                doc=each.doc,
+                deprecated=each.deprecated,
+                location=each.location,
+            )
+            self.reader.add(constant)
+        return type_
+
+    def fields_or_storage(
+        self, record: Cursor, name: str
+    ) -> tuple[tuple[ir.Field, ...], Rule]:
+        reader = self.reader
+        try:
+            fields, rule = self.fields(record, name)
+        except Unsupported as reason:
+            reader.unusable_by_value[name] = str(reason)
+            reader.skip(name, f"bound as opaque storage: {reason}", record)
+            self.realigned.add(name)
+            return (), Rule(pack=None, aligned=False)
+        return fields, rule
+
+    def fields(self, record: Cursor, name: str) -> tuple[tuple[ir.Field, ...], Rule]:
+        reader = self.reader
+        cursors = list(record.type.get_fields())
+        if any(cursor.is_bitfield() for cursor in cursors):
+            raise Unsupported(
+                "it has bit-fields, which each compiler lays out its own way"
+            )
+        given = {cursor.spelling for cursor in cursors}
+        fields: list[ir.Field] = []
+        slots = []
+        for cursor, following in with_next(cursors):
+            inner = cursor.type.get_declaration()
+            anonymous = bool(libclang.native("Cursor_isAnonymousRecordDecl")(inner))
+            member = anonymous_name(fields, given) if anonymous else cursor.spelling
+            offset = cursor.get_field_offsetof() // 8
+            field = ir.Field(
+                name=checked_name(member),
+                type=reader.value(cursor.type, f"{name}_{member}", cursor),
+                offset=offset,
+                anonymous=anonymous,
+                **reader.describer.item(cursor, following),
+            )
+            fields.append(field)
+            size = max(cursor.type.get_size(), 0)
+            slots.append(Slot(offset, size, clang_types.natural_alignment(cursor.type)))
+        union = record.kind == CursorKind.UNION_DECL
+        rule = find_rule(slots, record.type.get_size(), record.type.get_align(), union)
+        held = {d.name for f in fields if (d := reader.definition(f.type))}
+        # Rust refuses to pack a type that states its own alignment.
+        if rule is None or (rule.pack and held & self.realigned):
+            raise Unsupported("single fields of it are packed or aligned")
+        if rule.aligned or held & self.realigned:
+            self.realigned.add(name)
+        if held & reader.unusable_by_value.keys():
+            reader.unusable_by_value[name] = "it holds opaque storage"
+        return tuple(fields), rule
+
+
+def underlying(enum: Cursor, members: tuple[ir.Enumerator, ...]) -> ir.Primitive:
+    return clang_types.enum_underlying(enum, [each.value for each in members])
+
+
+def anonymous_name(earlier: list[ir.Field], given: set[str]) -> str:
+    name = f"anon{sum(field.anonymous for field in earlier) + 1}"
+    while name in given:
+        name += "_"
+    return name

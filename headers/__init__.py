@@ -1,0 +1,1 @@
+"""Stand-ins for the headers that cuDNN includes, and API snapshots."""
