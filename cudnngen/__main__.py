@@ -1,0 +1,3 @@
+from cudnngen.cli import main
+
+main()

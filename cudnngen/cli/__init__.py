@@ -1,0 +1,44 @@
+"""The command line. Exit status: 0 success, 1 a finding, 2 bad usage or input."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from cudnngen.errors import InputError, note
+
+# Each is imported when it is run, so that no command pays for another's imports.
+COMMANDS = {
+    "rust": "bindings",
+    "java": "bindings",
+    "python": "bindings",
+    "generate": "bindings",
+    "ir": "ir",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"{__name__}.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            note(f"error: {error}")
+            ctx.exit(2)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cudnngen")
+def main() -> None:
+    """Exact Rust, Java and Python bindings from cuDNN and CUTLASS headers."""

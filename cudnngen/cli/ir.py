@@ -1,0 +1,40 @@
+"""`cudnngen ir`."""
+
+from pathlib import Path
+
+import click
+
+from cudnngen.cli.options import no_docs_option, one, source_options
+from cudnngen.cli.reporting import note_copied_comments, warn_skipped
+from cudnngen.errors import InputError
+from cudnngen.ir import snapshot
+from cudnngen.output import commit
+from cudnngen.sources import Source, load
+
+
+@click.command()
+@source_options
+@one("-o", "--output", of="FILE", help="Default: standard output.")
+@no_docs_option
+def ir(source: Source, output: Path | None, no_docs: bool) -> None:
+    """Write a snapshot of the API, as JSON."""
+    loaded = load(source, docs=not no_docs)
+    warn_skipped(loaded.api.skipped)
+    text = snapshot.dumps(loaded.api)
+    if output is None or output == Path("-"):
+        click.echo(text, nl=False)
+    else:
+        check_replaceable(output)
+        commit({output.resolve(): text})
+    note_copied_comments([loaded])
+
+
+def check_replaceable(path: Path) -> None:
+    """A slip such as `-o cudnn.h` must not cost the user a file."""
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise InputError(f"{path} is not a regular file", "-o names the file to write")
+    content = path.read_bytes()
+    if content.strip() and b'"declarations": [' not in content:
+        raise InputError(f"{path} exists and is not a snapshot", "choose another -o")

@@ -1,0 +1,120 @@
+"""From jobs to outputs: the steps that every generating command shares."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cudnngen import ir, targets
+from cudnngen.errors import InputError, warn
+from cudnngen.ir.snapshot import digest
+from cudnngen.output import Manifest, Output, read_manifest
+from cudnngen.sources import Loaded, Source, load
+
+JAVA_PACKAGE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    """One project to generate."""
+
+    target: str
+    output: Path
+    source: Source = field(default_factory=Source)
+    uses: tuple[Path, ...] = ()
+    package: str | None = None
+    upstream: bool = False
+    no_docs: bool = False
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    job: Job
+    loaded: Loaded
+    output: Output
+    skipped: tuple[ir.Skipped, ...]
+
+
+def plan(jobs: Sequence[Job]) -> list[Result]:
+    """Work out what the jobs would write. Jobs with one source share one parse."""
+    apis: dict[tuple[Source, bool], Loaded] = {}
+    planned: dict[Path, Manifest] = {}
+    results = []
+    for job in jobs:
+        if job.package is not None and not JAVA_PACKAGE.fullmatch(job.package):
+            hint = "--package takes names such as com.example.cudnn"
+            raise InputError(f"{job.package!r} is not a Java package", hint)
+        if job.output.resolve() in planned:
+            raise InputError(f"two sets of bindings would be written to {job.output}")
+        key = (job.source, job.no_docs)
+        if key not in apis:
+            apis[key] = load(job.source, docs=not job.no_docs)
+        results.append(render(job, apis[key], planned))
+        planned[job.output.resolve()] = results[-1].output.manifest
+    return results
+
+
+def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
+    api = loaded.api
+    uses = tuple(dependency(folder, job, api, planned) for folder in job.uses)
+    bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
+    project = targets.render(job.target, bindings)
+    left_out = {each.name for each in project.skipped[len(api.skipped) :]}
+    manifest = Manifest(
+        target=job.target,
+        name=api.name,
+        version=bindings.version,
+        library=api.library,
+        package=job.package,
+        ir_hash=digest(api, "doc"),
+        files=sorted(project.files),
+        types={
+            each.name: fingerprint(each)
+            for each in api.types
+            if each.name not in left_out and not bindings.provider(each)
+        },
+    )
+    output = Output(job.output, project.files, manifest)
+    return Result(job, loaded, output, project.skipped)
+
+
+def fingerprint(declaration: ir.TypeDeclaration) -> str:
+    """Equal for two types that can stand in for each other."""
+    return digest(declaration, "doc", "deprecated", "foreign", "spelling")[:8]
+
+
+def dependency(
+    folder: Path, job: Job, api: ir.Api, planned: Mapping[Path, Manifest]
+) -> targets.Dependency:
+    for root in (folder, folder / job.target):
+        manifest = planned.get(root.resolve()) or read_manifest(root)
+        if manifest and manifest.target == job.target:
+            break
+    else:
+        raise InputError(
+            f"--uses {folder}: it holds no {job.target} bindings",
+            f"generate them first, with `cudnngen {job.target} -o {folder}`",
+        )
+    if manifest.name == api.name:
+        message = f"--uses {folder}: those bindings are also named {api.name}"
+        raise InputError(message, "name these with --name")
+    shared = [
+        each for each in api.types if each.foreign and each.name in manifest.types
+    ]
+    for each in shared:
+        if fingerprint(each) != manifest.types[each.name]:
+            raise InputError(
+                f"--uses {folder}: its {each.name} differs from this header's",
+                "generate both from the same release",
+            )
+    if not shared:
+        warn(f"--uses {folder}: this header takes none of its types from there")
+    return targets.Dependency(
+        name=manifest.name,
+        package=manifest.package,
+        version=manifest.version,
+        path=Path(os.path.relpath(root.resolve(), job.output.resolve())).as_posix(),
+        types=frozenset(each.name for each in shared),
+    )

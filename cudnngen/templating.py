@@ -1,0 +1,46 @@
+"""Jinja, set up the one way that all templates use it."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
+
+from cudnngen.resources import cache_folder, shipped
+
+
+class CompiledTemplates(FileSystemBytecodeCache):
+    """Compiling a template costs more than rendering it, but a cache is never vital."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            os.makedirs(self.directory, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
+class Templates:
+    """One folder of `templates/`, with the filters that its templates may use."""
+
+    def __init__(self, folder: str, **filters: Callable[..., object]) -> None:
+        self.folder = shipped("templates") / folder
+        self.environment = Environment(
+            loader=FileSystemLoader(self.folder),
+            bytecode_cache=CompiledTemplates(str(cache_folder() / "templates")),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self.environment.filters.update(filters)
+
+    def render(self, template: str, /, **context: object) -> str:
+        return self.environment.get_template(f"{template}.jinja").render(context)
+
+    def verbatim(self, name: str) -> str:
+        """Run-time support code, which is a plain source file and no template."""
+        return (self.folder / name).read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""One folder of templates and run-time support code per target."""

@@ -1,0 +1,34 @@
+import os
+import sys
+
+import pytest
+
+from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-releases",
+        action="store_true",
+        help="test all eight cuDNN releases, not three (7.6.5 needs a conda client)",
+    )
+
+
+def pytest_configure(config):
+    # As activation would: Rust and Java programs find NVIDIA's wheel through this.
+    os.environ["VIRTUAL_ENV"] = sys.prefix
+
+
+def pytest_generate_tests(metafunc):
+    """A test that takes `release` runs once for each cuDNN release."""
+    if "release" in metafunc.fixturenames:
+        everything = metafunc.config.getoption("--all-releases")
+        metafunc.parametrize("release", RELEASES if everything else EVERYDAY_RELEASES)
+
+
+@pytest.fixture(scope="session")
+def cases_library(tmp_path_factory):
+    """libcases.so, which implements every header that cases/all.h includes."""
+    folder = tmp_path_factory.mktemp("cases")
+    flags = ["-Wno-deprecated-declarations"]
+    return build_library(folder, "cases", CASES / "cases.c", flags=flags)
