@@ -1,0 +1,5 @@
+"""A Rust -sys crate."""
+
+from cudnngen.targets.rust.crate import render
+
+__all__ = ["render"]

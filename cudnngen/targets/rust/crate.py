@@ -1,0 +1,118 @@
+"""The files of the crate."""
+
+import json
+from dataclasses import replace
+from functools import partial
+
+from cudnngen.ir import Api, Enum, Function, Named, Opaque, Record
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.rust import formatting, records, rustdoc, types, values
+from cudnngen.targets.rust.expressions import macro_body
+from cudnngen.targets.rust.names import Names, crate_name, package_name
+from cudnngen.templating import Templates
+
+SUPPORT_FILES = (
+    "build.rs",
+    "src/loader/link.rs",
+    "src/support.rs",
+    "src/loader/mod.rs",
+    "src/loader/error.rs",
+    "src/loader/files.rs",
+    "src/loader/places.rs",
+    "src/loader/search.rs",
+    "src/loader/system.rs",
+)
+LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
+
+
+def render(bindings: Bindings) -> Project:
+    api = bindings.api.without(values.inexpressible(bindings.api))
+    names = Names(api)
+    templates = templates_for(names)
+    own_types = [each for each in api.types if not bindings.provider(each)]
+    contents = {
+        "constants": api.constants or api.enumerators,
+        "functions": api.functions,
+        "layout": [each for each in own_types if isinstance(each, Record)],
+        "macros": api.macros,
+    }
+    modules = [*(name for name, items in contents.items() if items), "types"]
+    context = {
+        "api": api,
+        "names": names,
+        "bindings": bindings,
+        "library": bindings.library,
+        "modules": modules,
+        "records": contents["layout"],
+        "functions": callables(api),
+        "must_use": must_use(bindings),
+        "loader_names": [name for name in LOADER_NAMES if name not in api.names],
+    }
+    generated = ["Cargo.toml", "src/lib.rs", "src/loader/library.rs"]
+    generated += [f"src/{module}.rs" for module in modules]
+    files = {path: templates.render(path, **context) for path in generated}
+    files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
+    return Project(files, api.skipped)
+
+
+def templates_for(names: Names, folder: str = "rust") -> Templates:
+    """A folder of templates, with the filters that write an API's parts as Rust."""
+    templates = Templates(
+        folder,
+        name=lambda item: names.item(item.name),
+        type=partial(types.rust_type, names),
+        parameters=partial(types.parameter_list, names),
+        arrow=partial(types.arrow, names),
+        attributes=partial(rustdoc.attributes, names),
+        constant=partial(values.constant, names),
+        integer=partial(values.integer, names),
+        enum_value=partial(values.enum_value, names),
+        body=partial(macro_body, names),
+        representation=records.representation,
+        derives=partial(records.derives, names.api),
+        layout_condition=partial(records.layout_condition, names.api),
+        define=formatting.constant,
+        assign=formatting.assignment,
+        listing=formatting.listing,
+        callback=partial(formatting.callback, names),
+        package=package_name,
+        crate=crate_name,
+        semver=semver,
+        toml=toml_string,
+    )
+    templates.environment.tests.update(
+        enum=lambda item: isinstance(item, Enum),
+        opaque=lambda item: isinstance(item, Opaque),
+        record=lambda item: isinstance(item, Record),
+        union=records.is_union,
+    )
+    return templates
+
+
+def callables(api: Api) -> list[Function]:
+    """The functions, and each alias as a function that calls the same symbol."""
+    functions = {each.name: each for each in api.functions}
+    for alias in api.aliases:
+        target = functions[alias.function]
+        functions[alias.name] = replace(
+            target, name=alias.name, label=target.symbol, doc=alias.doc or target.doc
+        )
+    return list(functions.values())
+
+
+def must_use(bindings: Bindings) -> set[str]:
+    """The status type, or the functions that return it if it cannot bear the mark."""
+    api, status = bindings.api, bindings.profile.status_type
+    if status not in api.by_name:
+        return set()
+    if isinstance(enum := api.definition(Named(status)), Enum):
+        return {enum.name}
+    return {each.name for each in callables(api) if each.returns == Named(status)}
+
+
+def semver(version: str) -> str:
+    return ".".join([*version.split("."), "0", "0"][:3])
+
+
+def toml_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,68 @@
+"""How C's names are written in Rust, and how Rust's own keep out of their way."""
+
+from collections.abc import Collection, Iterable
+
+from cudnngen.ir import Api, Parameter, Record
+from cudnngen.targets.naming import escape_names
+
+KEYWORDS = frozenset({
+    "abstract", "as", "async", "await", "become", "box", "break", "const", "continue",
+    "do", "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if",
+    "impl", "in", "let", "loop", "macro", "match", "mod", "move", "mut", "override",
+    "priv", "pub", "ref", "return", "static", "struct", "trait", "true", "try", "type",
+    "typeof", "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
+})  # fmt: skip
+NEVER_RAW = frozenset({"_", "crate", "self", "Self", "super"})
+PRELUDE_PATTERNS = frozenset({"Some", "None", "Ok", "Err"})
+HOMES = {
+    "CStr": "ffi",
+    "Default": "default",
+    "Option": "option",
+    "None": "option::Option",
+}
+
+
+def identifiers(names: Iterable[str], reserved: Collection[str] = ()) -> dict[str, str]:
+    """The names of one scope: a keyword is raw where Rust allows it, else gains `_`."""
+    escaped = escape_names(names, NEVER_RAW.union(reserved))
+    return {c: f"r#{name}" if name in KEYWORDS else name for c, name in escaped.items()}
+
+
+def package_name(name: str) -> str:
+    return f"{name}-sys"
+
+
+def crate_name(name: str) -> str:
+    return package_name(name).replace("-", "_")
+
+
+class Names:
+    """The names of a -sys crate, as seen from inside it or through a path `prefix`."""
+
+    def __init__(self, api: Api, prefix: str = "") -> None:
+        self.api = api
+        self.prefix = prefix
+        self.items = identifiers(sorted(api.names))
+        # An enum is a tuple struct, so a parameter of its name would be a pattern.
+        self.patterns = PRELUDE_PATTERNS.union(self.items[e.name] for e in api.enums)
+
+    def item(self, name: str) -> str:
+        return self.prefix + self.items[name]
+
+    def fields(self, record: Record) -> dict[str, str]:
+        return identifiers(each.name for each in record.fields)
+
+    def parameters(self, parameters: Iterable[Parameter]) -> dict[str, str]:
+        return identifiers((each.name for each in parameters), self.patterns)
+
+    def core(self, name: str) -> str:
+        """A name from `core`, written in full if the header has taken it."""
+        if name not in self.api.names:
+            return name
+        home = HOMES.get(name) or ("ffi" if name.startswith("c_") else "primitive")
+        return f"::core::{home}::{name}"
+
+    def module(self, name: str) -> str:
+        """One of the crate's own modules, which gives way to a C type of its name."""
+        taken = {each.name for each in self.api.types}
+        return escape_names([name], taken)[name]

@@ -1,0 +1,82 @@
+"""C types in Rust."""
+
+from typing import assert_never
+
+from cudnngen.ir import (
+    Array,
+    FunctionType,
+    Named,
+    Pointer,
+    Primitive,
+    PrimitiveName,
+    Type,
+)
+from cudnngen.targets.rust.names import Names
+
+PRIMITIVES: dict[PrimitiveName, str] = {
+    "void": "c_void",
+    "bool": "bool",
+    "char": "c_char",
+    "signed char": "c_schar",
+    "unsigned char": "c_uchar",
+    "short": "c_short",
+    "unsigned short": "c_ushort",
+    "int": "c_int",
+    "unsigned int": "c_uint",
+    "long": "c_long",
+    "unsigned long": "c_ulong",
+    "long long": "c_longlong",
+    "unsigned long long": "c_ulonglong",
+    "float": "f32",
+    "double": "f64",
+    "size_t": "usize",
+    "ssize_t": "isize",
+    "ptrdiff_t": "isize",
+    "intptr_t": "isize",
+    "uintptr_t": "usize",
+    "int8_t": "i8",
+    "uint8_t": "u8",
+    "int16_t": "i16",
+    "uint16_t": "u16",
+    "int32_t": "i32",
+    "uint32_t": "u32",
+    "int64_t": "i64",
+    "uint64_t": "u64",
+}
+
+
+def rust_type(names: Names, type_: Type) -> str:
+    """The type, for a module that imports `core::ffi::*`."""
+    match type_:
+        case Primitive(name=name):
+            return names.core(PRIMITIVES[name])
+        case Named(name=name):
+            return names.item(name)
+        case Pointer(to=FunctionType() as signature):  # C callbacks may be null.
+            return f"{names.core('Option')}<{rust_type(names, signature)}>"
+        case Pointer(to=target):
+            const = names.api.resolve(target).const
+            return f"*{'const' if const else 'mut'} {rust_type(names, target)}"
+        case Array(of=element, length=length):
+            return f"[{rust_type(names, element)}; {length}]"
+        case FunctionType():
+            listed = ", ".join(parameter_list(names, type_))
+            return f'unsafe extern "C" fn({listed}){arrow(names, type_.returns)}'
+    assert_never(type_)
+
+
+def parameter_list(names: Names, signature: FunctionType) -> list[str]:
+    """`name: type` for each parameter."""
+    spelled = names.parameters(signature.parameters)
+    return [
+        f"{spelled[each.name]}: {rust_type(names, each.type)}"
+        for each in signature.parameters
+    ]
+
+
+def arrow(names: Names, returns: Type) -> str:
+    """What follows a parameter list: ` -> type`, or nothing for `void`."""
+    match names.api.resolve(returns):
+        case Primitive(name="void"):
+            return ""
+    return f" -> {rust_type(names, returns)}"
