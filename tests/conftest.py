@@ -8,6 +8,11 @@ from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
 
 def pytest_addoption(parser):
     parser.addoption(
+        "--require-gpu",
+        action="store_true",
+        help="fail the GPU tests, rather than skip them, where there is no GPU",
+    )
+    parser.addoption(
         "--all-releases",
         action="store_true",
         help="test all eight cuDNN releases, not three (7.6.5 needs a conda client)",

@@ -124,6 +124,17 @@ class Api:
                 return isinstance(self.definition(target), Opaque)
         return False
 
+    def size_of(self, type_: Type) -> int:
+        """In bytes, on `platform`, of a type that can be held by value."""
+        match self.definition(type_) or self.resolve(type_):
+            case Record(size=size):
+                return size
+            case Enum(underlying=number) | (Primitive() as number):
+                return self.platform.size_of(number)
+            case Array(of=element, length=length):
+                return length * self.size_of(element)
+        return self.platform.pointer_size
+
     def held_by_value(self, type_: Type) -> Iterator[Type]:
         """The resolved type, and the elements and fields that it holds at any depth."""
         resolved = self.resolve(type_)

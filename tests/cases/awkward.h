@@ -23,7 +23,7 @@ session session_open(int id); /* its address is id */
 context_t context_echo(context_t context);
 point_t point_scale(point_t point, float factor);
 double frame_sum(frame_t frame);
-int number_whole(number_t number); /* ctypes cannot pass a union by value */
+int number_whole(number_t number);
 float vector_sum(const vector_t *vector);
 int apply(int (*operation)(int left, int right), int left, int right);
 int operations_run(const operations_t *operations, int left, int right);

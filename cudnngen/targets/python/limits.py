@@ -1,0 +1,89 @@
+"""What ctypes would get wrong: the ways around it, and what is skipped for it."""
+
+from collections.abc import Iterator
+
+from cudnngen import ir
+
+MAX_ALIGNMENT = 16
+REGISTER_BYTES = 8
+
+
+def supported(api: ir.Api) -> ir.Api:
+    reasons = {}
+    for declaration in api.declarations:
+        if reason := limitation(api, declaration):
+            reasons[declaration.name] = reason
+    return api.without(reasons) if reasons else api
+
+
+def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
+    passed: list[ir.Type] = []
+    match declaration:
+        case ir.Record(align=align) if align > MAX_ALIGNMENT:
+            return f"ctypes cannot align memory to {align} bytes"
+        case ir.Function():
+            passed = [
+                t for t in ir.types_in(declaration) if not passes_as_words(api, t)
+            ]
+        case ir.Typedef(signature=signature) if signature:
+            if isinstance(api.definition(signature.returns), ir.Record):
+                return "a ctypes callback cannot return a struct"
+            passed = [each.type for each in signature.parameters]
+    for type_ in passed:
+        if kind := misdescribed(api, type_):
+            return f"ctypes cannot pass this {kind} by value"
+    return None
+
+
+def misdescribed(api: ir.Api, type_: ir.Type) -> str | None:
+    """What in a record ctypes tells libffi wrongly, so that it misses its registers."""
+    if not isinstance(api.definition(type_), ir.Record):
+        return None
+    for held in api.held_by_value(type_):
+        match api.definition(held) or held:
+            case ir.Array(length=0):
+                return "flexible array"
+            case ir.Array(of=element) if isinstance(api.resolve(element), ir.Array):
+                return "array of arrays"
+            case ir.Record(union=True):
+                return "union"
+            case ir.Record() as record if record.pack or record.aligned:
+                return "packed or aligned struct"
+    return None
+
+
+def passes_as_words(api: ir.Api, type_: ir.Type) -> bool:
+    """Whether a misdescribed record is passed just as integers of its size would be.
+
+    It is when floating-point registers get none of it: it is too large for any, or
+    each of its eight-byte words holds an integer.
+    """
+    record = api.definition(type_)
+    if not isinstance(record, ir.Record) or not misdescribed(api, type_):
+        return False
+    if record.align > REGISTER_BYTES:
+        return False
+    if record.size > 4 * REGISTER_BYTES:  # The most that aarch64 puts in them.
+        return True
+    words = {offset // REGISTER_BYTES for offset in integer_offsets(api, type_, 0)}
+    if record.size > 2 * REGISTER_BYTES:  # The most that x86-64 does.
+        return bool(words)
+    held = map(api.definition, api.held_by_value(type_))
+    is_packed = any(isinstance(each, ir.Record) and each.pack for each in held)
+    return not is_packed and len(words) * REGISTER_BYTES >= record.size
+
+
+def integer_offsets(api: ir.Api, type_: ir.Type, start: int) -> Iterator[int]:
+    """Where a value holds integers, enums and pointers."""
+    match api.definition(type_) or api.resolve(type_):
+        case ir.Record(fields=fields):
+            for field in fields:
+                yield from integer_offsets(api, field.type, start + field.offset)
+        case ir.Array(of=element, length=length):
+            for index in range(length):
+                offset = start + index * api.size_of(element)
+                yield from integer_offsets(api, element, offset)
+        case ir.Primitive(is_float=True):
+            pass
+        case _:
+            yield start

@@ -1,0 +1,54 @@
+"""C names in Python. Only one that Python cannot have gains a `_`."""
+
+import keyword
+from collections.abc import Iterable, Iterator
+
+from cudnngen import ir
+from cudnngen.targets.naming import escape_names
+
+KEYWORDS = frozenset(keyword.kwlist)
+# What generated code itself relies on, in the module and in its functions.
+INTERNAL = {"_c", "_rt", "_t", "_loader", "_library", "_native", "_result", "bool"}
+MODULE_RESERVED = KEYWORDS | INTERNAL | {"TYPE_CHECKING", "_runtime", "_typing"}
+ENUM_RESERVED = KEYWORDS | {*dir(0), "is_integer", "name", "value", "_known", "_rt"}
+FIELD_RESERVED = KEYWORDS | {
+    *("_fields_", "_pack_", "_align_", "_layout_", "_anonymous_", "_objects"),
+    *("from_param", "from_address", "from_buffer", "from_buffer_copy", "in_dll"),
+}
+
+
+def package_name(name: str) -> str:
+    return f"{name.replace('-', '_')}_sys"
+
+
+def module_names(api: ir.Api) -> dict[str, str]:
+    return escape_names(sorted(api.names), MODULE_RESERVED)
+
+
+def parameter_names(parameters: Iterable[ir.Parameter], result: str) -> dict[str, str]:
+    """`result` is the annotation of the result, which the body may name."""
+    reserved = KEYWORDS | INTERNAL | {result}
+    return escape_names((each.name for each in parameters), reserved)
+
+
+def member_attributes(enum: ir.Enum) -> dict[str, str]:
+    names = escape_names((each.name for each in enum.enumerators), ENUM_RESERVED)
+    # In a class, Python would rewrite a name that starts with two underscores.
+    return {
+        c: f"c{name}" if name.startswith("__") else name for c, name in names.items()
+    }
+
+
+def field_names(record: ir.Record) -> dict[str, str]:
+    return escape_names((each.name for each in record.fields), FIELD_RESERVED)
+
+
+def reachable_fields(api: ir.Api, record: ir.Record) -> Iterator[tuple[str, ir.Field]]:
+    """Its fields, with the members of each anonymous one in that one's place."""
+    names = field_names(record)
+    for field in record.fields:
+        inner = api.definition(field.type) if field.anonymous else None
+        if isinstance(inner, ir.Record):
+            yield from reachable_fields(api, inner)
+        else:
+            yield names[field.name], field

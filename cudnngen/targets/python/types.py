@@ -1,0 +1,141 @@
+"""C types as ctypes types, and as annotations."""
+
+from collections.abc import Mapping
+from functools import cache
+
+from cudnngen import ir
+from cudnngen.targets.python.limits import passes_as_words
+
+CTYPES: Mapping[ir.PrimitiveName, str] = {
+    "void": "None",
+    "bool": "_c.c_bool",
+    "char": "_rt.c_plain_char",
+    "signed char": "_c.c_byte",
+    "unsigned char": "_c.c_ubyte",
+    "short": "_c.c_short",
+    "unsigned short": "_c.c_ushort",
+    "int": "_c.c_int",
+    "unsigned int": "_c.c_uint",
+    "long": "_c.c_long",
+    "unsigned long": "_c.c_ulong",
+    "long long": "_c.c_longlong",
+    "unsigned long long": "_c.c_ulonglong",
+    "float": "_c.c_float",
+    "double": "_c.c_double",
+    "size_t": "_c.c_size_t",
+    "ssize_t": "_c.c_ssize_t",
+    "ptrdiff_t": "_c.c_ssize_t",
+    "intptr_t": "_c.c_ssize_t",
+    "uintptr_t": "_c.c_size_t",
+    "int8_t": "_c.c_int8",
+    "uint8_t": "_c.c_uint8",
+    "int16_t": "_c.c_int16",
+    "uint16_t": "_c.c_uint16",
+    "int32_t": "_c.c_int32",
+    "uint32_t": "_c.c_uint32",
+    "int64_t": "_c.c_int64",
+    "uint64_t": "_c.c_uint64",
+}
+ADDRESS, STRING, CHARACTER = "_c.c_void_p", "_c.c_char_p", "_c.c_char"
+
+
+class Types:
+    def __init__(self, api: ir.Api, names: Mapping[str, str]) -> None:
+        self.api = api
+        self.names = names
+        # C takes any two pointers to one struct for each other, so they share a class.
+        self.handle_of: dict[str, str] = {}
+        self.classes = {each.name for each in api.typedefs if each.signature}
+        for typedef in filter(api.is_handle, api.typedefs):
+            assert isinstance(typedef.type, ir.Pointer)
+            opaque = api.definition(typedef.type.to)
+            if opaque is None or opaque.name not in self.handle_of:
+                self.handle_of[(opaque or typedef).name] = typedef.name
+                self.classes.add(typedef.name)
+        self.ctype = cache(self.uncached_ctype)
+
+    def reduce(self, type_: ir.Type) -> ir.Type:
+        """Follow typedefs as far as the first that has a class of its own."""
+        while isinstance(type_, ir.Named) and type_.name not in self.classes:
+            typedef = self.api.by_name[type_.name]
+            if not isinstance(typedef, ir.Typedef):
+                break
+            type_ = ir.with_const(typedef.type, type_.const or typedef.type.const)
+        if isinstance(type_, ir.Pointer):
+            opaque = self.api.definition(type_.to)
+            if isinstance(opaque, ir.Opaque) and opaque.name in self.handle_of:
+                return ir.Named(self.handle_of[opaque.name])
+        return type_
+
+    def enum(self, type_: ir.Type) -> ir.Enum | None:
+        definition = self.api.definition(type_)
+        return definition if isinstance(definition, ir.Enum) else None
+
+    def uncached_ctype(self, type_: ir.Type) -> str:
+        """An expression for the ctypes type."""
+        if enum := self.enum(type_):
+            return CTYPES[enum.underlying.name]
+        match self.reduce(type_):
+            case ir.Primitive(name=name):
+                return CTYPES[name]
+            case ir.Named(name=name):
+                return self.names[name]
+            case ir.Array(of=element, length=length):
+                return f"{self.element(element)} * {length}"
+            case ir.Pointer(to=target):
+                match self.reduce(target):
+                    case ir.Primitive(name="void"):
+                        return ADDRESS
+                    case ir.Primitive(name="char", const=True):
+                        return STRING
+                return f"_c.POINTER({self.element(target)})"
+        raise AssertionError(f"a function type outside a typedef: {type_}")
+
+    def passed(self, type_: ir.Type) -> str:
+        """The ctypes type of a function's parameter or result."""
+        ctype = self.ctype(type_)
+        return f"_rt.as_words({ctype})" if passes_as_words(self.api, type_) else ctype
+
+    def element(self, type_: ir.Type) -> str:
+        """In bulk, `char` is text; on its own it is a number."""
+        ctype = self.ctype(type_)
+        return CHARACTER if ctype == CTYPES["char"] else ctype
+
+    def ctype_annotation(self, type_: ir.Type) -> str:
+        """The ctypes type, as a type checker writes it."""
+        ctype = self.element(type_)
+        match self.reduce(type_):
+            case ir.Array(of=element):
+                return f"_t.Array[{self.ctype_annotation(element)}]"
+            case ir.Pointer(to=target) if ctype not in (ADDRESS, STRING):
+                return f"_t.Pointer[{self.ctype_annotation(target)}]"
+        return ctype
+
+    def received(self, type_: ir.Type) -> str:
+        """The annotation of a result or of a field."""
+        match self.reduce(type_):
+            case ir.Primitive(name="void"):
+                return "None"
+            case ir.Primitive(name="bool"):
+                return "bool"
+            case ir.Primitive() as number:
+                return "float" if number.is_float else "int"
+            case ir.Named(name=name):
+                return self.names[name]
+            case ir.Array(of=element) if self.element(element) == CHARACTER:
+                return "_t.Bytes"
+        plain = {ADDRESS: "int | None", STRING: "_t.MaybeBytes"}
+        return plain.get(self.ctype(type_)) or self.ctype_annotation(type_)
+
+    def accepted(self, type_: ir.Type) -> str:
+        """The annotation of a parameter."""
+        match self.reduce(type_):
+            case ir.Named(name=name) if name in self.classes:
+                return f"{self.names[name]} | None"
+            case ir.Pointer(to=target):
+                if self.ctype(type_) == ADDRESS:
+                    return "_t.ConstAddress" if target.const else "_t.Address"
+                if self.ctype(type_) == STRING:
+                    return "_t.String"
+                return f"_t.Ref[{self.ctype_annotation(target)}]"
+        return self.received(type_)
