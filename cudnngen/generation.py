@@ -35,6 +35,7 @@ class Result:
     loaded: Loaded
     output: Output
     skipped: tuple[ir.Skipped, ...]
+    notes: tuple[str, ...]
 
 
 def plan(jobs: Sequence[Job]) -> list[Result]:
@@ -77,7 +78,7 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
         },
     )
     output = Output(job.output, project.files, manifest)
-    return Result(job, loaded, output, project.skipped)
+    return Result(job, loaded, output, project.skipped, project.notes)
 
 
 def fingerprint(declaration: ir.TypeDeclaration) -> str:

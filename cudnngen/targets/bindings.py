@@ -48,3 +48,4 @@ class Bindings:
 class Project:
     files: Mapping[str, str]  # By relative path, with forward slashes.
     skipped: tuple[Skipped, ...]  # The API's own, and what this language adds.
+    notes: tuple[str, ...] = ()  # Worth telling the user, but no finding.

@@ -1,0 +1,136 @@
+"""All that the roles pass finds out about an API."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+from cudnngen.ir import Enumerator, Function, Type
+from cudnngen.roles.lengths import Query
+from cudnngen.roles.names import Name
+from cudnngen.roles.parameters import Argument, Input, Output
+
+# "status" is checked; "text" is a static string; "value" is a number or an enum. The
+# last two come from functions without outputs.
+Returns: TypeAlias = Literal["status", "nothing", "value", "text"]
+# "shared": threads may use it at once while none changes it. "exclusive": one thread at
+# a time. "confined": it uses an exclusive handle that it keeps, and stays with that.
+Threads: TypeAlias = Literal["shared", "exclusive", "confined"]
+Encoding: TypeAlias = Literal[
+    "f16", "bf16", "f32", "f64", "i8", "u8", "i32", "u32", "i64"
+]
+TagKind: TypeAlias = Literal["number", "text", "pointer", "enum", "record", "object"]
+
+
+class Call(NamedTuple):
+    """A function whose every parameter has a role."""
+
+    function: Function
+    name: Name  # Distinct among calls.
+    arguments: tuple[Argument, ...]  # One for each parameter, in order.
+    returns: Returns
+    # It uses device memory, also if through a struct or a descriptor that holds the
+    # addresses. No wrapper can prove such a call safe.
+    uses_device_memory: bool
+
+    @property
+    def inputs(self) -> list[Argument]:
+        return [each for each in self.arguments if isinstance(each.role, Input)]
+
+    @property
+    def outputs(self) -> list[Argument]:
+        return [each for each in self.arguments if isinstance(each.role, Output)]
+
+    def argument(self, c_name: str) -> Argument:
+        return next(each for each in self.arguments if each.parameter.name == c_name)
+
+
+class HandleType(NamedTuple):
+    typedef: str
+    name: Name  # Distinct among handle types.
+    create: Function  # Among `Roles.calls`, unless it is raw-only.
+    destroy: Function  # Takes the handle alone. It is the destructor, and not a call.
+    threads: Threads
+    describes: str | None  # The kind of device memory it lays out, such as "tensor".
+
+
+class Category(NamedTuple):
+    """The statuses from `first` to `last`, whether or not the header lists them."""
+
+    name: Name  # Without a closing "error", which each language words its own way.
+    first: int
+    last: int
+
+
+class Statuses(NamedTuple):
+    type: str
+    success: Enumerator
+    categories: tuple[
+        Category, ...
+    ]  # They do not overlap, and leave some statuses out.
+    describe: Function | None  # `const char *f(status)`.
+    # `void f(char *, size_t)`: why this thread's last call failed. Reading clears it.
+    last_error: Function | None
+
+
+class DataType(NamedTuple):
+    enumerator: Enumerator
+    bits: int  # Of one element; of the whole vector, for a type such as INT8x4.
+    encoding: Encoding | None
+
+
+class Tag(NamedTuple):
+    """One type of attribute value.
+
+    A "number" (`bool` is one), "text" or "pointer" needs calls named after `name`, such
+    as `set_i64`. A value of the other kinds selects its tag by its own type.
+    """
+
+    enumerator: Enumerator
+    kind: TagKind
+    type: Type  # Of one element. For an "object", it names a key of `Roles.handles`.
+    name: Name
+
+
+class Attributes(NamedTuple):
+    """Descriptors that are read and written through a `void *`, a tag and a count.
+
+    `setter(descriptor, name, tag, count, values)`: a descriptor keeps the objects that
+    are set on it, per attribute. Text is counted with its closing NUL.
+
+    `getter(descriptor, name, tag, capacity, &count, values)`: with capacity 0 and null
+    values it gives the count, which may exceed what a second call then returns. That
+    call must ask for no more. To get descriptors, create them and pass them in. Each is
+    filled, and must then keep its source alive. A slot that comes back changed, and any
+    other kind of object, is borrowed from the source.
+    """
+
+    handle: str
+    setter: Function
+    getter: Function
+    name_type: str  # The enum of attribute names.
+    tag_type: str  # The enum of tags.
+    tags: tuple[Tag, ...]
+
+
+class RawOnly(NamedTuple):
+    function: Function
+    reason: str
+
+
+class Roles(NamedTuple):
+    """Each function is a call, a destructor, an attribute accessor or raw-only."""
+
+    calls: Mapping[str, Call]  # By C name, in the header's order.
+    handles: Mapping[str, HandleType]  # By typedef.
+    statuses: Statuses
+    queries: tuple[Query, ...]  # Those that the calls ask.
+    data_types: tuple[DataType, ...]  # Those whose size is known.
+    double_types: tuple[Enumerator, ...]
+    attributes: Attributes | None
+    raw_only: tuple[RawOnly, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to tell the user. A raw-only function is bound, so it is no finding."""
+        return tuple(
+            f"{each.function.name} is raw-only: {each.reason}" for each in self.raw_only
+        )
