@@ -14,6 +14,8 @@ COMMANDS = {
     "python": "bindings",
     "generate": "bindings",
     "ir": "ir",
+    "diff": "diff",
+    "upgrade": "upgrade",
 }
 
 

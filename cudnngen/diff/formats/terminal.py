@@ -1,0 +1,59 @@
+"""Plain text. click drops the colour where the output is no terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from cudnngen.diff.formats import wording
+from cudnngen.diff.formats.wording import Group, printable
+from cudnngen.diff.report import Report
+
+WIDTH = 100
+COLOURS = {
+    "breaking": "red",
+    "warning": "yellow",
+    "compatible": "green",
+    "guarded": "cyan",
+}
+
+
+def as_text(report: Report, everything: bool) -> str:
+    return "".join(f"{line}\n" for line in lines(report, everything))
+
+
+def lines(report: Report, everything: bool) -> Iterator[str]:
+    title = printable(f"{report.old} to {report.new}")
+    yield f"{click.style(title, bold=True)}: {wording.summary(report)}"
+    if report.scan:
+        yield wording.scan_summary(report.scan)
+    for status, uses in wording.use_sections(report.scan).items():
+        yield ""
+        for use in uses:
+            place = click.style(f"{printable(use.place)}:", bold=True)
+            yield f"{place} {tinted(f'{status}:', status)} {printable(use.message)}"
+    for severity, groups in wording.sections(report, everything).items():
+        for group in groups:
+            yield ""
+            yield from group_lines(severity, group)
+    if rest := wording.folded(report, everything):
+        yield ""
+        yield rest
+
+
+def group_lines(severity: str, group: Group) -> Iterator[str]:
+    consequence = group.consequence and click.style(f" ({group.consequence})", dim=True)
+    yield f"{tinted(f'{severity}:', severity)} {group.title}{consequence}"
+    width = max((len(each.full_name) for each in group.explained), default=0)
+    for change in group.explained:
+        name = change.full_name
+        for remark in change.remarks:
+            yield f"  {name:{width}}  {printable(remark)}"
+            name = ""
+    names = ", ".join(each.full_name for each in group.bare)
+    for line in textwrap.wrap(names, WIDTH, break_long_words=False):
+        yield f"  {line}"
+
+
+def tinted(text: str, status: str) -> str:
+    return click.style(text, fg=COLOURS[status], bold=True)

@@ -1,0 +1,47 @@
+"""Everything that a diff found, arranged for its readers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cudnngen.diff.changes import SEVERITIES, Change, Severity
+from cudnngen.diff.declarations import compare
+from cudnngen.diff.rules import Rules
+from cudnngen.diff.sides import Side
+from cudnngen.diff.uses import Scan
+from cudnngen.ir import Skipped
+
+
+@dataclass(frozen=True)
+class Report:
+    old: str
+    new: str
+    changes: Sequence[Change]
+    uncompared: Sequence[Skipped] = ()  # On both sides, and not fully read on either.
+    scan: Scan | None = None
+
+    def has_finding(self, at_least: Severity) -> bool:
+        """After a scan only its uses count, and of those only the unguarded."""
+        found: Iterable[Severity] = (each.severity for each in self.changes)
+        if self.scan:
+            found = (each.severity for each in self.scan.uses if not each.guarded)
+        return any(SEVERITIES.index(s) <= SEVERITIES.index(at_least) for s in found)
+
+
+def report_on(
+    old: Side, new: Side, scan: Sequence[Path] = (), exclude: Sequence[str] = ()
+) -> Report:
+    before, after = old.loaded.api, new.loaded.api
+    rules = Rules.of((new if new.loaded.profile.folder else old).loaded.profile)
+    changes = compare(before, after, rules)
+    skipped = {each.name for each in before.skipped}
+    uncompared = [each for each in after.skipped if each.name in skipped]
+    report = Report(old.label, new.label, changes, uncompared)
+    if not scan:
+        return report
+    # Imported here because a plain diff needs no lexer.
+    from cudnngen.diff.scan import Scanner, source_files
+
+    files = source_files(scan, exclude, [*old.header_files, *new.header_files])
+    scanner = Scanner(before, changes, rules.guard_macros(before, after))
+    return replace(report, scan=scanner.scan(files))

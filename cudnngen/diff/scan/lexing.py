@@ -1,0 +1,65 @@
+"""Source files as tokens, without their comments."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import ClassVar, Literal, NamedTuple
+
+from pygments.lexer import Lexer, include
+from pygments.lexers import find_lexer_class_by_name
+from pygments.lexers.c_cpp import CppLexer
+from pygments.token import Comment, Punctuation, String, is_token_subtype
+
+from cudnngen.diff.changes import Language
+
+C_FAMILY = ".c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .inl .inc .ipp .tpp"
+SUFFIXES: dict[str, Language] = {
+    **dict.fromkeys(C_FAMILY.split(), "c"),
+    ".rs": "rust",
+    ".java": "java",
+    ".py": "python",
+    ".pyi": "python",
+}
+# Pygments gives `a.b.c` as one token in an import, and `name!` in a macro call.
+PIECE = re.compile(r"\\\n|\w+|->|==|\S|\n")
+
+
+class Token(NamedTuple):
+    kind: Literal["code", "string"]
+    text: str
+    offset: int
+
+
+class FlatCppLexer(CppLexer):
+    """Without the search for function definitions, which takes most of the time."""
+
+    tokens: ClassVar = {
+        "root": [(r"[{};`]", Punctuation), include("whitespace"), include("statements")]
+    }
+
+
+@cache
+def lexer_for(language: Language) -> Lexer:
+    lexer: type[Lexer] = (
+        FlatCppLexer if language == "c" else find_lexer_class_by_name(language)
+    )
+    return lexer()
+
+
+def tokens(text: str, language: Language) -> Iterator[Token]:
+    """Words, signs, line ends and the pieces of strings."""
+    # Pygments takes a directive for a comment. Without its `#`, it is lexed as code.
+    shown = text.replace("#", "`") if language == "c" else text
+    for offset, type_, value in lexer_for(language).get_tokens_unprocessed(
+        f"{shown}\n"
+    ):
+        end = offset + len(value)
+        if is_token_subtype(type_, Comment) or is_token_subtype(type_, String.Doc):
+            if value.endswith("\n"):
+                yield Token("code", "\n", end - 1)
+        elif is_token_subtype(type_, String):
+            yield Token("string", value, offset)
+        else:
+            for piece in PIECE.finditer(text, offset, end):
+                if piece[0] != "\\\n":
+                    yield Token("code", piece[0], piece.start())

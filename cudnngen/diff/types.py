@@ -1,0 +1,161 @@
+"""How far apart two types are, and what it does to put one in the other's place."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import IntEnum, auto
+from typing import Literal, TypeAlias
+
+from cudnngen import ir
+from cudnngen.diff.changes import (
+    BREAKS_BOTH,
+    BREAKS_SOURCE,
+    HARMLESS,
+    Detail,
+    Effect,
+    became,
+)
+from cudnngen.diff.pairing import Pairing
+from cudnngen.ir.c_syntax import declare
+
+Flow: TypeAlias = Literal["in", "out", "both"]  # Seen from the library.
+
+SAME_ON_EVERY_PLATFORM = {
+    "int8_t": "signed char",
+    "uint8_t": "unsigned char",
+    "int16_t": "short",
+    "uint16_t": "unsigned short",
+    "int32_t": "int",
+    "uint32_t": "unsigned int",
+}
+
+
+class Gap(IntEnum):
+    NONE = auto()
+    CONST = auto()
+    NUMBER = auto()  # Two integer or enum types of one size.
+    TARGET = auto()  # Pointers to two such types, or one of two pointers is to `void`.
+    MEANING = auto()
+
+
+EFFECTS = {
+    Gap.CONST: Effect("breaking", ("c", "rust")),
+    Gap.NUMBER: Effect("breaking", ("c", "rust")),
+    Gap.TARGET: BREAKS_SOURCE,
+    Gap.MEANING: BREAKS_BOTH,
+}
+
+
+class Types(Pairing):
+    def details(
+        self, what: str, old: ir.Type, new: ir.Type, flow: Flow = "both"
+    ) -> Iterator[Detail]:
+        if flow != "both":  # A copy is passed, so its own `const` means nothing.
+            old = ir.with_const(old, True)
+            new = ir.with_const(new, True)
+        gap = self.gap(old, new)
+        if gap is Gap.NONE:
+            return
+        effect = HARMLESS if self.only_relaxes(old, new, flow) else EFFECTS[gap]
+        if flow != "both":
+            old, new = ir.with_const(old, False), ir.with_const(new, False)
+        before, after = written(self.old, old), written(self.new, new)
+        if before == after:
+            before, after = meaning(self.old, old), meaning(self.new, new)
+        yield became(what, before, after, effect)
+
+    def only_relaxes(self, old: ir.Type, new: ir.Type, flow: Flow) -> bool:
+        """Whether it now takes a pointer to `const`, or no longer returns one."""
+        match self.old.resolve(old), self.new.resolve(new):
+            case ir.Pointer(to=before), ir.Pointer(to=after) if flow != "both":
+                widened = ir.with_const(self.old.resolve(before), flow == "in")
+                return self.gap(widened, after) is Gap.NONE
+        return False
+
+    def gap(self, old: ir.Type, new: ir.Type) -> Gap:
+        old, new = self.old.resolve(old), self.new.resolve(new)
+        in_const = Gap.NONE if old.const == new.const else Gap.CONST
+        return max(in_const, self.unqualified_gap(old, new))
+
+    def unqualified_gap(self, old: ir.Type, new: ir.Type) -> Gap:
+        match old, new:
+            case ir.Pointer(), ir.Pointer():
+                if is_void(self.old, old.to) != is_void(self.new, new.to):
+                    return Gap.TARGET
+                inner = self.gap(old.to, new.to)
+                return Gap.TARGET if inner is Gap.NUMBER else inner
+            case ir.Array(), ir.Array() if old.length == new.length:
+                return self.gap(old.of, new.of)
+            case ir.FunctionType(), ir.FunctionType():
+                return self.callback_gap(old, new)
+            case ir.Named(), ir.Named():
+                return Gap.NONE if self.same(old.name, new.name) else Gap.MEANING
+            case ir.Primitive(), ir.Primitive() if plain(old) == plain(new):
+                return Gap.NONE
+        width = integer_width(self.old, old)
+        alike = width and width == integer_width(self.new, new)
+        return Gap.NUMBER if alike else Gap.MEANING
+
+    def callback_gap(self, old: ir.FunctionType, new: ir.FunctionType) -> Gap:
+        if len(old.parameters) != len(new.parameters):
+            return Gap.MEANING
+        passed = [
+            (before.type, after.type)
+            for before, after in zip(old.parameters, new.parameters, strict=True)
+        ]
+        return max(
+            self.unqualified_gap(self.old.resolve(before), self.new.resolve(after))
+            for before, after in [(old.returns, new.returns), *passed]
+        )
+
+
+def plain(type_: ir.Primitive) -> str:
+    return SAME_ON_EVERY_PLATFORM.get(type_.name, type_.name)
+
+
+def is_void(api: ir.Api, type_: ir.Type) -> bool:
+    return ir.with_const(api.resolve(type_), False) == ir.VOID
+
+
+def integer_width(api: ir.Api, type_: ir.Type) -> int | None:
+    if isinstance(enum := api.definition(type_), ir.Enum):
+        type_ = enum.underlying
+    if isinstance(type_, ir.Primitive) and type_.is_integer:
+        return api.platform.size_of(type_)
+    return None
+
+
+def meaning(api: ir.Api, type_: ir.Type) -> str:
+    """What a type stands for, where its name would not tell two apart."""
+    plain_type = expanded(api, type_)
+    if plain_type == type_ and (definition := api.definition(type_)):
+        return "an enum" if isinstance(definition, ir.Enum) else "a struct or union"
+    return written(api, plain_type)
+
+
+def expanded(api: ir.Api, type_: ir.Type) -> ir.Type:
+    """The same type without typedefs."""
+    match resolved := api.resolve(type_):
+        case ir.Pointer(to=target):
+            return replace(resolved, to=expanded(api, target))
+        case ir.Array(of=element):
+            return replace(resolved, of=expanded(api, element))
+        case ir.FunctionType(returns=returns, parameters=parameters):
+            listed = (ir.Parameter("", expanded(api, each.type)) for each in parameters)
+            return ir.FunctionType(expanded(api, returns), tuple(listed))
+    return resolved
+
+
+def written(api: ir.Api, type_: ir.Type, name: str = "") -> str:
+    """A type as the header would write it, without the parser's made-up names."""
+
+    def spell(type_name: str) -> str:
+        match api.by_name[type_name]:
+            case ir.Typedef(spelling="", type=callback):
+                return written(api, callback)
+            case ir.Record(spelling="", union=union):
+                return "union {...}" if union else "struct {...}"
+            case ir.TypeItem(spelling=str(spelling)) if "(" not in spelling:
+                return spelling
+        return type_name
+
+    return declare(type_, name, spell)

@@ -1,0 +1,78 @@
+"""Changes to enumerators and constants, either of which may become the other."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from cudnngen import ir
+from cudnngen.diff.changes import (
+    BREAKS_BINARIES,
+    HARMLESS,
+    NOTABLE,
+    Detail,
+    became,
+)
+from cudnngen.diff.types import EFFECTS, Gap, Types, integer_width, written
+
+COUNT = re.compile(r"(.*_)?COUNTS?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member(ir.Enumerator):
+    """An enumerator that knows its enum."""
+
+    enum: ir.Enum
+
+    @property
+    def type(self) -> ir.Type:
+        return ir.Named(self.enum.name)
+
+
+Value: TypeAlias = Member | ir.Constant
+
+
+def value_details(
+    types: Types, old: Value, new: Value, is_version: bool
+) -> Iterator[Detail]:
+    if shown(old) != shown(new):
+        effect = NOTABLE if is_count(old) and is_count(new) else BREAKS_BINARIES
+        yield became(
+            "the value", shown(old), shown(new), HARMLESS if is_version else effect
+        )
+    yield from type_details(types, old.type, new.type)
+
+
+def is_count(value: Value) -> bool:
+    """`..._COUNT` closes its enum. One in the middle is a member like any other."""
+    if not (COUNT.fullmatch(value.name) and isinstance(value.value, int)):
+        return False
+    return isinstance(value, ir.Constant) or all(
+        each.value <= value.value for each in value.enum.enumerators
+    )
+
+
+def type_details(types: Types, old: ir.Type, new: ir.Type) -> Iterator[Detail]:
+    gap = types.unqualified_gap(types.old.resolve(old), types.new.resolve(new))
+    if gap is Gap.NONE:
+        return
+    sides = (types.old, old), (types.new, new)
+    if all(isinstance(api.definition(type_), ir.Enum) for api, type_ in sides):
+        effect = EFFECTS[Gap.NUMBER]
+    elif all(integer_width(api, api.resolve(type_)) for api, type_ in sides):
+        effect = NOTABLE  # The name still stands for its number.
+    else:
+        effect = EFFECTS[gap]
+    yield became("the type", written(types.old, old), written(types.new, new), effect)
+
+
+def shown(value: Value) -> int | str:
+    """Equal for equal values, NaN too, and fit for JSON."""
+    match value.value:
+        case bytes(text):
+            return json.dumps(text.decode(errors="backslashreplace"))
+        case float(number):
+            return repr(number)
+        case integer:
+            return integer
