@@ -1,0 +1,122 @@
+"""The part of the bindings that is plain Java: enumerators, constants and macros.
+
+The Parser reads these as text, and so gets `(~0U)` and much else wrong.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cudnngen.ir import (
+    Api,
+    Constant,
+    Declaration,
+    Enum,
+    Item,
+    Macro,
+    Named,
+    Opaque,
+    Pointer,
+    Record,
+    Type,
+    Typedef,
+)
+from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.lowering import is_class
+from cudnngen.targets.java.names import Names
+from cudnngen.targets.java.values import (
+    MacroBody,
+    as_number,
+    java_primitive,
+    number_literal,
+    string_constant,
+)
+
+
+@dataclass(frozen=True)
+class Member:
+    doc: str
+    deprecated: bool
+    type: str
+    name: str
+    value: str
+    parameters: str = ""
+
+
+def class_of(api: Api, type_: Type) -> Declaration | None:
+    """The handle, record or callback whose class stands for a pointer type."""
+    while isinstance(type_, Named):
+        typedef = api.by_name[type_.name]
+        if not isinstance(typedef, Typedef):
+            return None
+        if is_class(api, typedef):
+            return typedef
+        type_ = typedef.type
+    target = api.definition(type_.to) if isinstance(type_, Pointer) else None
+    return target if isinstance(target, Opaque | Record) else None
+
+
+class Constants:
+    def __init__(self, names: Names, javadoc: Javadoc) -> None:
+        self.api = names.api
+        self.names = names
+        self.javadoc = javadoc
+
+    def member(self, item: Item, type_: str, value: str) -> Member:
+        name = self.names.members[item.name]
+        return Member(
+            self.javadoc.of(item), item.deprecated is not None, type_, name, value
+        )
+
+    def enums(self) -> Iterator[tuple[str, list[Member]]]:
+        for enum in self.api.enums:
+            if enum.name not in self.names.provided:
+                yield enum.name, list(self.enumerators(enum))
+
+    def enumerators(self, enum: Enum) -> Iterator[Member]:
+        type_ = java_primitive(enum.underlying)
+        for each in enum.enumerators:
+            yield self.member(each, type_, number_literal(each.value, type_))
+
+    def constants(self) -> list[Member]:
+        return [
+            self.member(each, *self.typed_value(each)) for each in self.api.constants
+        ]
+
+    def typed_value(self, constant: Constant) -> tuple[str, str]:
+        if isinstance(constant.value, bytes):
+            return string_constant(constant.value)
+        if number := as_number(self.api, constant.type):
+            type_ = java_primitive(number)
+            return type_, number_literal(constant.value, type_)
+        address = number_literal(constant.value, "long")
+        pointer = f"new Pointer() {{ {{ this.address = {address}; }} }}"
+        declaration = class_of(self.api, constant.type)
+        # A callback's object holds more than an address, so a Pointer stands in.
+        if not declaration or (
+            isinstance(declaration, Typedef) and declaration.signature
+        ):
+            return "Pointer", pointer
+        type_ = self.names.qualified(declaration.name)
+        return (
+            type_,
+            f"new {type_}({pointer if isinstance(declaration, Record) else address})",
+        )
+
+    def macros(self) -> list[Member]:
+        return [self.macro(each) for each in self.api.macros]
+
+    def macro(self, macro: Macro) -> Member:
+        names = self.names.parameters(macro.parameters)
+        parameters = (
+            f"{java_primitive(number)} {names[each.name]}"
+            for each in macro.parameters
+            if (number := as_number(self.api, each.type))
+        )
+        return Member(
+            doc=self.javadoc.of(macro, names, returns=True),
+            deprecated=macro.deprecated is not None,
+            type=java_primitive(macro.body.type),
+            name=self.names.members[macro.name],
+            value=str(MacroBody(self.api, macro, names)),
+            parameters=", ".join(parameters),
+        )

@@ -1,0 +1,132 @@
+"""What each C name is called in Java, and in the C++ that JavaCPP compiles."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from cudnngen.errors import InputError
+from cudnngen.ir import Api, Parameter, Record
+from cudnngen.targets.bindings import Bindings, Dependency
+from cudnngen.targets.c_header import reachable_fields
+from cudnngen.targets.java.reserved import (
+    CLASS_NAMES,
+    CPP_WORDS,
+    JAVA_KEYWORDS,
+    OBJECT_METHODS,
+    POINTER_METHODS,
+)
+from cudnngen.targets.naming import escape_names
+
+CAMEL_CASE = re.compile(r"[a-z]+[A-Z]")
+
+
+@dataclass(frozen=True)
+class Package:
+    """Where one set of bindings lives, in Java and in Maven."""
+
+    name: str  # cudnngen.foo
+    stem: str  # The simple name of the preset and of the global class.
+    artifact: str
+
+    @staticmethod
+    def of(name: str, package: str | None) -> "Package":
+        stem = name.replace("-", "_")
+        stem = escape_names([stem], JAVA_KEYWORDS | CLASS_NAMES)[stem]
+        parts = package.split(".") if package else ["cudnngen", stem]
+        if keyword := next((part for part in parts if part in JAVA_KEYWORDS), None):
+            message = f"{package!r} is not a Java package: '{keyword}' is a keyword"
+            raise InputError(message, f"write it as {keyword}_")
+        if parts[0] == "java":
+            raise InputError(f"the JVM loads no class from the package {package!r}")
+        return Package(".".join(parts), stem, name)
+
+    @property
+    def group(self) -> str:
+        return self.name.rpartition(".")[0] or self.name
+
+    @property
+    def root(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def folder(self) -> str:
+        return self.name.replace(".", "/")
+
+    @property
+    def global_class(self) -> str:
+        return f"{self.name}.global.{self.stem}"
+
+    @property
+    def reserved_classes(self) -> frozenset[str]:
+        return JAVA_KEYWORDS | CLASS_NAMES | {self.stem, self.root}
+
+
+def package_of(bindings: Bindings | Dependency) -> Package:
+    name = bindings.api.name if isinstance(bindings, Bindings) else bindings.name
+    return Package.of(name, bindings.package)
+
+
+def cpp_name(name: str) -> str:
+    """A name for the top of a C++ file that also includes libc, JNI and JavaCPP.
+
+    Those leave camel case alone. It depends on nothing but the name, because bindings
+    that share a type must agree on it.
+    """
+    is_free = CAMEL_CASE.match(name) and name not in OBJECT_METHODS
+    return name if is_free else f"c_{name}"
+
+
+class Names:
+    """Java keeps each C name, and adds `_` to those that it cannot have."""
+
+    def __init__(self, bindings: Bindings) -> None:
+        self.api: Api = bindings.api
+        self.package = package_of(bindings)
+        types = [each.name for each in self.api.types]
+        self.classes = escape_names(types, self.package.reserved_classes)
+        self.provided: set[str] = set()
+        for used in bindings.uses:
+            home = package_of(used)
+            theirs = escape_names(used.types, home.reserved_classes)
+            for name in used.types - self.provided:
+                self.classes[name] = f"{home.name}.{theirs[name]}"
+            self.provided |= used.types
+        # A field would hide the package or the class that generated code names.
+        roots = {package_of(each).root for each in (bindings, *bindings.uses)}
+        reserved = JAVA_KEYWORDS | OBJECT_METHODS | roots | {"java", "Loader"}
+        enums = (each for each in self.api.enums if each.name in self.provided)
+        elsewhere = {member.name for each in enums for member in each.enumerators}
+        members = sorted(self.api.names - set(types) - elsewhere)
+        self.members = escape_names(members, reserved)
+
+    def qualified(self, type_name: str) -> str:
+        name = self.classes[type_name]
+        return name if type_name in self.provided else f"{self.package.name}.{name}"
+
+    def ours(self, name: str) -> str:
+        """The name for a method that the bindings add: it gives way to C's."""
+        return escape_names([name], self.api.names)[name]
+
+    def fields(self, record: Record) -> dict[str, str]:
+        """The accessors of a record, by the C name of each field."""
+        names = (member.name for member, _ in reachable_fields(self.api, record))
+        return escape_names(names, JAVA_KEYWORDS | POINTER_METHODS)
+
+    def parameters(self, parameters: Iterable[Parameter]) -> dict[str, str]:
+        return escape_names((each.name for each in parameters), self.unfit_for_locals)
+
+    @cached_property
+    def cpp_fields(self) -> dict[str, str]:
+        """One scope for all, since an anonymous record lends its fields to another."""
+        names = (member.name for each in self.api.records for member in each.fields)
+        return escape_names(names, self.unfit_for_locals)
+
+    @cached_property
+    def unfit_for_locals(self) -> frozenset[str]:
+        """What a parameter, or a field in C++, may not be called."""
+        # The Parser would give these the names that its rules have for other things.
+        renamed = {"address", "allocate", "capacity", "close", "deallocate", "fill"}
+        renamed |= {"free", "limit", "position", "zero", "java", *OBJECT_METHODS}
+        top = map(cpp_name, self.api.by_name)
+        return frozenset([*JAVA_KEYWORDS, *CPP_WORDS, *renamed, *top])
