@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from cudnngen.ir import Api, Enum, Function, Named, Opaque, Record
 from cudnngen.targets.bindings import Bindings, Project
@@ -11,6 +11,12 @@ from cudnngen.targets.rust.expressions import macro_body
 from cudnngen.targets.rust.names import Names, crate_name, package_name
 from cudnngen.templating import Templates
 
+RENDERED_FILES = (
+    "Cargo.toml",
+    "src/lib.rs",
+    "src/loader/library.rs",
+    "src/loader/uses.rs",
+)
 SUPPORT_FILES = (
     "build.rs",
     "src/loader/link.rs",
@@ -48,8 +54,7 @@ def render(bindings: Bindings) -> Project:
         "must_use": must_use(bindings),
         "loader_names": [name for name in LOADER_NAMES if name not in api.names],
     }
-    generated = ["Cargo.toml", "src/lib.rs", "src/loader/library.rs"]
-    generated += [f"src/{module}.rs" for module in modules]
+    generated = [*RENDERED_FILES, *(f"src/{module}.rs" for module in modules)]
     files = {path: templates.render(path, **context) for path in generated}
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
     return Project(files, api.skipped)
@@ -63,7 +68,7 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         type=partial(types.rust_type, names),
         parameters=partial(types.parameter_list, names),
         arrow=partial(types.arrow, names),
-        attributes=partial(rustdoc.attributes, names),
+        attributes=cache(partial(rustdoc.attributes, names)),
         constant=partial(values.constant, names),
         integer=partial(values.integer, names),
         enum_value=partial(values.enum_value, names),
@@ -103,7 +108,7 @@ def callables(api: Api) -> list[Function]:
 def must_use(bindings: Bindings) -> set[str]:
     """The status type, or the functions that return it if it cannot bear the mark."""
     api, status = bindings.api, bindings.profile.status_type
-    if status not in api.by_name:
+    if status is None or status not in api.by_name:
         return set()
     if isinstance(enum := api.definition(Named(status)), Enum):
         return {enum.name}

@@ -1,25 +1,22 @@
 """Comments as rustdoc. Their text stays text: no markup, doctest or stray link."""
 
 import re
-import textwrap
 from collections.abc import Iterator
 
 from cudnngen.ir import Doc, Item, Paragraph, ReturnDoc, TypeDeclaration
 from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.values import string
 
-WIDTH = 88
+LINE = re.compile(r"\S.{0,87}(?= |$)|\S+")  # Several times faster than textwrap.
 TOKEN = re.compile(
     r"(?P<url>https?://[\w.~:/?#@!$&*+,;=%-]*[\w/])"
     r"|(?P<code>(?<![`\\])`[\w.,()*+/=-]+`(?!`))"
-    r"|(?P<word>\w+)"
-    r"|[\\`*\[\]<>#|~&]|(?<=-)-",
+    # A name such as `run` or `None` is more likely a plain word in a sentence.
+    r"|(?P<name>\b\w*?(?:_|[a-z][A-Z])\w*)" r"|[\\`*\[\]<>#|~&]|(?<=-)-",
     re.ASCII,
 )
 # What would begin a list or underline a heading, were a line to start with it.
 BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[-=]+$))")
-# A name such as `run` or `None` is more likely a plain word in a sentence.
-NAME_LIKE = re.compile(r"_|[a-z][A-Z]")
 # What else a path from the crate's root may mean.
 CRATE_NAMES = frozenset(
     {"loader", "types", "constants", "macros", "functions", "layout", "support", "bind"}
@@ -89,12 +86,7 @@ def fenced(paragraph: Paragraph) -> list[str]:
 
 
 def wrap(text: str) -> list[str]:
-    lines = [text]
-    if len(text) > WIDTH:
-        lines = textwrap.wrap(
-            text, WIDTH, break_long_words=False, break_on_hyphens=False
-        )
-    return [BLOCK_START.sub(r"\1\\", line) for line in lines]
+    return [BLOCK_START.sub(r"\1\\", line) for line in LINE.findall(text)]
 
 
 def inline(names: Names, text: str) -> str:
@@ -105,9 +97,9 @@ def inline(names: Names, text: str) -> str:
                 return f"<{word}>"
             case "code":
                 return word
-            case "word" if word in names.items and NAME_LIKE.search(word):
+            case "name" if word in names.items:
                 return reference(names, word)
-            case "word":
+            case "name":
                 return word.replace("_", "\\_") if word.strip("_") != word else word
         return f"\\{word}"
 
@@ -118,7 +110,7 @@ def inline(names: Names, text: str) -> str:
 def reference(names: Names, text: str) -> str:
     """A link if the crate has that name, else code or plain text."""
     if names.items.get(text) != text:
-        return code(text) if text.isidentifier() else inline(names, text)
+        return f"`{text}`" if text.isidentifier() else inline(names, text)
     kind = ""
     if text in CRATE_NAMES:
         is_type = isinstance(names.api.by_name.get(text), TypeDeclaration)

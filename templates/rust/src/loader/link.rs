@@ -9,6 +9,9 @@ use super::files::{file_name, files_in, other_version};
 use super::library::{MAJOR, PREFIX, STEM, TITLE, VERSION};
 use super::places::{self, at_or_under, path_list};
 
+/// An archive can be gigabytes, so it is not copied into the crate's own.
+const STATIC: &str = "static:-bundle";
+
 pub fn link() -> Result<(), String> {
     for name in [
         "DOCS_RS",
@@ -80,7 +83,11 @@ impl Linker {
         let files = self.files(name);
         let other_version = |file| other_version(&self.os, file);
         if let Some(file) = files.iter().find(|file| other_version(file).is_none()) {
-            self.link_file(file);
+            let linked = self.link_file(file);
+            if name == STEM && MAJOR.is_none() && self.os != "windows" {
+                // It may have a version in its name, which `load` has no other way to know.
+                println!("cargo:rustc-env=CUDNNGEN_LINKED_FILE={linked}");
+            }
             return Ok(());
         }
         if let Some(file) = files.first() {
@@ -98,7 +105,9 @@ impl Linker {
             // The linker may know better, and `cargo check` needs no library at all.
             println!("cargo:warning={message}. If linking fails, set {PREFIX}_LIB_DIR.");
         }
-        println!("cargo:rustc-link-lib={name}");
+        let statically = self.statically && name == STEM;
+        let kind = if statically { STATIC } else { "dylib" };
+        println!("cargo:rustc-link-lib={kind}={name}");
         Ok(())
     }
 
@@ -120,18 +129,19 @@ impl Linker {
         paths.filter(|path| path.is_file()).collect()
     }
 
-    /// By its full name, as a wheel has `libfoo.so.9` and no `libfoo.so`.
-    fn link_file(&self, file: &Path) {
+    /// By its full name, as a wheel has `libfoo.so.9` and no `libfoo.so`. Gives that name.
+    fn link_file(&self, file: &Path) -> String {
         let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let folder = reachable_at_run_time(file.parent().unwrap_or(&file));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let kind = match self.statically {
-            true => "static:-bundle,+verbatim",
-            false => "dylib:+verbatim",
+            true => format!("{STATIC},+verbatim"),
+            false => "dylib:+verbatim".to_owned(),
         };
         println!("cargo:rerun-if-changed={}", file.display());
         println!("cargo:rustc-link-search=native={}", folder.display());
         println!("cargo:rustc-link-lib={kind}={name}");
+        name.into_owned()
     }
 }
 

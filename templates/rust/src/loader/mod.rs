@@ -11,6 +11,7 @@ mod library;
 mod places;
 mod search;
 mod system;
+mod uses;
 
 use std::ffi::c_void;
 use std::path::Path;
@@ -62,6 +63,7 @@ fn loaded() -> Result<&'static Loaded, LoadError> {
     if let Some(loaded) = LOADED.get() {
         return Ok(loaded);
     }
+    uses::load();
     let found = search::search()?;
     Ok(LOADED.get_or_init(|| found))
 }

@@ -31,8 +31,9 @@ impl Loaded {
 }
 
 pub fn search() -> Result<Loaded, LoadError> {
+    let linked = option_env!("CUDNNGEN_LINKED_FILE").map(str::to_owned);
     let mut search = Search {
-        file: file_name(OS, STEM, MAJOR),
+        file: linked.unwrap_or_else(|| file_name(OS, STEM, MAJOR)),
         searched: Vec::new(),
         refusal: None,
     };
