@@ -64,7 +64,8 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
 
 def parse_comment(comment: str, parameters: Collection[str] = ()) -> Doc:
     text = strip_markers(comment)
-    if not is_doxygen(comment) or not ("@" in text or "\\" in text):
+    has_markup = is_doxygen(comment) or COMMAND.match(text.lstrip())
+    if not has_markup or not ("@" in text or "\\" in text):
         return Doc(tuple(paragraphs(text)))
     lead, *pieces = COMMAND.split(WORD_MARKUP.sub("", text))
     body = list(paragraphs(lead))

@@ -1,5 +1,6 @@
 """What the checks share on the GPU host, where only the standard library is certain."""
 
+import contextlib
 import ctypes
 import functools
 import os
@@ -14,6 +15,11 @@ import driver_sys as driver
 
 BUNDLE = Path(__file__).resolve().parent
 SCRATCH = tempfile.TemporaryDirectory()
+
+
+# Only libcuda.so.1 is certain to be there, and the bindings look for libcuda.so.
+with contextlib.suppress(OSError):
+    os.environ["DRIVER_LIBRARY"] = driver._loader.path_of(ctypes.CDLL("libcuda.so.1"))
 
 
 def why_no_gpu():

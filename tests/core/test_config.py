@@ -1,0 +1,72 @@
+"""`cudnngen generate` and cudnngen.toml."""
+
+import pytest
+
+from tests.support import ROOT, cudnngen
+
+ENTRY = 'format = 1\n[[bindings]]\nheader = "lib.h"\ntargets = ["python"]\n'
+
+
+def test_this_repositorys_bindings_are_current():
+    cudnngen("generate", "--check", cwd=ROOT)
+
+
+def test_paths_are_relative_to_the_file(header, tmp_path):
+    (tmp_path / "deep").mkdir()
+    (tmp_path / "user.h").write_text(
+        "#include <base.h>\nbase_t get(void);\n#define N SIZE"
+    )
+    (tmp_path / "deep" / "base.h").write_text("typedef struct base *base_t;")
+    config = """format = 1
+        [[bindings]]
+        header = "deep/base.h"
+        targets = ["python", "rust"]
+        [[bindings]]
+        header = "user.h"
+        I = ["deep"]
+        define = ["SIZE=4"]
+        uses = ["generated"]
+        output = "mine"
+        targets = ["python"]
+    """
+    (tmp_path / "cudnngen.toml").write_text(config, "utf-8-sig", newline="\r\n")
+    cudnngen("generate", cwd=tmp_path / "deep")
+    assert (tmp_path / "generated" / "rust" / "Cargo.toml").exists()
+    module = (tmp_path / "mine" / "user_sys" / "__init__.py").read_text()
+    assert "from base_sys import" in module
+    assert "N: _t.Final = 4" in module
+    cudnngen("generate", "--check", "--config", tmp_path / "cudnngen.toml")
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        (None, "there is no cudnngen.toml"),
+        ("format = ", "cudnngen.toml: Invalid value"),
+        ("[[bindings]]", "'format = 1' is missing"),
+        ("format = 2", "reads format 1, not 2"),
+        ("format = 1", "no [[bindings]]"),
+        (ENTRY.replace("[[bindings]]", "[bindings]"), "written as [[bindings]]"),
+        (ENTRY + "no_doc = true", "unknown key 'no_doc'"),
+        (ENTRY + 'strict = "yes"', "'strict' must be true or false"),
+        (ENTRY.replace("python", "go"), "'targets' must list"),
+        (ENTRY.replace('header = "lib.h"', "cudnn = 9.19"), "must be a string"),
+        (ENTRY.replace('header = "lib.h"', 'cudnn = "9.19"'), "is not exact"),
+        (ENTRY + ENTRY[11:], "two sets of bindings"),
+        (ENTRY + '[[bindings]]\nheader = "no.h"\ntargets = ["rust"]', "no such file"),
+    ],
+)
+def test_a_bad_file_writes_nothing(header, tmp_path, config, message):
+    if config:
+        (tmp_path / "cudnngen.toml").write_text(config)
+    assert message in cudnngen("generate", cwd=tmp_path, status=2).stderr
+    assert not (tmp_path / "generated").exists()
+
+
+def test_a_profile_names_and_versions_a_library(header, tmp_path):
+    header.write_text("#ifdef ON\n#define A 4\n#define B 1\n#define C 07\n#endif\n")
+    (tmp_path / "p.toml").write_text(
+        'format = 1\nname = "geo"\ndefines = ["ON"]\nversion_macros = ["A", "B", "C"]'
+    )
+    result = cudnngen("python", "--header", header, "--profile", "p.toml", cwd=tmp_path)
+    assert "geo 4.1.7" in result.stdout

@@ -1,0 +1,43 @@
+"""Compiling a suite's Rust and Java programs, with cuDNN and the driver at hand."""
+
+import shutil
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.gpu.bundle import CUDNN, DRIVER
+from tests.support import java, rust
+
+SCRATCH = TemporaryDirectory(prefix="cudnngen-gpu-")
+PROJECTS = Path(SCRATCH.name)
+
+
+@cache
+def crates():
+    """The cuDNN project's root, and the driver's."""
+    return (
+        rust.generate_crate(PROJECTS / "rust-cudnn", *CUDNN),
+        rust.generate_crate(PROJECTS / "rust-driver", *DRIVER),
+    )
+
+
+@cache
+def jars():
+    cudnn = java.build(PROJECTS / "java-cudnn", *CUDNN)
+    return tuple(
+        dict.fromkeys([*cudnn, *java.build(PROJECTS / "java-driver", *DRIVER)])
+    )
+
+
+def add_rust(folder, source, *dependencies):
+    """Leaves an executable named as the source file is."""
+    project = PROJECTS / f"{folder.name}-{source.stem}"
+    program = rust.build_program(project, source, *(dependencies or crates()))
+    shutil.copy(program, folder / source.stem)
+
+
+def add_java(folder, *sources):
+    """Leaves the classes and their jars in folder/java."""
+    java.compile_program(folder / "java", jars(), *sources)
+    for jar in jars():
+        shutil.copy(jar, folder / "java")

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+from tests.gpu import programs
+
+JAVA = True
+HERE = Path(__file__).parent
+
+
+def build(folder):
+    programs.add_rust(folder, HERE / "operations.rs")
+    programs.add_java(folder, HERE / "Operations.java")
