@@ -4,16 +4,19 @@ clang's own answer gives a section heading to everything below it, and gives mac
 nothing, so this goes by where the lexer found the comments.
 """
 
+import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 from cudnngen.parse.doxygen import is_doxygen, is_heading
 
-STATEMENT_MARKS = frozenset(b";,{}(")
+# What may lie between a comment and its item.
+CODE, MARK = re.compile(rb"\S"), re.compile(rb"[;,{}(]")
+PUNCTUATION = re.compile(rb"[\s,;)]*")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     start: int
     end: int
 
@@ -51,17 +54,20 @@ class Comments:
     def text(self, span: Span) -> str:
         return self.source[span.start : span.end].decode(errors="replace")
 
-    def about(self, item: Span, following: Span | None) -> str | None:
-        """The comment on an item, given the next item of its kind."""
+    def about(self, item: Span, following: Callable[[], Span | None]) -> str | None:
+        """The comment on an item, given a way to find the next item of its kind."""
         above, beside = self.above(item), self.beside(item)
         for comment in (*above, beside):
             if comment and is_doxygen(comment) and not is_heading(comment):
                 return comment
         if beside:
             return beside
-        if above and not is_heading(above[0]) and not self.runs_on(item, following):
+        if above and not is_heading(above[0]) and not self.runs_on(item, following()):
             return above[0]
         return None
+
+    def any_within(self, item: Span) -> bool:
+        return bisect_left(self.starts, item.start) < bisect_left(self.starts, item.end)
 
     def runs_on(self, item: Span, following: Span | None) -> bool:
         """Whether the next item comes straight after, so a comment above heads both."""
@@ -75,13 +81,14 @@ class Comments:
         found: list[str] = []
         start = item.start
         for span in reversed(self.spans[: bisect_right(self.ends, start)][-3:]):
-            gap = self.source[span.end : start]
-            *lines, indent = gap.split(b"\n")
-            comment = self.text(span)
-            # The indent may hold `#define`, or a macro that expands to nothing.
-            if any(line.strip() for line in lines) or STATEMENT_MARKS & set(indent):
+            line = max(self.source.rfind(b"\n", span.end, start) + 1, span.end)
+            # Its own line may hold `#define`, or a macro that expands to nothing.
+            if CODE.search(self.source, span.end, line) or MARK.search(
+                self.source, line, start
+            ):
                 break
-            if len(lines) > 1 and not is_doxygen(comment):
+            comment, lines = self.text(span), self.source.count(b"\n", span.end, line)
+            if lines > 1 and not is_doxygen(comment):
                 break
             before = self.source[self.line_start(span.start) : span.start]
             if (lines and before.strip()) or comment[3:4] == "<":
@@ -95,9 +102,9 @@ class Comments:
         if index == len(self.spans):
             return None
         span = self.spans[index]
-        gap, comment = self.source[item.end : span.start], self.text(span)
-        if gap.strip(b" \t\r\n,;)"):
+        if not PUNCTUATION.fullmatch(self.source, item.end, span.start):
             return None
+        gap, comment = self.source[item.end : span.start], self.text(span)
         if comment[3:4] == "<":
             return comment
         after = self.source[span.end : span.end + 80].split(b"\n")[0]

@@ -21,6 +21,8 @@ MACRO = CursorKind.MACRO_DEFINITION.value
 TYPEDEF = CursorKind.TYPEDEF_DECL.value
 FUNCTION = CursorKind.FUNCTION_DECL.value
 VARIABLE = CursorKind.VAR_DECL.value
+PARAMETER = CursorKind.PARM_DECL.value
+ASM_LABEL = CursorKind.ASM_LABEL_ATTR.value
 DECLARATIONS = (*TAGS, TYPEDEF, FUNCTION, VARIABLE)
 
 
@@ -89,17 +91,12 @@ def read_function(reader: Reader, cursor: Cursor) -> None:
         raise Unsupported("it is static, so no library exports it")
     signature = reader.signature(cursor.type, name, cursor)
     following = reader.following.get(key(cursor))
-    item = reader.describer.item(cursor, following, list(cursor.get_arguments()))
+    inner = libclang.children(cursor)
+    parameters = [each for each in inner if libclang.kind_of(each) == PARAMETER]
+    item = reader.describer.item(cursor, following, parameters)
     if earlier := reader.declarations.get(name):
         item["doc"] = earlier.doc or item["doc"]
-    label = next(
-        (
-            each.spelling
-            for each in libclang.children(cursor)
-            if libclang.kind_of(each) == CursorKind.ASM_LABEL_ATTR.value
-        ),
-        None,
-    )
+    label = next((c.spelling for c in inner if libclang.kind_of(c) == ASM_LABEL), None)
     function = ir.Function(
         name=name,
         returns=signature.returns,

@@ -11,7 +11,7 @@ from cudnngen.ir import Doc, Location, ParameterDoc
 from cudnngen.parse import libclang
 from cudnngen.parse.comments import Span
 from cudnngen.parse.doxygen import parse_comment
-from cudnngen.parse.files import Files
+from cudnngen.parse.files import File, Files
 
 
 class Unsupported(Exception):
@@ -54,19 +54,35 @@ class Describer:
         doc = None
         # Foreign types go without: the result must not depend on whose copy was read.
         if self.docs and file and file.bound:
-            if following is not None and self.files.place(following)[0] is not file:
-                following = None
-            comment = file.comments.about(span(cursor), following and span(following))
-            named = {each.spelling: each for each in parameters if each.spelling}
-            doc = parse_comment(comment, named) if comment else Doc()
-            if not doc.parameters:
-                beside = {n: file.comments.beside(span(c)) for n, c in named.items()}
-                doc = with_parameter_comments(doc, beside, comment)
+            doc = self.doc(file, cursor, following, parameters)
         return ItemFields(
-            doc=None if doc == Doc() else doc,
+            doc=doc,
             deprecated=libclang.deprecation(cursor),
             location=location if file and file.bound else None,
         )
+
+    def doc(
+        self,
+        file: File,
+        cursor: Cursor,
+        following: Cursor | None,
+        parameters: Sequence[Cursor],
+    ) -> Doc | None:
+        def next_span() -> Span | None:
+            is_near = following is not None and self.files.place(following)[0] is file
+            return span(following) if is_near else None
+
+        comments, extent = file.comments, span(cursor)
+        comment = comments.about(extent, next_span)
+        has_inner = parameters and comments.any_within(extent)
+        if not comment and not has_inner:
+            return None
+        named = {each.spelling: each for each in parameters if each.spelling}
+        doc = parse_comment(comment, named) if comment else Doc()
+        if has_inner and not doc.parameters:
+            beside = {name: comments.beside(span(c)) for name, c in named.items()}
+            doc = with_parameter_comments(doc, beside, comment)
+        return None if doc == Doc() else doc
 
 
 def with_parameter_comments(

@@ -40,7 +40,6 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getDiagnosticSpelling": (String, POINTER),
     "getFileName": (String, POINTER),
     "getFunctionTypeCallingConv": (INT, ClangType),
-    "getInstantiationLocation": (None, SourceLocation, *[POINTER] * 4),
     "getTokenSpelling": (String, POINTER, Token),
     "getUnaryOperatorKindSpelling": (String, INT),
 }
@@ -50,6 +49,11 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 def native(name: str) -> Any:
     returns, *parameters = SIGNATURES[name]
     return ctypes.CFUNCTYPE(returns, *parameters)((f"clang_{name}", cindex.conf.lib))
+
+
+@cache
+def untyped(name: str) -> Any:
+    return cindex.conf.lib[f"clang_{name}"]
 
 
 def raw(string: String) -> bytes:
@@ -80,7 +84,8 @@ def position(location: SourceLocation) -> tuple[int, int, int]:
     """A file handle (0 for none), a line and a byte offset, outside of any macro."""
     file, line, offset = POINTER(), UINT(), UINT()
     at = ctypes.byref
-    native("getInstantiationLocation")(location, at(file), at(line), None, at(offset))
+    # Without declared parameter types, the call that is made most costs half as much.
+    untyped("getInstantiationLocation")(location, at(file), at(line), None, at(offset))
     return file.value or 0, line.value, offset.value
 
 

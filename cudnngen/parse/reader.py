@@ -39,6 +39,7 @@ class Reader:
         self.unusable_by_value: dict[str, str] = {}  # With the reason.
         self.stand_ins: dict[str, str] = {}  # By C spelling.
         self.following: dict[int, Cursor | None] = {}
+        self.passed_as: dict[int, tuple[ir.Type, bool]] = {}
         self.depth = 0
 
     def add(self, declaration: ir.Declaration) -> ir.Named:
@@ -143,9 +144,10 @@ class Reader:
         if within is not None and within.kind == CursorKind.FUNCTION_DECL:
             cursors = list(within.get_arguments())
         elif within is not None:
-            cursors = clang_types.parameter_cursors(within)
-        # The names are another signature's where a callback is returned.
-        if [cursor.type for cursor in cursors if cursor is not None] != types:
+            # These belong to another signature where a callback returns a callback.
+            named = clang_types.parameter_cursors(within)
+            cursors = named if [cursor.type for cursor in named] == types else []
+        if len(cursors) != len(types):
             cursors = [None] * len(types)
         returns = self.passed(function.get_result(), f"{hint}_result", None)
         parameters = [
@@ -157,6 +159,18 @@ class Reader:
         return ir.FunctionType(ir.with_const(returns, False), tuple(parameters))
 
     def parameter(
+        self, type_: ClangType, name: str, hint: str, cursor: Cursor | None
+    ) -> ir.Parameter:
+        """Most parameters repeat a type, which is then read only once."""
+        if known := self.passed_as.get(type_.data[0]):
+            return ir.Parameter(name, *known)
+        declared = len(self.declarations)
+        read = self.new_parameter(type_, name, hint, cursor)
+        if len(self.declarations) == declared:  # Or it may be named after this use.
+            self.passed_as[type_.data[0]] = read.type, read.array
+        return read
+
+    def new_parameter(
         self, type_: ClangType, name: str, hint: str, cursor: Cursor | None
     ) -> ir.Parameter:
         kind = canonical_kind(type_)
