@@ -54,6 +54,9 @@ def source_of(given: str, options: Source) -> Source:
         return replace(options, header=header, include_dir=folders)
     if is_snapshot(path):
         return snapshot_source(path, plain)
+    if not (path.exists() or path.suffix[1:].isalpha()):
+        hint = "a release is written as 9.19, 8.9.7, 9.19.0.56 or latest"
+        raise InputError(f"{given} is no file, folder or release", hint)
     return replace(plain, header=path)
 
 

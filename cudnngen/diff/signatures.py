@@ -4,7 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
 from cudnngen import ir
-from cudnngen.diff.changes import BREAKS_BINARIES, BREAKS_BOTH, Detail, Effect, became
+from cudnngen.diff.changes import (
+    BREAKS_BINARIES,
+    BREAKS_BOTH,
+    NOTABLE,
+    Detail,
+    Effect,
+    became,
+)
 from cudnngen.diff.types import Types, written
 
 RENAMED = Effect("warning", ("python",))
@@ -14,10 +21,10 @@ def function_details(
     types: Types, old: ir.Function, new: ir.Function
 ) -> Iterator[Detail]:
     yield from call_details(types, old, new)
-    exported = {each.symbol for each in types.new.functions}
     if old.symbol != new.symbol:
+        exported = {each.symbol for each in types.new.functions}
         # Built programs go on calling the old symbol, which is fine while it is there.
-        effect = Effect("warning") if old.symbol in exported else BREAKS_BINARIES
+        effect = NOTABLE if old.symbol in exported else BREAKS_BINARIES
         yield became("the symbol", old.symbol, new.symbol, effect)
 
 
@@ -32,9 +39,10 @@ def call_details(
 ) -> Iterator[Detail]:
     yield from types.details("the result", old.returns, new.returns, "out")
     successors = match_parameters(old.parameters, new.parameters)
+    kept = [each.name for each in successors.values()]
     for number, before in enumerate(old.parameters, 1):
         what = f"parameter {number}, {before.name},"
-        after = successors.get(before)
+        after = successors.get(before.name)
         if after is None:
             gone = written(types.old, before.type, before.name)
             yield Detail(f"parameter {number}, {gone}, is removed", BREAKS_BOTH, gone)
@@ -44,11 +52,10 @@ def call_details(
             yield Detail(text, RENAMED, before.name, after.name, keyword=before.name)
         yield from types.details(what, before.type, after.type, "in")
     for number, after in enumerate(new.parameters, 1):
-        if after not in successors.values():
+        if after.name not in kept:
             come = written(types.new, after.type, after.name)
             yield Detail(f"parameter {number}, {come}, is added", BREAKS_BOTH, new=come)
-    kept = list(successors.values())
-    if kept != [each for each in new.parameters if each in kept]:
+    if kept != [each.name for each in new.parameters if each.name in kept]:
         yield became("the order", names(old), names(new), BREAKS_BOTH)
 
 
@@ -58,7 +65,7 @@ def names(callable_: ir.Function | ir.Macro) -> str:
 
 def match_parameters(
     old: Sequence[ir.Parameter], new: Sequence[ir.Parameter]
-) -> dict[ir.Parameter, ir.Parameter]:
+) -> dict[str, ir.Parameter]:
     """Match by name, and the rest by their distance from the last that kept its own."""
     shared = {each.name for each in old} & {each.name for each in new}
 
@@ -71,7 +78,7 @@ def match_parameters(
 
     successors = dict(zip(places(new), new, strict=True))
     placed = zip(places(old), old, strict=True)
-    return {each: successors[place] for place, each in placed if place in successors}
+    return {each.name: successors[at] for at, each in placed if at in successors}
 
 
 def body(macro: ir.Macro, by_position: bool = False) -> str:

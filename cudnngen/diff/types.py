@@ -14,7 +14,7 @@ from cudnngen.diff.changes import (
     Effect,
     became,
 )
-from cudnngen.diff.pairing import Pairing
+from cudnngen.diff.pairing import Pairing, holds_unnamed
 from cudnngen.ir.c_syntax import declare
 
 Flow: TypeAlias = Literal["in", "out", "both"]  # Seen from the library.
@@ -49,14 +49,12 @@ class Types(Pairing):
     def details(
         self, what: str, old: ir.Type, new: ir.Type, flow: Flow = "both"
     ) -> Iterator[Detail]:
-        if flow != "both":  # A copy is passed, so its own `const` means nothing.
-            old = ir.with_const(old, True)
-            new = ir.with_const(new, True)
-        gap = self.gap(old, new)
+        is_copied = flow != "both"  # Then its own `const` means nothing.
+        gap = self.unqualified_gap(old, new) if is_copied else self.gap(old, new)
         if gap is Gap.NONE:
             return
         effect = HARMLESS if self.only_relaxes(old, new, flow) else EFFECTS[gap]
-        if flow != "both":
+        if is_copied:
             old, new = ir.with_const(old, False), ir.with_const(new, False)
         before, after = written(self.old, old), written(self.new, new)
         if before == after:
@@ -77,6 +75,7 @@ class Types(Pairing):
         return max(in_const, self.unqualified_gap(old, new))
 
     def unqualified_gap(self, old: ir.Type, new: ir.Type) -> Gap:
+        old, new = self.old.resolve(old), self.new.resolve(new)
         match old, new:
             case ir.Pointer(), ir.Pointer():
                 if is_void(self.old, old.to) != is_void(self.new, new.to):
@@ -103,7 +102,7 @@ class Types(Pairing):
             for before, after in zip(old.parameters, new.parameters, strict=True)
         ]
         return max(
-            self.unqualified_gap(self.old.resolve(before), self.new.resolve(after))
+            self.unqualified_gap(before, after)
             for before, after in [(old.returns, new.returns), *passed]
         )
 
@@ -150,12 +149,11 @@ def written(api: ir.Api, type_: ir.Type, name: str = "") -> str:
 
     def spell(type_name: str) -> str:
         match api.by_name[type_name]:
-            case ir.Typedef(spelling="", type=callback):
-                return written(api, callback)
             case ir.Record(spelling="", union=union):
                 return "union {...}" if union else "struct {...}"
             case ir.TypeItem(spelling=str(spelling)) if "(" not in spelling:
                 return spelling
         return type_name
 
-    return declare(type_, name, spell)
+    shown = expanded(api, type_) if holds_unnamed(api, type_) else type_
+    return declare(shown, name, spell)

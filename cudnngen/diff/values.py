@@ -54,7 +54,7 @@ def is_count(value: Value) -> bool:
 
 
 def type_details(types: Types, old: ir.Type, new: ir.Type) -> Iterator[Detail]:
-    gap = types.unqualified_gap(types.old.resolve(old), types.new.resolve(new))
+    gap = types.unqualified_gap(old, new)
     if gap is Gap.NONE:
         return
     sides = (types.old, old), (types.new, new)

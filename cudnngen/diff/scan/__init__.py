@@ -8,7 +8,7 @@ from cudnngen import ir
 from cudnngen.diff.changes import Change, Language, Severity
 from cudnngen.diff.scan.files import is_generated, source_files
 from cudnngen.diff.scan.lexing import SUFFIXES
-from cudnngen.diff.scan.mentions import Mention, mentions
+from cudnngen.diff.scan.reading import Mention, mentions
 from cudnngen.diff.scan.watches import Watch, watches_by_name
 from cudnngen.diff.uses import Scan, Use
 from cudnngen.errors import warn

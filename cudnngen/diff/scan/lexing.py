@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NamedTuple
 from pygments.lexer import Lexer, include
 from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
-from pygments.token import Comment, Punctuation, String, is_token_subtype
+from pygments.token import Comment, Punctuation, String, _TokenType, is_token_subtype
 
 from cudnngen.diff.changes import Language
 
@@ -46,20 +46,26 @@ def lexer_for(language: Language) -> Lexer:
     return lexer()
 
 
+@cache
+def role(type_: _TokenType) -> Literal["comment", "string", "code"]:
+    if is_token_subtype(type_, Comment) or is_token_subtype(type_, String.Doc):
+        return "comment"
+    return "string" if is_token_subtype(type_, String) else "code"
+
+
 def tokens(text: str, language: Language) -> Iterator[Token]:
     """Words, signs, line ends and the pieces of strings."""
     # Pygments takes a directive for a comment. Without its `#`, it is lexed as code.
     shown = text.replace("#", "`") if language == "c" else text
-    for offset, type_, value in lexer_for(language).get_tokens_unprocessed(
-        f"{shown}\n"
-    ):
-        end = offset + len(value)
-        if is_token_subtype(type_, Comment) or is_token_subtype(type_, String.Doc):
+    lexed = lexer_for(language).get_tokens_unprocessed(f"{shown}\n")
+    for offset, type_, value in lexed:
+        kind, end = role(type_), offset + len(value)
+        if kind == "string":
+            yield Token(kind, value, offset)
+        elif kind == "comment":
             if value.endswith("\n"):
                 yield Token("code", "\n", end - 1)
-        elif is_token_subtype(type_, String):
-            yield Token("string", value, offset)
-        else:
+        elif value != " ":
             for piece in PIECE.finditer(text, offset, end):
                 if piece[0] != "\\\n":
-                    yield Token("code", piece[0], piece.start())
+                    yield Token(kind, piece[0], piece.start())

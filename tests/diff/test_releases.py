@@ -1,0 +1,129 @@
+"""The real releases: their snapshots, their diffs and the table of replacements."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from cudnngen.diff import Rules, load_release
+from cudnngen.ir import PRIMITIVE_NAMES
+from cudnngen.profiles import profile_named
+from cudnngen.sources.shipped import shipped_snapshot, shipped_versions
+from cudnngen.targets import LANGUAGES
+from scripts.make_snapshots import snapshot_text
+from tests.diff.support import cli, names, report
+from tests.support import PINNED, RELEASES, cudnn_header, run
+
+
+@pytest.fixture(scope="module")
+def to_nine():
+    return report("8.9.7", "9.0.0", status=1)["changes"]
+
+
+def test_the_eight_releases_ship():
+    assert shipped_versions() == list(RELEASES)
+
+
+def test_a_shipped_snapshot_is_its_header(release):
+    assert shipped_snapshot(release).read_text("utf-8") == snapshot_text(release)
+
+
+@pytest.mark.parametrize("version", RELEASES)
+def test_a_shipped_snapshot_has_gccs_counts_and_no_prose(version):
+    api = load_release(version).loaded.api
+    enums = [each for each in api.enums if not each.foreign]
+    members = sum(len(each.enumerators) for each in enums)
+    assert (len(api.functions), len(enums), members) == RELEASES[version][:3]
+    text = shipped_snapshot(version).read_text("utf-8")
+    assert '"doc"' not in text
+    phrases = {each for each in text.split('"')[1::2] if " " in each}
+    tag = re.compile(r"(struct|union|enum) \w+")
+    assert {each for each in phrases if not tag.fullmatch(each)} <= PRIMITIVE_NAMES
+
+
+def test_eight_to_nine(to_nine):
+    removed = names(to_nine, entity="function", kind="removed", severity="breaking")
+    assert len(removed) == 55
+    assert len(names(to_nine, entity="function", kind="added")) == 9
+    old = load_release("8.9.7").loaded.api.by_name
+    assert sum(old[name].deprecated is None for name in removed) == 6
+    assert names(to_nine, entity="function", kind="changed") == set()
+    assert names(to_nine, entity="library", severity="breaking") == {"cudnn"}
+
+
+def test_fourteen_statuses_are_renumbered(to_nine):
+    renumbered = {
+        each["name"]: (each["details"][0]["old"], each["details"][0]["new"])
+        for each in to_nine
+        if (each["parent"], each["severity"]) == ("cudnnStatus_t", "breaking")
+    }
+    assert len(renumbered) == 14
+    assert renumbered["CUDNN_STATUS_BAD_PARAM"] == (3, 2000)
+
+
+def test_nineteen_to_twenty_nine():
+    changes = report("9.19", "9.29", status=0)["changes"]
+    assert len(names(changes, entity="function", kind="added")) == 23
+    assert len(names(changes, entity="enumerator", kind="added")) == 146
+    assert names(changes, entity="enumerator", kind="changed", severity="warning") == {
+        "CUDNN_NUMERICAL_NOTE_TYPE_COUNT",
+        "CUDNN_KNOB_TYPE_COUNTS",
+    }
+    cli("diff", "9.19", "9.29", "--fail-on", "warning", status=1)
+
+
+def test_swapping_releases_swaps_additions_and_removals(to_nine):
+    back = report("9.0.0", "8.9.7")["changes"]
+    assert names(back, kind="added") == names(to_nine, kind="removed")
+    assert names(back, kind="removed") == names(to_nine, kind="added")
+
+
+def test_headers_give_the_diff_of_the_shipped_snapshots():
+    old, new = cudnn_header("8.9.7.29"), cudnn_header("9.29.0.40")
+    assert report(old, new.parent) == report("8.9.7", "9.29")
+
+
+def test_the_table_covers_the_removals_with_names_that_exist(to_nine):
+    table = Rules.of(profile_named("cudnn")).replacements
+    old, new = (load_release(each).loaded.api for each in ("8.9.7", "9.0.0"))
+    assert (
+        names(to_nine, entity="function", kind="removed") <= table.keys() <= old.names
+    )
+    for advice in table.values():
+        assert advice.replacement or advice.note.startswith("no replacement")
+        named = re.findall(r"cudnn\w+|CUDNN_\w+", f"{advice.replacement} {advice.note}")
+        assert set(named) <= new.names
+        if parameter := re.search(r"its (\w+)", advice.note or ""):
+            parameters = new.by_name[advice.replacement].parameters
+            assert parameter[1] in [each.name for each in parameters]
+
+
+def test_a_replacement_is_one_to_use_in_the_new_release(to_nine):
+    def advice(changes):
+        return {each["name"]: each["replacement"] for each in changes}
+
+    assert advice(to_nine)["cudnnRNNForwardInference"] == "cudnnRNNForward"
+    assert advice(to_nine)["cudnnRNNSetClip"] == "cudnnRNNSetClip_v9"
+    to_eight = advice(report("7.6.5", "8.5")["changes"])
+    assert to_eight["cudnnRNNSetClip"] == "cudnnRNNSetClip_v8"
+
+
+def test_a_shipped_diff_needs_no_download_parser_or_lexer(tmp_path):
+    program = """
+import json, sys
+from cudnngen.cli import main
+main(["diff", "8.9.7", "9.19", "--fail-on", "never"], standalone_mode=False)
+print(json.dumps(list(sys.modules)))
+"""
+    env = {"CUDNNGEN_CACHE": tmp_path / "cache"}
+    lines = run(sys.executable, "-c", program, env=env).stdout.splitlines()
+    assert lines[0].startswith("cuDNN 8.9.7 to cuDNN 9.19.0: ")
+    heavy = {"clang", "jinja2", "pygments", "tomlkit", "cudnngen.sources.download"}
+    assert heavy.isdisjoint(json.loads(lines[-1]))
+
+
+@pytest.mark.parametrize("target", LANGUAGES)
+def test_a_snapshot_generates_what_its_header_does(target, tmp_path):
+    cli(target, "--snapshot", shipped_snapshot(PINNED), "-o", tmp_path)
+    cli(target, "--cudnn", PINNED, "--no-docs", "-o", tmp_path, "--check")
