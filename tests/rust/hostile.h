@@ -27,6 +27,8 @@ int load(int seed);
 int is_available(int state, int other, int None, int f, int SYMBOL, int linked);
 nothing bind(fixed *from, int *to);
 int macros(callback call);
+/** Unlike c_name, which is also a macro of the crate. */
+int c_name(void);
 int loop(int _, int foo, int _foo);
 
 /**

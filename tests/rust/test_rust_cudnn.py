@@ -8,7 +8,7 @@ import pytest
 
 from cudnngen import ir
 from cudnngen.sources import Source, load
-from tests.support import PINNED, RELEASES, cudnn_library_folder, require, run
+from tests.support import PINNED, RELEASES, ROOT, cudnn_library_folder, require, run
 from tests.support.rust import (
     build_program,
     cargo,
@@ -68,6 +68,13 @@ def test_real_calls_when_linked_to_the_wheel(cudnn_crate, tmp_path):
     assert result.stdout.splitlines() == expected_output()
     program = Path(target_folder().name, "debug", "program")
     assert b"libcudnn.so.9\0" in program.read_bytes()
+
+
+def test_the_example_in_the_docs(cudnn_crate, tmp_path):
+    manual = (ROOT / "docs" / "rust.md").read_text("utf-8")
+    example = manual.partition("```rust\n")[2].partition("```")[0]
+    result = run(build_program(tmp_path, example, cudnn_crate))
+    assert result.stdout == "CUDNN_STATUS_SUCCESS: 480 bytes\n"
 
 
 def test_an_ignored_status_and_a_deprecated_call_warn(cudnn_crate, tmp_path):

@@ -8,19 +8,14 @@ from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.values import string
 
 LINE = re.compile(r"\S.{0,87}(?= |$)|\S+")  # Several times faster than textwrap.
-TOKEN = re.compile(
-    r"(?P<url>https?://[\w.~:/?#@!$&*+,;=%-]*[\w/])"
-    r"|(?P<code>(?<![`\\])`[\w.,()*+/=-]+`(?!`))"
-    # A name such as `run` or `None` is more likely a plain word in a sentence.
-    r"|(?P<name>\b\w*?(?:_|[a-z][A-Z])\w*)" r"|[\\`*\[\]<>#|~&]|(?<=-)-",
-    re.ASCII,
-)
+URL = r"https?://[\w.~:/?#@!$&*+,;=%-]*[\w/]"
+CODE = r"`(?<![`\\]`)[\w.,()*+/=-]+`(?!`)"
+# With `_` or an inner capital: a name such as `run` is more likely a plain word.
+NAME = r"\b[A-Z0-9]*+[a-z0-9]*+[A-Z_]\w*"
+MARKUP = r"[\\`*\[\]<>#|~&]|-(?<=--)"
+TOKEN = re.compile(f"(?P<url>{URL})|(?P<code>{CODE})|(?P<name>{NAME})|{MARKUP}", re.A)
 # What would begin a list or underline a heading, were a line to start with it.
-BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[-=]+$))")
-# What else a path from the crate's root may mean.
-CRATE_NAMES = frozenset(
-    {"loader", "types", "constants", "macros", "functions", "layout", "support", "bind"}
-)
+BLOCK_START = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[-=]+$)")
 
 
 def attributes(names: Names, item: Item) -> list[str]:
@@ -86,7 +81,14 @@ def fenced(paragraph: Paragraph) -> list[str]:
 
 
 def wrap(text: str) -> list[str]:
-    return [BLOCK_START.sub(r"\1\\", line) for line in LINE.findall(text)]
+    return [
+        (
+            f"{start[0]}\\{line[start.end():]}"
+            if (start := BLOCK_START.match(line))
+            else line
+        )
+        for line in LINE.findall(text)
+    ]
 
 
 def inline(names: Names, text: str) -> str:
@@ -112,7 +114,7 @@ def reference(names: Names, text: str) -> str:
     if names.items.get(text) != text:
         return f"`{text}`" if text.isidentifier() else inline(names, text)
     kind = ""
-    if text in CRATE_NAMES:
+    if text.islower():  # It may also name one of the crate's modules or macros.
         is_type = isinstance(names.api.by_name.get(text), TypeDeclaration)
         kind = "type@" if is_type else "value@"
     return f"[`{text}`]({kind}{names.prefix or 'crate::'}{text})"

@@ -1,6 +1,7 @@
 """C values as Rust constant expressions that compile on every platform."""
 
 import math
+import re
 import struct
 from contextlib import suppress
 
@@ -8,16 +9,17 @@ from cudnngen.ir import Api, Constant, Enum, FunctionType, Platform, Pointer, Pr
 from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.types import rust_type
 
-# A value that fits a type on both of these fits it everywhere.
-NARROWEST = (Platform(4, 4, char_signed=True), Platform(4, 4, char_signed=False))
+NARROWEST = Platform(pointer_size=4, long_size=4)
 ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 def string(text: str) -> str:
-    escaped = (
-        ESCAPES.get(c) or (c if c.isprintable() else f"\\u{{{ord(c):x}}}") for c in text
-    )
-    return f'"{"".join(escaped)}"'
+    escaped = re.sub(r'[^ -~]|["\\]', lambda found: character(found[0]), text)
+    return f'"{escaped}"'
+
+
+def character(c: str) -> str:
+    return ESCAPES.get(c) or (c if c.isprintable() else f"\\u{{{ord(c):x}}}")
 
 
 def c_string(value: bytes) -> str:
@@ -33,7 +35,9 @@ def fixed_width(platform: Platform, type_: Primitive) -> str:
 
 
 def fits_everywhere(value: int, type_: Primitive) -> bool:
-    return all(platform.wrap(value, type_) == value for platform in NARROWEST)
+    if type_.name == "char":  # Signed on some platforms, and not on others.
+        return 0 <= value < 128
+    return NARROWEST.wrap(value, type_) == value
 
 
 def integer(names: Names, value: int, type_: Primitive) -> str:
