@@ -51,6 +51,7 @@ def memory(signature: Signature, parameter: Parameter, typed: bool = False) -> M
         touched=signature.verb != "get",
         nullable=may_be_empty or signature.is_nullable(parameter.name),
         kept_by=signature.keeper_of(parameter) if size else None,
+        data_type=signature.ask_about(descriptor, "data_type") if descriptor else None,
     )
 
 

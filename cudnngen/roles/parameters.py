@@ -94,6 +94,7 @@ class Memory(NamedTuple):
     touched: bool = True  # False if the call only computes addresses within it.
     nullable: bool = False
     kept_by: str | None = None  # As for `Object`, where the language can.
+    data_type: Asked | None = None  # Of its elements, if `descriptor` can be asked.
 
 
 class Callback(NamedTuple):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
+from cudnngen.targets.python.checked import with_checked_layer
 from cudnngen.targets.python.limits import supported
 from cudnngen.targets.python.module import Module
 from cudnngen.targets.python.names import package_name
@@ -35,4 +36,4 @@ def render(bindings: Bindings) -> Project:
         f"{package}/py.typed": "",
     }
     files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
-    return Project(files, bindings.api.skipped)
+    return with_checked_layer(Project(files, bindings.api.skipped), bindings, package)
