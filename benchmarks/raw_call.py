@@ -48,9 +48,8 @@ def native_calls(library: Path, folder: Path) -> None:
     rounds = [[float(output(folder / name)) for name in names] for _ in range(RUNS)]
     times = [min(column) for column in zip(*rounds, strict=True)]
     for name, time in zip(names, times, strict=True):
-        print(
-            f"{name:14} {time:7.1f} ns  {time - times[0]:+.1f} ns  {time / times[0]:.2f}x"
-        )
+        more, ratio = time - times[0], time / times[0]
+        print(f"{name:14} {time:7.1f} ns  {more:+.1f} ns  {ratio:.2f}x")
 
 
 def python_calls(library: Path) -> None:
