@@ -15,6 +15,7 @@ COMMANDS = {
     "generate": "bindings",
     "ir": "ir",
     "diff": "diff",
+    "verify": "verify",
     "upgrade": "upgrade",
 }
 

@@ -1,0 +1,138 @@
+"""The host's C compiler, set to read the original header."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cudnngen.errors import InputError
+from cudnngen.parse import Header
+from cudnngen.resources import shipped
+from cudnngen.sources.installed import site_folders
+from cudnngen.verify import tools
+
+# These read the compiler's reports, whose form is fixed, and never the header.
+PROBE_ERROR = re.compile(r"^probe:(\d+):(?:\d+:)? error: (.*)", re.MULTILINE)
+PROTOTYPE = re.compile(r"/\* (.*):\d+:[NO][CF] \*/ .*?([\w$]+)(?: \((?!\*)|;)")
+LINE_MARKER = re.compile(r'# \d+ "(.*)"')
+
+
+@dataclass(frozen=True)
+class Definition:
+    file: str
+    has_parameters: bool
+
+
+class Compiler:
+    def __init__(self, header: Header, folder: Path) -> None:
+        self.header = header
+        self.folder = folder
+        self.command = shlex.split(os.environ.get("CC") or "cc")
+        tools.require(self.command[0], "learn what the header means")
+
+    def options(self) -> Iterator[str]:
+        header = self.header
+        yield from ("-std=gnu17", "-w", "-ftrack-macro-expansion=0")
+        yield from (f"-D{define}" for define in header.all_defines)
+        yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
+        for file in (*header.includes, header.path):
+            yield from ("-idirafter", str(file.resolve().parent))
+            yield from ("-include", str(file.absolute()))
+        # Last of all, so that a stand-in is read only where the real file is absent.
+        for folder in (*cuda_include_folders(), shipped("headers") / "standins"):
+            yield from ("-idirafter", str(folder))
+
+    def run(self, *arguments: str | Path, source: str = "") -> tools.Finished:
+        command = (*self.command, *arguments)
+        return tools.run(*command, cwd=self.folder, env={"LC_ALL": "C"}, given=source)
+
+    def attempt(self, source: str, *arguments: str) -> tools.Finished:
+        """Compile C code that sees the header as if it had included it."""
+        return self.run(
+            *self.options(), "-xc", "-", "-xnone", *arguments, source=source
+        )
+
+    def compile(self, source: str, *arguments: str) -> str:
+        return self.checked(self.attempt(source, *arguments))
+
+    def checked(self, finished: tools.Finished) -> str:
+        if finished.returncode:
+            raise InputError(
+                f"{self.command[0]} cannot compile {self.header.path}:\n"
+                f"{tools.last_words(finished)}",
+                "verify needs GCC, which CC may name, and a header that GCC accepts",
+            )
+        return finished.stdout
+
+    def probe(self, probes: Mapping[str, str], *arguments: str) -> dict[str, str]:
+        """Compile the probes that compile. Gives the error of each of the others."""
+        keys, errors = list(probes), dict[str, str]()
+        while True:
+            source = "".join(
+                f'#line {number} "probe"\n{line}\n'
+                for number, key in enumerate(keys, 1)
+                if key not in errors
+                for line in probes[key].splitlines()
+            )
+            finished = self.attempt(source, *arguments)
+            found = PROBE_ERROR.findall(finished.stderr)
+            if not found:
+                self.checked(finished)
+                return errors
+            for number, message in found:
+                errors.setdefault(keys[int(number) - 1], message)
+
+    def functions(self) -> dict[str, str]:
+        """The file of each function that is declared."""
+        self.compile("", "-fsyntax-only", "-aux-info", "prototypes")
+        listing = (self.folder / "prototypes").read_text("utf-8", "replace")
+        found = filter(None, map(PROTOTYPE.match, listing.splitlines()))
+        return {each[2]: each[1] for each in found}
+
+    def macros(self) -> dict[str, Definition]:
+        """Those that are not empty, as the header leaves them."""
+        file, macros = "", {}
+        for line in self.compile("", "-E", "-dD").splitlines():
+            if marker := LINE_MARKER.match(line):
+                file = marker[1]
+            elif line.startswith(("#define ", "#undef ")):
+                _, head, *body = line.split()
+                name, parenthesis, _ = head.partition("(")
+                macros.pop(name, None)
+                if body:
+                    macros[name] = Definition(file, bool(parenthesis))
+        return macros
+
+    def expand(self, texts: list[str]) -> list[str]:
+        """What the preprocessor makes of each, without any space."""
+        if not texts:
+            return []
+        source = "".join(f"cudnngen_expanded {text}\n" for text in texts)
+        _, *expanded = self.compile(source, "-E", "-P").split("cudnngen_expanded")
+        return ["".join(each.split()) for each in expanded]
+
+    def support(self) -> str:
+        """An object file with what needs libc, whose names may clash with a header's."""
+        if not (self.folder / "report.o").exists():
+            source = shipped("templates") / "verify" / "report.c"
+            self.checked(self.run("-c", "-fPIC", source))
+        return "report.o"
+
+
+def cuda_include_folders() -> Iterator[Path]:
+    roots = [
+        os.environ.get("CUDA_PATH"),
+        os.environ.get("CUDA_HOME"),
+        "/usr/local/cuda",
+    ]
+    folders = [Path(root, "include") for root in roots if root]
+    folders += [
+        each for site in site_folders() for each in site.glob("nvidia/*/include")
+    ]
+    for folder in dict.fromkeys(folders):
+        # The runtime's wheel is of no use without the one that has crt/.
+        if (folder / "cuda_runtime.h").exists() and (folder / "crt").is_dir():
+            yield folder.absolute()
+            return

@@ -1,0 +1,90 @@
+"""Java bindings, which Maven builds in a copy and a driver reaches by reflection."""
+
+import os
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from cudnngen import ir
+from cudnngen.output import read_manifest
+from cudnngen.resources import shipped
+from cudnngen.targets.java.lowering import is_class, is_void_handle
+from cudnngen.targets.java.names import Names, Package
+from cudnngen.verify import tools
+from cudnngen.verify.languages import Language, Program
+from cudnngen.verify.shapes import Shape
+from cudnngen.verify.steps import Driver, Step, script
+
+MAVEN = ("mvn", "--batch-mode", "--quiet", "-Djni.optimization=-O0")
+CLASS_PATH = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+
+
+class Java(Language):
+    needs = ("mvn", "java", "javac", "g++")
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.bindings)
+
+    def value_name(self, name: str) -> str | None:
+        return self.names.members.get(name)
+
+    def type_name(self, declaration: ir.TypeDeclaration) -> str | None:
+        has_class = is_class(self.api, declaration)
+        return self.names.qualified(declaration.name) if has_class else None
+
+    def field_name(self, record: ir.Record, path: Sequence[ir.Field]) -> str:
+        return self.names.fields(record)[path[-1].name]
+
+    def class_shape(self, declaration: ir.TypeDeclaration, shape: Shape) -> Shape:
+        # Every object is a pointer to its class, a `void *` handle's too.
+        is_pointer = is_void_handle(self.api, declaration) and shape.kind == "pointer"
+        return shape.parts[0] if is_pointer else shape
+
+    def build(self, folder: Path) -> list[str]:
+        """Gives the class path. Copies keep their places relative to each other."""
+        copy = self.scratch / "java" / folder.relative_to(folder.anchor)
+        shutil.copytree(folder / "src", copy / "src")
+        shutil.copy(folder / "pom.xml", copy)
+        goals = ("package", "-DskipTests", CLASS_PATH, "-Dmdep.outputFile=classpath")
+        built = tools.run(*MAVEN, *goals, cwd=copy)
+        if built.returncode:
+            lines = f"{built.stderr}\n{built.stdout}".strip().splitlines()
+            raise tools.Broken("\n".join(lines[: tools.LOG_LINES]))
+        return [str(copy / "target" / "classes"), (copy / "classpath").read_text()]
+
+    @cached_property
+    def class_path(self) -> list[str]:
+        return [part for each in (*self.uses, self.folder) for part in self.build(each)]
+
+    def compile(self, file: Path, class_path: list[str]) -> tuple[str, ...]:
+        """Gives the command that runs it."""
+        path = os.pathsep.join([*class_path, str(self.scratch)])
+        javac = ("javac", "-proc:none", "-nowarn", "-encoding", "UTF-8")
+        built = tools.run(*javac, "-cp", path, "-d", ".", file, cwd=self.scratch)
+        if built.returncode:
+            raise tools.Broken(tools.last_words(built))
+        return ("java", "-XX:TieredStopAtLevel=1", "-cp", path, file.stem)
+
+    def driver(self, steps: Sequence[Step]) -> Driver:
+        file = shipped("templates") / "verify" / "Driver.java"
+        package = self.names.package
+        command = (*self.compile(file, self.class_path), package.name, package.stem)
+
+        def drive(chosen: Sequence[Step], env: Mapping[str, str]) -> tools.Finished:
+            return tools.run(*command, cwd=self.scratch, env=env, given=script(chosen))
+
+        return drive
+
+    def program(self, source: str, helper: Path) -> Program:
+        manifest = read_manifest(helper)
+        assert manifest
+        imports = "".join(
+            f"import {each.name}.*; import static {each.global_class}.*; "
+            for each in (self.names.package, Package.of(manifest.name, None))
+        )
+        tools.write_files(self.scratch, {"Program.java": imports + source})
+        class_path = [*self.class_path, *self.build(helper)]
+        command = self.compile(self.scratch / "Program.java", class_path)
+        return lambda env: tools.run(*command, cwd=self.scratch, env=env)

@@ -1,0 +1,76 @@
+"""The library that the bindings are made to call in place of the real one."""
+
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from cudnngen.targets.library import Library
+from cudnngen.templating import Templates
+from cudnngen.verify.oracle import Oracle
+from cudnngen.verify.samples import Samples
+from cudnngen.verify.shapes import Shape
+
+
+@dataclass(frozen=True)
+class Stub:
+    symbol: str
+    signature: Shape
+    result: bytes  # The text, where it returns a `char *`.
+
+
+def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
+    """By symbol, one for each function that the compiler lets a library export."""
+    stubs: dict[str, Stub] = {}
+    for name, symbol in oracle.symbols.items():
+        signature = oracle.shapes[name]
+        if (
+            symbol
+            and signature.kind == "function"
+            and all(map(spelled, signature.parts))
+        ):
+            returns = signature.parts[0]
+            if returns.is_text:
+                result = f"from {symbol}".encode()
+            elif name == library.version_function:  # The loader checks it.
+                number = version_number(oracle.api.version)
+                result = number.to_bytes(returns.size, sys.byteorder)
+            else:
+                result = Samples(f"{symbol} result").of(returns)
+            stubs.setdefault(symbol, Stub(symbol, signature, result))
+    return stubs
+
+
+def version_number(version: tuple[int, ...]) -> int:
+    major, minor, patch = (*version, 0, 0)[:3]
+    return major * (10000 if major >= 9 else 1000) + minor * 100 + patch
+
+
+def spelled(shape: Shape) -> str:
+    """A C type that is passed as this one is; "" if no binding could pass it."""
+    match shape.kind:
+        case "void":
+            return "void"
+        case "pointer":
+            return "void *"
+        case "integer":
+            return f"__{'' if shape.signed else 'U'}INT{8 * shape.size}_TYPE__"
+        case "bool" | "float" | "record" if shape.size:
+            return shape.spelling
+    return ""
+
+
+def build_library(oracle: Oracle, stubs: dict[str, Stub], library: Library) -> Path:
+    """Gives a folder with the library and the sub-libraries that loaders ask for."""
+    compiler = oracle.compiler
+    folder = compiler.folder / "library"
+    folder.mkdir()
+    suffix = ".so" if library.major is None else f".so.{library.major}"
+    main = folder / f"lib{library.stem}{suffix}"
+    source = Templates("verify", spelled=spelled).render(
+        "library.c", stubs=stubs.values()
+    )
+    compiler.compile(source, compiler.support(), "-shared", "-fPIC", "-o", str(main))
+    for stem in library.sublibraries:
+        shutil.copy(main, folder / f"lib{stem}{suffix}")
+    return folder

@@ -1,0 +1,232 @@
+"""What to ask the bindings, and what the compiler says that they must answer."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from cudnngen import ir
+from cudnngen.verify.languages import Language
+from cudnngen.verify.library import Stub
+from cudnngen.verify.oracle import Oracle, Trial, field_paths
+from cudnngen.verify.samples import Samples, meaning, rounds
+from cudnngen.verify.shapes import UNKNOWN, Member, Shape, agree, reachable, read_shape
+from cudnngen.verify.steps import Answer, Check, Step
+
+LETTERS = {"bool": "b", "float": "f", "pointer": "p", "record": "r"}
+
+Item = TypeVar("Item", bound=ir.Item)
+
+
+class Plan:
+    def __init__(
+        self, oracle: Oracle, stubs: dict[str, Stub], language: Language
+    ) -> None:
+        api = self.api = oracle.api
+        self.oracle = oracle
+        self.stubs = stubs
+        self.language = language
+        self.named = {
+            name: language.class_shape(each, oracle.shapes.get(each.name, UNKNOWN))
+            for each in api.types
+            if (name := language.type_name(each))
+        }
+        self.records = {
+            oracle.shapes.get(each.name): language.type_name(each)
+            for each in api.records
+        }
+        self.steps: list[Step] = []
+        self.mismatches: list[tuple[str, str, str]] = []  # Found without asking.
+        for item in self.known("enumerators", api.enumerators):
+            self.constant("enumerators", item)
+        for item in self.known("constants", api.constants):
+            self.constant("constants", item)
+        for macro in self.known("macros", api.macros):
+            for trial in oracle.trials[macro.name]:
+                self.macro(macro, trial)
+        for declaration in self.known("types", api.types):
+            self.type(declaration)
+        for item in self.known("functions", [*api.functions, *api.aliases]):
+            self.function(item.name)
+
+    def known(self, group: str, items: Sequence[Item]) -> Iterator[Item]:
+        """Those that the compiler knows too."""
+        for each in items:
+            error = self.oracle.errors.get(each.name)
+            if error and each.name not in self.oracle.skipped:
+                self.mismatches.append((group, each.name, f"in C, {error}"))
+            elif each.name in self.oracle.shapes:
+                yield each
+
+    def add(self, group: str, subject: str, check: Check, *words: str) -> None:
+        self.steps.append(Step(words, group, subject, check))
+
+    def same_type(self, c: Shape, answer: Answer) -> Iterator[str]:
+        bound = read_shape(answer.type, self.named)
+        if not agree(c, bound):
+            yield f"its type is {bound}, and in C {c}"
+
+    def same_value(
+        self, what: str, c: Shape, data: bytes, bound: Shape, value: str
+    ) -> Iterator[str]:
+        expected = meaning(data, c)
+        if value[:1] == "d" and c.kind == "pointer":
+            found = hex(int(value[1:]))
+        elif value[:1] != "x":
+            found = value[1:]
+        else:
+            signed = bound.signed if bound.kind == c.kind else None
+            found = meaning(bytes.fromhex(value[1:]), c, signed)
+        if found != expected:
+            yield f"{what} is {found}, and in C {expected}"
+
+    def constant(self, group: str, item: ir.Item) -> None:
+        name = self.language.value_name(item.name)
+        shape, data = self.oracle.shapes[item.name], self.oracle.values[item.name]
+        is_text = self.oracle.is_string(item.name)
+        # C calls an enumerator an `int`, whatever the width of its enum.
+        is_enumerator = not isinstance(item, ir.Constant) or isinstance(
+            self.api.definition(item.type), ir.Enum
+        )
+
+        def check(answer: Answer) -> Iterator[str]:
+            if is_text:
+                yield from same_text("its value", data, answer.value)
+                return
+            bound = read_shape(answer.type, self.named)
+            if not is_enumerator:
+                yield from self.same_type(shape, answer)
+            elif bound.signed is None and bound.size < shape.size:
+                # A narrow enum's sign, where the bindings state none, is its value's.
+                bound = replace(bound, signed=meaning(data, shape).startswith("-"))
+            yield from self.same_value("its value", shape, data, bound, answer.value)
+
+        if name:
+            self.add(group, item.name, check, "value", name, form(is_text))
+
+    def macro(self, macro: ir.Macro, trial: Trial) -> None:
+        platform, shape = self.api.platform, self.oracle.shapes[macro.name]
+        arguments, shown = [], []
+        for parameter, bits in zip(macro.parameters, trial.arguments, strict=True):
+            type_ = parameter.type
+            assert isinstance(type_, ir.Primitive)
+            size, signed = platform.size_of(type_), platform.is_signed(type_)
+            is_flag = type_.name == "bool"
+            number = int(bits != 0) if is_flag else platform.wrap(bits, type_)
+            given = Shape("bool" if is_flag else "integer", size, signed)
+            data = number.to_bytes(size, sys.byteorder, signed=signed)
+            arguments.append(self.argument(given, data))
+            shown.append(str(number))
+
+        def check(answer: Answer) -> Iterator[str]:
+            bound = next(iter(read_shape(answer.type, self.named).parts), UNKNOWN)
+            if not agree(shape, bound):
+                yield f"its result is {bound}, and in C {shape}"
+            what, c = f"at ({', '.join(shown)}) it", shape
+            if shape.signed is None and shape.enumerators:
+                c = replace(shape, signed=True)  # Bindings read such an enum as `int`.
+            yield from self.same_value(what, c, trial.result, bound, answer.value)
+
+        if name := self.language.value_name(macro.name):
+            self.add("macros", macro.name, check, "call", name, "plain", *arguments)
+
+    def type(self, declaration: ir.TypeDeclaration) -> None:
+        name, subject = self.language.type_name(declaration), declaration.name
+        shape, is_skipped = self.oracle.shapes[subject], subject in self.oracle.skipped
+        if isinstance(declaration, ir.Opaque):
+            if shape.size and not (is_skipped or declaration.foreign):
+                message = f"it is opaque, and in C has {shape.size} bytes"
+                self.mismatches.append(("types", subject, message))
+        elif name and isinstance(declaration, ir.Record):
+            check = partial(same_layout, shape, self.oracle.alignments.get(subject))
+            self.add("layouts", subject, check, "layout", name)
+            if declaration.fields or not is_skipped:
+                self.fields(declaration, name)
+        elif name and self.language.states_type(declaration):
+            self.add("types", subject, partial(self.same_type, shape), "type", name)
+
+    def fields(self, record: ir.Record, name: str) -> None:
+        paths = {path[-1].name: path for path in field_paths(self.api, record)}
+        for member in reachable(self.oracle.shapes[record.name]):
+            subject = f"{record.name}.{member.name}"
+            if path := paths.pop(str(member.name), None):
+                field = self.language.field_name(record, path)
+                check = partial(self.same_field, member)
+                self.add("fields", subject, check, "field", name, field)
+            else:
+                self.mismatches.append(("fields", subject, "it is not bound"))
+        for extra in paths:
+            self.mismatches.append(("fields", f"{record.name}.{extra}", "C lacks it"))
+
+    def same_field(self, member: Member, answer: Answer) -> Iterator[str]:
+        yield from self.same_type(member.shape, answer)
+        if int(answer.value) != member.offset:
+            yield f"its offset is {answer.value}, and in C {member.offset}"
+
+    def argument(self, shape: Shape, data: bytes) -> str:
+        letter = LETTERS.get(shape.kind, "i" if shape.signed else "u")
+        record = f"@{self.records.get(shape)}" if shape.kind == "record" else ""
+        return f"{letter}{data.hex()}{record}"
+
+    def function(self, subject: str) -> None:
+        stub = self.stubs.get(self.oracle.symbols[subject] or "")
+        signature, name = self.oracle.shapes[subject], self.language.value_name(subject)
+        if stub is None:
+            message = (
+                f"in C it is {signature}, static or beyond what a binding can call"
+            )
+            self.mismatches.append(("functions", subject, message))
+            return
+        returns, *parameters = signature.parts
+        for round_ in range(rounds(parameters)):
+            samples = Samples(subject, round_)
+            sent = [samples.of(each) for each in parameters]
+            check = partial(self.same_call, signature, stub, sent)
+            words = ("call", str(name), form(returns.is_text))
+            arguments = map(self.argument, parameters, sent)
+            self.add("functions", subject, check, *words, *arguments)
+
+    def same_call(
+        self, signature: Shape, stub: Stub, sent: list[bytes], answer: Answer
+    ) -> Iterator[str]:
+        returns, *parameters = signature.parts
+        reached = [symbol for symbol, *_ in answer.calls]
+        if reached[-1:] != [stub.symbol]:
+            yield f"it calls {', '.join(reached) or 'nothing'}, and C calls {stub.symbol}"
+            return
+        bound = read_shape(answer.type, self.named).parts or [UNKNOWN]
+        received = zip(parameters, sent, answer.calls[-1][1:], strict=False)
+        for number, (shape, data, arrived) in enumerate(received, 1):
+            before, after = meaning(data, shape), meaning(bytes.fromhex(arrived), shape)
+            if before != after:
+                yield f"argument {number} was {before}, and arrived as {after}"
+        if returns.is_text:
+            yield from same_text("the result", stub.result, answer.value)
+        elif returns.kind != "void":
+            result = stub.result
+            yield from self.same_value(
+                "the result", returns, result, bound[0], answer.value
+            )
+        for number, (c, ours) in enumerate(zip(signature.parts, bound, strict=False)):
+            if not agree(c, ours):
+                part = f"parameter {number}" if number else "the result"
+                yield f"the type of {part} is {ours}, and in C {c}"
+
+
+def form(is_text: bool) -> str:
+    return "text" if is_text else "plain"
+
+
+def same_text(what: str, expected: bytes, value: str) -> Iterator[str]:
+    if value != f"x{expected.hex()}":
+        found = bytes.fromhex(value[1:]) if value[:1] == "x" else value[1:]
+        yield f"{what} is {found!r}, and in C {expected!r}"
+
+
+def same_layout(c: Shape, alignment: int | None, answer: Answer) -> Iterator[str]:
+    size, aligned = answer.value.split()
+    if int(size) != c.size:
+        yield f"its size is {size}, and in C {c.size}"
+    if alignment and aligned not in ("?", str(alignment)):
+        yield f"its alignment is {aligned}, and in C {alignment}"

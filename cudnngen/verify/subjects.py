@@ -1,0 +1,110 @@
+"""Which bindings a folder holds, and which header each set was made from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from cudnngen import targets
+from cudnngen.errors import InputError, warn
+from cudnngen.generation import Job, dependency
+from cudnngen.ir.snapshot import digest
+from cudnngen.output import Manifest, read_manifest
+from cudnngen.parse import Header
+from cudnngen.sources import Loaded, Source, load
+
+NAME_THE_SOURCE = "name it as when generating: --header FILE or --cudnn VERSION"
+
+
+@dataclass(frozen=True)
+class Subject:
+    folder: Path
+    target: str
+    header: Header
+    bindings: (
+        targets.Bindings
+    )  # Its API lacks, as skipped, what the language cannot do.
+    uses: tuple[Path, ...]
+
+
+def find_subjects(
+    folder: Path, source: Source, uses: Sequence[Path], jobs: Sequence[Job]
+) -> Iterator[Subject]:
+    """`jobs` are those of cudnngen.toml, which say where each folder came from."""
+    read = cache(read_source)
+    for root, manifest in manifests_in(folder):
+        listed = (each for each in jobs if each.output.resolve() == root.resolve())
+        job = next(listed, None)
+        is_guess = job is None and source == Source()
+        job = job or Job(target=manifest.target, output=root)
+        chosen = job.source if source == Source() else source
+        chosen = replace(chosen, name=manifest.name, lib=manifest.library)
+        try:
+            loaded = read(chosen)
+        except InputError as error:
+            raise (unknown_source(root) if is_guess else error) from None
+        if digest(loaded.api, "doc") != manifest.ir_hash:
+            if is_guess:
+                raise unknown_source(root)
+            warn(f"{root} was generated from another header, or with other options")
+        job = replace(job, uses=tuple(uses) or job.uses, package=manifest.package)
+        yield subject(root, manifest, job, loaded)
+
+
+def manifests_in(folder: Path) -> list[tuple[Path, Manifest]]:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder", "name a folder of bindings")
+    roots = [folder] if read_manifest(folder) else sorted(folder.iterdir())
+    found = [
+        (root, manifest)
+        for root in roots
+        if (manifest := read_manifest(root)) and manifest.target in targets.LANGUAGES
+    ]
+    if not found:
+        raise InputError(
+            f"{folder} holds no Rust, Java or Python bindings from cudnngen",
+            "name a folder that was given to -o, or the one above it",
+        )
+    return found
+
+
+def unknown_source(folder: Path) -> InputError:
+    return InputError(
+        f"no cudnngen.toml lists {folder}, and it is not from the installed cuDNN",
+        NAME_THE_SOURCE,
+    )
+
+
+def read_source(source: Source) -> Loaded:
+    if source.snapshot:
+        message = f"{source.snapshot} is a snapshot, and verify needs the header itself"
+        raise InputError(message, "name it with --header FILE or --cudnn VERSION")
+    if source.triple:
+        raise InputError(
+            f"this machine's compiler cannot speak for {source.triple}",
+            "run verify on that platform, without --triple",
+        )
+    return load(source, docs=False)
+
+
+def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject:
+    api = loaded.api
+    assert loaded.header
+    used = tuple(dependency(each, job, api, {}) for each in job.uses)
+    bindings = targets.Bindings(api, loaded.profile, manifest.package, used)
+    project = targets.render(manifest.target, bindings)
+    if manifest.target == "java" and not any("/loader/" in f for f in manifest.files):
+        raise InputError(f"{root} is an --upstream preset, which verify cannot build")
+    reasons = {each.name: each.reason for each in project.skipped[len(api.skipped) :]}
+    bindings = replace(bindings, api=api.without(reasons))
+    if digest(api, "doc") == manifest.ir_hash:
+        check_uses(root, manifest, bindings)
+    uses = tuple(root / each.path for each in used)
+    return Subject(root, manifest.target, loaded.header, bindings, uses)
+
+
+def check_uses(root: Path, manifest: Manifest, bindings: targets.Bindings) -> None:
+    for each in bindings.api.types:
+        if each.name not in manifest.types and not bindings.provider(each):
+            message = f"{root} takes {each.name} from other bindings"
+            raise InputError(message, "name their folder with --uses")

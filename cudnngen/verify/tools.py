@@ -1,0 +1,54 @@
+"""Running the compilers and the programs that they make."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from cudnngen.errors import InputError
+
+LOG_LINES = 25
+
+Finished = subprocess.CompletedProcess[str]
+
+
+class Broken(Exception):
+    """The bindings do not build, or do not start. That is a finding, not bad input."""
+
+
+def require(tool: str, purpose: str) -> None:
+    if not shutil.which(tool):
+        raise InputError(f"{tool} is not installed", f"verify needs it to {purpose}")
+
+
+def run(
+    *command: str | Path,
+    cwd: Path,
+    env: Mapping[str, str] | None = None,
+    given: str = "",
+) -> Finished:
+    return subprocess.run(
+        command,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        input=given,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+
+
+def last_words(finished: Finished) -> str:
+    """The end of what a program that failed had to say."""
+    lines = (finished.stderr.strip() or finished.stdout.strip()).splitlines()
+    if finished.returncode < 0:
+        lines.append(f"it died of signal {-finished.returncode}")
+    return "\n".join(lines[-LOG_LINES:])
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, "utf-8")

@@ -1,0 +1,8 @@
+/* report.c, declared without a name that the header under test could have taken. */
+void cudnngen__begin(const char *);
+void cudnngen__number(int);
+void cudnngen__bytes(const void *, __SIZE_TYPE__);
+void cudnngen__text(const char *);
+void cudnngen__end(void);
+void cudnngen__try(void (*)(int), int);
+
