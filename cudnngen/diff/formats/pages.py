@@ -13,7 +13,7 @@ MARKDOWN_SIGN = re.compile(r"[\\`*\[\]<>|~&#$@!]|(?<![^\W_])_|_(?![^\W_])|:(?=//
 
 
 def as_markdown(report: Report, everything: bool) -> str:
-    templates = Templates("diff", text=markdown_text)
+    templates = Templates("diff", text=markdown_text, code=markdown_code)
     return templates.render(
         "report.md", report=report, everything=everything, wording=wording
     )
@@ -39,6 +39,11 @@ def as_html(report: Report, everything: bool) -> str:
 
 def markdown_text(text: str) -> str:
     return MARKDOWN_SIGN.sub(r"\\\g<0>", wording.printable(text))
+
+
+def markdown_code(name: str) -> str:
+    """The name of an unbound declaration is not always an identifier."""
+    return f"`{name}`" if re.fullmatch(r"[\w.+-]+", name) else markdown_text(name)
 
 
 def html_text(text: str) -> str:

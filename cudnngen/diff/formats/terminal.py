@@ -50,7 +50,7 @@ def group_lines(severity: str, group: Group) -> Iterator[str]:
         for remark in change.remarks:
             yield f"  {name:{width}}  {printable(remark)}"
             name = ""
-    names = ", ".join(each.full_name for each in group.bare)
+    names = printable(", ".join(each.full_name for each in group.bare))
     for line in textwrap.wrap(names, WIDTH, break_long_words=False):
         yield f"  {line}"
 
