@@ -17,6 +17,7 @@ KEYS = {
     *("targets", "output", "uses", "package", "upstream", "no-docs", "strict"),
     *("header", "cudnn", "snapshot", "include-dir", "define", "include"),
     *("bind", "skip", "profile", "triple", "name", "lib"),
+    *("cutlass", "kernels", "language"),
 }
 
 
@@ -77,9 +78,17 @@ class Entry:
         if cudnn is not None and not is_exact(cudnn):
             hint = "pin all four numbers, such as 9.19.0.56"
             raise table.error(f"the version '{cudnn}' is not exact", hint)
+        cutlass = table.text("cutlass")
+        # The fourth number of its wheels' versions is always 0.
+        if cutlass is not None and cutlass.count(".") < 2:
+            hint = "pin all three numbers, such as 4.2.0"
+            raise table.error(f"the version '{cutlass}' is not exact", hint)
         return Source(
             header=None if header is None else self.header(header),
             cudnn=cudnn,
+            cutlass=cutlass,
+            kernels=self.path("kernels"),
+            language=table.text("language"),
             snapshot=self.path("snapshot"),
             include_dir=self.paths("include-dir"),
             define=table.texts("define"),

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cudnngen import ir, targets
@@ -61,7 +61,7 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     api = loaded.api
     uses = tuple(dependency(folder, job, api, planned) for folder in job.uses)
     bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
-    project = targets.render(job.target, bindings)
+    project = with_shim(targets.render(job.target, bindings), job, loaded)
     left_out = {each.name for each in project.skipped[len(api.skipped) :]}
     manifest = Manifest(
         target=job.target,
@@ -79,6 +79,19 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     )
     output = Output(job.output, project.files, manifest)
     return Result(job, loaded, output, project.skipped, project.notes)
+
+
+def with_shim(project: targets.Project, job: Job, loaded: Loaded) -> targets.Project:
+    """Every language carries the same shim, in the same folder."""
+    if loaded.api.language != "c++" or job.target not in targets.LANGUAGES:
+        return project
+    if loaded.api.functions and not loaded.shim:
+        raise InputError(
+            f"{job.source.snapshot} lacks the C++ shim that its functions are in",
+            "generate from --cutlass or --header; such a snapshot is for `diff`",
+        )
+    shim = {f"shim/{path}": text for path, text in loaded.shim.items()}
+    return replace(project, files={**project.files, **shim})
 
 
 def fingerprint(declaration: ir.TypeDeclaration) -> str:

@@ -38,6 +38,9 @@ SOURCE_OPTIONS = stacked(
         "--header", of="FILE", help="The header to read. Default: the installed cuDNN."
     ),
     one("--cudnn", of="VERSION", help="A cuDNN release: 9.19, 8.9.7 or latest."),
+    one("--cutlass", of="VERSION", help="A CUTLASS release: 4.2.0, 3.8 or latest."),
+    one("--kernels", of="FILE", help="The CUTLASS kernels to bind, as TOML."),
+    one("--language", of="c|c++", help="What --header is written in. Default: c."),
     one("--snapshot", of="FILE", help="A file written by `cudnngen ir`."),
     many("-I", "--include-dir", of="DIR", help="A folder to search for headers."),
     many("-D", "--define", of="NAME[=VALUE]", help="A macro to define."),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from cudnngen.ir.declarations import (
     Alias,
@@ -15,6 +15,7 @@ from cudnngen.ir.declarations import (
     Enumerator,
     Function,
     Macro,
+    MemberPath,
     Opaque,
     Record,
     Skipped,
@@ -40,6 +41,7 @@ class Api:
     name: str
     library: str  # The shared library's stem: "foo" for libfoo.so.
     profile: str | None = None
+    language: Literal["c", "c++"] = "c"  # From C++, its functions are a shim's.
     version: tuple[int, ...] = ()  # Major, minor and patch, if the profile finds them.
     platform: Platform = field(default_factory=Platform)
     files: tuple[str, ...] = ()  # The bound files, each after those that it includes.
@@ -123,6 +125,21 @@ class Api:
                         return True
                 return isinstance(self.definition(target), Opaque)
         return False
+
+    def place_of(self, record: Record, path: MemberPath) -> tuple[Type, int] | None:
+        """The type and the offset of what a path leads to, if it leads anywhere."""
+        type_: Type = Named(record.name)
+        offset = 0
+        for step in path:
+            match self.definition(type_) or self.resolve(type_), step:
+                case Record(fields=fields), str() if step in (f.name for f in fields):
+                    (member,) = (each for each in fields if each.name == step)
+                    type_, offset = member.type, offset + member.offset
+                case Array(of=element, length=length), int() if 0 <= step < length:
+                    type_, offset = element, offset + step * self.size_of(element)
+                case _:
+                    return None
+        return type_, offset
 
     def size_of(self, type_: Type) -> int:
         """In bytes, on `platform`, of a type that can be held by value."""

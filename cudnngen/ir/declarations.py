@@ -7,6 +7,8 @@ from cudnngen.ir.docs import Doc
 from cudnngen.ir.expressions import Expression
 from cudnngen.ir.types import FunctionType, Parameter, Pointer, Primitive, Type
 
+MemberPath: TypeAlias = tuple[str | int, ...]  # Fields and indices, from a record down.
+
 
 @dataclass(frozen=True)
 class Location:
@@ -56,6 +58,20 @@ class Field(Item):
     anonymous: bool = False  # C reaches its members directly; its name is made up.
 
 
+@dataclass(frozen=True)
+class Default:
+    """What a new C++ object holds in one number, enum or `const char *`."""
+
+    path: MemberPath
+    value: int | float | bytes
+
+    @property
+    def member(self) -> str:
+        """As C writes it: `shape.extent[1]`."""
+        steps = (f".{s}" if isinstance(s, str) else f"[{s}]" for s in self.path)
+        return "".join(steps).removeprefix(".")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Record(TypeItem):
     """A struct or union whose layout follows from its fields, `pack` and `aligned`.
@@ -70,6 +86,7 @@ class Record(TypeItem):
     union: bool = False
     pack: int | None = None  # The most that any field is aligned to.
     aligned: bool = False  # `align` is more than the fields ask for. Never with `pack`.
+    defaults: tuple[Default, ...] = ()  # All else in a new one is zero.
 
 
 @dataclass(frozen=True, kw_only=True)

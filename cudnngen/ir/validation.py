@@ -48,6 +48,10 @@ def problems(api: Api) -> Iterator[str]:
                 elif isinstance(used, Typedef | Enum) and name not in earlier:
                     yield f"{declaration.name} uses {name} before its declaration"
         earlier.add(declaration.name)
+    for record in api.records:
+        for default in record.defaults:
+            if not (default.path and api.place_of(record, default.path)):
+                yield f"{record.name} has a default for a member that it lacks"
 
 
 def identifiers(declaration: Declaration) -> Iterator[str]:

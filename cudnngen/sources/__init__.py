@@ -1,7 +1,8 @@
 """From what the user asked for to an `Api`: find the files, then read them."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cudnngen.errors import InputError, note
@@ -27,6 +28,9 @@ class Source:
 
     header: Path | None = None
     cudnn: str | None = None
+    cutlass: str | None = None
+    kernels: Path | None = None
+    language: str | None = None  # Of `header`: "c", which is the default, or "c++".
     snapshot: Path | None = None
     include_dir: tuple[Path, ...] = ()
     define: tuple[str, ...] = ()
@@ -38,17 +42,31 @@ class Source:
     name: str | None = None
     lib: str | None = None
 
+    @property
+    def is_cpp(self) -> bool:
+        return self.cutlass is not None or self.language == "c++"
+
 
 @dataclass(frozen=True)
 class Loaded:
     api: Api
     profile: Profile
-    header: Header | None  # None for a snapshot.
+    header: Header | None  # None for a snapshot. For C++, the C that it is lowered to.
+    shim: Mapping[str, str] = field(default_factory=dict)  # For C++: files, by path.
+    original: Header | None = None  # For C++: the header that was lowered.
 
 
 def load(source: Source, *, docs: bool = True) -> Loaded:
     check_options(source)
     profile = read_profile(source.profile) if source.profile else None
+    if source.is_cpp:
+        from cudnngen.sources.cpp import load_cpp
+
+        loaded = load_cpp(source, profile, docs)
+        api = renamed(loaded.api, loaded.profile, source)
+        # Each set of bindings builds a library of its own, which is not CUTLASS's.
+        library = f"{api.name}_shim" if source.lib is None else api.library
+        return replace(loaded, api=replace(api, library=library))
     if source.snapshot:
         from cudnngen.ir import snapshot
 
@@ -65,11 +83,11 @@ def load(source: Source, *, docs: bool = True) -> Loaded:
 
 
 def check_options(source: Source) -> None:
-    given = [
-        f"--{key}" for key in ("header", "cudnn", "snapshot") if getattr(source, key)
-    ]
+    kinds = ("header", "cudnn", "cutlass", "snapshot")
+    given = [f"--{key}" for key in kinds if getattr(source, key)]
     if len(given) > 1:
         raise InputError(f"{' and '.join(given)} each name a source; give one")
+    check_language(source)
     for_clang = (source.include_dir, source.define, source.include, source.bind)
     if source.snapshot and (any(for_clang) or source.triple):
         raise InputError(
@@ -81,6 +99,20 @@ def check_options(source: Source) -> None:
     for define in source.define:
         if not DEFINE.fullmatch(define):
             raise InputError(f"-D {define!r} is not NAME or NAME=VALUE")
+
+
+def check_language(source: Source) -> None:
+    if source.language not in (None, "c", "c++"):
+        raise InputError(f"--language is c or c++, not {source.language!r}")
+    if source.cutlass == "":
+        raise InputError("--cutlass is empty", "give a release, such as 4.2.0")
+    if source.language and not source.header:
+        raise InputError("--language describes a --header, and none is given")
+    if source.kernels and not source.is_cpp:
+        hint = "add --cutlass VERSION, or --header FILE --language c++"
+        raise InputError("--kernels needs CUTLASS's headers", hint)
+    if source.triple and source.is_cpp:
+        raise InputError("--triple is for C; C++ is read for this machine alone")
 
 
 def locate(source: Source, profile: Profile | None = None) -> Header:

@@ -17,10 +17,12 @@ class Library:
     major: int | None  # With one, the files are libfoo.so.9 and foo64_9.dll.
     sublibraries: tuple[str, ...]  # Stems, versioned alike, in the order to open them.
     version_function: str | None  # A `size_t f(void)`.
+    bundled: bool = False  # It is a C++ shim, which the project itself builds.
 
     @staticmethod
     def of(api: Api, profile: Profile) -> "Library":
-        major = api.version[0] if api.version else None
+        is_cpp = api.language == "c++"
+        major = api.version[0] if api.version and not is_cpp else None
         return Library(
             stem=api.library,
             title=profile.title or api.name,
@@ -29,4 +31,5 @@ class Library:
             major=major,
             sublibraries=profile.sublibraries.get(str(major), ()),
             version_function=profile.version_function if api.version else None,
+            bundled=is_cpp and bool(api.functions),
         )

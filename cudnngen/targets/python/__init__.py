@@ -8,6 +8,7 @@ from cudnngen.targets.python.checked import with_checked_layer
 from cudnngen.targets.python.limits import supported
 from cudnngen.targets.python.module import Module
 from cudnngen.targets.python.names import package_name
+from cudnngen.targets.python.shim import with_cpp_support
 from cudnngen.templating import Templates
 
 SUPPORT_FILES = ("_loader.py", "_runtime.py", "_typing.py")
@@ -36,4 +37,5 @@ def render(bindings: Bindings) -> Project:
         f"{package}/py.typed": "",
     }
     files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
-    return with_checked_layer(Project(files, bindings.api.skipped), bindings, package)
+    project = with_cpp_support(Project(files, bindings.api.skipped), bindings, package)
+    return with_checked_layer(project, bindings, package)

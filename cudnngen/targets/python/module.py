@@ -8,6 +8,7 @@ from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.python import names as naming
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.expressions import python_expression
+from cudnngen.targets.python.shim import defaults
 from cudnngen.targets.python.syntax import literal, string_literal, unformatted
 from cudnngen.targets.python.types import ADDRESS, CTYPES, Types
 
@@ -110,6 +111,7 @@ class Module:
             size=record.size,
             align=record.align,
             offsets=[each.offset for each in record.fields],
+            defaults=list(defaults(self.types, record)),
         )
 
     def enums_in(self, record: ir.Record) -> Iterator[list[str]]:

@@ -1,0 +1,86 @@
+"""Questions about C++ classes and expressions that several readers share."""
+
+from clang.cindex import Cursor, CursorKind, TypeKind, conf
+from clang.cindex import Type as ClangType
+
+from cudnngen.parse import clang_types, libclang, values
+
+RECORDS = (
+    CursorKind.STRUCT_DECL.value,
+    CursorKind.CLASS_DECL.value,
+    CursorKind.UNION_DECL.value,
+)
+REFERENCES = (TypeKind.LVALUEREFERENCE.value, TypeKind.RVALUEREFERENCE.value)
+
+
+def of_kind(cursor: Cursor, kind: CursorKind) -> list[Cursor]:
+    return [c for c in libclang.children(cursor) if libclang.kind_of(c) == kind.value]
+
+
+def operands(cursor: Cursor) -> list[Cursor]:
+    """The expressions among its children, without the types that it names."""
+    inner = libclang.children(cursor)
+    return [each for each in inner if libclang.kind_of(each) in values.EXPRESSIONS]
+
+
+def initializer(declaration: Cursor) -> Cursor | None:
+    """Not the length in `int a[3]`, nor the argument in `Coord<3> a`."""
+    name_at = libclang.position(declaration.location)[2]
+    wanted = spelled(referent(declaration.type))
+    for each in operands(declaration)[-1:]:
+        follows = libclang.position(each.extent.end)[2] > name_at
+        if follows and spelled(each.type) == wanted:
+            return each
+    return None
+
+
+def is_record(type_: ClangType) -> bool:
+    return bool(clang_types.canonical_kind(type_) == TypeKind.RECORD.value)
+
+
+def is_reference(type_: ClangType) -> bool:
+    return clang_types.canonical_kind(type_) in REFERENCES
+
+
+def referent(type_: ClangType) -> ClangType:
+    """The type itself, or the one that it is a reference to."""
+    if libclang.kind_of(type_) in REFERENCES:
+        return type_.get_pointee()
+    return type_.get_canonical().get_pointee() if is_reference(type_) else type_
+
+
+def definition_of(type_: ClangType) -> Cursor:
+    declaration = type_.get_canonical().get_declaration()
+    return declaration.get_definition() or declaration
+
+
+def spelled(type_: ClangType) -> str:
+    """As C++ at the top of a file writes it, without an outermost `const`."""
+    canonical = type_.get_canonical()
+    text: str = canonical.spelling.replace("(anonymous namespace)::", "")
+    if libclang.kind_of(canonical) == TypeKind.POINTER.value:
+        return text.removesuffix("const")
+    return text.removeprefix("const ")
+
+
+def is_nameless(cursor: Cursor) -> bool:
+    text = spelled(cursor.type)
+    return "(unnamed " in text or "(anonymous " in text
+
+
+def pattern_of(record: Cursor) -> Cursor | None:
+    """The template of an instantiation, whose own bases and methods libclang hides."""
+    has_members = any(
+        each.kind.is_declaration() or each.kind == CursorKind.CXX_BASE_SPECIFIER
+        for each in libclang.children(record)
+    )
+    return None if has_members else template_of(record)
+
+
+def template_of(specialization: Cursor) -> Cursor | None:
+    template = conf.lib.clang_getSpecializedCursorTemplate(specialization)
+    return template and (template.get_definition() or template)
+
+
+def bases_of(record: Cursor) -> list[Cursor]:
+    return of_kind(record, CursorKind.CXX_BASE_SPECIFIER)

@@ -1,0 +1,111 @@
+"""GEMM types: whether clang accepts them, and what they say about themselves.
+
+Their headers hold CUDA that libclang cannot compile, so these are read apart from all
+else, without the bodies of functions. Only nvcc sees those.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from clang.cindex import Cursor, CursorKind, TranslationUnit
+
+from cudnngen.parse import libclang
+from cudnngen.parse.cpp import classes
+from cudnngen.parse.cpp.kernels import Entry, Kernels
+from cudnngen.parse.cpp.lowered import GemmType
+from cudnngen.parse.cpp.reading import include_lines
+from cudnngen.parse.cpp.unit import Line, compile_lines, errors, failure, files_read
+from cudnngen.parse.options import Header
+from cudnngen.tomlfile import Table
+
+INDEXED = ("GatherA", "GatherB", "ScatterD")  # The interface has no index arrays.
+
+
+def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
+    entries = kernels.gemms
+    families = header.profile.section("shim").table("gemm_headers")
+    headers = dict.fromkeys(h for key in families.values for h in families.texts(key))
+    lines = [Line('#include "reading_cuda.h"')]
+    lines += [Line(f"#include <{name}>") for name in headers]
+    lines += include_lines(header, kernels)
+    lines += [Line(f"#include <{name}>") for name in kernels.gemm_headers]
+    lines.append(Line('#include "support/gemm_traits.h"'))
+    for entry in entries:
+        lines.append(Line(f"using {entry.alias} = {entry.type};", entry))
+        lines.append(Line(f"static_assert(sizeof({entry.alias}) > 0);", entry))
+        lines += [Line(text, entry) for text in probes(entry.alias)]
+    unit = compile_lines(header, lines, TranslationUnit.PARSE_SKIP_FUNCTION_BODIES)
+    for found, index in errors(unit):
+        raise failure(found, None if index is None else lines[index], header)
+    top = libclang.children(unit.cursor)[-len(lines) * 2 :]
+    answers = {each.spelling: each for each in top}
+    read = files_read(unit)
+    return tuple(Reading(each, answers, families).gemm_type(read) for each in entries)
+
+
+def probes(alias: str) -> Iterator[str]:
+    traits = f"cudnngen::Traits<{alias}>"
+    yield f"auto {alias}_family = cudnngen::family_of<{alias}>;"
+    yield f"auto {alias}_architecture = {traits}::kArchitecture;"
+    yield f"auto {alias}_exact = {traits}::kExactArchitecture;"
+    yield f"using {alias}_scalar = {traits}::Scalar;"
+    for matrix in "ABCD":
+        yield f"using {alias}_{matrix} = {traits}::{matrix}::Element;"
+        yield f"auto {alias}_{matrix}_row_major = {traits}::{matrix}::kRowMajor;"
+        yield f"auto {alias}_{matrix}_alignment = {traits}::{matrix}::kAlignment;"
+
+
+class Reading:
+    def __init__(
+        self, entry: Entry, answers: dict[str, Cursor], families: Table
+    ) -> None:
+        self.entry = entry
+        self.answers = answers
+        self.families = families
+
+    def probe(self, fact: str) -> Cursor:
+        return self.answers[f"{self.entry.alias}_{fact}"]
+
+    def number(self, fact: str) -> int:
+        return int(libclang.evaluate(self.probe(fact)) or 0)
+
+    def type(self, fact: str) -> str:
+        return classes.spelled(self.probe(fact).underlying_typedef_type)
+
+    def gemm_type(self, read: frozenset[Path]) -> GemmType:
+        self.refuse_indexing()
+        members = libclang.children(classes.definition_of(self.probe("family").type))
+        family = members[self.number("family")].spelling.removeprefix("k").lower()
+        architecture, exact = self.number("architecture"), bool(self.number("exact"))
+        gpu = f"sm_{architecture} GPU" + ("" if exact else " or a later one")
+        return GemmType(
+            self.entry,
+            interface="PlanarGemm" if family == "planar" else "RealGemm",
+            headers=self.families.texts(family),
+            architecture=architecture,
+            exact=exact,
+            read=read,
+            description=(
+                " ".join(map(self.describe, "ABCD")),
+                f"alpha and beta each point to a {self.type('scalar')}. "
+                f"It needs an {gpu}.",
+            ),
+        )
+
+    def describe(self, matrix: str) -> str:
+        order = "row" if self.number(f"{matrix}_row_major") else "column"
+        alignment = self.number(f"{matrix}_alignment")
+        aligned = f", aligned to {alignment} elements" if alignment > 1 else ""
+        return f"{matrix} is {order}-major {self.type(matrix)}{aligned}."
+
+    def refuse_indexing(self) -> None:
+        gemm = classes.definition_of(self.answers[self.entry.alias].type)
+        template = classes.pattern_of(gemm)
+        while template is not None and template.kind != CursorKind.CLASS_TEMPLATE:
+            template = classes.template_of(template)
+        parameters = [] if template is None else libclang.children(template)
+        for index, parameter in enumerate(parameters):
+            if parameter.spelling in INDEXED and gemm.get_template_argument_value(
+                index
+            ):
+                raise self.entry.error(f"{parameter.spelling} is not supported")

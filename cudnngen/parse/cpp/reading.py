@@ -1,0 +1,84 @@
+"""A whole C++ header and its kernels, lowered."""
+
+from collections.abc import Sequence
+
+from clang.cindex import Cursor, TranslationUnit
+
+from cudnngen import ir
+from cudnngen.parse import compiler
+from cudnngen.parse.cpp import exports
+from cudnngen.parse.cpp.kernels import Kernels
+from cudnngen.parse.cpp.lowered import GemmType, Lowered
+from cudnngen.parse.cpp.scopes import read_scope
+from cudnngen.parse.cpp.types import Types
+from cudnngen.parse.cpp.unit import Line, Questions, files_read, settle
+from cudnngen.parse.files import Files
+from cudnngen.parse.items import Describer
+from cudnngen.parse.options import Header
+from cudnngen.resources import shipped
+
+INTERFACES = "support/interfaces.h"
+
+
+def include_lines(header: Header, kernels: Kernels) -> list[Line]:
+    for path in (*header.includes, header.path):
+        compiler.check_readable(path)
+    lines = [
+        f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
+    ]
+    if kernels:
+        names = (
+            *header.profile.section("shim").texts("headers"),
+            *kernels.functor_headers,
+        )
+        lines += [f"#include <{name}>" for name in names]
+    return list(map(Line, lines))
+
+
+def version_lines(header: Header) -> list[Line]:
+    name = header.profile.section("shim").text("version_header")
+    lines = (f"#if __has_include(<{name}>)", f"#include <{name}>", "#endif")
+    return [Line(text) for text in lines if name]
+
+
+def read_cpp(
+    header: Header, kernels: Kernels, gemms: Sequence[GemmType], docs: bool
+) -> Lowered:
+    prelude = [*include_lines(header, kernels), *version_lines(header)]
+    if kernels:
+        prelude += [Line(f'#include "{INTERFACES}"'), *exports.PRELUDE]
+        prelude += [
+            ln for each in kernels.functors for ln in exports.functor_lines(each)
+        ]
+
+    def read(unit: TranslationUnit, top: list[Cursor], questions: Questions) -> Lowered:
+        files = Files(unit, top, header)
+        types = Types(Describer(files, docs), questions)
+        read_scope(types, top)
+        # From here on the shim's own declarations count as bound, and keep their text.
+        files.at(shipped("templates") / "shim" / INTERFACES).bound = True
+        shim = exports.Exports(types, top) if kernels else None
+        memory = shim.memory() if shim else ()
+        functors = tuple(map(shim.functor, kernels.functors)) if shim else ()
+        lowered_gemms = tuple(map(shim.gemm, gemms)) if shim else ()
+        types.complete_all()
+        version = [
+            questions.number(macro, until_known=0)
+            for macro in header.profile.version_macros
+        ]
+        declarations = types.declarations.values()
+        return Lowered(
+            declarations=tuple(
+                declarations if docs else map(ir.undocumented, declarations)
+            ),
+            twins=tuple(types.twins),
+            skipped=tuple(dict.fromkeys(types.skipped)),
+            files=tuple(file.path.name for file in files.bound),
+            read=files_read(unit).union(*(each.read for each in gemms)),
+            version=() if None in version else tuple(each or 0 for each in version),
+            memory=memory,
+            functors=functors,
+            gemms=lowered_gemms,
+        )
+
+    return settle(header, prelude, read)

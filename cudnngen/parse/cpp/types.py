@@ -1,0 +1,222 @@
+"""C++ types, lowered to C together with the declarations that they need."""
+
+import re
+from dataclasses import replace
+from typing import cast
+
+from clang.cindex import Cursor, CursorKind, TypeKind, conf
+from clang.cindex import Type as ClangType
+
+from cudnngen import ir
+from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.cpp import classes
+from cudnngen.parse.cpp.lowered import Twin
+from cudnngen.parse.cpp.members import Member
+from cudnngen.parse.cpp.records import lower_record
+from cudnngen.parse.cpp.unit import Questions
+from cudnngen.parse.items import Describer, Unsupported, checked_name, with_next
+from cudnngen.parse.names import Names, key
+from cudnngen.parse.reader import is_standard
+
+ALIASES = (CursorKind.TYPEDEF_DECL.value, CursorKind.TYPE_ALIAS_DECL.value)
+UNNAMED_SCOPES = (CursorKind.TRANSLATION_UNIT, CursorKind.LINKAGE_SPEC)
+
+
+class Types:
+    """`hint` is the name to give a type that has none."""
+
+    def __init__(self, describer: Describer, questions: Questions) -> None:
+        self.describer = describer
+        self.questions = questions
+        self.names = Names([])
+        self.declarations: dict[str, ir.Declaration] = {}
+        self.twins: list[Twin] = []
+        self.skipped: list[ir.Skipped] = []
+        self.members: dict[str, list[Member]] = {}
+        self.named: dict[int, ir.Type] = {}
+        self.pending: dict[str, Cursor] = (
+            {}
+        )  # Classes that are named, and not yet read.
+        self.opaque: dict[str, str] = {}  # With the reason.
+
+    def skip(self, name: str, reason: object, cursor: Cursor) -> None:
+        location = self.describer.item(cursor)["location"]
+        self.skipped.append(ir.Skipped(name, str(reason), location))
+
+    def add(self, declaration: ir.TypeDeclaration, cursor: Cursor) -> ir.Named:
+        foreign = not self.describer.files.is_bound(cursor)
+        item = self.describer.item(cursor)
+        self.declarations[declaration.name] = replace(
+            declaration, foreign=foreign, **item
+        )
+        return ir.Named(declaration.name)
+
+    def type(self, type_: ClangType, hint: str) -> ir.Type:
+        const = clang_types.is_const(type_.get_canonical())
+        lowered = self.unqualified(type_, hint)
+        return ir.with_const(lowered, True) if const else lowered
+
+    def unqualified(self, type_: ClangType, hint: str) -> ir.Type:
+        kind, declaration = libclang.kind_of(type_), type_.get_declaration()
+        if kind in clang_types.SUGAR and libclang.kind_of(declaration) in ALIASES:
+            return self.through_alias(declaration, hint)
+        if kind in clang_types.PRIMITIVES:
+            return ir.Primitive(clang_types.PRIMITIVES[kind])
+        if kind == TypeKind.POINTER.value:
+            return self.pointer(type_.get_pointee(), hint)
+        if kind == TypeKind.CONSTANTARRAY.value:
+            return ir.Array(self.value(type_.element_type, hint), type_.element_count)
+        if kind in (TypeKind.RECORD.value, TypeKind.ENUM.value):
+            return self.tagged(classes.definition_of(type_), hint)
+        if kind == TypeKind.ELABORATED.value:
+            return self.unqualified(type_.get_named_type(), hint)
+        if kind != clang_types.canonical_kind(type_):
+            return self.unqualified(type_.get_canonical(), hint)
+        raise Unsupported(f"C has no equivalent of '{type_.spelling}'")
+
+    def through_alias(self, alias: Cursor, hint: str) -> ir.Type:
+        """Aliases are seen through, except `int64_t`, `cudaStream_t` and the like."""
+        name, written = alias.spelling, alias.underlying_typedef_type
+        if name in ir.PRIMITIVE_NAMES and is_standard(alias, name, ir.Platform()):
+            return ir.Primitive(cast(ir.PrimitiveName, name))
+        is_pointer = libclang.kind_of(written) == TypeKind.POINTER.value
+        if is_pointer and alias.semantic_parent.kind in UNNAMED_SCOPES:
+            return self.alias(alias)
+        return self.type(written, hint)
+
+    def alias(self, cursor: Cursor) -> ir.Type:
+        if key(cursor) not in self.named:
+            name = checked_name(scoped_name(cursor))
+            written = cursor.underlying_typedef_type
+            type_: ir.Type
+            if points_to_function(written):
+                type_ = self.callback(written.get_canonical().get_pointee(), name)
+            else:
+                type_ = self.type(written, name)
+            if type_ != ir.Named(name):  # As it is after `typedef struct {...} name`.
+                typedef = ir.Typedef(name=self.names.claim(name), type=type_)
+                type_ = self.add(typedef, cursor)
+            self.named[key(cursor)] = type_
+        return self.named[key(cursor)]
+
+    def value(self, type_: ClangType, hint: str) -> ir.Type:
+        """A type that is held by value, so that its layout must be known."""
+        lowered = self.type(type_, hint)
+        if isinstance(lowered, ir.Named):
+            self.complete(lowered.name)
+            if lowered.name in self.opaque:
+                raise Unsupported(f"{classes.spelled(type_)} is not plain data")
+        return lowered
+
+    def pointer(self, target: ClangType, hint: str) -> ir.Type:
+        if clang_types.canonical_kind(target) not in clang_types.FUNCTIONS:
+            return ir.Pointer(self.type(target, hint))
+        callback = self.callback(target.get_canonical(), hint)
+        name = self.names.claim(f"{hint}_fn")
+        self.declarations[name] = ir.Typedef(name=name, type=callback)
+        return ir.Named(name)
+
+    def callback(self, function: ClangType, hint: str) -> ir.Pointer:
+        types = [function.get_result(), *function.argument_types()]
+        if function.is_function_variadic() or any(map(classes.is_record, types)):
+            raise Unsupported(f"C cannot call a '{function.spelling}'")
+        returns, *given = (self.type(each, hint) for each in types)
+        parameters = (ir.Parameter(f"arg{n}", each) for n, each in enumerate(given, 1))
+        return ir.Pointer(ir.FunctionType(returns, tuple(parameters)))
+
+    def tagged(self, cursor: Cursor, hint: str) -> ir.Type:
+        if key(cursor) not in self.named:
+            nameless = classes.is_nameless(cursor)
+            name = checked_name(hint if nameless else type_name(cursor))
+            name = self.names.claim(name)
+            self.named[key(cursor)] = ir.Named(name)
+            if cursor.kind == CursorKind.ENUM_DECL:
+                self.enum(cursor, name)
+            else:
+                self.pending[name] = cursor
+        return self.named[key(cursor)]
+
+    def complete_all(self) -> None:
+        while self.pending:
+            self.complete(next(iter(self.pending)))
+
+    def complete(self, name: str) -> None:
+        cursor = self.pending.pop(name, None)
+        if cursor is None:
+            return
+        try:
+            self.add(lower_record(self, cursor, name), cursor)
+        except Unsupported as reason:
+            self.opaque[name] = str(reason)
+            self.add(ir.Opaque(name=name), cursor)
+            # Only a pointer is lost to a class that is merely declared, or foreign.
+            if cursor.is_definition() and self.describer.files.is_bound(cursor):
+                self.skip(name, f"bound as opaque: {reason}", cursor)
+            return
+        if not classes.is_nameless(cursor):
+            members = {m.name: m.designator for m in self.members[name] if m.designator}
+            self.twins.append(Twin(name, classes.spelled(cursor.type), members))
+
+    def enum(self, cursor: Cursor, name: str) -> None:
+        scope = name if cursor.is_scoped_enum() else scoped_name(cursor.semantic_parent)
+        members, spellings = [], {}
+        constants = classes.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)
+        for each, following in with_next(constants):
+            wanted = "_".join(filter(None, (scope, each.spelling)))
+            member = self.names.claim(checked_name(wanted))
+            spellings[member] = each.spelling
+            item = self.describer.item(each, following)
+            value = enumerator_value(each)
+            members.append(ir.Enumerator(name=member, value=value, **item))
+        underlying = enum_underlying(cursor, [each.value for each in members])
+        if members:
+            lowered = tuple(members)
+            self.add(
+                ir.Enum(name=name, underlying=underlying, enumerators=lowered), cursor
+            )
+        else:  # C has no enum without members.
+            self.add(ir.Typedef(name=name, type=underlying), cursor)
+        if not classes.is_nameless(cursor):
+            self.twins.append(Twin(name, classes.spelled(cursor.type), spellings))
+
+
+def enumerator_value(member: Cursor) -> int:
+    """cindex takes a value for signed when the enum's base is written as an alias."""
+    base = member.semantic_parent.enum_type.get_canonical()
+    name = clang_types.PRIMITIVES.get(libclang.kind_of(base), "unsigned")
+    is_unsigned = name.startswith(("unsigned", "bool"))
+    read = conf.lib.clang_getEnumConstantDeclUnsignedValue
+    value: int = read(member) if is_unsigned else member.enum_value
+    return value
+
+
+def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:
+    if clang_types.canonical_kind(enum.enum_type) not in clang_types.PRIMITIVES:
+        return ir.Primitive(cast(ir.PrimitiveName, f"uint{8 * enum.type.get_size()}_t"))
+    found = clang_types.enum_underlying(enum, values)
+    return ir.Primitive("unsigned char") if found.name == "bool" else found
+
+
+def points_to_function(type_: ClangType) -> bool:
+    if clang_types.canonical_kind(type_) != TypeKind.POINTER.value:
+        return False
+    target = type_.get_canonical().get_pointee()
+    return clang_types.canonical_kind(target) in clang_types.FUNCTIONS
+
+
+def type_name(cursor: Cursor) -> str:
+    """`cutlass::Array<cutlass::half_t, 8>` is `cutlass_Array_half_t_8`."""
+    template, _, arguments = classes.spelled(cursor.type).partition("<")
+    arguments = arguments.replace("*", " ptr ").replace("-", " minus ")
+    words = [each.rpartition("::")[2] for each in re.findall(r"[\w:]+", arguments)]
+    return "_".join([*template.split("::"), *words])
+
+
+def scoped_name(cursor: Cursor) -> str:
+    """Its qualified name, with `_` for `::`."""
+    if cursor.kind == CursorKind.TRANSLATION_UNIT:
+        return ""
+    if libclang.kind_of(cursor) in classes.RECORDS and not classes.is_nameless(cursor):
+        return type_name(cursor)
+    own = cursor.spelling if libclang.kind_of(cursor) not in classes.RECORDS else ""
+    return "_".join(filter(None, (scoped_name(cursor.semantic_parent), own)))

@@ -1,0 +1,104 @@
+"""From a C++ source to an `Api` and the shim that implements it."""
+
+import hashlib
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from cudnngen.errors import InputError, note
+from cudnngen.parse import Header, cpp, parse
+from cudnngen.parse.cpp import shim
+from cudnngen.parse.cpp.toolchain import system_folders
+from cudnngen.profiles import Profile
+from cudnngen.resources import shipped
+from cudnngen.sources import Loaded, Source, cache, cutlass, locate
+
+CUDA_HEADER = re.compile(r"'(cuda|cu[A-Z]|nv/|(vector|driver|library)_types)\S*' file")
+
+
+def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
+    kernels = chosen_kernels(source)
+    header, root, wheel = locate_cpp(source, kernels, profile)
+    cuda = cutlass.cuda_folders(header.include_folders) if root else []
+    # A release that is read on its own never changes, so neither does the outcome.
+    is_fixed = wheel and not (source.include_dir or source.include or kernels.folder)
+    lower = cpp.lower_once if is_fixed else cpp.lower
+    try:
+        lowered = lower(searching(header, cuda), kernels, docs=docs)
+    except cpp.MissingInclude as error:
+        if cuda or not CUDA_HEADER.search(error.message):
+            raise
+        cuda = cutlass.cuda_folders(header.include_folders)
+        lowered = cpp.lower(searching(header, cuda), kernels, docs=docs)
+    header = searching(header, cuda)
+    provided = (*system_folders(), *cuda, shipped("templates"))
+    origin = shim.Origin(
+        wheel, (*provided, *(cutlass.folders_of(root) if root else ()))
+    )
+    files = shim.shim_files(lowered, header, kernels, origin)
+    in_c = Header(
+        stored(files[shim.C_HEADER], header.path.stem),
+        skip=source.skip,
+        profile=replace(header.profile, bind=(), defines=()),
+    )
+    api = cpp.annotated(parse(in_c, docs=False), lowered, header)
+    return Loaded(api, header.profile, in_c, shim=files, original=header)
+
+
+def chosen_kernels(source: Source) -> cpp.Kernels:
+    default = cutlass.profile().section("shim").text("default_kernels") or ""
+    path = source.kernels or (source.cutlass and shipped("profiles") / default)
+    return cpp.read_kernels(path) if path else cpp.Kernels()
+
+
+def locate_cpp(
+    source: Source, kernels: cpp.Kernels, profile: Profile | None
+) -> tuple[Header, Path | None, str | None]:
+    """The header, the CUTLASS that it goes with, and the wheel that has that."""
+    root: Path | None
+    wheel = None
+    if source.cutlass:
+        version, root = cutlass.release_root(source.cutlass)
+        source = replace(source, header=root / cutlass.FOLDERS[1] / cutlass.HEADER)
+        wheel = f"{cutlass.profile().wheels[0]}=={version}"
+        note(f"using CUTLASS {version}: {source.header}")
+    header = locate(source, profile)
+    if not source.cutlass:
+        root = cutlass.checkout_of([header.path, *source.include_dir])
+    if kernels and root is None:
+        hint = "pass the include folder of a CUTLASS checkout with -I, or use --cutlass"
+        raise InputError(
+            f"--kernels needs CUTLASS, and {header.path} is no part of it", hint
+        )
+    folders = [*header.include_folders, *(cutlass.folders_of(root) if root else ())]
+    if not any(header.path.resolve().is_relative_to(f.resolve()) for f in folders):
+        folders.append(header.path.resolve().parent)
+    folders += [kernels.folder] if kernels.folder else []
+    is_cutlass = cutlass.checkout_of([header.path]) is not None
+    if profile is None and is_cutlass:
+        profile = cutlass.profile()
+    elif profile is None and kernels:
+        profile = replace(cutlass.profile(), bind=())
+    header = replace(
+        header,
+        path=header.path.resolve(),
+        includes=tuple(map(Path.resolve, header.includes)),
+        include_folders=tuple(dict.fromkeys(map(Path.resolve, folders))),
+        profile=profile or Profile(),
+    )
+    return header, root, wheel
+
+
+def searching(header: Header, folders: list[Path]) -> Header:
+    return replace(header, include_folders=(*header.include_folders, *folders))
+
+
+def stored(text: str, stem: str) -> Path:
+    """The lowered header as a file, for the parser and for `verify`'s compiler."""
+    name = f"{stem}.h"
+    digest = hashlib.sha256(repr((name, text)).encode()).hexdigest()[:16]
+
+    def fill(entry: Path, _scratch: Path) -> None:
+        (entry / name).write_text(text, "utf-8")
+
+    return cache.cached("lowered", digest, fill) / name

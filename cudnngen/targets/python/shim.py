@@ -1,0 +1,31 @@
+"""What a package from C++ adds: default values, and a build of its shim."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cudnngen import ir
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.python.syntax import literal
+from cudnngen.targets.python.types import Types
+from cudnngen.templating import Templates
+
+
+def defaults(types: Types, record: ir.Record) -> Iterator[tuple[str, list[str]]]:
+    """Each as the member that it is for, and its offset, type and value."""
+    for default in record.defaults:
+        place = types.api.place_of(record, default.path)
+        assert place is not None
+        type_, offset = place
+        yield default.member, [str(offset), types.ctype(type_), literal(default.value)]
+
+
+def with_cpp_support(project: Project, bindings: Bindings, package: str) -> Project:
+    if bindings.api.language != "c++":
+        return project
+    templates = Templates("python/shim")
+    files = {f"{package}/_cpp.py": templates.verbatim("_cpp.py")}
+    if bindings.library.bundled:
+        context = {"library": bindings.library, "package": package}
+        files["setup.py"] = templates.render("setup.py", **context)
+        files["MANIFEST.in"] = templates.verbatim("MANIFEST.in")
+    return replace(project, files={**project.files, **files})
