@@ -195,6 +195,8 @@ def callback(typedef: Typedef, library: Library) -> role.Callback:
             roles[each.name] = role.Value(with_const(each.type, False))
         elif is_void(target(each)):
             roles[each.name] = role.UserData(each.type)
+        elif library.exceptions.lines.get(typedef.name, each.name):
+            roles[each.name] = role.InString(each.type, lines=True)
         else:
             roles[each.name] = read_through(each, library)
     arguments = arguments_of(signature.parameters, roles, library)

@@ -22,13 +22,18 @@ def find_memory(signature: Signature, roles: dict[str, Role]) -> None:
                 memories[each.name] = memory(signature, each, typed=True)
         elif signature.exceptions.elements.get(signature.name, each.name):
             roles[each.name] = element(signature, each)
-        elif pointed.const and each.name.startswith(SCALES):
+        elif pointed.const and is_scale(signature, each):
             scales.append(each.name)
         else:
             memories[each.name] = memory(signature, each)
     roles.update(memories)
     if scales:
         add_scales(signature, scales, memories, roles)
+
+
+def is_scale(signature: Signature, parameter: Parameter) -> bool:
+    stated = signature.exceptions.scales.get(signature.name, parameter.name)
+    return stated or parameter.name.startswith(SCALES)
 
 
 def memory(signature: Signature, parameter: Parameter, typed: bool = False) -> Memory:
@@ -91,11 +96,11 @@ def add_scales(
     memories: dict[str, Memory],
     roles: dict[str, Role],
 ) -> None:
-    """The main output decides how wide the factors are, and `beta` blends it."""
+    """The first operand decides how wide the factors are; `beta` blends the result."""
     outputs = {name: each for name, each in memories.items() if each.direction != "in"}
     main = next((n for n in outputs if is_main(signature, n, outputs[n])), None)
     descriptor = outputs[main].descriptor if main else None
-    data_type = signature.ask_about(descriptor, "data_type") if descriptor else None
+    data_type = next((e.data_type for e in memories.values() if e.data_type), None)
     if data_type is None:
         raise Unsure(f"the width of {scales[0]} is unknown")
     roles.update(dict.fromkeys(scales, Scale(data_type)))
@@ -103,7 +108,7 @@ def add_scales(
     for name, output in outputs.items():
         blend = signature.exceptions.blended.get(signature.name, name)
         if blend not in scales:
-            blend = "beta" if output.descriptor == descriptor else None
+            blend = "beta" if main and output.descriptor == descriptor else None
         if blend in scales:
             roles[name] = output._replace(blend=blend)
             unused.discard(blend)

@@ -60,6 +60,8 @@ class InRecord(NamedTuple):
 
 class InString(NamedTuple):
     type: Type
+    # A callback's text in which each line ends with a NUL, and an empty line ends all.
+    lines: bool = False
 
 
 class Scale(NamedTuple):

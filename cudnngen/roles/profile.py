@@ -12,7 +12,7 @@ KEYS = (
     *("prefix", "unsplit", "context", "indirect", "double_types", "raw_only"),
     *("statuses", "threads", "descriptors", "data_types", "attributes"),
     *("nullable", "read_only", "in_out", "filled", "undescribed", "elements", "unused"),
-    *("blended", "kept", "lengths"),
+    *("scales", "lines", "blended", "kept", "lengths"),
 )
 
 
@@ -40,6 +40,8 @@ class Exceptions:
         self.filled = listed(section.table("filled"))
         self.undescribed = listed(section.table("undescribed"))
         self.elements = listed(section.table("elements"))
+        self.scales = listed(section.table("scales"))
+        self.lines = listed(section.table("lines"))
         self.unused = listed(section.table("unused"))
         self.blended = related(section.table("blended"))
         self.kept = related(section.table("kept"))

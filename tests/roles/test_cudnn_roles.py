@@ -87,7 +87,7 @@ def test_each_exception_in_the_profile_applies_to_some_release(roles_of):
     functions = [each for r in (OLD, PINNED, NEW) for each in roles_of(r)[0].functions]
     places = {f"{f.name}.{each.name}" for f in functions for each in f.parameters}
     section = profile_named("cudnn").section("roles").values
-    tables = "nullable read_only in_out filled undescribed elements unused"
+    tables = "nullable read_only in_out filled undescribed elements unused scales"
     for table in [*tables.split(), "blended", "kept", "lengths"]:
         for glob, parameters in section[table].items():
             for parameter in parameters:
@@ -158,8 +158,8 @@ def test_device_memory(role, place, direction, descriptor, size, blend):
 
 def test_numbers_behind_pointers(role):
     alpha = role("ConvolutionBackwardFilter.alpha", Scale)
-    assert question(alpha.data_type) == ("dwDesc", "dataType", 0)
-    assert question(role("SetTensor.valuePtr", Element).data_type)[0] == "yDesc"
+    assert question(alpha.data_type) == ("xDesc", "dataType", 0)
+    assert question(role("SetTensor.valuePtr", Scale).data_type)[0] == "yDesc"
     fill = role("SetRNNDataDescriptor.paddingFill", Element)
     assert fill == Element(ValueOf("dataType"), nullable=True)
 
@@ -173,6 +173,7 @@ def test_who_keeps_what(role):
     arguments = role("SetCallback.fptr", Callback).arguments
     kinds = [type(each.role).__name__ for each in arguments]
     assert kinds == ["Value", "UserData", "InRecord", "InString"]
+    assert arguments[-1].role.lines
 
 
 def test_calls_that_reach_device_memory(roles_of):

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from . import _values
 from ._objects import kind_of
 
 
@@ -19,14 +21,18 @@ class Slot:
 
     def __init__(
         self,
-        kind: Callable[[Any], object],
+        kind: Any,
         convert: Callable[..., list[object]],
         uninstall: Callable[[], object],
     ) -> None:
         self.function: Callable[..., object] | None = None
         self.convert = convert
         self.uninstall = uninstall
-        self.entry = kind(self.forward)
+        # Strings come as addresses, since ctypes would cut them at their first NUL.
+        types = (
+            ctypes.c_void_p if t is ctypes.c_char_p else t for t in kind._argtypes_
+        )
+        self.entry = ctypes.cast(ctypes.CFUNCTYPE(None, *types)(self.forward), kind)
         atexit.register(self.close)
 
     def forward(self, *arguments: object) -> None:
@@ -53,3 +59,11 @@ class Slot:
 def copied(pointer: Any) -> Any:
     """The library's struct is gone once the callback returns."""
     return pointer._type_.from_buffer_copy(pointer.contents) if pointer else None
+
+
+def text(address: int | None, *, lines: bool = False) -> str:
+    found = []
+    while address and (line := ctypes.string_at(address)):
+        found.append(line)
+        address = address + len(line) + 1 if lines else None
+    return _values.text(b"\n".join(found))

@@ -117,9 +117,9 @@ def callback_globals(
             case roles.InRecord(type=type_):
                 annotations.append(f"{scope.annotation(type_)} | None")
                 values.append(call("_callbacks.copied", given))
-            case roles.InString():
+            case roles.InString(lines=lines):
                 annotations.append("str")
-                values.append(call("_values.text", given))
+                values.append(call("_callbacks.text", given, lines=lines))
     signature = (Brackets("[", tuple(annotations), "]"), "object")
     alias = Brackets(f"_{function.name.pascal}Function = _t.Callable[", signature, "]")
     zeros = (
