@@ -102,7 +102,7 @@ def record_lines(
             yield from (f"    {x}" for x in record_lines(api, inner, "", record.pack))
         else:
             yield f"    {declare(member.type, member.name)};"
-    if not record.fields and record.size:
+    if not record.fields:
         yield f"    unsigned char storage[{record.size}];"
     yield "};"
     if repacked:
@@ -140,8 +140,7 @@ def layout_checks(api: Api) -> str:
 
 
 def layout_facts(api: Api, record: Record) -> Iterator[str]:
-    if record.size:  # C++ gives an empty struct one byte.
-        yield f"sizeof({record.name}) == {record.size}"
+    yield f"sizeof({record.name}) == {record.size}"
     yield f"alignof({record.name}) == {record.align}"
     for member, offset in reachable_fields(api, record):
         yield f"offsetof({record.name}, {member.name}) == {offset}"

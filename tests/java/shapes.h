@@ -39,10 +39,10 @@ typedef struct { char tag; union { int whole; struct { char low; short high; }; 
 typedef struct __attribute__((aligned(256))) { char first; } page_t;
 typedef Pointer (*visit_fn)(Pointer item, thread_t thread, thread_t *all, words_t word, bool flag);
 
-int read(int template, int limit, int errno); /* unistd.h has another read */
+int stat(int template, int limit, int errno); /* sys/stat.h has another */
 int delete(int value);
 int load(void);
-int wait(void);
+int notify(void);
 OLD antique_t antique_of(relic_t relic, retired_fn retired);
 antique_t modern(antique_t antique, relic_t relic, retired_fn retired);
 void threads_open(worker_t *threads, const int *ids, size_t count);
@@ -53,6 +53,7 @@ int table_sum(const table_t *table);
 long widths(long *wide, size_t *size, bool *flag, unsigned short *narrow, words_t *word);
 int visit(visit_fn visitor);
 int utf8_length(const char *text);
+int64_t evaluate(int macro, int a, int b);
 Pointer absent_struct(thread_t *thread, int *values); /* missing from the library */
 
 #define NO_THREAD ((worker_t)-1)

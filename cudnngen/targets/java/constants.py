@@ -39,7 +39,14 @@ class Member:
     type: str
     name: str
     value: str
-    parameters: str = ""
+    parameters: str | None = None  # A macro's.
+
+    def __str__(self) -> str:
+        head = f"{self.doc}{'@Deprecated ' if self.deprecated else ''}public static"
+        if self.parameters is None:
+            return f"{head} final {self.type} {self.name} = {self.value};"
+        signature = f"{self.type} {self.name}({self.parameters})"
+        return f"{head} {signature} {{\n    return {self.value};\n}}"
 
 
 def class_of(api: Api, type_: Type) -> Declaration | None:
@@ -70,17 +77,19 @@ class Constants:
     def enums(self) -> Iterator[tuple[str, list[Member]]]:
         for enum in self.api.enums:
             if enum.name not in self.names.provided:
-                yield enum.name, list(self.enumerators(enum))
+                # Java has no type for it, so its comment heads the constants.
+                heading = self.javadoc.of(enum, remark=enum.name).replace(
+                    "/**", "/*", 1
+                )
+                yield heading.rstrip(), list(self.enumerators(enum))
 
     def enumerators(self, enum: Enum) -> Iterator[Member]:
         type_ = java_primitive(enum.underlying)
         for each in enum.enumerators:
             yield self.member(each, type_, number_literal(each.value, type_))
 
-    def constants(self) -> list[Member]:
-        return [
-            self.member(each, *self.typed_value(each)) for each in self.api.constants
-        ]
+    def constant(self, constant: Constant) -> Member:
+        return self.member(constant, *self.typed_value(constant))
 
     def typed_value(self, constant: Constant) -> tuple[str, str]:
         if isinstance(constant.value, bytes):
@@ -97,13 +106,9 @@ class Constants:
         ):
             return "Pointer", pointer
         type_ = self.names.qualified(declaration.name)
-        return (
-            type_,
-            f"new {type_}({pointer if isinstance(declaration, Record) else address})",
-        )
-
-    def macros(self) -> list[Member]:
-        return [self.macro(each) for each in self.api.macros]
+        if isinstance(declaration, Record):
+            return type_, f"new {type_}({pointer})"
+        return type_, f"{type_}.fromAddress({address})"
 
     def macro(self, macro: Macro) -> Member:
         names = self.names.parameters(macro.parameters)

@@ -18,7 +18,7 @@ from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.c_header import reachable_fields
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowered, function_of, is_class
+from cudnngen.targets.java.lowering import Lowered, callables, function_of, is_class
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 
@@ -46,8 +46,7 @@ class Declarations:
                 self.typedefs.setdefault(target.name, []).append(typedef)
         self.enums = [self.enum(each) for each in self.lowered.enums]
         self.classes = list(self.all_classes())
-        callables = (*self.api.functions, *self.api.aliases)
-        self.functions = [self.function(each) for each in callables]
+        self.functions = [self.function(each) for each in callables(self.api)]
 
     def enum(self, enum: Enum) -> str:
         return f"typedef {declare(enum.underlying, enum.name)};"

@@ -81,8 +81,7 @@ class Lowering:
 
     def run(self) -> Lowered:
         types = [lowered for each in self.api.types if (lowered := self.declare(each))]
-        callables = (*self.api.functions, *self.api.aliases)
-        functions = [self.function(each) for each in callables]
+        functions = [self.function(each) for each in callables(self.api)]
         array = Rule(POINTERS.name, cast=True, value_types=("PointerPointer",))
         declarations = (POINTERS, *types, *self.invented.values(), *functions)
         return Lowered(
@@ -235,6 +234,10 @@ class Lowering:
                 for each in function.parameters
             ),
         )
+
+
+def callables(api: Api) -> list[Function | Alias]:
+    return [*api.functions, *api.aliases]
 
 
 def function_of(api: Api, declaration: Function | Alias) -> Function:

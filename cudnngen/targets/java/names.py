@@ -88,12 +88,15 @@ class Names:
         self.provided: set[str] = set()
         for used in bindings.uses:
             home = package_of(used)
+            if home.name == self.package.name:
+                message = f"the bindings named {used.name} are also in {home.name}"
+                raise InputError(message, "give these another --package")
             theirs = escape_names(used.types, home.reserved_classes)
             for name in used.types - self.provided:
                 self.classes[name] = f"{home.name}.{theirs[name]}"
             self.provided |= used.types
         # A field would hide the package or the class that generated code names.
-        roots = {package_of(each).root for each in (bindings, *bindings.uses)}
+        roots = {self.package.root, *(package_of(used).root for used in bindings.uses)}
         reserved = JAVA_KEYWORDS | OBJECT_METHODS | roots | {"java", "Loader"}
         enums = (each for each in self.api.enums if each.name in self.provided)
         elsewhere = {member.name for each in enums for member in each.enumerators}

@@ -10,7 +10,7 @@ from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.java.constants import Constants, class_of
 from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowering, function_of, is_class
+from cudnngen.targets.java.lowering import Lowering, callables, function_of, is_class
 from cudnngen.targets.java.names import Names, package_of
 from cudnngen.templating import Templates
 
@@ -94,8 +94,7 @@ def ambiguous_classes(names: Names) -> list[str]:
 
 def other_symbols(api: Api) -> dict[str, str]:
     """The functions that the library exports under another name."""
-    callables = (*api.functions, *api.aliases)
-    symbols = {each.name: function_of(api, each).symbol for each in callables}
+    symbols = {each.name: function_of(api, each).symbol for each in callables(api)}
     return {name: symbol for name, symbol in symbols.items() if name != symbol}
 
 

@@ -21,10 +21,10 @@ OBJECT_METHODS = words(
 POINTER_METHODS = OBJECT_METHODS | words("""
     address allocate allocateArray asBuffer asByteBuffer availablePhysicalBytes calloc
     capacity close deallocate deallocateReferences deallocator fill formatBytes free get
-    getDirectBufferAddress getPointer init interruptDeallocatorThread isNull limit malloc
-    maxBytes maxPhysicalBytes memchr memcmp memcpy memmove memset offsetAddress offsetof
-    parseBytes physicalBytes physicalBytesInaccurate position put realloc referenceCount
-    releaseReference retainReference setNull sizeof totalBytes totalCount
+    getDirectBufferAddress getPointer init interruptDeallocatorThread isNull limit
+    malloc maxBytes maxPhysicalBytes memchr memcmp memcpy memmove memset offsetAddress
+    offsetof parseBytes physicalBytes physicalBytesInaccurate position put realloc
+    referenceCount releaseReference retainReference setNull sizeof totalBytes totalCount
     totalPhysicalBytes trimMemory withDeallocator zero
 """)
 
@@ -39,7 +39,8 @@ CLASS_NAMES = words("""
     var yield
 """)
 
-# C++'s keywords that are not Java's, and the words that JavaCPP's Parser acts on.
+# C++'s keywords that are not Java's, the words that JavaCPP's Parser acts on, and the
+# macros that its C++ needs.
 CPP_WORDS = words("""
     alignas alignof and and_eq asm bitand bitor bool char16_t char32_t char8_t co_await
     co_return co_yield compl complex concept const_cast consteval constexpr constinit
@@ -47,4 +48,5 @@ CPP_WORDS = words("""
     ifndef imaginary inline mutable namespace noexcept not not_eq nullptr operator or
     or_eq override register reinterpret_cast requires static_assert static_cast template
     thread_local typeid typename undef using virtual wchar_t xor xor_eq
+    CLASS DEPRECATED offsetof stderr
 """)

@@ -12,7 +12,7 @@ class Rule:
     _: KW_ONLY
     cast: bool = False
     skip: bool = False
-    translate: bool | None = None
+    define: bool = False
     # None leaves a setting alone, which an empty list does not.
     cpp_types: tuple[str, ...] | None = None
     annotations: tuple[str, ...] | None = None
@@ -33,7 +33,7 @@ class Rule:
         settings = {
             "cast": () if self.cast else None,
             "skip": () if self.skip else None,
-            "translate": None if self.translate is None else (self.translate,),
+            "define": () if self.define else None,
             "cppTypes": self.cpp_types,
             "annotations": self.annotations,
             "javaNames": self.java_names,

@@ -87,7 +87,7 @@ final class Search {
             int major = library.major + distance;
             long handle = Native.open(fileName(library.stem, major));
             if (handle != 0) {
-                refuse(Native.pathOf(handle), major);
+                refuse(Native.pathOf(handle), String.valueOf(major));
                 Native.close(handle);
                 return;
             }
@@ -157,7 +157,7 @@ final class Search {
         Integer major = majorInName(realPath(file));
         if (major == null) major = majorInName(file);
         if (library.major == null || major == null || major.equals(library.major)) return false;
-        refuse(file.toString(), major);
+        refuse(file.toString(), major.toString());
         return true;
     }
 
@@ -170,14 +170,15 @@ final class Search {
         }
         // The major version counts in thousands up to 8, and in ten thousands from 9.
         long version = Native.callForSize(function);
-        long major = version / (version < 90000 ? 1000 : 10000);
-        if (major != library.major) refuse(file.toString(), major);
+        long unit = version < 90000 ? 1000 : 10000;
+        long major = version / unit;
+        if (major != library.major) refuse(file.toString(), major + "." + version % unit / 100 + "." + version % 100);
         return major == library.major;
     }
 
-    private void refuse(String file, long major) {
+    private void refuse(String file, String version) {
         if (otherVersion == null) {
-            otherVersion = file + " is " + library.title + " " + major + ", but these bindings are for "
+            otherVersion = file + " is " + library.title + " " + version + ", but these bindings are for "
                 + library.title + " " + library.version;
         }
     }

@@ -4,7 +4,7 @@ import java.lang.reflect.Modifier;
 import java.util.Objects;
 
 /** Runs each public static method of a class as a check, and prints how it went. */
-final class Check {
+class Check {
     static void all(Class<?> checks) throws Exception {
         for (Method method : checks.getDeclaredMethods()) {
             if (Modifier.isPublic(method.getModifiers()) && method.getParameterCount() == 0) {

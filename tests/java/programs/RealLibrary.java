@@ -9,14 +9,14 @@ import org.bytedeco.javacpp.*;
 
 /** What the real cuDNN does without a GPU. */
 @SuppressWarnings("deprecation")
-public class RealLibrary {
+public class RealLibrary extends Check {
     public static void main(String[] arguments) throws Exception {
         new IntPointer(1).close(); // Before anything has loaded the bindings.
-        Check.all(RealLibrary.class);
+        all(RealLibrary.class);
     }
 
     static void succeeds(int status) {
-        Check.same(CUDNN_STATUS_SUCCESS, status);
+        same(CUDNN_STATUS_SUCCESS, status);
     }
 
     static cudnnTensorStruct tensor(int n, int c, int h, int w) {
@@ -27,16 +27,16 @@ public class RealLibrary {
     }
 
     public static void version() {
-        Check.same(91900L, cudnnGetVersion());
+        same(91900L, cudnnGetVersion());
         int[] minor = {0};
         succeeds(cudnnGetProperty(MINOR_VERSION, minor));
-        Check.same(CUDNN_MINOR, minor[0]);
+        same(CUDNN_MINOR, minor[0]);
     }
 
     public static void theWheelIsWhatRuns() throws Exception {
         Path wheel = Path.of(System.getProperty("wheel")).toRealPath();
-        Check.same(wheel.resolve("libcudnn.so.9"), load().toRealPath());
-        Check.same(load(), loadedPath().get());
+        same(wheel.resolve("libcudnn.so.9"), load().toRealPath());
+        same(load(), loadedPath().get());
         String maps = Files.readString(Path.of("/proc/self/maps"));
         for (String part : List.of("", "_graph", "_ops", "_cnn", "_adv")) {
             assert maps.contains(wheel.resolve("libcudnn" + part + ".so.9").toString()) : part;
@@ -47,11 +47,11 @@ public class RealLibrary {
         cudnnTensorStruct tensor = tensor(2, 3, 4, 5);
         SizeTPointer bytes = new SizeTPointer(1);
         succeeds(cudnnGetTensorSizeInBytes(tensor, bytes));
-        Check.same(480L, bytes.get());
+        same(480L, bytes.get());
         int[] type = {-1}, rank = {0}, sizes = new int[4], strides = new int[4];
         succeeds(cudnnGetTensorNdDescriptor(tensor, 4, type, rank, sizes, strides));
-        Check.same(new int[] {60, 20, 5, 1}, strides);
-        succeeds(cudnnDestroyTensorDescriptor(new cudnnTensorStruct(tensor.address())));
+        same(new int[] {60, 20, 5, 1}, strides);
+        succeeds(cudnnDestroyTensorDescriptor(cudnnTensorStruct.fromAddress(tensor.address())));
     }
 
     public static void outputDimensions() {
@@ -64,13 +64,13 @@ public class RealLibrary {
             convolution, 1, 0, 2, 1, 1, 1, CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT));
         int[] sizes = new int[4];
         succeeds(cudnnGetConvolutionNdForwardOutputDim(convolution, tensor(2, 3, 32, 20), filter, 4, sizes));
-        Check.same(new int[] {2, 8, 16, 18}, sizes);
+        same(new int[] {2, 8, 16, 18}, sizes);
     }
 
     public static void errorString() {
         int status = cudnnSetTensor4dDescriptor(tensor(1, 1, 1, 1), CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, -1, 1, 1, 1);
-        Check.same(CUDNN_STATUS_BAD_PARAM, CUDNN_STATUS_CATEGORY(status));
-        Check.same("CUDNN_STATUS_BAD_PARAM", cudnnGetErrorString(CUDNN_STATUS_BAD_PARAM).getString());
+        same(CUDNN_STATUS_BAD_PARAM, CUDNN_STATUS_CATEGORY(status));
+        same("CUDNN_STATUS_BAD_PARAM", cudnnGetErrorString(CUDNN_STATUS_BAD_PARAM).getString());
     }
 
     public static void backendDescriptor() {
@@ -90,7 +90,7 @@ public class RealLibrary {
         long[] count = {0};
         LongPointer id = new LongPointer(1);
         succeeds(cudnnBackendGetAttribute(tensor, CUDNN_ATTR_TENSOR_UNIQUE_ID, CUDNN_TYPE_INT64, 1, count, id));
-        Check.same(new long[] {1, 1L << 40}, new long[] {count[0], id.get()});
+        same(new long[] {1, 1L << 40}, new long[] {count[0], id.get()});
         succeeds(cudnnBackendDestroyDescriptor(tensor));
     }
 

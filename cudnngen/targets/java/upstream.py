@@ -1,0 +1,162 @@
+"""`--upstream`: one preset over the original headers, as JavaCPP's presets are."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from cudnngen.errors import InputError
+from cudnngen.ir import Api, Named, Opaque, Pointer, Typedef, with_const
+from cudnngen.ir.c_syntax import declare, original_spelling
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.java.constants import Constants
+from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.lowering import function_of, pointer_class
+from cudnngen.targets.java.names import Names
+from cudnngen.targets.java.rules import DEPRECATED, Rule
+from cudnngen.targets.java.values import java_primitive
+from cudnngen.templating import Templates
+from cudnngen.tomlfile import Table
+
+CLASS_KEYS = ("preset", "inherit", "target", "global")
+QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+", re.ASCII)
+
+
+def render(bindings: Bindings) -> Project:
+    settings = read_settings(bindings)
+    classes = {key: qualified_name(settings, key) for key in CLASS_KEYS}
+    api, major = bindings.api, bindings.library.major
+    preloads = [*bindings.library.sublibraries, *optional_libraries(settings, api)]
+    text = Templates("java", quoted=json.dumps).render(
+        "upstream.java",
+        classes=classes,
+        library=bindings.library,
+        # The Parser follows no includes. The compiler wants the main header first.
+        includes=[f"<{name}>" for name in (*api.files[-1:], *api.files[:-1])],
+        link=unix_name(api.library, major),
+        preloads=[unix_name(stem, major) for stem in preloads],
+        windows_preloads=[windows_name(s, major) for s in (*preloads, api.library)],
+        groups={
+            "Macros that decorate declarations": list(preprocessor_rules(settings)),
+            "Enums of other headers": list(foreign_enum_rules(api)),
+            "Handles": list(handle_rules(api)),
+            "Macros, which the Parser would read as text": list(value_rules(bindings)),
+            "Second names for functions": list(alias_rules(api)),
+            "Deprecated functions": list(deprecation_rules(api)),
+        },
+    )
+    path = f"src/main/java/{classes['preset'].replace('.', '/')}.java"
+    return Project({path: text}, api.skipped)
+
+
+def read_settings(bindings: Bindings) -> Table:
+    if bindings.package or bindings.uses:
+        message = "--upstream takes its packages from the profile"
+        raise InputError(message, "leave out --package and --uses")
+    settings = bindings.profile.section("upstream")
+    if not settings.values:
+        raise InputError(
+            f"--upstream needs a profile with an [upstream] table; {bindings.api.name}"
+            " has none",
+            "leave it out for a project that builds on its own, or pass --profile",
+        )
+    settings.allow_only({*CLASS_KEYS, "empty_macros", "defined", "preload"})
+    return settings
+
+
+def qualified_name(settings: Table, key: str) -> str:
+    name = settings.text(key)
+    if not (name and QUALIFIED_NAME.fullmatch(name)):
+        raise settings.error(f"'{key}' must be a Java name such as com.example.foo")
+    return name
+
+
+def optional_libraries(settings: Table, api: Api) -> Iterator[str]:
+    for table in settings.tables("preload"):
+        table.allow_only({"since", "libraries"})
+        since = (table.text("since") or "0").split(".")
+        if not all(part.isdecimal() for part in since):
+            raise table.error("'since' must be a version such as \"9.20\"")
+        if (api.version or (0,)) >= tuple(map(int, since)):
+            yield from table.texts("libraries")
+
+
+def unix_name(stem: str, major: int | None) -> str:
+    return stem if major is None else f"{stem}@.{major}"
+
+
+def windows_name(stem: str, major: int | None) -> str:
+    return stem if major is None else f"{stem}64_{major}"
+
+
+def preprocessor_rules(settings: Table) -> Iterator[Rule]:
+    for name in settings.texts("empty_macros"):
+        yield Rule(name, cpp_text=f"#define {name}")
+    for name in settings.texts("defined"):
+        yield Rule(name, define=True)
+
+
+def foreign_enum_rules(api: Api) -> Iterator[Rule]:
+    for enum in api.enums:
+        if enum.foreign:
+            yield Rule(
+                enum.name,
+                cast=True,
+                value_types=(java_primitive(enum.underlying),),
+                pointer_types=(pointer_class(enum.underlying),),
+            )
+
+
+def handle_rules(api: Api) -> Iterator[Rule]:
+    """Each is a class named by its struct's tag. Foreign ones are inherited."""
+    arrays = {
+        with_const(parameter.type.to, False)
+        for function in api.functions
+        for parameter in function.parameters
+        if isinstance(parameter.type, Pointer)
+        and (parameter.array or parameter.type.to.const)
+    }
+    for typedef in api.typedefs:
+        if tag := handle_tag(api, typedef):
+            forms: tuple[str, ...] = (f"@ByPtrPtr {tag}",)
+            if Named(typedef.name) in arrays:
+                cast = f'@Cast("{tag}**")'
+                forms = (f"{cast} @ByPtrPtr {tag}", f"{cast} PointerPointer")
+            yield Rule(typedef.name, value_types=(tag,), pointer_types=forms)
+
+
+def handle_tag(api: Api, typedef: Typedef) -> str | None:
+    if typedef.foreign or not isinstance(typedef.type, Pointer):
+        return None
+    target = api.definition(typedef.type.to)
+    if not isinstance(target, Opaque):
+        return None
+    return original_spelling(api, target.name).split()[-1]
+
+
+def value_rules(bindings: Bindings) -> Iterator[Rule]:
+    api = bindings.api.without_docs()  # The Parser copies the header's own comments.
+    values = Constants(Names(Bindings(api, bindings.profile)), Javadoc(lambda _: None))
+    for constant in api.constants:
+        if not isinstance(api.resolve(constant.type), Pointer):
+            yield Rule(constant.name, java_text=str(values.constant(constant)))
+    for macro in api.macros:
+        yield Rule(macro.name, java_text=str(values.macro(macro)))
+
+
+def alias_rules(api: Api) -> Iterator[Rule]:
+    for alias in api.aliases:
+        function = function_of(api, alias)
+        types = [function.returns, *(each.type for each in function.parameters)]
+        spelled = [
+            declare(each, spell=lambda n: original_spelling(api, n)) for each in types
+        ]
+        yield Rule(alias.name, cpp_types=(*spelled, *([] if types[1:] else ["void"])))
+
+
+def deprecation_rules(api: Api) -> Iterator[Rule]:
+    for function in api.functions:
+        if function.deprecated is not None:
+            # Without a name, the Parser takes the function for an attribute.
+            yield Rule(
+                function.name, annotations=DEPRECATED, java_names=(function.name,)
+            )
