@@ -53,6 +53,7 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
         double_types=tuple(each for each in api.enumerators if each.name in doubles),
         attributes=attributes,
         raw_only=tuple(raw_only),
+        namer=library.namer,
     )
 
 

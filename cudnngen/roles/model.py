@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from cudnngen.ir import Enumerator, Function, Type
 from cudnngen.roles.lengths import Query
-from cudnngen.roles.names import Name
-from cudnngen.roles.parameters import Argument, Input, Output
+from cudnngen.roles.names import Name, Namer
+from cudnngen.roles.parameters import Argument, Input, Object, Output
 
 # "status" is checked; "text" is a static string; "value" is a number or an enum. The
 # last two come from functions without outputs.
@@ -30,6 +30,8 @@ class Call(NamedTuple):
     # It uses device memory, also if through a struct or a descriptor that holds the
     # addresses. No wrapper can prove such a call safe.
     uses_device_memory: bool
+    # What its caller must see to, because the library crashes rather than check it.
+    hazard: str | None = None
 
     @property
     def inputs(self) -> list[Argument]:
@@ -41,6 +43,13 @@ class Call(NamedTuple):
 
     def argument(self, c_name: str) -> Argument:
         return next(each for each in self.arguments if each.parameter.name == c_name)
+
+    def only_changes(self, handle: str) -> bool:
+        """Such a call reads well as a method: `descriptor.finalize()`."""
+        match [each.role for each in self.arguments]:
+            case [Object(mutated=True) as role]:
+                return role.handle == handle
+        return False
 
 
 class HandleType(NamedTuple):
@@ -127,6 +136,7 @@ class Roles(NamedTuple):
     double_types: tuple[Enumerator, ...]
     attributes: Attributes | None
     raw_only: tuple[RawOnly, ...]
+    namer: Namer  # For a language that also renames enums, structs and fields.
 
     @property
     def notes(self) -> tuple[str, ...]:
