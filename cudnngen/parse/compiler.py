@@ -48,9 +48,9 @@ def arguments(header: Header) -> list[str]:
         listed += ["-I", str(folder)]
     listed += ["-isystem", str(shipped("headers") / "standins")]
     for file in (*header.includes, header.path):
-        # A symlink's siblings may be beside its target. Last, so as to shadow nothing.
-        listed += ["-idirafter", str(file.resolve().parent)]
         listed += ["-include", str(file.absolute())]
+    for folder in header.last_folders:
+        listed += ["-idirafter", str(folder)]
     return listed + [f"-D{define}" for define in header.all_defines]
 
 

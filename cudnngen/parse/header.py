@@ -132,7 +132,9 @@ def read_macros(reader: Reader, probes: Probes, macros: list[Definition]) -> Non
             elif read:
                 reader.add(read)
         except Unsupported as reason:
-            reader.skip(macro.name, reason, cursor)
+            is_function = isinstance(reader.declarations.get(macro.name), ir.Function)
+            only = "only as a macro; the function is bound: " if is_function else ""
+            reader.skip(macro.name, f"{only}{reason}", cursor)
 
 
 def replace_hidden(reader: Reader, macro: ir.Declaration) -> None:

@@ -15,6 +15,11 @@ from cudnngen.parse.items import ItemFields, Unsupported, checked_name
 from cudnngen.parse.probes import Definition, Probes, argument_names
 from cudnngen.parse.reader import Reader
 
+WIDER: dict[ir.Type, ir.Type] = {
+    ir.Primitive("long"): ir.Primitive("long long"),
+    ir.Primitive("unsigned long"): ir.Primitive("unsigned long long"),
+}
+
 
 def read_constant(
     reader: Reader, name: str, expression: Cursor, item: ItemFields
@@ -34,11 +39,34 @@ def read_constant(
         type_ = reader.tagged.type(enum, name)
     elif libclang.kind_of(values.unwrapped(expression)) == values.SIZEOF:
         type_ = ir.Primitive("size_t")
+    elif type_ in WIDER and needs_64_bits(expression, type_, int(value)):
+        type_ = WIDER[type_]
     if isinstance(value, int) and isinstance(
         enum_type := reader.definition(type_), ir.Enum
     ):
         value = reader.platform.wrap(value, enum_type.underlying)
     return ir.Constant(name=name, type=type_, value=value, **item)
+
+
+def needs_64_bits(expression: Cursor, type_: ir.Type, value: int) -> bool:
+    """`0x100000000` and `UINT64_MAX` are `long` here, but do not shrink with it on
+    Windows. `~0UL` does."""
+    assert isinstance(type_, ir.Primitive)
+    if ir.Platform(long_size=4).wrap(value, type_) == value:
+        return False
+    literals = (
+        libclang.evaluate(each) or 0
+        for each in values.descendants(expression)
+        if libclang.kind_of(each) == CursorKind.INTEGER_LITERAL.value
+    )
+    return value < 2**64 - 2**31 or max(literals, default=0) >= 2**32
+
+
+def function_named(expression: Cursor) -> str | None:
+    core = values.unwrapped(expression)
+    is_name = libclang.kind_of(core) == CursorKind.DECL_REF_EXPR.value
+    is_function = is_name and core.referenced.kind == CursorKind.FUNCTION_DECL
+    return core.spelling if is_function else None
 
 
 class MacroReader:
@@ -52,12 +80,12 @@ class MacroReader:
             return None
         name = checked_name(macro.name)
         if macro.parameters is not None:
-            return self.forwarder(macro, item) or self.function(macro, item)
+            if callee := self.forwarded_to(macro):
+                return self.alias(name, callee, item)
+            return self.function(macro, item)
         if (expression := self.probes.expression("value", macro)) is not None:
-            core = values.unwrapped(expression)
-            is_name = libclang.kind_of(core) == CursorKind.DECL_REF_EXPR.value
-            if is_name and core.referenced.kind == CursorKind.FUNCTION_DECL:
-                return self.alias(name, core.spelling, item)
+            if function := function_named(expression):
+                return self.alias(name, function, item)
             return read_constant(self.reader, name, expression, item)
         if (typedef := self.probes.get("type", macro)) is not None:
             type_ = self.reader.type(typedef.underlying_typedef_type, f"{name}_target")
@@ -66,22 +94,30 @@ class MacroReader:
             return None
         raise Unsupported("it is neither a constant nor a type")
 
-    def alias(self, name: str, function: str, item: ItemFields) -> ir.Alias:
+    def alias(self, name: str, function: str, item: ItemFields) -> ir.Alias | None:
+        if function == name:  # As by `#define run VERSIONED(run)`, with no version.
+            return None
         target = self.reader.declarations.get(function)
         if not isinstance(target, ir.Function):
             raise Unsupported(f"it stands for {function}, which is not bound")
         item["deprecated"] = target.deprecated
         return ir.Alias(name=name, function=function, **item)
 
-    def forwarder(self, macro: Definition, item: ItemFields) -> ir.Alias | None:
+    def forwarded_to(self, macro: Definition) -> str | None:
         """`#define run(a, b) run_v2(a, b)` is an alias too."""
-        target = self.reader.declarations.get(macro.body[0])
+        callee: str | None = macro.body[0]
+        inner = self.probes.definitions.get(macro.body[0])
+        if inner and inner is not macro and self.probes.get("defined", inner):
+            # The callee is itself a macro, which may do anything with the arguments.
+            expression = self.probes.expression("value", inner)
+            callee = None if expression is None else function_named(expression)
+        target = self.reader.declarations.get(callee or "")
         passed = [word for word in macro.body[1:] if word not in "(),"]
         if not isinstance(target, ir.Function) or macro.body[1:2] != ["("]:
             return None
         passes_all = macro.parameters == ["..."] and passed == ["__VA_ARGS__"]
         same = passed == macro.parameters and len(passed) == len(target.parameters)
-        return self.alias(macro.name, target.name, item) if passes_all or same else None
+        return callee if passes_all or same else None
 
     def function(self, macro: Definition, item: ItemFields) -> ir.Macro:
         """C's macros take any integer. These take `int`, unless the body shows that

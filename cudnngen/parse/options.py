@@ -20,3 +20,13 @@ class Header:
     @property
     def all_defines(self) -> tuple[str, ...]:
         return (*self.profile.defines, *self.defines)
+
+    @property
+    def last_folders(self) -> list[Path]:
+        """A symlink's siblings may be beside its target, which is searched last.
+
+        Never one given with -I: a compiler would then drop it from its earlier place.
+        """
+        given = {folder.resolve() for folder in self.include_folders}
+        homes = (file.resolve().parent for file in (*self.includes, self.path))
+        return [folder for folder in homes if folder not in given]

@@ -132,6 +132,7 @@ class Probes:
         failed = {each.line for each in found if each.is_error}
         self.warnings = {(each.line, each.option) for each in found}
         self.line_of = line_of
+        self.definitions = expansions.definitions
         top = libclang.children(self.unit.cursor)
         split = next(i for i, cursor in enumerate(top) if cursor.spelling == PREFIX)
         self.header = top[:split]

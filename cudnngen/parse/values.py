@@ -11,6 +11,7 @@ from cudnngen.parse.items import Unsupported
 
 STRING = ir.Pointer(ir.Primitive("char", const=True))
 WRAPPERS = (CursorKind.PAREN_EXPR.value, CursorKind.UNEXPOSED_EXPR.value)
+CAST = CursorKind.CSTYLE_CAST_EXPR.value
 SIZEOF = CursorKind.CXX_UNARY_EXPR.value
 EXPRESSIONS = range(100, 200)
 
@@ -50,6 +51,8 @@ def enum_of(expression: Cursor) -> Cursor | None:
 
 def string_value(expression: Cursor) -> bytes | None:
     core = unwrapped(expression)
+    while libclang.kind_of(core) == CAST and points_to_char(core):
+        core = unwrapped(libclang.children(core)[-1])
     if libclang.kind_of(core) != CursorKind.STRING_LITERAL.value:
         return None
     # clang joins the pieces and spells the result in ASCII, with escapes Python shares.
@@ -64,6 +67,11 @@ def string_value(expression: Cursor) -> bytes | None:
 
 def is_pointer(expression: Cursor) -> bool:
     return bool(clang_types.canonical_kind(expression.type) == TypeKind.POINTER.value)
+
+
+def points_to_char(expression: Cursor) -> bool:
+    target = expression.type.get_canonical().get_pointee()
+    return clang_types.PRIMITIVES.get(libclang.kind_of(target)) == "char"
 
 
 def address_value(expression: Cursor, platform: ir.Platform) -> int | None:

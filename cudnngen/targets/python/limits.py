@@ -6,6 +6,7 @@ from cudnngen import ir
 
 MAX_ALIGNMENT = 16
 REGISTER_BYTES = 8
+INTEGER_REGISTERS, FLOAT_REGISTERS = 6, 8  # For arguments, on x86-64.
 
 
 def supported(api: ir.Api) -> ir.Api:
@@ -21,6 +22,8 @@ def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
     match declaration:
         case ir.Record(align=align) if align > MAX_ALIGNMENT:
             return f"ctypes cannot align memory to {align} bytes"
+        case ir.Function() if overruns_registers(api, declaration):
+            return "older releases of libffi garble a floating-point argument of it"
         case ir.Function():
             passed = [
                 t for t in ir.types_in(declaration) if not passes_as_words(api, t)
@@ -71,6 +74,26 @@ def passes_as_words(api: ir.Api, type_: ir.Type) -> bool:
     held = map(api.definition, api.held_by_value(type_))
     is_packed = any(isinstance(each, ir.Record) and each.pack for each in held)
     return not is_packed and len(words) * REGISTER_BYTES >= record.size
+
+
+def overruns_registers(api: ir.Api, function: ir.Function) -> bool:
+    """Whether a struct of an integer word and a floating-point one takes x86-64's last
+    integer register. libffi then copies all of it there, over the first float."""
+    if not any(api.size_of(p.type) > REGISTER_BYTES for p in function.parameters):
+        return False
+    # A large result is written through a hidden first argument.
+    integers, floats = int(api.size_of(function.returns) > 2 * REGISTER_BYTES), 0
+    for parameter in function.parameters:
+        count = -(-api.size_of(parameter.type) // REGISTER_BYTES)
+        if count > 2:
+            continue
+        words = {at // REGISTER_BYTES for at in integer_offsets(api, parameter.type, 0)}
+        after = integers + len(words), floats + count - len(words)
+        if after[0] <= INTEGER_REGISTERS and after[1] <= FLOAT_REGISTERS:
+            if count == 2 and words == {0} and after[0] == INTEGER_REGISTERS and floats:
+                return True
+            integers, floats = after
+    return False
 
 
 def integer_offsets(api: ir.Api, type_: ir.Type, start: int) -> Iterator[int]:

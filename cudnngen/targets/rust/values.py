@@ -80,12 +80,6 @@ def constant(names: Names, item: Constant) -> tuple[str, str]:
     match api.resolve(item.type):
         case Primitive(is_float=True) as type_:
             return written, real(names, float(value), type_)
-        case Primitive(
-            name="long" | "unsigned long"
-        ) as type_ if type_ == item.type and not fits_everywhere(
-            int(value), type_
-        ):  # Where `long` is too narrow for a literal, C takes `long long`.
-            return names.core(fixed_width(api.platform, type_)), str(value)
         case Primitive() as type_:
             return written, integer(names, int(value), type_)
         case Pointer(to=FunctionType()):
