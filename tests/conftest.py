@@ -2,8 +2,13 @@ import os
 import sys
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
+
+settings.register_profile(
+    "hunt", deadline=None, suppress_health_check=list(HealthCheck), print_blob=True
+)
 
 
 def pytest_addoption(parser):

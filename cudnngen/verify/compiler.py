@@ -38,11 +38,13 @@ class Compiler:
         yield from (f"-D{define}" for define in header.all_defines)
         yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
         for file in (*header.includes, header.path):
-            yield from ("-idirafter", str(file.resolve().parent))
             yield from ("-include", str(file.absolute()))
         # Last of all, so that a stand-in is read only where the real file is absent.
-        for folder in (*cuda_include_folders(), shipped("headers") / "standins"):
-            yield from ("-idirafter", str(folder))
+        standins = shipped("headers") / "standins"
+        given = {folder.resolve() for folder in header.include_folders}
+        for folder in (*header.last_folders, *cuda_include_folders(), standins):
+            if folder not in given:
+                yield from ("-idirafter", str(folder))
 
     def run(self, *arguments: str | Path, source: str = "") -> tools.Finished:
         command = (*self.command, *arguments)
@@ -134,5 +136,5 @@ def cuda_include_folders() -> Iterator[Path]:
     for folder in dict.fromkeys(folders):
         # The runtime's wheel is of no use without the one that has crt/.
         if (folder / "cuda_runtime.h").exists() and (folder / "crt").is_dir():
-            yield folder.absolute()
+            yield folder.resolve()
             return

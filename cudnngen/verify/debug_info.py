@@ -112,7 +112,7 @@ class DebugInfo:
         elif entry.tag == "DW_TAG_pointer_type":
             shape.kind, shape.const = "pointer", is_const(inner)
             shape.parts = [self.shape(inner)]
-        elif entry.tag == ARRAY:
+        elif entry.tag == ARRAY and not attribute(entry, "GNU_vector"):
             element = self.shape(inner)
             for dimension in reversed(children):
                 element = array(element, length_of(dimension))
@@ -140,12 +140,13 @@ def length_of(dimension: Entry) -> int:
     return last + 1 if isinstance(last, int) else attribute(dimension, "count") or 0
 
 
-def is_const(entry: Entry | None) -> bool:
-    while entry is not None and entry.tag in (*SUGAR, ARRAY):
+def is_const(entry: Entry | None) -> bool | None:
+    while entry is not None and entry.tag in SUGAR:
         if entry.tag == CONST:
             return True
         entry = type_of(entry)
-    return False
+    # GCC does not always record it of an array.
+    return None if entry is not None and entry.tag == ARRAY else False
 
 
 def attribute(entry: Entry, key: str) -> Any:

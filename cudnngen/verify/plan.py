@@ -141,7 +141,7 @@ class Plan:
         elif name and isinstance(declaration, ir.Record):
             check = partial(same_layout, shape, self.oracle.alignments.get(subject))
             self.add("layouts", subject, check, "layout", name)
-            if declaration.fields or not is_skipped:
+            if shape.members:  # GCC lists none for a transparent union.
                 self.fields(declaration, name)
         elif name and self.language.states_type(declaration):
             self.add("types", subject, partial(self.same_type, shape), "type", name)
@@ -154,10 +154,21 @@ class Plan:
                 field = self.language.field_name(record, path)
                 check = partial(self.same_field, member)
                 self.add("fields", subject, check, "field", name, field)
-            else:
+            elif not self.is_in_storage(record, member.offset):
                 self.mismatches.append(("fields", subject, "it is not bound"))
         for extra in paths:
             self.mismatches.append(("fields", f"{record.name}.{extra}", "C lacks it"))
+
+    def is_in_storage(self, record: ir.Record, offset: int) -> bool:
+        """Whether it falls in an anonymous member whose fields were skipped."""
+        if record.name in self.oracle.skipped and not record.fields:
+            return 0 <= offset <= record.size
+        return any(
+            self.is_in_storage(inner, offset - each.offset)
+            for each in record.fields
+            if each.anonymous
+            and isinstance(inner := self.api.definition(each.type), ir.Record)
+        )
 
     def same_field(self, member: Member, answer: Answer) -> Iterator[str]:
         yield from self.same_type(member.shape, answer)

@@ -15,7 +15,8 @@ void cudnngen__bytes(const void *data, size_t size) {
     for (size_t i = 0; i < size; i++) printf("%02x", ((const unsigned char *)data)[i]);
 }
 
-void cudnngen__text(const char *text) { cudnngen__bytes(text, strlen(text)); }
+/* An array of `char` need not end in a NUL. */
+void cudnngen__text(const char *text, size_t most) { cudnngen__bytes(text, strnlen(text, most)); }
 
 void cudnngen__end(void) {
     putchar('\n');

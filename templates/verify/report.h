@@ -2,7 +2,7 @@
 void cudnngen__begin(const char *);
 void cudnngen__number(int);
 void cudnngen__bytes(const void *, __SIZE_TYPE__);
-void cudnngen__text(const char *);
+void cudnngen__text(const char *, __SIZE_TYPE__);
 void cudnngen__end(void);
 void cudnngen__try(void (*)(int), int);
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from cudnngen.resources import shipped
 from cudnngen.targets.python import names
 from cudnngen.verify import tools
 from cudnngen.verify.languages import Language, Program
+from cudnngen.verify.shapes import Shape
 from cudnngen.verify.steps import Driver, Step, script
 
 
@@ -33,6 +35,10 @@ class Python(Language):
     def states_type(self, declaration: ir.TypeDeclaration) -> bool:
         # An enum is an `int` of no width: each parameter and field states its own.
         return not isinstance(self.api.definition(ir.Named(declaration.name)), ir.Enum)
+
+    def class_shape(self, declaration: ir.TypeDeclaration, shape: Shape) -> Shape:
+        # One class serves a handle and its `const` twin.
+        return replace(shape, const=None) if shape.kind == "pointer" else shape
 
     def run(
         self, file: Path, env: Mapping[str, str], *more: Path, given: str = ""
