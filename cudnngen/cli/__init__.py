@@ -17,6 +17,9 @@ COMMANDS = {
     "diff": "diff",
     "verify": "verify",
     "upgrade": "upgrade",
+    "trace": "trace",
+    "record": "record",
+    "report": "report",
 }
 
 

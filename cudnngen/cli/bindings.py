@@ -80,7 +80,7 @@ def refuse_skips_if_strict(results: Sequence[Result]) -> None:
 
 def write(results: Sequence[Result], also: output.Changes | None = None) -> None:
     output.write([result.output for result in results], also)
-    note_copied_comments(result.loaded for result in results)
+    note_copied_comments(r.loaded for r in results if r.job.target != "trace")
     for text in dict.fromkeys(text for result in results for text in result.notes):
         note(f"note: {text}")
     for result in results:

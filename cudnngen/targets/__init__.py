@@ -1,13 +1,30 @@
 """Targets: each is a module whose `render` turns `Bindings` into a `Project`."""
 
+from collections.abc import Iterable
 from importlib import import_module
 
 from cudnngen.targets.bindings import Bindings, Dependency, Project
 
-__all__ = ["LANGUAGES", "TARGETS", "Bindings", "Dependency", "Project", "render"]
+__all__ = [
+    "LANGUAGES",
+    "TARGETS",
+    "Bindings",
+    "Dependency",
+    "Project",
+    "preload",
+    "render",
+]
 
 LANGUAGES = ("rust", "java", "python")
-TARGETS = LANGUAGES
+TARGETS = (*LANGUAGES, "trace")
+
+
+def preload(targets: Iterable[str]) -> None:
+    """Import what these will need, which takes about as long as a parse does."""
+    for target in targets:
+        import_module(f"{__name__}.{target}")
+        if target in LANGUAGES:
+            import_module(f"{__name__}.{target}.checked")
 
 
 def render(target: str, bindings: Bindings) -> Project:

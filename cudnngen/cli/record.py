@@ -1,0 +1,34 @@
+"""`cudnngen record`."""
+
+from pathlib import Path
+
+import click
+
+from cudnngen.cli import options
+from cudnngen.sources import Source, load
+from cudnngen.targets import Bindings
+from cudnngen.traces import recording
+
+
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=options.PATH,
+    required=True,
+    help="The trace to write. An earlier trace there is replaced.",
+)
+@options.source_options
+@click.argument("command", nargs=-1, required=True)
+def record(output: Path, source: Source, command: tuple[str, ...]) -> None:
+    """Run a command, and write each of its cuDNN calls to a file.
+
+    The exit status is the command's.
+    """
+    recording.check_request(output, command)
+    loaded = load(source, docs=False)
+    bindings = Bindings(loaded.api, loaded.profile)
+    settings = recording.preloading(recording.built_tracer(bindings))
+    settings[f"{bindings.library.prefix}_TRACE_FILE"] = recording.start_afresh(output)
+    recording.become(command, settings)

@@ -1,0 +1,43 @@
+"""`cudnngen report`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from cudnngen.cli import options
+from cudnngen.diff import load_side
+from cudnngen.errors import note
+from cudnngen.traces import advice
+from cudnngen.traces.reading import read_calls
+from cudnngen.traces.report import advised, sections
+from cudnngen.traces.summary import Summary
+from cudnngen.traces.timeline import timeline
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, exists=True, dir_okay=False))
+@options.one(
+    "--against",
+    of="VERSION",
+    help="List the calls that this release, header or snapshot lacks; exit 1 if any.",
+)
+@options.one("--perfetto", of="FILE", help="Write a timeline, as Trace Event JSON.")
+def report(file: Path, against: str | None, perfetto: Path | None) -> None:
+    """Sum up a trace: calls, failures, memory, leaks and deprecated calls."""
+    other = None if against is None else load_side(against)
+    summary = Summary()
+    with timeline(perfetto) if perfetto else nullcontext() as events:
+        for call in read_calls(file):
+            summary.add(call)
+            if events:
+                events.add(call)
+    successors = advice.for_deprecated(summary.release, summary.deprecated)
+    click.echo("\n\n".join(sections(summary, successors)))
+    if not summary.total.calls:
+        note("note: a tracer sees no calls into a library that is linked statically")
+    if other:
+        absent = advice.absent(other, summary.functions)
+        click.echo(f"\n{advised(f'Not in {other.label}', summary, absent)}")
+        if absent:
+            raise SystemExit(1)

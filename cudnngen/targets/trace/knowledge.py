@@ -1,0 +1,101 @@
+"""All that the tracer knows beyond C: the roles, and the profile's `trace` table."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from cudnngen.ir import INT, Api, Enum, Function
+from cudnngen.profiles import Profile
+from cudnngen.roles import Call, DataType, Memory, Role, Tag, find_roles
+from cudnngen.targets.trace.backend import find_backend
+from cudnngen.targets.trace.hooks import (
+    MEMBERS,
+    Descriptor,
+    Hooks,
+    identifier,
+    identifiers,
+)
+
+KEYS = ("missing_status", "stand_in", "hooks", "descriptors", "like", "backend")
+
+
+class Knowledge:
+    def __init__(self, api: Api, profile: Profile) -> None:
+        self.api, self.profile = api, profile
+        self.table = table = profile.section("trace")
+        table.allow_only(KEYS)
+        self.roles = roles = find_roles(api, profile)
+        self.handles = roles.handles if roles else {}
+        self.attributes = roles.attributes if roles else None
+        self.last_error = roles.statuses.last_error if roles else None
+        self.backend = roles and find_backend(table.table("backend"), api, roles)
+        self.descriptors = {each.typedef: each for each in self.read_descriptors()}
+        self.hooks = Hooks(table.table("hooks"), api, [*self.descriptors.values()])
+        self.like = identifiers(table.table("like"))
+        missing = identifier(table, "missing_status")
+        self.missing_status = missing if missing in api.names else None
+
+    def read_descriptors(self) -> Iterator[Descriptor]:
+        for typedef, handle in self.handles.items():
+            if handle.describes is None:
+                continue
+            entry = self.table.table("descriptors").table(typedef)
+            entry.allow_only(("source", "needs", "hooks"))
+            entry.table("hooks").allow_only(MEMBERS)
+            if not (handle.describes.isascii() and handle.describes.isidentifier()):
+                raise entry.error(f"{handle.describes!r} is not a C identifier")
+            file, source = entry.text("source"), None
+            if file and self.api.names.issuperset(entry.texts("needs")):
+                source = Path(self.profile.folder or "", file).read_text("utf-8-sig")
+            hooks = identifiers(entry.table("hooks"))
+            yield Descriptor(typedef, handle.describes, source, hooks)
+
+    @property
+    def stand_in(self) -> Descriptor | None:
+        descriptor = self.descriptors.get(self.table.text("stand_in") or "")
+        return descriptor if descriptor and descriptor.source else None
+
+    @property
+    def declared_enums(self) -> list[Enum]:
+        """Those whose enumerators hooks and the profile's own C may need."""
+        enums = self.api.enums if self.table.values else []
+        return [each for each in enums if each.underlying == INT and each.enumerators]
+
+    @property
+    def tags(self) -> list[Tag]:
+        """Text is left out: it is a plan or a cache, serialized, and can be huge."""
+        tags = self.attributes.tags if self.attributes else ()
+        return [each for each in tags if each.kind != "text"]
+
+    @property
+    def data_types(self) -> list[DataType]:
+        known = self.roles.data_types if self.roles else ()
+        return sorted(known, key=lambda each: each.enumerator.value)
+
+    def call(self, name: str) -> Call | None:
+        return self.roles.calls.get(name) if self.roles else None
+
+    def roles_of(self, function: Function) -> dict[str, Role]:
+        """By parameter. One without a role is recorded as its type alone allows."""
+        if call := self.call(function.name):
+            return {each.parameter.name: each.role for each in call.arguments}
+        model = self.call(self.like.get(function.name, ""))
+        if model is None:
+            return {}
+        own = {each.name.lower(): each.name for each in function.parameters}
+        borrowed = {}
+        for each in model.arguments:
+            role = each.role
+            if isinstance(role, Memory) and role.size:
+                role = role._replace(size=own.get(role.size.lower()))
+            if name := own.get(each.parameter.name.lower()):
+                borrowed[name] = role
+        return borrowed
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        followed = self.backend.executors if self.backend else ()
+        return tuple(
+            f"{name} is traced without its memory, which a descriptor hides"
+            for name in self.profile.section("roles").texts("indirect")
+            if name in self.api.names and name not in followed
+        )

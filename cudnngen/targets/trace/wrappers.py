@@ -1,0 +1,231 @@
+"""What a wrapper does around the real call, as C statements."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cudnngen import roles as role
+from cudnngen.ir import VOID, Function, Named, Parameter, Pointer, with_const
+from cudnngen.ir.c_syntax import declare
+from cudnngen.targets.naming import escape_names
+from cudnngen.targets.trace.hooks import Descriptor
+from cudnngen.targets.trace.knowledge import Knowledge
+from cudnngen.targets.trace.types import Types
+
+LOCALS = ("trace", "trace_function", "trace_real", "trace_result", "trace_is_double")
+DIRECTIONS = {"in": "TRACE_IN", "out": "TRACE_OUT", "in,out": "TRACE_IN_OUT"}
+
+
+class Wrapper:
+    def __init__(self, function: Function, known: Knowledge, types: Types) -> None:
+        self.known, self.types = known, types
+        self.roles = known.roles_of(function)
+        # A parameter may have the name of a type, or of the function itself.
+        reserved = {*LOCALS, *known.api.by_name}
+        self.labels = [each.name for each in function.parameters]
+        escaped = escape_names(self.labels, reserved)
+        parameters = (replace(p, name=escaped[p.name]) for p in function.parameters)
+        self.function = replace(function, parameters=tuple(parameters))
+        self.names = escaped
+        self.forwarded = ", ".join(escaped.values())
+
+        returns = with_const(function.returns, False)
+        is_void = with_const(known.api.resolve(returns), False) == VOID
+        statuses = known.roles.statuses if known.roles else None
+        self.has_status = statuses is not None and returns == Named(statuses.type)
+        self.may_be_missing = self.has_status and known.missing_status is not None
+        self.result = None if is_void else declare(returns, "trace_result")
+        self.failure = "false"
+        if statuses and self.has_status:
+            self.failure = f"trace_result != {statuses.success.value}"
+
+        handles = known.handles.values()
+        self.creates = next((h for h in handles if h.create is function), None)
+        self.destroys = next((h for h in handles if h.destroy is function), None)
+        attributes = known.attributes
+        self.is_setter = attributes is not None and function is attributes.setter
+        self.is_getter = attributes is not None and function is attributes.getter
+
+        self.before = [*self.scale_width(), *self.accesses(), *self.destruction()]
+        self.after = [*self.creation(), *self.changes()]
+        self.arguments = [self.argument(label) for label in self.labels]
+        self.outcome = list(self.results())
+
+    def parameter(self, label: str) -> Parameter:
+        return self.function.parameters[self.labels.index(label)]
+
+    def descriptor(self, label: str | None) -> Descriptor | None:
+        match self.roles.get(label or ""):
+            case role.Object(handle=handle) | role.Objects(handle=handle):
+                return self.known.descriptors.get(handle)
+        return None
+
+    def is_backend(self, handle: role.HandleType | None) -> bool:
+        backend = self.known.backend
+        return bool(backend and handle and handle.typedef == backend.handle)
+
+    def hook(self, typedef: str, event: str, argument: str) -> Iterator[str]:
+        descriptor = self.known.descriptors.get(typedef)
+        if descriptor and event in descriptor.hooks:
+            yield step("TRACE_HOOK", descriptor.hooks[event], argument)
+
+    # Before the real call.
+
+    def scale_width(self) -> Iterator[str]:
+        scales = (each for each in self.roles.values() if isinstance(each, role.Scale))
+        if (scale := next(scales, None)) is None:
+            return
+        width = "false"
+        if isinstance(asked := scale.data_type, role.Asked) and (
+            descriptor := self.descriptor(asked.descriptor)
+        ):
+            described = f"&{descriptor.symbol}", self.names[asked.descriptor]
+            width = step("trace_scales_by_double", *described)
+        yield f"bool trace_is_double = {width}"
+
+    def accesses(self) -> Iterator[str]:
+        for label in self.labels:
+            memory = self.roles.get(label)
+            if isinstance(memory, role.Memory) and memory.touched:
+                yield self.access(label, memory)
+        backend = self.known.backend
+        if backend and self.function.name in backend.executors:
+            plan, pack, *_ = (
+                each.name
+                for each in self.function.parameters
+                if with_const(each.type, False) == Named(backend.handle)
+            )
+            yield step("trace_execution", plan, pack)
+
+    def access(self, label: str, memory: role.Memory) -> str:
+        direction = DIRECTIONS[memory.direction]
+        if memory.blend and memory.direction == "out":
+            direction = f"trace_blended({self.names[memory.blend]}, trace_is_double)"
+        what = f'"{label}"', direction, self.names[label]
+        if memory.descriptor and (descriptor := self.descriptor(memory.descriptor)):
+            layout = f"&{descriptor.symbol}", self.names[memory.descriptor]
+            match self.roles[memory.descriptor]:
+                case role.Objects(counter=counter):
+                    count = self.names[counter] if counter else "0"
+                    return step("trace_described_by_each", *what, *layout, count)
+            return step("trace_described", *what, *layout)
+        kind = '"workspace"' if memory.workspace else '"buffer"'
+        size = self.names[memory.size] if memory.size else "TRACE_NO_SIZE"
+        return step("trace_sized", *what, kind, size)
+
+    def destruction(self) -> Iterator[str]:
+        if self.destroys:
+            for hook in self.hook(self.destroys.typedef, "destroy", self.forwarded):
+                yield f"if ({self.forwarded}) {hook}"
+        if self.is_backend(self.destroys):
+            yield f"trace_backend_destroy({self.forwarded})"
+
+    # After it succeeds.
+
+    def created(self, handle: role.HandleType) -> str:
+        made = Pointer(Named(handle.typedef))
+        return next(p.name for p in self.function.parameters if p.type == made)
+
+    def creation(self) -> Iterator[str]:
+        if self.creates:
+            made = self.created(self.creates)
+            yield from self.hook(self.creates.typedef, "create", made)
+            if self.is_backend(self.creates):
+                kind = self.function.parameters[0].name
+                yield f"trace_backend_create(*{made}, {kind})"
+
+    def changes(self) -> Iterator[str]:
+        if hook := self.known.hooks.after.get(self.function.name):
+            yield step("TRACE_HOOK", hook, self.forwarded)
+        for label, each in self.roles.items():
+            if isinstance(each, role.Object) and each.mutated:
+                for hook in self.hook(each.handle, "size", self.names[label]):
+                    yield f"if ({self.names[label]}) {hook}"
+        if self.known.backend and self.is_setter:
+            yield f"trace_backend_set({self.forwarded})"
+        if self.known.backend and self.is_getter:
+            source, name, _, capacity, count, values = self.names.values()
+            # Without a place for the count, all that was asked for was returned.
+            returned = f"{count} ? trace_least(*{count}, {capacity}) : {capacity}"
+            yield f"trace_backend_get({source}, {name}, {returned}, {values})"
+        if (last := self.known.last_error) and last.name == self.function.name:
+            yield f"trace_restore_error({self.forwarded})"
+
+    # For the recorder.
+
+    def argument(self, label: str) -> str:
+        parameter = self.parameter(label)
+        key, name, type_ = f'"{label}"', parameter.name, parameter.type
+        if (self.is_setter or self.is_getter) and isinstance(type_, Pointer):
+            return self.attribute_argument(key, parameter)
+        pointed = type_.to if isinstance(type_, Pointer) else type_
+        match self.roles.get(label):
+            case role.Scale():
+                return step("trace_scale", key, name, "trace_is_double")
+            case role.InRecord():
+                return step("trace_value", key, f"&{self.types(pointed)}", name)
+            case role.InString():
+                return step("trace_value", key, f"&{self.types.string}", f"&{name}")
+            case role.OutString(capacity=role.ValueOf() as capacity):
+                return step("trace_output_string", key, name, self.length(capacity))
+            case (role.InArray(counter=str()) | role.Objects(counter=str())) as array:
+                count = self.length(array.length, array.counter)
+                element = f"&{self.types(pointed)}"
+                return step("trace_input_array", key, element, name, count)
+            case role.OutArray(capacity=room, counter=counter, returned=returned):
+                count = self.length(room, counter)
+                if returned:
+                    count = step("TRACE_RETURNED", self.names[returned], count)
+                element = f"&{self.types(pointed)}"
+                return step("trace_output_array", key, element, name, count)
+            case (
+                role.Out()
+                | role.OutForeign()
+                | role.OutAddress()
+                | role.ReturnedCount()
+                | role.Created()
+                | role.Borrowed()
+            ):
+                return step("trace_output", key, f"&{self.types(pointed)}", name)
+        return step("trace_value", key, f"&{self.types(type_)}", f"&{name}")
+
+    def length(self, length: role.Length | None, counter: str | None = None) -> str:
+        if isinstance(length, role.ValueOf):
+            counter = length.parameter
+        assert counter is not None
+        count = f"(int64_t){self.names[counter]}"
+        if isinstance(length, role.ValueOf | role.LengthOf) and length.less:
+            return f"{count} - {length.less}"
+        return count
+
+    def attribute_argument(self, key: str, parameter: Parameter) -> str:
+        _, _, tag, capacity, *pointers = self.names.values()
+        values = key, f"trace_tagged({tag})", parameter.name
+        if self.is_setter:
+            return step("trace_input_array", *values, capacity)
+        if parameter.name == pointers[-1]:
+            count = step("TRACE_RETURNED", pointers[0], capacity)
+            return step("trace_output_array", *values, count)
+        assert isinstance(parameter.type, Pointer)
+        type_ = f"&{self.types(parameter.type.to)}"
+        return step("trace_output", key, type_, parameter.name)
+
+    def results(self) -> Iterator[str]:
+        if self.result:
+            call = self.known.call(self.function.name)
+            is_text = call is not None and call.returns == "text"
+            type_ = self.types.string if is_text else self.types(self.function.returns)
+            key = '"status"' if self.has_status else '"result"'
+            yield step("trace_value", key, f"&{type_}", "&trace_result")
+        if self.creates:
+            yield lifetime("created", self.creates, f"*{self.created(self.creates)}")
+        if self.destroys:
+            yield lifetime("destroyed", self.destroys, self.forwarded)
+
+
+def lifetime(event: str, handle: role.HandleType, value: str) -> str:
+    noted = step("trace_lifetime", f'"{event}"', f'"{handle.typedef}"', value)
+    return f"if (!trace.failed) {noted}"
+
+
+def step(function: str, *arguments: str) -> str:
+    return f"{function}({', '.join(['&trace', *arguments])})"

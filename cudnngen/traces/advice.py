@@ -1,0 +1,32 @@
+"""What to call instead, according to the rules of `cudnngen diff`."""
+
+from collections.abc import Iterable
+
+from cudnngen import ir
+from cudnngen.diff import Rules, Side, load_release
+from cudnngen.diff.replacements import Adviser
+from cudnngen.sources.shipped import shipped_release
+
+
+def replacements(side: Side, functions: Iterable[str]) -> dict[str, str]:
+    """For each function, some words on what this release has in its place, or ""."""
+    available = {each.name: each for each in side.loaded.api.functions}
+    adviser = Adviser(Rules.of(side.loaded.profile), available)
+    found = {}
+    for name in functions:
+        advice = adviser.advise(available.get(name) or ir.Item(name=name))
+        use = advice.replacement and f"use {advice.replacement}"
+        found[name] = ": ".join(filter(None, [use, advice.note]))
+    return found
+
+
+def absent(side: Side, functions: Iterable[str]) -> dict[str, str]:
+    names = side.loaded.api.names
+    return replacements(side, (each for each in functions if each not in names))
+
+
+def for_deprecated(release: str | None, functions: Iterable[str]) -> dict[str, str]:
+    """Only from a snapshot that ships, since a report is not worth a download."""
+    minor = ".".join((release or "").split(".")[:2])
+    version = shipped_release(minor)
+    return replacements(load_release(version), functions) if version else {}

@@ -1,0 +1,94 @@
+"""Building the tracer, and becoming a command that runs under it."""
+
+import hashlib
+import json
+import os
+import platform
+import re
+import shutil
+import signal
+import subprocess
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from cudnngen import targets
+from cudnngen.errors import InputError, note, warn
+from cudnngen.sources.cache import cached
+from cudnngen.traces.reading import is_trace
+
+# What `make` takes from the environment, apart from CC, suits the user's own project.
+FOREIGN_SETTINGS = ("CFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "LD_PRELOAD")
+
+
+def check_request(file: Path, command: Sequence[str]) -> None:
+    if platform.system() != "Linux":
+        raise InputError("tracing needs LD_PRELOAD, so it works on Linux only")
+    if not shutil.which(command[0]):
+        raise InputError(f"{command[0]}: no such command, or it is not executable")
+    if file.is_file() and not is_trace(file):
+        hint = "choose another file with -o"
+        raise InputError(f"{file} is not a trace, so it is left alone", hint)
+
+
+def built_tracer(bindings: targets.Bindings) -> Path:
+    files = targets.render("trace", bindings).files
+    name = f"lib{bindings.library.stem}_trace.so"
+    # A home folder, and so the cache, may be shared by machines that differ.
+    inputs = json.dumps([files, platform.machine(), platform.libc_ver()])
+    key = hashlib.sha256(inputs.encode()).hexdigest()[:16]
+    return cached("tracer", key, partial(build, files, name)) / name
+
+
+def build(files: Mapping[str, str], name: str, entry: Path, scratch: Path) -> None:
+    if not shutil.which("make"):
+        raise InputError("building the tracer needs make and a C compiler")
+    note(f"building {name}, once")
+    for path, text in files.items():
+        (scratch / path).parent.mkdir(exist_ok=True)
+        (scratch / path).write_text(text, "utf-8")
+    settings = {k: v for k, v in os.environ.items() if k not in FOREIGN_SETTINGS}
+    made = subprocess.run(
+        ["make", "-s"], cwd=scratch, env=settings, capture_output=True, errors="replace"
+    )
+    if made.returncode:
+        hint = "CC chooses the C compiler"
+        raise InputError(f"cannot build {name}:\n{made.stderr.strip()}", hint)
+    (scratch / name).rename(entry / name)
+
+
+def preloading(tracer: Path) -> dict[str, str]:
+    """The variables that add the tracer to what is preloaded, in place of another."""
+    tracer = tracer.absolute()
+    earlier = re.findall(r"[^ :]+", os.environ.get("LD_PRELOAD", ""))
+    kept = [each for each in earlier if Path(each).name != tracer.name]
+    if re.search(r"[:;$]", str(tracer)):
+        hint = "CUDNNGEN_CACHE chooses another folder"
+        raise InputError(f"the system's loader cannot take the path {tracer}", hint)
+    if " " not in str(tracer):
+        return {"LD_PRELOAD": ":".join([*kept, str(tracer)])}
+    # A space ends a path in LD_PRELOAD, but not in LD_LIBRARY_PATH.
+    folders = filter(None, [str(tracer.parent), os.environ.get("LD_LIBRARY_PATH")])
+    return {
+        "LD_PRELOAD": ":".join([*kept, tracer.name]),
+        "LD_LIBRARY_PATH": ":".join(folders),
+    }
+
+
+def start_afresh(file: Path) -> str:
+    """The path for the tracer, which appends; "" if it cannot be written."""
+    try:
+        if not file.is_fifo():  # Closing a pipe would tell its reader that all is over.
+            file.write_bytes(b"")
+    except OSError as error:
+        warn(f"cannot write {file}: {error.strerror}; running on without it")
+        return ""
+    return str(file.absolute())
+
+
+def become(command: Sequence[str], settings: Mapping[str, str]) -> NoReturn:
+    """With no process in between, signals and the exit status are the command's own."""
+    for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
+        signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.execvpe(command[0], list(command), {**os.environ, **settings})

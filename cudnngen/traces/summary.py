@@ -1,0 +1,86 @@
+"""What a trace adds up to. It grows with functions and live handles, not with calls."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from cudnngen.traces.reading import Call, Handle
+
+LARGEST = 5
+
+
+@dataclass
+class Usage:
+    calls: int = 0
+    failures: int = 0
+    duration_ns: int = 0
+    bytes_read: int = 0
+    bytes_written: int = 0
+
+    def add(self, call: Call) -> None:
+        self.calls += 1
+        self.failures += call.failure is not None
+        self.duration_ns += call.duration_ns
+        read, written = traffic(call)
+        self.bytes_read += read
+        self.bytes_written += written
+
+
+def traffic(call: Call) -> tuple[int, int]:
+    """Bytes of device memory read and written, without scratch space."""
+    read = written = 0
+    for each in () if call.failure else call.accesses:
+        if each.size and each.kind not in ("workspace", "host"):
+            read += each.size * (each.direction in ("in", "inout"))
+            written += each.size * (each.direction in ("out", "inout"))
+    return read, written
+
+
+def workspace(call: Call) -> int:
+    used = () if call.failure else call.accesses
+    return sum(each.size or 0 for each in used if each.kind == "workspace")
+
+
+@dataclass
+class Summary:
+    total: Usage = field(default_factory=Usage)
+    by_label: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
+    functions: Counter[str] = field(default_factory=Counter)
+    deprecated: Counter[str] = field(default_factory=Counter)
+    failures: Counter[tuple[str, str]] = field(default_factory=Counter)
+    reasons: dict[tuple[str, str], str] = field(default_factory=dict)  # The first.
+    workspaces: Counter[tuple[int, str]] = field(default_factory=Counter)
+    balances: Counter[tuple[int, Handle]] = field(default_factory=Counter)
+    unsized: int = 0  # Accesses that the bytes leave out.
+    release: str | None = None
+
+    def add(self, call: Call) -> None:
+        self.total.add(call)
+        self.by_label[call.label].add(call)
+        self.functions[call.function] += 1
+        self.release = self.release or call.release
+        if call.deprecated:
+            self.deprecated[call.function] += 1
+        if call.failure:
+            self.failures[call.function, call.failure] += 1
+            if call.reason:
+                self.reasons.setdefault((call.function, call.failure), call.reason)
+        else:
+            self.unsized += sum(each.size is None for each in call.accesses)
+        if size := workspace(call):
+            self.workspaces[size, call.label] += 1
+            if len(self.workspaces) > LARGEST:
+                del self.workspaces[min(self.workspaces)]
+        for handle, change in ((call.created, 1), (call.destroyed, -1)):
+            if handle:
+                self.balance((call.process, handle), change)
+
+    def balance(self, key: tuple[int, Handle], change: int) -> None:
+        """A count, since lines of two threads may show a reuse before the release."""
+        self.balances[key] += change
+        if not self.balances[key]:
+            del self.balances[key]
+
+    @property
+    def leaks(self) -> Counter[str]:
+        # A child that destroys what it inherited has a negative balance.
+        return Counter(handle.type for _, handle in self.balances.elements())

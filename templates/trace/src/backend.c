@@ -1,0 +1,234 @@
+/* Following tensors into operations, graphs, engines and plans, as they are set and got. */
+#include "backend.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static void *nodes;
+
+void trace_lock_nodes(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void trace_unlock_nodes(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+void trace_follow_backend(void)
+{
+    pthread_atfork(trace_lock_nodes, trace_unlock_nodes, trace_unlock_nodes);
+}
+
+/* A node starts with its descriptor, so a descriptor's address serves as a key. */
+static int compare(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t) * (void *const *)left, b = (uintptr_t) * (void *const *)right;
+    return (a > b) - (a < b);
+}
+
+struct node *trace_node(void *descriptor)
+{
+    struct node **found = tfind(&descriptor, &nodes, compare);
+    return found ? *found : NULL;
+}
+
+static void forget(struct node *node)
+{
+    if (!node)
+        return;
+    tdelete(node, &nodes, compare);
+    trace_free(&node->parts);
+    trace_free(&node->ids);
+    trace_free(&node->addresses);
+    trace_free(&node->reshaped_ids);
+    free(node);
+}
+
+void trace_backend_create(void *descriptor, int64_t type)
+{
+    const struct trace_name *operation = trace_row(&trace_library.operations, type);
+    struct node *node = malloc(sizeof *node);
+    if (!node)
+        return;
+    *node = (struct node){descriptor, .tensor.vector_length = 1,
+                          .operation = operation ? operation->name : NULL};
+    trace_lock_nodes();
+    forget(trace_node(descriptor));
+    if (!tsearch(node, &nodes, compare))
+        free(node);
+    trace_unlock_nodes();
+}
+
+void trace_backend_destroy(void *descriptor)
+{
+    trace_lock_nodes();
+    forget(trace_node(descriptor));
+    trace_unlock_nodes();
+}
+
+static void add_part(struct node *node, struct part part)
+{
+    trace_append(&node->parts, &part, sizeof part);
+}
+
+static void drop_parts(struct node *node, const struct trace_attribute *source)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < TRACE_COUNT(struct part, node->parts); i++)
+        if (TRACE_AT(struct part, node->parts, i).source != source)
+            TRACE_AT(struct part, node->parts, kept++) = TRACE_AT(struct part, node->parts, i);
+    node->parts.size = kept * sizeof(struct part);
+}
+
+static void copy_parts(struct node *node, const struct trace_attribute *source,
+                       const struct node *from)
+{
+    for (size_t i = 0; i < TRACE_COUNT(struct part, from->parts); i++) {
+        struct part part = TRACE_AT(struct part, from->parts, i);
+        if (from->trains && part.source->meaning == TRACE_OPERATION_LEARNS)
+            part.direction = TRACE_OUT;
+        if (from->blends && part.direction == TRACE_OUT)
+            part.direction = TRACE_IN_OUT;
+        part.source = source;
+        add_part(node, part);
+    }
+}
+
+/* Setting an attribute again replaces what it brought. */
+static void take(struct node *node, const struct trace_attribute *source,
+                 enum trace_direction direction, void *const *descriptors, int64_t count)
+{
+    drop_parts(node, source);
+    for (int64_t i = 0; i < count; i++) {
+        const struct node *given = trace_node(descriptors[i]);
+        if (!given || given == node)
+            continue;
+        if (given->operation)
+            add_part(node, (struct part){source, .operation = given->operation});
+        if (given->is_tensor && !given->tensor.is_virtual)
+            add_part(node, (struct part){source, NULL, source->name, direction, given->tensor});
+        copy_parts(node, source, given);
+    }
+}
+
+static void replace(struct trace_buffer *buffer, const void *values, size_t size)
+{
+    buffer->size = 0;
+    trace_append(buffer, values, size);
+}
+
+static int read_dimensions(int64_t *dimensions, const struct trace_type *type, const char *values,
+                           int64_t count)
+{
+    if (count > TRACE_MAX_RANK)
+        return 0;
+    for (int i = 0; i < count; i++)
+        dimensions[i] = trace_integer_at(type, values + (size_t)i * type->size);
+    return (int)count;
+}
+
+static void set(struct node *node, const struct trace_attribute *attribute,
+                const struct trace_type *type, const void *values, int64_t count)
+{
+    struct tensor *tensor = &node->tensor;
+    size_t size = (size_t)count * type->size;
+    /* Some attributes of operations take either a tensor or a number. */
+    int64_t descriptors = type->kind == TRACE_ADDRESS ? count : 0;
+    switch (attribute->meaning) {
+    case TRACE_TENSOR_ID:
+        node->is_tensor = true;
+        tensor->id = trace_integer_at(type, values);
+        break;
+    case TRACE_TENSOR_DATA_TYPE:
+        tensor->layout.data_type = trace_integer_at(type, values);
+        break;
+    case TRACE_TENSOR_SHAPE:
+        tensor->layout.rank = read_dimensions(tensor->layout.shape, type, values, count);
+        break;
+    case TRACE_TENSOR_STRIDES:
+        tensor->layout.has_strides = read_dimensions(tensor->layout.strides, type, values, count);
+        break;
+    case TRACE_TENSOR_VECTOR_LENGTH:
+        tensor->vector_length = trace_integer_at(type, values);
+        break;
+    case TRACE_TENSOR_VIRTUAL:
+        tensor->is_virtual = trace_integer_at(type, values);
+        break;
+    case TRACE_TENSOR_ON_HOST:
+        tensor->is_on_host = trace_integer_at(type, values);
+        break;
+    case TRACE_TENSOR_OFFSETS:
+        tensor->is_ragged = true;
+        take(node, attribute, TRACE_IN, values, descriptors);
+        break;
+    case TRACE_OPERATION_READS:
+    case TRACE_OPERATION_LEARNS:
+        take(node, attribute, TRACE_IN, values, descriptors);
+        break;
+    case TRACE_OPERATION_WRITES:
+        take(node, attribute, TRACE_OUT, values, descriptors);
+        break;
+    case TRACE_OPERATION_UPDATES:
+        take(node, attribute, TRACE_IN_OUT, values, descriptors);
+        break;
+    case TRACE_OPERATION_TRAINS:
+        node->trains = trace_integer_at(type, values);
+        break;
+    case TRACE_OPERATION_BLENDS:
+        node->blends = type->kind == TRACE_REAL && trace_real_at(values, type->size == 8) != 0;
+        break;
+    case TRACE_GRAPH_OPERATIONS:
+    case TRACE_GRAPH_CARRIERS:
+        node->parts.size = 0;
+        take(node, attribute, TRACE_UNKNOWN, values, descriptors);
+        break;
+    case TRACE_PACK_IDS:
+        replace(&node->ids, values, size);
+        break;
+    case TRACE_PACK_ADDRESSES:
+        replace(&node->addresses, values, size);
+        break;
+    case TRACE_PACK_RESHAPED_IDS:
+        replace(&node->reshaped_ids, values, size);
+        break;
+    case TRACE_PACK_WORKSPACE:
+        node->workspace = descriptors ? *(void *const *)values : NULL;
+        break;
+    }
+}
+
+void trace_backend_set(void *descriptor, int64_t attribute, int64_t tag, int64_t count,
+                       const void *values)
+{
+    const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);
+    const struct trace_type *type = trace_tagged(tag);
+    if (!known || !type || !values || count < 1)
+        return;
+    trace_lock_nodes();
+    struct node *node = trace_node(descriptor);
+    if (node)
+        set(node, known, type, values, count);
+    trace_unlock_nodes();
+}
+
+/* Heuristics fill the program's descriptors with configurations for their own graph. */
+void trace_backend_get(void *descriptor, int64_t attribute, int64_t count, const void *values)
+{
+    const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);
+    if (!known || known->meaning != TRACE_GRAPH_CARRIERS || !values)
+        return;
+    trace_lock_nodes();
+    const struct node *source = trace_node(descriptor);
+    for (int64_t i = 0; source && i < count; i++) {
+        struct node *filled = trace_node(((void *const *)values)[i]);
+        if (filled && filled != source) {
+            filled->parts.size = 0;
+            copy_parts(filled, known, source);
+        }
+    }
+    trace_unlock_nodes();
+}

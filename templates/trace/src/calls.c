@@ -1,0 +1,205 @@
+/* The course of a traced call, and the settings that decide whether there is one. */
+#include "support.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define LINE_START "{\"format\":1,\"function\":"
+#define IN_STORAGE(array) ((struct trace_buffer){.data = array, .capacity = sizeof array})
+
+bool trace_is_recording, trace_has_hooks;
+
+static bool is_idle, has_named_release;
+static pid_t process;
+static __thread pid_t thread;
+static __thread bool is_inside; /* Of a wrapped call, a hook or the tracer itself. */
+
+int64_t trace_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+void trace_warn(const char *format, ...)
+{
+    char message[4096];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    dprintf(STDERR_FILENO, "lib%s_trace: %s\n", trace_library.stem, message);
+}
+
+static const char *setting(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static void make_absolute(const char *variable)
+{
+    const char *path = setting(variable);
+    char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL, *absolute;
+    if (folder && asprintf(&absolute, "%s/%s", folder, path) >= 0) {
+        setenv(variable, absolute, true);
+        free(absolute);
+    }
+    free(folder);
+}
+
+/* The program may change its folder before its first call, or before it starts another. */
+__attribute__((constructor)) static void pin_paths(void)
+{
+    int saved_errno = errno;
+    const char *hooks = setting(trace_library.hooks_variable);
+    if (hooks && access(hooks, F_OK) == 0) /* Otherwise it is a name for the system's loader. */
+        make_absolute(trace_library.hooks_variable);
+    make_absolute(trace_library.file_variable);
+    errno = saved_errno;
+}
+
+static void become_child(void)
+{
+    process = getpid();
+    thread = 0;
+}
+
+/* Left until the first call, since shells and compilers inherit LD_PRELOAD too. */
+static void set_up(void)
+{
+    const char *file = setting(trace_library.file_variable);
+    const char *hooks = setting(trace_library.hooks_variable);
+    const char *sync = setting(trace_library.sync_variable);
+    trace_is_recording = file;
+    trace_has_hooks = hooks && trace_load_hooks(hooks);
+    if (!trace_is_recording && !trace_has_hooks) {
+        __atomic_store_n(&is_idle, true, __ATOMIC_RELAXED);
+        return;
+    }
+    process = getpid();
+    pthread_atfork(NULL, NULL, become_child);
+    trace_follow_backend();
+    if (file)
+        trace_record_to(file, sync && strcmp(sync, "0") != 0);
+}
+
+bool trace_enter(struct trace_call *call, const struct trace_function *function)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (__atomic_load_n(&is_idle, __ATOMIC_RELAXED) || is_inside)
+        return false;
+    is_inside = true;
+    call->saved_errno = errno;
+    pthread_once(&once, set_up);
+    call->function = function;
+    call->failed = call->is_guarding = false;
+    call->line = IN_STORAGE(call->line_storage);
+    call->operations = IN_STORAGE(call->operations_storage);
+    call->accesses = IN_STORAGE(call->accesses_storage);
+    call->stand_ins = (struct trace_buffer){0};
+    void (*hook)(const char *) = trace_hook(call, trace_library.name_hook);
+    if (hook)
+        hook(function->name);
+    return true;
+}
+
+void trace_start(struct trace_call *call)
+{
+    trace_unguard(call);
+    call->start = trace_is_recording ? trace_now() : 0;
+    errno = call->saved_errno;
+}
+
+void trace_stop(struct trace_call *call, bool failed)
+{
+    call->saved_errno = errno;
+    call->stop = trace_is_recording ? trace_now() : 0;
+    call->failed = failed;
+    if (failed && trace_is_recording)
+        trace_guard(call);
+}
+
+bool trace_begin_arguments(struct trace_call *call)
+{
+    struct trace_buffer *line = &call->line;
+    if (!trace_is_recording)
+        return false;
+    if (!thread)
+        thread = (pid_t)syscall(SYS_gettid);
+    json_raw(line, LINE_START);
+    json_name(line, call->function->name);
+    json_raw(line, ",\"process\":");
+    json_signed(line, process);
+    json_raw(line, ",\"thread\":");
+    json_signed(line, thread);
+    json_raw(line, ",\"time_ns\":");
+    json_signed(line, call->start);
+    json_raw(line, ",\"duration_ns\":");
+    json_signed(line, call->stop - call->start);
+    json_raw(line, ",\"arguments\":{");
+    return true;
+}
+
+void trace_end_arguments(struct trace_call *call)
+{
+    json_raw(&call->line, "}");
+}
+
+static void put_list(struct trace_buffer *line, const char *key, const struct trace_buffer *items)
+{
+    json_key(line, key);
+    json_raw(line, "[");
+    trace_append(line, items->data, items->size);
+    json_raw(line, "]");
+    line->overflowed |= items->overflowed;
+}
+
+static bool is_first_line(void)
+{
+    return !__atomic_load_n(&has_named_release, __ATOMIC_RELAXED) &&
+           !__atomic_exchange_n(&has_named_release, true, __ATOMIC_RELAXED);
+}
+
+static void end_line(struct trace_call *call)
+{
+    struct trace_buffer *line = &call->line;
+    const char *reason = call->failed ? trace_reason() : NULL;
+    if (call->failed)
+        json_raw(line, ",\"failed\":true");
+    if (reason) {
+        json_key(line, "reason");
+        json_string(line, reason, SIZE_MAX);
+    }
+    if (call->function->is_deprecated)
+        json_raw(line, ",\"deprecated\":true");
+    if (call->operations.size)
+        put_list(line, "operations", &call->operations);
+    put_list(line, "accesses", &call->accesses);
+    if (trace_library.release && is_first_line()) {
+        json_key(line, "release");
+        json_name(line, trace_library.release);
+    }
+    json_raw(line, "}\n");
+    /* Programs often end abruptly after a failure. */
+    trace_record(line, call->stop, call->failed);
+}
+
+void trace_leave(struct trace_call *call)
+{
+    if (trace_is_recording)
+        end_line(call);
+    trace_destroy_stand_ins(call);
+    trace_unguard(call);
+    trace_free(&call->line);
+    trace_free(&call->operations);
+    trace_free(&call->accesses);
+    is_inside = false;
+    errno = call->saved_errno;
+}

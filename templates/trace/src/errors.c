@@ -1,0 +1,67 @@
+/* The library's last error, which belongs to the program.
+ *
+ * Reading the message clears it, and any failed call replaces it. So the tracer moves it
+ * here before it or a hook calls the library, and hands it over when the program asks.
+ */
+#include "support.h"
+
+#include <stdio.h>
+
+#define CAPACITY 4096
+
+typedef void reader(char *message, size_t capacity);
+
+static __thread char kept[CAPACITY];
+static __thread bool is_fresh; /* It is what the latest guard found. */
+
+static void read_nothing(char *message, size_t capacity)
+{
+    (void)message, (void)capacity;
+}
+
+static bool read_error(char message[CAPACITY])
+{
+    static reader *known;
+    reader *read = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
+    if (!read) {
+        read = trace_library.last_error ? trace_look_up(trace_library.last_error) : NULL;
+        read = read ? read : read_nothing;
+        __atomic_store_n(&known, read, __ATOMIC_RELEASE);
+    }
+    *message = '\0';
+    read(message, CAPACITY);
+    return *message;
+}
+
+void trace_guard(struct trace_call *call)
+{
+    char message[CAPACITY];
+    if (call->is_guarding)
+        return;
+    call->is_guarding = true;
+    is_fresh = read_error(message);
+    if (is_fresh)
+        snprintf(kept, sizeof kept, "%s", message);
+}
+
+void trace_unguard(struct trace_call *call)
+{
+    char message[CAPACITY];
+    if (call->is_guarding)
+        read_error(message);
+    call->is_guarding = false;
+}
+
+const char *trace_reason(void)
+{
+    return is_fresh ? kept : NULL;
+}
+
+void trace_restore_error(char *message, size_t capacity)
+{
+    if (!message || !capacity)
+        return;
+    if (!*message)
+        snprintf(message, capacity, "%s", kept);
+    *kept = '\0';
+}
