@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from cudnngen import ir, targets
@@ -51,7 +52,8 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
             raise InputError(f"two sets of bindings would be written to {job.output}")
         key = (job.source, job.no_docs)
         if key not in apis:
-            apis[key] = load(job.source, docs=not job.no_docs)
+            warm_up = partial(targets.preload, [each.target for each in jobs])
+            apis[key] = load(job.source, docs=not job.no_docs, meanwhile=warm_up)
         results.append(render(job, apis[key], planned))
         planned[job.output.resolve()] = results[-1].output.manifest
     return results
@@ -85,6 +87,8 @@ def with_shim(project: targets.Project, job: Job, loaded: Loaded) -> targets.Pro
     """Every language carries the same shim, in the same folder."""
     if loaded.api.language != "c++" or job.target not in targets.LANGUAGES:
         return project
+    if job.upstream:
+        raise InputError("--upstream is for C headers, and this one is C++")
     if loaded.api.functions and not loaded.shim:
         raise InputError(
             f"{job.source.snapshot} lacks the C++ shim that its functions are in",

@@ -1,10 +1,10 @@
 """Running the parser where a crash or a runaway cannot take the program with it."""
 
+import gc
 import os
 import pickle
 import signal
 import sys
-import traceback
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -15,7 +15,9 @@ MAX_MEMORY_BYTES = 2 << 30
 MAX_CPU_SECONDS = 60
 
 
-def isolated(work: Callable[[], Result], subject: str) -> Result:
+def isolated(
+    work: Callable[[], Result], subject: str, meanwhile: Callable[[], object] = object
+) -> Result:
     """A few lines of C can overflow libclang's stack or expand without end."""
     if sys.platform == "win32":
         return work()
@@ -29,6 +31,7 @@ def isolated(work: Callable[[], Result], subject: str) -> Result:
             os._exit(0)
     os.close(sink)
     with os.fdopen(source, "rb") as pipe:
+        meanwhile()
         answer = pipe.read()
     _, status = os.waitpid(child, 0)
     outcome = pickle.loads(answer) if status == 0 and answer else MemoryError()
@@ -49,6 +52,7 @@ def confined(work: Callable[[], Result]) -> Result | Exception:
     import resource
 
     faulthandler.disable()
+    gc.disable()  # The process is about to end anyway.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clang's crash report is no help.
     limits = {
@@ -63,5 +67,7 @@ def confined(work: Callable[[], Result]) -> Result | Exception:
     try:
         return work()
     except Exception as error:
+        import traceback
+
         error.add_note(traceback.format_exc())
         return error

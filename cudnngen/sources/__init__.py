@@ -1,7 +1,7 @@
 """From what the user asked for to an `Api`: find the files, then read them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -56,7 +56,9 @@ class Loaded:
     original: Header | None = None  # For C++: the header that was lowered.
 
 
-def load(source: Source, *, docs: bool = True) -> Loaded:
+def load(
+    source: Source, *, docs: bool = True, meanwhile: Callable[[], object] = object
+) -> Loaded:
     check_options(source)
     profile = read_profile(source.profile) if source.profile else None
     if source.is_cpp:
@@ -78,7 +80,7 @@ def load(source: Source, *, docs: bool = True) -> Loaded:
         profile = profile or profile_named(api.profile)
     else:
         header = locate(source, profile)
-        api, profile = parse(header, docs=docs), header.profile
+        api, profile = parse(header, docs=docs, meanwhile=meanwhile), header.profile
     return Loaded(renamed(api, profile, source), profile, header)
 
 

@@ -8,7 +8,7 @@ import sys
 
 TYPE_CHECKING = False  # Importing `typing` would double the time to import the package.
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Any, TypeVar
 
     Function = TypeVar("Function", bound=Callable[..., Any])
@@ -46,6 +46,7 @@ class Library:
         major: int | None,
         sublibraries: list[str],
         version_function: str | None,
+        uses: Sequence[Callable[[], object]] = (),
     ) -> None:
         self.stem = stem
         self.title = title
@@ -54,6 +55,7 @@ class Library:
         self.major = major
         self.sublibraries = sublibraries
         self.version_function = version_function
+        self.uses = uses
         self.handle: ctypes.CDLL | None = None
         self.signatures: dict[str, tuple[str, tuple[Any, ...]]] = {}
         self.functions = Functions(self.bind)
@@ -95,6 +97,7 @@ class Library:
 
     def open(self) -> ctypes.CDLL:
         if self.handle is None:
+            self.open_used_libraries()
             handle = already_loaded(file_name(self.stem, self.major))
             handle = handle or Search(self).run()
             # The version function is itself in a sub-library.
@@ -102,6 +105,14 @@ class Library:
             self.check_version(handle)
             self.handle = handle
         return self.handle
+
+    def open_used_libraries(self) -> None:
+        """This library may be linked to one that only its bindings can find."""
+        import contextlib
+
+        for load in self.uses:
+            with contextlib.suppress(OSError):
+                load()
 
     def open_sublibraries(self, main: str) -> None:
         for stem in self.sublibraries:

@@ -114,6 +114,7 @@ def test_a_descriptor_passes_to_a_users_own_library(package, tmp_path):
     program = """
         import ctypes, cudnn_sys as cudnn, mine_sys as mine
         assert mine.cudnnTensorDescriptor_t is cudnn.cudnnTensorDescriptor_t
+        mine.load()  # Linked to the wheel's cuDNN, which the system cannot find.
         tensor, size = cudnn.cudnnTensorDescriptor_t(), ctypes.c_size_t()
         cudnn.cudnnCreateTensorDescriptor(tensor)
         cudnn.cudnnSetTensor4dDescriptor(tensor, 0, 0, 2, 3, 4, 5)

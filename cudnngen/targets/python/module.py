@@ -28,12 +28,12 @@ class Module:
         self.names = naming.module_names(api)
         self.types = Types(api, self.names)
         self.support = [each for each in SUPPORT.items() if each[0] not in api.names]
-        self.imports = [
-            (naming.package_name(used.name), self.names[item.name])
-            for each in api.types
-            if (used := bindings.provider(each))
-            for item in (each, *(each.enumerators if isinstance(each, ir.Enum) else ()))
-        ]
+        self.imports: dict[str, list[str]] = {}
+        for each in api.types:
+            if used := bindings.provider(each):
+                members = each.enumerators if isinstance(each, ir.Enum) else ()
+                names = self.imports.setdefault(naming.package_name(used.name), [])
+                names += [self.names[item.name] for item in (each, *members)]
         own = [each for each in api.types if not bindings.provider(each)]
         records = [each for each in own if isinstance(each, ir.Record)]
         handles = [e for e in own if e.name in self.types.classes and api.is_handle(e)]
