@@ -51,6 +51,7 @@ def call_of(function: Function, library: Library) -> Call:
         returns_of(function, library),
         uses_device_memory=function.name in library.section.texts("indirect")
         or any(holds_addresses(each, library) for each in roles.values()),
+        hazard=library.exceptions.hazards.text(function.name),
     )
     if call.returns in ("value", "text") and call.outputs:
         raise Unsure("its result may tell whether its outputs were written")

@@ -12,7 +12,7 @@ KEYS = (
     *("prefix", "unsplit", "context", "indirect", "double_types", "raw_only"),
     *("statuses", "threads", "descriptors", "data_types", "attributes"),
     *("nullable", "read_only", "in_out", "filled", "undescribed", "elements", "unused"),
-    *("scales", "lines", "blended", "kept", "lengths"),
+    *("scales", "lines", "blended", "kept", "lengths", "hazards"),
 )
 
 
@@ -46,6 +46,7 @@ class Exceptions:
         self.blended = related(section.table("blended"))
         self.kept = related(section.table("kept"))
         self.lengths = lengths(section.table("lengths"))
+        self.hazards = section.table("hazards")
 
 
 def listed(table: Table) -> PerParameter[bool]:

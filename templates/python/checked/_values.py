@@ -35,7 +35,7 @@ def integer(value: Any, ctype: Any, name: str) -> int:
 
 def int32(value: Any, name: str) -> int:
     """`integer`, with a short cut for the commonest case."""
-    if type(value) is int and 0 <= value < 0x3FFFFFFF:
+    if type(value) is int and 0 <= value <= 0x7FFFFFFF:
         return value
     return integer(value, ctypes.c_int, name)
 

@@ -20,7 +20,7 @@ from cudnngen.targets.python.module import deprecation
 
 def function_view(function: Call, scope: Scope) -> View:
     wrapper, c_name = Wrapper(function, scope), function.function.name
-    native: Code = call(f"_native.{c_name}", *wrapper.arguments)
+    native: Code = call(scope.native(c_name), *wrapper.arguments)
     result, returns, value = result_of(wrapper)
     body = [laid_out(prefixed(f"{k} = ", v), 4) for k, v in wrapper.locals.items()]
     indent, globals_ = 4, []
@@ -34,17 +34,13 @@ def function_view(function: Call, scope: Scope) -> View:
         case "status":
             body += checked(native, c_name, indent, wrapper.kept)
         case "nothing":
-            statements = [
-                native,
-                *(["_status = 0"] if wrapper.kept else []),
-                *wrapper.kept,
-            ]
+            body += [laid_out(each, indent) for each in (native, *wrapper.kept)]
+        case "text" | "value":
+            statements = (prefixed("_result = ", native), *wrapper.kept)
             body += [laid_out(each, indent) for each in statements]
-        case "text":
-            returns, value = "str", call("_values.text", native)
-        case "value":
-            returns = scope.annotation(function.function.returns)
-            value = call(returns, native)
+            is_text = function.returns == "text"
+            returns = "str" if is_text else scope.annotation(function.function.returns)
+            value = call("_values.text" if is_text else returns, "_result")
     if value:
         body.append(laid_out(prefixed("return ", value), indent))
     head = f"def {scope.functions[c_name]}("
@@ -129,7 +125,7 @@ def callback_globals(
         f"_{function.name.snake}_slot = _callbacks.Slot",
         scope.ctype(callback.type),
         Brackets("lambda *given: [", tuple(values), "]"),
-        call(f"lambda: _native.{function.function.name}", *zeros),
+        call(f"lambda: {scope.native(function.function.name)}", *zeros),
     )
     return [f"{laid_out(alias, 0)}\n{laid_out(slot, 0)}"]
 
@@ -138,7 +134,7 @@ def query_view(query: Query, scope: Scope) -> View:
     descriptor, *others = query.function.parameters
     assert isinstance(descriptor.type, ir.Named)
     kind = scope.classes[descriptor.type.name]
-    arguments: list[Code] = [call("_objects.pointer", "descriptor", kind, "name")]
+    arguments: list[Code] = [call("_pointer", "descriptor", kind, "name")]
     for each in others:
         if each.name == query.output:
             arguments.append("answer")
@@ -160,7 +156,7 @@ def query_view(query: Query, scope: Scope) -> View:
         docstring="",
         body=[
             f"    answer = _values.room({scope.ctype(query.type)})",
-            *checked(call(f"_native.{c_name}", *arguments), c_name, 4, []),
+            *checked(call(scope.native(c_name), *arguments), c_name, 4, []),
             f"    return int(answer[{query.position}])",
         ],
     )

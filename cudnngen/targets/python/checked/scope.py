@@ -34,6 +34,10 @@ class Scope:
         names = escape_names((each.name.snake for each in call.arguments), reserved)
         return {each.parameter.name: names[each.name.snake] for each in call.arguments}
 
+    def native(self, c_name: str) -> str:
+        """The C function itself, without the raw layer's wrapper."""
+        return self.raw[c_name].replace("_raw.", "_native.", 1)
+
     def ctype(self, type_: ir.Type) -> str:
         return self.types.ctype(type_)
 

@@ -37,7 +37,8 @@ class Wrapper:
             if keeper := getattr(role, "kept_by", None):
                 slot = f'"{argument.parameter.name}"'
                 held = (self.names[keeper], slot, name)
-                self.kept.append(call("_objects.keep", *held, replace="not _status"))
+                succeeded = "not _status" if self.call.returns == "status" else "True"
+                self.kept.append(call("_objects.keep", *held, replace=succeeded))
             return passed
         if isinstance(role, roles.Output):
             buffer, annotation, value = self.output(name, role)
@@ -76,7 +77,7 @@ class Wrapper:
             case roles.Value(type=type_):
                 return self.value(name, type_)
             case roles.Object(handle=handle, nullable=nullable):
-                convert = "_objects.optional" if nullable else "_objects.pointer"
+                convert = "_objects.optional" if nullable else "_pointer"
                 return call(convert, name, scope.classes[handle], label)
             case roles.Objects() | roles.InArray():
                 return self.array(name, role)
@@ -102,9 +103,9 @@ class Wrapper:
         ctype, label = self.scope.ctype(type_), f'"{name}"'
         is_int = ctype in ("_c.c_int", "_c.c_int32")
         if enum := self.scope.enum(type_):
-            return call("_values.enum", name, enum, label, ctype=not is_int and ctype)
+            return call("_enum", name, enum, label, ctype=not is_int and ctype)
         if is_int:
-            return call("_values.int32", name, label)
+            return call("_int32", name, label)
         is_real = self.scope.annotation(type_) == "float"
         return call(f"_values.{'number' if is_real else 'integer'}", name, ctype, label)
 
@@ -123,7 +124,7 @@ class Wrapper:
     def memory(self, name: str, role: roles.Memory) -> Code:
         asked = role.extent or role.data_type
         return call(
-            "_memory.address",
+            "_address",
             name,
             f'"{name}"',
             layout=self.names[asked.descriptor] if asked else None,

@@ -1,0 +1,211 @@
+"""Host values on their way to C, which would take a wrong one in silence."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Any, Protocol, TypeVar
+
+from .._runtime import Enum, Handle
+from ._objects import Object, kind_of, pointer
+
+ROOM = 8  # The library writes the first few elements of an array of any length.
+FORMATS = {
+    **{"f16": "=e", "bf16": "=f", "f32": "=f", "f64": "=d"},
+    **{"i8": "=b", "u8": "=B", "i32": "=i", "u32": "=I", "i64": "=q"},
+}
+
+Foreign = TypeVar("Foreign", bound=Handle)
+
+
+class Stream(Protocol):
+    def __cuda_stream__(self) -> tuple[int, int]: ...
+
+
+def integer(value: Any, ctype: Any, name: str) -> int:
+    try:
+        number: int = value.__index__()
+    except AttributeError:
+        raise TypeError(f"{name} must be an integer, not {kind_of(value)}") from None
+    if ctype(number).value != number:
+        raise OverflowError(f"{name} is {number}, which does not fit {ctype.__name__}")
+    return number
+
+
+def int32(value: Any, name: str) -> int:
+    """`integer`, with a short cut for the commonest case."""
+    if type(value) is int and 0 <= value <= 0x7FFFFFFF:
+        return value
+    return integer(value, ctypes.c_int, name)
+
+
+def enum(value: Any, kind: type[Enum], name: str, ctype: Any = ctypes.c_int) -> int:
+    """Enums are open, so a plain integer will do. A member of another one will not."""
+    if type(value) is kind and value.name:
+        return value
+    if isinstance(value, Enum) and not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {value!r}")
+    return integer(value, ctype, name)
+
+
+def real(value: Any, name: str) -> float:
+    if not hasattr(value, "__float__"):
+        raise TypeError(f"{name} must be a number, not {kind_of(value)}")
+    return float(value)
+
+
+def number(value: Any, ctype: Any, name: str) -> float:
+    if ctype is ctypes.c_double:
+        return real(value, name)
+    if ctype is ctypes.c_float:
+        return float(decoded(element(value, "f32", name), "f32"))
+    return integer(value, ctype, name)
+
+
+def count(
+    value: Any, ctype: Any, name: str, least: int = 0, most: int | None = None
+) -> int:
+    number = integer(value, ctype, name)
+    if number < least:
+        raise ValueError(f"{name} is {number}, and must be at least {least}")
+    if most is not None and number > most:
+        raise ValueError(f"{name} is {number}, and must be at most {most}")
+    return number
+
+
+def total(values: Iterable[int], name: str) -> int:
+    return sum(count(each, ctypes.c_int64, f"an element of {name}") for each in values)
+
+
+def listed(values: Any, name: str, length: int | None = None) -> list[Any]:
+    if hasattr(values, "__cuda_array_interface__"):
+        raise TypeError(f"{name} is read on the host, but is a device array")
+    if not isinstance(values, Iterable) or isinstance(values, str | Set | Mapping):
+        raise TypeError(f"{name} must be a sequence, not {kind_of(values)}")
+    items = list(values)
+    if length is not None and len(items) != length:
+        raise ValueError(f"{name} must have {length} elements, not {len(items)}")
+    return items
+
+
+def array(
+    values: Any,
+    ctype: Any,
+    name: str,
+    length: int | None = None,
+    kind: type[Enum] | None = None,
+) -> Any:
+    place = f"an element of {name}"
+    items = [
+        enum(each, kind, place, ctype) if kind else number(each, ctype, place)
+        for each in listed(values, name, length)
+    ]
+    return (ctype * len(items))(*items)
+
+
+def objects(
+    values: Any, kind: type[Object[Any]], name: str, length: int | None = None
+) -> Any:
+    place = f"an element of {name}"
+    pointers = [pointer(each, kind, place) for each in listed(values, name, length)]
+    held: Any = (kind._kind * len(pointers))(*pointers)
+    held.pointers = pointers
+    return held
+
+
+def room(ctype: Any, capacity: int = 0) -> Any:
+    return (ctype * max(capacity, ROOM))()
+
+
+def filled(
+    buffer: Any, capacity: int, returned: int | None = None, kind: type | None = None
+) -> tuple[Any, ...]:
+    items = buffer[: capacity if returned is None else max(0, min(returned, capacity))]
+    return tuple(map(kind, items) if kind else items)
+
+
+def record(value: Any, kind: type, name: str) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {kind_of(value)}")
+    return value
+
+
+def string(value: Any, name: str) -> bytes:
+    if "\0" in record(value, str, name):
+        raise ValueError(f"{name} holds a NUL character")
+    return str.encode(value)
+
+
+def text(value: bytes | None) -> str:
+    return (value or b"").decode(errors="replace")
+
+
+def foreign(value: Any, kind: type[Foreign], name: str) -> Foreign:
+    """Another library's handle, from its address."""
+    if kind.__name__ == "cudaStream_t" and hasattr(value, "__cuda_stream__"):
+        _, value = value.__cuda_stream__()
+    if value is None or isinstance(value, kind):
+        return value or kind()
+    if type(value) is not int:
+        expected = f"an address or a {kind.__name__}"
+        raise TypeError(f"{name} must be {expected}, not {kind_of(value)}")
+    return kind(integer(value, ctypes.c_size_t, name))
+
+
+def format_of(encoding: str | None, name: str) -> str:
+    if encoding is None:
+        raise ValueError(f"{name} is of a data type that has no number in Python")
+    return FORMATS[encoding]
+
+
+def element(value: Any, encoding: str | None, name: str) -> Any:
+    """One number, at the start of a buffer with room for any."""
+    format_, buffer = format_of(encoding, name), room(ctypes.c_uint64)
+    is_real = format_[1] in "efd"
+    exact = real(value, name) if is_real else integer(value, ctypes.c_int64, name)
+    try:
+        struct.pack_into(format_, buffer, 0, exact)
+    except (struct.error, OverflowError):
+        raise OverflowError(
+            f"{name} is {value}, which does not fit {encoding}"
+        ) from None
+    if encoding == "bf16":
+        # The upper half of a float, rounded to nearest with ties to even.
+        (bits,) = struct.unpack_from("=I", buffer)
+        rounding = 0x7FFF + (bits >> 16 & 1) if exact == exact else 0
+        struct.pack_into("=Hxx", buffer, 0, (bits + rounding) >> 16)
+    return buffer
+
+
+def optional_element(value: Any, encoding: str | None, name: str) -> Any:
+    return None if value is None else element(value, encoding, name)
+
+
+def slot(encoding: str | None, name: str) -> Any:
+    """Where the library can write an `element`."""
+    format_of(encoding, name)
+    return room(ctypes.c_uint64)
+
+
+def decoded(buffer: Any, encoding: str | None) -> float:
+    if encoding == "bf16":
+        buffer = struct.pack("=I", struct.unpack_from("=H", buffer)[0] << 16)
+    value: float = struct.unpack_from(format_of(encoding, "it"), buffer)[0]
+    return value
+
+
+def unconverted(bind: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Bind functions without `argtypes` where those would only cost time.
+
+    ctypes passes an integer as an `int` and a handle as a pointer by itself, and this
+    layer has checked both by then.
+    """
+
+    def bind_plainly(name: str) -> Any:
+        function = bind(name)
+        if all(t is ctypes.c_int or issubclass(t, Handle) for t in function.argtypes):
+            return ctypes.cast(function, ctypes.CFUNCTYPE(function.restype))
+        return function
+
+    return bind_plainly
