@@ -120,7 +120,9 @@ class Reader:
 
     def stand_in(self, target: ClangType, reason: Unsupported) -> ir.Type:
         """An opaque type for what cannot be bound but may still be pointed to."""
-        spelling = target.get_canonical().spelling.removeprefix("const ")
+        spelling = target.get_canonical().spelling
+        if canonical_kind(target) not in FUNCTIONS:  # There it belongs to the result.
+            spelling = spelling.removeprefix("const ")
         if spelling not in self.stand_ins:
             name = "_".join(["opaque", *re.findall(r"[A-Za-z0-9]+", spelling)])
             name = self.stand_ins[spelling] = self.names.claim(name)

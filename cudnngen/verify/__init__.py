@@ -1,4 +1,4 @@
-"""Holding built bindings against the host's C compiler, which reads the original header.
+"""Holding built bindings against the host's C compiler and the original header.
 
 `oracle` asks the compiler, `plan` turns its answers into steps, and a driver in the
 bindings' own language takes those steps against a `library` made for the purpose.

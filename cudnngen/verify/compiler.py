@@ -95,7 +95,7 @@ class Compiler:
 
     def macros(self) -> dict[str, Definition]:
         """Those that are not empty, as the header leaves them."""
-        file, macros = "", {}
+        file, macros = "", dict[str, Definition]()
         for line in self.compile("", "-E", "-dD").splitlines():
             if marker := LINE_MARKER.match(line):
                 file = marker[1]
@@ -116,7 +116,7 @@ class Compiler:
         return ["".join(each.split()) for each in expanded]
 
     def support(self) -> str:
-        """An object file with what needs libc, whose names may clash with a header's."""
+        """An object file with all that needs libc, whose names a header may take."""
         if not (self.folder / "report.o").exists():
             source = shipped("templates") / "verify" / "report.c"
             self.checked(self.run("-c", "-fPIC", source))

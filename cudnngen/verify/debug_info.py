@@ -40,7 +40,7 @@ class DebugInfo:
         self.files: list[str] = []
         for unit in dwarf.iter_CUs():
             self.top = list(unit.get_top_DIE().iter_children())
-            lines = dwarf.line_program_for_CU(unit)
+            lines: Any = dwarf.line_program_for_CU(unit)
             folders = [b"", *lines["include_directory"]]
             self.files = [
                 os.fsdecode(os.path.join(folders[each.dir_index], each.name))

@@ -16,7 +16,7 @@ def export_steps(bindings: Bindings, language: Language) -> list[Step]:
     """A call of the version function, if there is one, and a step for each function."""
     api, version = bindings.api, bindings.library.version_function
     steps = [Step(("exported", e.symbol), "exports", e.name) for e in api.functions]
-    if version in api.by_name:
+    if version and version in api.by_name:
         return [Step(("call", str(language.value_name(version)), "plain")), *steps]
     return steps
 

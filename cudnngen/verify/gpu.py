@@ -1,4 +1,4 @@
-"""A real computation through the bindings. The profile has a program for each language."""
+"""A real computation through the bindings. The profile gives the programs."""
 
 from dataclasses import dataclass
 
@@ -29,7 +29,7 @@ class Computation:
         file, expected = table.text(target), table.text("expected")
         if not (file and expected and profile.folder):
             raise InputError(
-                f"--gpu: no profile gives a {target.title()} computation for this header",
+                f"--gpu: no profile gives a {target.title()} computation to run",
                 f"a profile's [verify] table names one, as `{target}` and `expected`",
             )
         source = (profile.folder / file).read_text("utf-8-sig")

@@ -97,7 +97,8 @@ class Oracle:
             yield item.name, self.unhidden(item.name, text)
         for macro in self.api.macros:
             zeros = ", ".join(f"({c_type(each)})0" for each in macro.parameters)
-            yield macro.name, f"__typeof__({macro.name}({zeros})) *cudnngen_{macro.name};"
+            name = macro.name
+            yield name, f"__typeof__({name}({zeros})) *cudnngen_{name};"
         for name, callee in self.callees.items():
             section = f'__attribute__((section(".data.cudnngen_{name}")))'
             text = f"__typeof__({callee}) *cudnngen_{name} {section} = {callee};"

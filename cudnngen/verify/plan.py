@@ -38,10 +38,10 @@ class Plan:
         }
         self.steps: list[Step] = []
         self.mismatches: list[tuple[str, str, str]] = []  # Found without asking.
-        for item in self.known("enumerators", api.enumerators):
-            self.constant("enumerators", item)
-        for item in self.known("constants", api.constants):
-            self.constant("constants", item)
+        for enumerator in self.known("enumerators", api.enumerators):
+            self.constant("enumerators", enumerator)
+        for constant in self.known("constants", api.constants):
+            self.constant("constants", constant)
         for macro in self.known("macros", api.macros):
             for trial in oracle.trials[macro.name]:
                 self.macro(macro, trial)
@@ -204,7 +204,8 @@ class Plan:
         returns, *parameters = signature.parts
         reached = [symbol for symbol, *_ in answer.calls]
         if reached[-1:] != [stub.symbol]:
-            yield f"it calls {', '.join(reached) or 'nothing'}, and C calls {stub.symbol}"
+            called = ", ".join(reached) or "nothing"
+            yield f"it calls {called}, and C calls {stub.symbol}"
             return
         bound = read_shape(answer.type, self.named).parts or [UNKNOWN]
         received = zip(parameters, sent, answer.calls[-1][1:], strict=False)

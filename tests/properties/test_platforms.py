@@ -16,8 +16,8 @@ LINUX, WINDOWS, ARM = "x86_64-linux-gnu", "x86_64-pc-windows-msvc", "aarch64-lin
 HEADER = r"""
 #include <stddef.h>
 #include <stdint.h>
-typedef struct { char c; long l; unsigned long u; size_t n; int64_t w; char end; } mixed_t;
-long wide(long a, unsigned long b, size_t c, ptrdiff_t d, uint64_t e, char f, mixed_t *g);
+typedef struct { char c; long l; unsigned long u; size_t n; int64_t w; } mixed_t;
+long wide(long a, unsigned long b, size_t c, ptrdiff_t d, uint64_t e, char f);
 #define BIG 0x100000000
 #define DECIMAL 4294967295
 #define LARGEST UINT64_MAX

@@ -42,3 +42,4 @@ time_t foreign(struct tm *time, int_fast16_t fast, const_queue_t queue);
 void (*returns_callback(int, void (*)(int)))(int);
 struct with_bits { int plain; struct { unsigned flag : 1; int beside; }; };
 typedef union { int *a; long *b; } either_t __attribute__((transparent_union));
+void takes_variadic(const char *(*format)(const char *, ...));

@@ -64,17 +64,19 @@ def test_python(bindings, sample):
 def test_rust(bindings, sample):
     require("cargo")
     source = bindings("rust") / "src"
+    swapped = "pub unsafe fn subtract(a: i32, b: i32) -> i32 { real(b, a) }"
     edit(
         source / "functions.rs",
-        ("fn subtract(left: c_int, right: c_int) -> c_int", 'fn real(a: i32, b: i32) -> i32 = "subtract"'),
-        ("use crate::types::*;", "use crate::types::*; pub unsafe fn subtract(a: i32, b: i32) -> i32 { real(b, a) }"),
+        ("fn subtract(", "fn real("),
+        ("right: c_int) -> c_int", 'right: c_int) -> c_int = "subtract"'),
+        ("use crate::types::*;", f"use crate::types::*; {swapped}"),
         ("value: i64", "value: i32"),
         ("*mut usize", "*mut u32"),
         ("fn start() -> c_int", 'fn start() -> c_int = "stop"'),
         ("two: bool, three: bool", "two: bool"),
         ("-> *const c_char", "-> *mut c_char"),
         ("fn stop() -> c_int", "fn stop() -> c_uint"),
-    )  # fmt: skip
+    )
     edit(
         source / "constants.rs",
         ("color_t(2)", "color_t(3)"),
@@ -102,6 +104,7 @@ def test_java(bindings, sample):
     require("mvn")
     folder = bindings("java")
     include = folder / "src/main/include"
+    swapped = "static int c_subtract(int a, int b) { return real(b, a); }"
     edit(
         include / "sample_declarations.h",
         ("int64_t value", "int value"),
@@ -109,12 +112,12 @@ def test_java(bindings, sample):
     )
     edit(
         include / "sample_forwarders.h",
-        ('c_subtract{"subtract"};', 'real{"subtract"};\nstatic int c_subtract(int a, int b) { return real(b, a); }'),
+        ('c_subtract{"subtract"};', 'real{"subtract"};' + swapped),
         ("size_t *)>", "int *)>"),
         ('{"start"}', '{"stop"}'),
         ("int first;\n    int second;", "int second;\n    int first;"),
         ("static_assert(offsetof", "// "),
-    )  # fmt: skip
+    )
     edit(
         folder / "src/main/java/cudnngen/sample/helper/sample.java",
         ("GREEN = 2", "GREEN = 3"),
