@@ -89,6 +89,8 @@ def reporting_options(fail_on: str) -> Callable[[Command], Command]:
 @click.argument("new")
 @reporting_options(fail_on="breaking")
 @one("--header", of="FILE", help="The header to read in a side that is a folder.")
+@one("--language", of="c|c++", help="What the headers are written in. Default: c.")
+@one("--kernels", of="FILE", help="CUTLASS kernels, whose functions are compared too.")
 @many("-I", "--include-dir", of="DIR", help="A folder to search for headers.")
 @many("-D", "--define", of="NAME[=VALUE]", help="A macro to define.")
 @many("--include", of="FILE", help="A header to read first, without comparing it.")
@@ -99,8 +101,8 @@ def reporting_options(fail_on: str) -> Callable[[Command], Command]:
 def diff(old: str, new: str, reporting: Reporting, **options: Any) -> None:
     """Show what changes from OLD to NEW, and what that breaks.
 
-    Each is a header, an include folder, a snapshot from `cudnngen ir`, or a cuDNN
-    release such as 8.9.7.
+    Each is a header, an include folder, a snapshot from `cudnngen ir`, a cuDNN
+    release such as 8.9.7, or a CUTLASS release such as cutlass:4.2.0.
     """
     source = Source(**options)
     report = reporting.report(load_side(old, source), load_side(new, source))

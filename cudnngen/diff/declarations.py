@@ -186,6 +186,8 @@ def entity(api: ir.Api, item: Item) -> Entity:
 def library_changes(old: ir.Api, new: ir.Api) -> list[Change]:
     if is_named_after_header(old) or is_named_after_header(new):
         return []
+    if "c++" in (old.language, new.language):  # A shim is built with its bindings.
+        return []
     before, after = (f"lib{api.library}.so" for api in (old, new))
     if old.version and new.version:
         before, after = f"{before}.{old.version[0]}", f"{after}.{new.version[0]}"

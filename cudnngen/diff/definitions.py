@@ -34,7 +34,8 @@ def definition_changes(
                 name, "enum", types.details("the underlying type", *underlying)
             )
         case ir.Record(), ir.Record():
-            yield from changed(name, "record", layout_details(types, old, new))
+            details = *layout_details(types, old, new), *default_details(old, new)
+            yield from changed(name, "record", details)
             if old.fields and new.fields:
                 yield from field_changes(types, name, old, new)
         case ir.Record(), ir.Opaque():
@@ -61,6 +62,18 @@ def layout_details(types: Types, old: ir.Record, new: ir.Record) -> Iterator[Det
         else:
             listed = f"({', '.join(order)})", f"({', '.join(new_order)})"
             yield became("the order", *listed, REORDERED)
+
+
+def default_details(old: ir.Record, new: ir.Record) -> Iterator[Detail]:
+    """Of its own numbers and strings. An enum's default moves with the enum."""
+    before, after = ({d.path: d.value for d in each.defaults} for each in (old, new))
+    for field in new.fields:
+        path, is_plain = (field.name,), not isinstance(field.type, ir.Named)
+        values = before.get(path, 0), after.get(path, 0)
+        kept = any(field.name == each.name for each in old.fields)
+        if kept and is_plain and repr(values[0]) != repr(values[1]):
+            was, now = (repr(value).removeprefix("b") for value in values)
+            yield became(f"the default of {field.name}", was, now, NOTABLE)
 
 
 def keyword(record: ir.Record) -> str:

@@ -9,7 +9,7 @@ from cudnngen.diff.declarations import compare
 from cudnngen.diff.rules import Rules
 from cudnngen.diff.sides import Side
 from cudnngen.diff.uses import Scan
-from cudnngen.ir import Skipped
+from cudnngen.ir import Api, Skipped, TypeItem
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,26 @@ class Report:
         return any(SEVERITIES.index(s) <= SEVERITIES.index(at_least) for s in found)
 
 
+def without_kernels(api: Api) -> Api:
+    """A shim's functions are not CUTLASS's, so a side without any has lost nothing."""
+    if api.language != "c++":
+        return api
+    return api.excluding(
+        {
+            each.name
+            for each in api.declarations
+            if not isinstance(each, TypeItem)
+            or (each.location and each.location.file not in api.files)
+        }
+    )
+
+
 def report_on(
     old: Side, new: Side, scan: Sequence[Path] = (), exclude: Sequence[str] = ()
 ) -> Report:
     before, after = old.loaded.api, new.loaded.api
+    if not (before.functions and after.functions):
+        before, after = without_kernels(before), without_kernels(after)
     rules = Rules.of((new if new.loaded.profile.folder else old).loaded.profile)
     changes = compare(before, after, rules)
     skipped = {each.name for each in before.skipped}

@@ -1,5 +1,6 @@
 """From a side as the user names it to an API."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from cudnngen.sources.installed import HEADER
 from cudnngen.sources.releases import RELEASE
 from cudnngen.sources.shipped import shipped_release, shipped_snapshot
 
+CUTLASS = "cutlass:"
+CUTLASS_HEADER = "tools/library/include/cutlass/library/library.h"  # In a checkout.
+
 
 @dataclass(frozen=True)
 class Side:
@@ -17,7 +21,7 @@ class Side:
 
     @property
     def header_files(self) -> list[Path]:
-        header = self.loaded.header
+        header = self.loaded.original or self.loaded.header
         files = self.loaded.api.files
         return [header.path.with_name(each) for each in files] if header else []
 
@@ -44,10 +48,15 @@ def source_of(given: str, options: Source) -> Source:
     path, plain = Path(given), replace(options, header=None)
     if not given:
         raise InputError("a side is empty", "give a header, a snapshot or a release")
+    if given.startswith(CUTLASS):
+        version = given.removeprefix(CUTLASS)
+        return replace(plain, cutlass=version, language=None, kernels=kernels_of(plain))
     if RELEASE.fullmatch(given):
         if not path.exists():
             return release_source(given, plain)
         note(f"note: reading {given} as the path ./{given}, not as a release")
+    if (path / CUTLASS_HEADER).is_file() and not options.header:
+        return replace(options, header=path / CUTLASS_HEADER, language="c++")
     if path.is_dir():
         header = main_header(path, options.header)
         folders = (header.parent, *options.include_dir)
@@ -58,6 +67,11 @@ def source_of(given: str, options: Source) -> Source:
         hint = "a release is written as 9.19, 8.9.7, 9.19.0.56 or latest"
         raise InputError(f"{given} is no file, folder or release", hint)
     return replace(plain, header=path)
+
+
+def kernels_of(options: Source) -> Path:
+    """None, unless asked for: an older release need not compile the default ones."""
+    return options.kernels or Path(os.devnull)
 
 
 def release_source(wanted: str, options: Source) -> Source:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cudnngen.errors import InputError
-from cudnngen.verify import tools
+from cudnngen.verify import shim, tools
 from cudnngen.verify.compiler import Compiler
 from cudnngen.verify.coverage import DROPPED, Coverage
 from cudnngen.verify.exports import check_exports, export_steps
@@ -31,9 +31,11 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
     for tool in kind.needs:
         tools.require(tool, f"build {subject.target.title()} bindings")
     computation = Computation.of(bindings.profile, subject.target) if gpu else None
-    report = Report(
-        f"{subject.folder} ({subject.target}) against {subject.header.path}"
-    )
+    header = subject.original or subject.header
+    report = Report(f"{subject.folder} ({subject.target}) against {header.path}")
+    if subject.original:
+        shim.check_lowering(subject.folder, subject.original, report)
+        shim.build_for_host_alone(subject.original)
     with TemporaryDirectory(prefix="cudnngen-verify-") as temporary:
         scratch = Path(temporary).resolve()
         oracle = Oracle(bindings.api, Compiler(subject.header, scratch))

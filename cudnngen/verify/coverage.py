@@ -24,7 +24,8 @@ class Coverage:
     def bound_among(self, files: Iterable[str]) -> set[str]:
         header = self.header
         home = header.path.resolve().parent
-        names = {header.path.name, *self.oracle.api.files}
+        api = self.oracle.api  # From C++, its files were lowered into the one header.
+        names = {header.path.name, *(api.files if api.language == "c" else ())}
         globs = header.bind or header.profile.bind
         beside = {Path(f).name for f in files if Path(f).resolve().parent == home}
 

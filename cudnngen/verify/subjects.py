@@ -25,6 +25,7 @@ class Subject:
         targets.Bindings
     )  # Its API lacks, as skipped, what the language cannot do.
     uses: tuple[Path, ...]
+    original: Header | None = None  # The C++ that `header` was lowered from.
 
 
 def find_subjects(
@@ -100,7 +101,9 @@ def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject
     if digest(api, "doc") == manifest.ir_hash:
         check_uses(root, manifest, bindings)
     uses = tuple(root / each.path for each in used)
-    return Subject(root, manifest.target, loaded.header, bindings, uses)
+    return Subject(
+        root, manifest.target, loaded.header, bindings, uses, loaded.original
+    )
 
 
 def check_uses(root: Path, manifest: Manifest, bindings: targets.Bindings) -> None:

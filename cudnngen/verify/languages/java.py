@@ -47,6 +47,8 @@ class Java(Language):
         copy = self.scratch / "java" / folder.relative_to(folder.anchor)
         shutil.copytree(folder / "src", copy / "src")
         shutil.copy(folder / "pom.xml", copy)
+        if (folder / "shim").is_dir():
+            shutil.copytree(folder / "shim", copy / "shim")
         goals = ("package", "-DskipTests", CLASS_PATH, "-Dmdep.outputFile=classpath")
         built = tools.run(*MAVEN, *goals, cwd=copy)
         if built.returncode:
