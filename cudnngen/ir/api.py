@@ -126,8 +126,8 @@ class Api:
                 return isinstance(self.definition(target), Opaque)
         return False
 
-    def place_of(self, record: Record, path: MemberPath) -> tuple[Type, int] | None:
-        """The type and the offset of what a path leads to, if it leads anywhere."""
+    def place_of(self, record: Record, path: MemberPath) -> tuple[Type, int]:
+        """The type and the offset of what a path leads to. Raises `LookupError`."""
         type_: Type = Named(record.name)
         offset = 0
         for step in path:
@@ -138,7 +138,7 @@ class Api:
                 case Array(of=element, length=length), int() if 0 <= step < length:
                     type_, offset = element, offset + step * self.size_of(element)
                 case _:
-                    return None
+                    raise LookupError(step)
         return type_, offset
 
     def size_of(self, type_: Type) -> int:

@@ -15,7 +15,7 @@ from cudnngen.ir.declarations import (
     Typedef,
 )
 from cudnngen.ir.expressions import Argument, nodes
-from cudnngen.ir.types import Named, walk
+from cudnngen.ir.types import Array, Named, walk
 
 PACKAGE_NAME = re.compile(r"[A-Za-z]([A-Za-z0-9_-]*[A-Za-z0-9])?")
 LIBRARY_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.+-]*")
@@ -50,8 +50,13 @@ def problems(api: Api) -> Iterator[str]:
         earlier.add(declaration.name)
     for record in api.records:
         for default in record.defaults:
-            if not (default.path and api.place_of(record, default.path)):
+            try:
+                type_, _ = api.place_of(record, default.path)
+            except LookupError:
                 yield f"{record.name} has a default for a member that it lacks"
+            else:
+                if isinstance(api.definition(type_) or type_, Record | Array):
+                    yield f"{record.name} has one default for a whole struct or array"
 
 
 def identifiers(declaration: Declaration) -> Iterator[str]:

@@ -104,6 +104,8 @@ def record_lines(
             yield f"    {declare(member.type, member.name)};"
     if not record.fields:
         yield f"    unsigned char storage[{record.size}];"
+    if api.language == "c++" and tag:  # A C++ user defines it, to set the defaults.
+        yield from ("#ifdef __cplusplus", f"    {tag}();", "#endif")
     yield "};"
     if repacked:
         yield "#pragma pack(pop)"

@@ -187,7 +187,7 @@ class Build:
         key = hashlib.sha256(repr(inputs).encode()).hexdigest()[:20]
         target = self.cache / f"{Path(file).stem}-{key}.o"
         if not target.exists():
-            print(f"compiling {file}", file=sys.stderr, flush=True)
+            sys.stderr.write(f"compiling {file}\n")  # In one piece, among threads.
             with tempfile.TemporaryDirectory(dir=self.cache) as scratch:
                 header, partial = Path(scratch, "reasons.h"), Path(scratch, target.name)
                 header.write_text(reasons, "utf-8")

@@ -31,10 +31,11 @@ def joined(classpath):
     return os.pathsep.join(map(str, classpath))
 
 
-def maven(project, *arguments):
+def maven(project, *arguments, env=None):
     """Run Maven, and give the folder of its local repository."""
     require("mvn", "javac", "g++")
     environment = {"MAVEN_OPTS": " ".join([os.getenv("MAVEN_OPTS", ""), *QUICK_JVM])}
+    environment |= env or {}
     # Only the debug log says where that is, whatever the settings.
     result = run(
         "mvn", "-B", "-X", *arguments, cwd=project, env=environment, status=None
@@ -48,9 +49,11 @@ def bytedeco_jar(repository, artifact="javacpp", version=JAVACPP):
     return repository / f"org/bytedeco/{artifact}/{version}/{artifact}-{version}.jar"
 
 
-def package(project, optimization="-O0"):
+def package(project, optimization="-O0", env=None):
     """Run `mvn package`, and give the class path: the project's jar, then JavaCPP's."""
-    repository = maven(project, "package", f"-Djni.optimization={optimization}")
+    repository = maven(
+        project, "package", f"-Djni.optimization={optimization}", env=env
+    )
     (jar,) = Path(project, "target").glob("*.jar")
     return jar, bytedeco_jar(repository)
 

@@ -6,17 +6,18 @@ from dataclasses import replace
 from cudnngen import ir
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python.syntax import literal
-from cudnngen.targets.python.types import Types
+from cudnngen.targets.python.types import ADDRESS, Types
 from cudnngen.templating import Templates
 
 
 def defaults(types: Types, record: ir.Record) -> Iterator[tuple[str, list[str]]]:
     """Each as the member that it is for, and its offset, type and value."""
     for default in record.defaults:
-        place = types.api.place_of(record, default.path)
-        assert place is not None
-        type_, offset = place
-        yield default.member, [str(offset), types.ctype(type_), literal(default.value)]
+        type_, offset = types.api.place_of(record, default.path)
+        is_pointer = isinstance(types.api.resolve(type_), ir.Pointer)
+        is_address = is_pointer and isinstance(default.value, int)
+        ctype = ADDRESS if is_address else types.ctype(type_)
+        yield default.member, [str(offset), ctype, literal(default.value)]
 
 
 def with_cpp_support(project: Project, bindings: Bindings, package: str) -> Project:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from cudnngen.ir import Api, Enum, Function, Named, Opaque, Record
 from cudnngen.targets.bindings import Bindings, Project
-from cudnngen.targets.rust import formatting, records, rustdoc, types, values
+from cudnngen.targets.rust import formatting, records, rustdoc, shim, types, values
 from cudnngen.targets.rust.expressions import macro_body
 from cudnngen.targets.rust.names import Names, crate_name, package_name
 from cudnngen.templating import Templates
@@ -57,6 +57,8 @@ def render(bindings: Bindings) -> Project:
     generated = [*RENDERED_FILES, *(f"src/{module}.rs" for module in modules)]
     files = {path: templates.render(path, **context) for path in generated}
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
+    if bindings.library.bundled:
+        files = shim.with_shim_build(files)
     return Project(files, api.skipped)
 
 
@@ -73,6 +75,7 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         integer=partial(values.integer, names),
         enum_value=partial(values.enum_value, names),
         body=partial(macro_body, names),
+        defaults=partial(shim.defaults, names),
         representation=records.representation,
         derives=partial(records.derives, names.api),
         layout_condition=partial(records.layout_condition, names.api),

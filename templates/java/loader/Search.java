@@ -2,6 +2,7 @@
 package loader;
 
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bytedeco.javacpp.Loader;
 
 /** One search for the library. Each step gives a handle, or 0 to let the search go on. */
 final class Search {
@@ -60,7 +62,20 @@ final class Search {
         return handle != 0 ? handle : inFolders(Places.libraryFolders(place));
     }
 
+    /** A C++ shim is built with its bindings, and travels in their jar. */
+    private long inJar() {
+        URL resource = Search.class.getResource(fileName);
+        try {
+            return resource == null ? 0 : openFile(Loader.cacheResource(resource).toPath());
+        } catch (IOException error) {
+            searched.add(resource + " cannot be unpacked (" + error + ")");
+            return 0;
+        }
+    }
+
     private long inUsualPlaces() {
+        long built = inJar();
+        if (built != 0) return built;
         for (Path site : Places.sitePackages()) {
             List<Path> wheels = Places.wheels(site);
             if (wheels.isEmpty()) searched.add(site.resolve("nvidia").toString());

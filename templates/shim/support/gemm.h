@@ -126,6 +126,7 @@ class Launch {
     typename T::Scaling scaling{};
     set_scaling<T>(scaling, arguments);
     check_gpu<T>(problem);
+    check_shared_memory(sizeof(typename G::GemmKernel::SharedStorage));
     arguments_ = translate(problem, scaling);
     if (Status status = G::can_implement(*arguments_); status != Status::kSuccess) {
       fail(status, "CUTLASS refuses this problem: ",

@@ -113,6 +113,14 @@ void check_gpu(Problem const &problem) {
   }
 }
 
+inline void check_shared_memory(size_t needed) {
+  size_t const most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  if (needed > most) {
+    fail(Status::kErrorNotSupported, "it needs ", needed, " bytes of shared memory, and ",
+         "this GPU has ", most, "; give it a smaller tile or fewer stages");
+  }
+}
+
 template <class Traits>
 void set_scaling(typename Traits::Scaling &scaling, GemmArguments const &arguments) {
   using Scalar = typename Traits::Scalar;
