@@ -202,17 +202,21 @@ class Plan:
         self, signature: Shape, stub: Stub, sent: list[bytes], answer: Answer
     ) -> Iterator[str]:
         returns, *parameters = signature.parts
-        reached = [symbol for symbol, *_ in answer.calls]
-        if reached[-1:] != [stub.symbol]:
-            called = ", ".join(reached) or "nothing"
+        # The loader makes a call of its own, and Java makes one for each overload.
+        loader = {self.language.bindings.library.version_function} - {stub.symbol}
+        calls = [each for each in answer.calls if each[0] not in loader]
+        if (reached := {each[0] for each in calls}) != {stub.symbol}:
+            called = ", ".join(sorted(reached)) or "nothing"
             yield f"it calls {called}, and C calls {stub.symbol}"
             return
         bound = read_shape(answer.type, self.named).parts or [UNKNOWN]
-        received = zip(parameters, sent, answer.calls[-1][1:], strict=False)
-        for number, (shape, data, arrived) in enumerate(received, 1):
-            before, after = meaning(data, shape), meaning(bytes.fromhex(arrived), shape)
-            if before != after:
-                yield f"argument {number} was {before}, and arrived as {after}"
+        for number, (shape, data) in enumerate(zip(parameters, sent, strict=True), 1):
+            before = meaning(data, shape)
+            after = {meaning(bytes.fromhex(each[number]), shape) for each in calls}
+            if shape.kind == "pointer" and before in after:
+                after.discard(hex(0))  # From an overload that cannot take an address.
+            for wrong in sorted(after - {before}):
+                yield f"argument {number} was {before}, and arrived as {wrong}"
         if returns.is_text:
             yield from same_text("the result", stub.result, answer.value)
         elif returns.kind != "void":

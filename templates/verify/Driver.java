@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -86,7 +87,7 @@ public final class Driver {
     static String signature(Method method) {
         StringBuilder text = new StringBuilder("fn" + method.getParameterCount());
         text.append(' ').append(shape(method.getReturnType(), method.getAnnotations()));
-        for (java.lang.reflect.Parameter each : method.getParameters()) {
+        for (Parameter each : method.getParameters()) {
             text.append(' ').append(shape(each.getType(), each.getAnnotations()));
         }
         return text.toString();
@@ -125,25 +126,31 @@ public final class Driver {
         throw new IllegalStateException("its getter reads no byte of the record");
     }
 
-    /** Of a function's overloads, calls the one that passes each address as it is. */
+    /** Calls each overload. Answers for the one that passes most addresses as they are. */
     static String call(String name, String form, String[] words) throws Exception {
-        Method method = Arrays.stream(global.getMethods())
+        Method[] overloads = Arrays.stream(global.getMethods())
             .filter(each -> each.getName().equals(name) && Modifier.isStatic(each.getModifiers()))
             .filter(each -> each.getParameterCount() == words.length)
-            .min(Comparator.comparingLong(Driver::conversions))
-            .orElseThrow(() -> new NoSuchMethodException(name + " with " + words.length + " parameters"));
-        Object[] arguments = new Object[words.length];
-        for (int i = 0; i < words.length; i++) {
-            arguments[i] = argument(words[i], method.getParameterTypes()[i]);
+            .sorted(Comparator.comparingLong(each -> -Arrays.stream(each.getParameters()).filter(Driver::isCopied).count()))
+            .toArray(Method[]::new);
+        if (overloads.length == 0) throw new NoSuchMethodException(name + " with " + words.length + " parameters");
+        String answer = null;
+        for (Method method : overloads) {
+            Object[] arguments = new Object[words.length];
+            for (int i = 0; i < words.length; i++) {
+                Parameter parameter = method.getParameters()[i];
+                arguments[i] = isCopied(parameter) ? null : argument(words[i], parameter.getType());
+            }
+            Object result = method.invoke(null, arguments);
+            answer = signature(method) + "\t" + shown(result, form, method.isAnnotationPresent(ByVal.class));
         }
-        Object result = method.invoke(null, arguments);
-        return signature(method) + "\t" + shown(result, form, method.isAnnotationPresent(ByVal.class));
+        return answer;
     }
 
-    static long conversions(Method method) {
-        return Arrays.stream(method.getParameters())
-            .filter(each -> !Pointer.class.isAssignableFrom(each.getType()) || each.isAnnotationPresent(ByPtrPtr.class))
-            .count();
+    /** A string, an array, a buffer or an output, whose address only JNI knows. */
+    static boolean isCopied(Parameter parameter) {
+        Class<?> type = parameter.getType();
+        return parameter.isAnnotationPresent(ByPtrPtr.class) || !(type.isPrimitive() || Pointer.class.isAssignableFrom(type));
     }
 
     static Object argument(String word, Class<?> type) throws Exception {

@@ -1,8 +1,6 @@
 /* The little of the CUDA driver that `verify --gpu` needs to own device memory. */
 #include <stddef.h>
 
-#define DEVICE_MAJOR 1 /* The library is libcuda.so.1. */
-
 typedef struct device_context *device_context_t;
 
 int cuInit(unsigned flags);

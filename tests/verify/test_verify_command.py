@@ -54,7 +54,7 @@ def test_the_installed_cudnn_with_its_real_library(tmp_path):
     result = cudnngen("verify", "out", "--gpu", cwd=tmp_path, env=hidden, status=1)
     table = rows(result.stdout)
     assert table.pop("gpu") == (1, 1)
-    assert "libcuda.so.1" in result.stdout or "cuInit returned" in result.stdout
+    assert "libcuda.so" in result.stdout or "cuInit returned" in result.stdout
     assert table["functions"] == table["exports"] == (220, 0)
     assert table["enumerators"] == (821 + 3, 0)  # With libraryPropertyType's.
     assert not any(wrong for _, wrong in table.values())
