@@ -2,6 +2,8 @@
 
 import html
 import re
+import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -47,6 +49,16 @@ def test_the_build_writes_only_under_target(cases):
     assert outside == {FILE_NAME, *read_manifest(project).files}
     arguments = ["--header", CASES / "all.h", "--name", "cases", "-o", cases[0]]
     cudnngen("java", *arguments, "--check")
+
+
+def test_regenerating_without_types_leaves_no_class_behind(cases, tmp_path):
+    project = shutil.copytree(cases[0], tmp_path / "project")
+    (tmp_path / "cases.h").write_text("int bump(void);")
+    jar, _ = build(project, "--header", tmp_path / "cases.h")
+    with zipfile.ZipFile(jar) as archive:
+        package = zipfile.Path(archive, "cudnngen/cases/")
+        classes = {each.name for each in package.iterdir() if each.is_file()}
+    assert classes == {"NoTypes.class"}
 
 
 def test_comment_text_stays_text(cases, tmp_path):

@@ -105,9 +105,8 @@ def layers(tmp_path_factory):
 def test_uses_defines_no_type_again(layers):
     with zipfile.ZipFile(layers[0]) as jar:
         package = zipfile.Path(jar, "cudnngen/my_layers/")
-        assert [each.name for each in package.iterdir() if each.is_file()] == [
-            "layer_t.class"
-        ]
+        classes = {each.name for each in package.iterdir() if each.is_file()}
+    assert classes == {"layer_t.class"}
 
 
 def test_uses_passes_values_between_packages(layers, tmp_path):

@@ -77,6 +77,7 @@ class Lowering:
         self.c_names = {cpp_name(each.name): each.name for each in self.api.types}
         self.rules: list[Rule] = []
         self.invented: dict[str, Typedef] = {}
+        self.arguments: dict[Type, Type] = {}  # A few types recur throughout an API.
         self.handles: dict[Type, str] = {}  # The first typedef for each opaque pointer.
 
     def run(self) -> Lowered:
@@ -134,23 +135,31 @@ class Lowering:
     def number(self, lowered: Type) -> Primitive | None:
         if isinstance(enum := self.original(lowered), Enum):
             return enum.underlying
-        return lowered if isinstance(lowered, Primitive) else None
+        if isinstance(lowered, Primitive) and lowered.name != "void":
+            return lowered
+        return None
 
     def argument(self, function: Function, parameter: Parameter) -> Type:
         """A function's parameter, for which Java has several overloads."""
-        lowered = self.value(parameter.type)
-        pointer = self.api.resolve(parameter.type)
+        if parameter.type not in self.arguments:
+            self.arguments[parameter.type] = self.host_argument(parameter.type)
+        lowered = self.arguments[parameter.type]
+        if not isinstance(lowered, Pointer):
+            return lowered
+        number = self.number(lowered.to)
+        if number and self.profile.is_device_memory(function, parameter):
+            return Pointer(Named(self.device_number(number), lowered.to.const))
+        return lowered
+
+    def host_argument(self, type_: Type) -> Type:
+        lowered = self.value(type_)
         if lowered in self.handles:
             return Named(self.handles[lowered])
-        if not isinstance(pointer, Pointer) or self.is_callback(lowered):
-            return lowered
-        target = self.pointee(pointer)
-        on_device = self.profile.is_device_memory(function, parameter)
-        if isinstance(target, Pointer) and not on_device:
-            return Pointer(Named(self.handle(target)))
-        number = self.number(target)
-        if on_device and number and number.name != "void":
-            return Pointer(Named(self.device_number(number), target.const))
+        pointer = self.api.resolve(type_)
+        if isinstance(pointer, Pointer) and not self.is_callback(lowered):
+            target = self.pointee(pointer)
+            if isinstance(target, Pointer):
+                return Pointer(Named(self.handle(target)))
         return lowered
 
     def handle(self, pointer: Pointer) -> str:
@@ -162,8 +171,12 @@ class Lowering:
         name = f"pointer_to_{target.name.replace(' ', '_')}"
         if name not in self.invented:
             self.invented[name] = Typedef(name=name, type=Pointer(target))
-            number = self.number(target)
-            java = pointer_class(number) if number else self.java_class(target.name)
+            plain = self.number(target) or target
+            java = (
+                pointer_class(plain)
+                if isinstance(plain, Primitive)
+                else self.java_class(plain.name)
+            )
             self.rules.append(Rule.for_handle(name, java))
         return name
 

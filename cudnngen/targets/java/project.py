@@ -12,6 +12,7 @@ from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowering, callables, function_of, is_class
 from cudnngen.targets.java.names import Names, package_of
+from cudnngen.targets.java.shim import constructors
 from cudnngen.templating import Templates
 
 JAVACPP = "1.5.14"
@@ -56,9 +57,12 @@ def render(bindings: Bindings) -> Project:
             fields=sorted(names.cpp_fields.values()),
             types=type_definitions(lowered.api),
             functions=lowered.api.functions,
+            constructors=list(constructors(api)),
         ),
         f"{native}/cudnngen.h": templates.verbatim("cudnngen.h"),
     }
+    if not declarations.classes:
+        files[f"{java}/NoTypes.java"] = page("NoTypes.java")
     for name in LOADER_CLASSES:
         source = templates.verbatim(f"loader/{name}.java")
         files[f"{java}/loader/{name}.java"] = source.replace(
