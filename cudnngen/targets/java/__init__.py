@@ -2,7 +2,10 @@
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java import project, upstream
+from cudnngen.targets.java.checked import with_checked_layer
 
 
 def render(bindings: Bindings) -> Project:
-    return upstream.render(bindings) if bindings.upstream else project.render(bindings)
+    if bindings.upstream:
+        return upstream.render(bindings)
+    return with_checked_layer(project.render(bindings), bindings)

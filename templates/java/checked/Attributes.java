@@ -6,10 +6,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.SizeTPointer;
@@ -41,11 +43,10 @@ final class Attributes<R extends Pointer> {
         return new Attribute(descriptor, Values.given(name, "name"), tag);
     }
 
-    static int only(int count, Enumerator name) {
+    static void requireOne(int count, Enumerator name) {
         if (count != 1) {
             throw new IllegalArgumentException(name + " has " + count + " values, not one");
         }
-        return 0;
     }
 
     final class Attribute {
@@ -66,6 +67,12 @@ final class Attributes<R extends Pointer> {
                     put.accept(block, index);
                 }
                 set(call, count, block);
+            }
+        }
+
+        void writeEnumerators(Enumerator[] values) {
+            try (Call call = new Call(setterName)) {
+                set(call, values.length, call.enumerators(Arrays.asList(values), values.length, "values"));
             }
         }
 
@@ -99,10 +106,15 @@ final class Attributes<R extends Pointer> {
 
         <T> T read(int bytesEach, BiFunction<Pointer, Integer, T> convert) {
             try (Call call = new Call(getterName)) {
-                int capacity = get(call, 0, null);
+                int capacity = capacity(call);
                 Pointer block = call.room(capacity + 1L, bytesEach); // So that text ends in a NUL.
                 return convert.apply(block, fill(call, capacity, block));
             }
+        }
+
+        <T> List<T> readEnumerators(IntFunction<T> of) {
+            return read(Integer.BYTES, (block, count) ->
+                    Values.list(count, index -> of.apply(new IntPointer(block).get(index))));
         }
 
         <T> List<T> readObjects(Function<Resource, T> wrap) {
@@ -114,7 +126,7 @@ final class Attributes<R extends Pointer> {
         <T> List<T> readFilled(int limit, LongSupplier create, LongConsumer destroy, Function<Resource, T> wrap) {
             List<Resource> made = new ArrayList<>();
             try (Call call = new Call(getterName)) {
-                int capacity = Math.min(Values.count(limit, "limit"), get(call, 0, null));
+                int capacity = Math.min(Values.count(limit, "limit"), capacity(call));
                 SizeTPointer slots = new SizeTPointer(call.room(capacity));
                 for (int index = 0; index < capacity; index++) {
                     made.add(new Resource(create.getAsLong(), destroy, descriptor.resource));
@@ -140,14 +152,27 @@ final class Attributes<R extends Pointer> {
             call.check(setter.set(call.use(descriptor, "this"), name.value(), tag, count, values));
         }
 
-        private int fill(Call call, int capacity, Pointer values) {
-            return capacity == 0 ? 0 : Math.min(get(call, capacity, values), capacity);
+        /** Some attributes that hold one value refuse to be counted. Reading them reports any real fault. */
+        private int capacity(Call call) {
+            LongPointer count = new LongPointer(call.room(1));
+            int status = get(call, 0, count, null);
+            if (status != 0) {
+                Failures.of(status, getterName); // Takes the reason, which a later failure must not inherit.
+                return 1;
+            }
+            return Values.filled(count.get(), Integer.MAX_VALUE);
         }
 
-        private int get(Call call, int capacity, Pointer values) {
+        private int fill(Call call, int capacity, Pointer values) {
             LongPointer count = new LongPointer(call.room(1));
-            call.check(getter.get(call.use(descriptor, "this"), name.value(), tag, capacity, count, values));
-            return Values.filled(count.get(), Integer.MAX_VALUE);
+            if (capacity > 0) {
+                call.check(get(call, capacity, count, values));
+            }
+            return Values.filled(count.get(), capacity);
+        }
+
+        private int get(Call call, int capacity, LongPointer count, Pointer values) {
+            return getter.get(call.use(descriptor, "this"), name.value(), tag, capacity, count, values);
         }
     }
 }

@@ -48,6 +48,7 @@ final class Resource {
             if (destructor != null) {
                 destructor.accept(address);
                 kept.values().forEach(Resource::releaseAll);
+                kept.clear(); // A closed wrapper may still refer to this.
             } else if (!kept.isEmpty()) {
                 ABANDONED.add(kept);
             }

@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
@@ -84,5 +85,19 @@ final class Values {
 
     static String text(BytePointer string) {
         return address(string) == 0 ? "" : new String(string.getStringBytes(), StandardCharsets.UTF_8);
+    }
+
+    /** Text in which each line ends with a NUL, and an empty line ends all. */
+    static String lines(BytePointer start) {
+        StringJoiner lines = new StringJoiner("\n");
+        for (long address = address(start); address != 0; ) {
+            byte[] line = new BytePointer(pointer(address)).getStringBytes();
+            if (line.length == 0) {
+                break;
+            }
+            lines.add(new String(line, StandardCharsets.UTF_8));
+            address += line.length + 1;
+        }
+        return lines.toString();
     }
 }

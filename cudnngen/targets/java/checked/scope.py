@@ -1,0 +1,160 @@
+"""The names and types of the checked package."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from cudnngen import ir
+from cudnngen.roles import Argument, Name, Query, Roles
+from cudnngen.roles.names import Namer, distinct
+from cudnngen.targets.java.constants import class_of
+from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.lowering import pointer_class
+from cudnngen.targets.java.names import Names
+from cudnngen.targets.java.reserved import (
+    CLASS_NAMES,
+    JAVA_KEYWORDS,
+    OBJECT_METHODS,
+    words,
+)
+from cudnngen.targets.java.values import as_number, java_primitive
+from cudnngen.targets.naming import escape_names
+
+SUPPORT = words("""
+    Attributes Call DeviceMemory Encoding Enumerator Fields NativeObject Region Resource
+    Slot Values
+""")
+# The other classes that the package defines, or refers to by their simple names.
+CLASSES = words("""
+    Double Error Failures Float FunctionalInterface IllegalArgumentException
+    IllegalStateException Integer List Listed Long Math NullPointerException Number
+    Object OutOfMemoryError Queries Runnable Runtime RuntimeException Thread Throwable
+""")
+LOCALS = words("call function fromRaw index namesAndValues toRaw")
+
+
+class Unsupported(Exception):
+    """Java has no checked form of something, so its function stays raw-only."""
+
+
+class Plain(NamedTuple):
+    """A number or an enum."""
+
+    java: str
+    primitive: str  # What the raw layer takes for it.
+    pointer: str  # JavaCPP's class for an array of them.
+    is_size: bool
+
+    @property
+    def is_enum(self) -> bool:
+        return self.java != self.primitive
+
+    def to_raw(self, value: str, label: str) -> str:
+        if self.is_enum:
+            return f'Values.given({value}, "{label}").value()'
+        return f'Values.size({value}, "{label}")' if self.is_size else value
+
+    def from_raw(self, value: str) -> str:
+        return f"{self.java}.of({value})" if self.is_enum else value
+
+
+class Scope:
+    def __init__(self, names: Names, roles: Roles, javadoc: Javadoc) -> None:
+        api = self.api = names.api
+        self.names = names
+        self.roles = roles
+        self.javadoc = javadoc
+        self.raw = names.package.stem  # The class that has the raw functions.
+        # A variable would hide the class or the packages that generated code names.
+        roots = {each.partition(".")[0] for each in names.classes.values()}
+        self.reserved = JAVA_KEYWORDS | OBJECT_METHODS | LOCALS
+        self.reserved |= {self.raw, names.package.root, *roots - names.classes.keys()}
+        taken = {*SUPPORT, *CLASSES, *CLASS_NAMES, self.raw}
+        title = Namer("").split(api.profile or api.name).pascal
+        self.facade = escape_names([title], taken)[title]
+        errors = [title, *(each.name.pascal for each in roles.statuses.categories)]
+        errors = [f"{each}Exception" for each in errors]
+        escaped = escape_names(errors, taken)
+        self.error, *self.category_errors = (escaped[each] for each in errors)
+        self.enums = [e for e in api.enums if java_primitive(e.underlying) == "int"]
+        self.records = [each for each in api.records if self.is_copyable(each)]
+        callbacks = [each for each in api.typedefs if each.signature]
+        short = {typedef: each.name for typedef, each in roles.handles.items()}
+        for each in (*self.enums, *self.records, *callbacks):
+            short[each.name] = roles.namer.short(each.name)
+        pascal = [each.pascal for each in distinct(short.values())]
+        free = escape_names(pascal, {*taken, self.facade, *escaped.values()})
+        self.classes = dict(zip(short, map(free.__getitem__, pascal), strict=True))
+        calls = roles.calls.items()
+        self.methods = self.members({c_name: each.name for c_name, each in calls})
+        self.plains: dict[ir.Type, Plain | None] = {}
+
+    def members(self, names: dict[str, Name]) -> dict[str, str]:
+        camel = {c_name: name.camel for c_name, name in names.items()}
+        escaped = escape_names(camel.values(), self.reserved)
+        return {c_name: escaped[name] for c_name, name in camel.items()}
+
+    def parameters(self, arguments: Iterable[Argument]) -> dict[str, str]:
+        """The Java name of each parameter, by its C name."""
+        return self.members({each.parameter.name: each.name for each in arguments})
+
+    def is_copyable(self, record: ir.Record) -> bool:
+        """Whether it holds only numbers, enums, arrays of numbers and addresses."""
+
+        def is_simple(type_: ir.Type) -> bool:
+            match self.api.resolve(type_):
+                case ir.Array(of=element, length=length):
+                    number = self.api.resolve(element)
+                    is_number = isinstance(number, ir.Primitive) and length > 0
+                    return is_number and ir.with_const(number, False) not in BYTES
+                case ir.Pointer(to=target):
+                    inner = self.api.resolve(target)
+                    return not isinstance(inner, ir.FunctionType | ir.Array)
+            return as_number(self.api, type_) is not None
+
+        has_layout = bool(record.fields) and not record.union
+        return has_layout and all(is_simple(each.type) for each in record.fields)
+
+    def plain_or_none(self, type_: ir.Type) -> Plain | None:
+        if type_ not in self.plains:
+            self.plains[type_] = None
+            if number := as_number(self.api, type_):
+                primitive, enum = java_primitive(number), self.api.definition(type_)
+                java = self.classes.get(enum.name, primitive) if enum else primitive
+                is_size = number.name == "size_t"
+                self.plains[type_] = Plain(
+                    java, primitive, pointer_class(number), is_size
+                )
+        return self.plains[type_]
+
+    def plain(self, type_: ir.Type) -> Plain:
+        found = self.plain_or_none(type_)
+        assert found is not None
+        return found
+
+    def record(self, type_: ir.Type) -> tuple[str, str]:
+        """A struct's class here, and in the raw layer."""
+        record = self.api.definition(type_)
+        assert record is not None
+        if record.name not in self.classes:
+            raise Unsupported(f"Java cannot copy a {record.name}")
+        return self.classes[record.name], self.names.qualified(record.name)
+
+    def raw_class(self, type_: ir.Type) -> str:
+        """The raw layer's class for a pointer, a handle or a callback."""
+        if declaration := class_of(self.api, type_):
+            return self.names.qualified(declaration.name)
+        pointer = self.api.resolve(type_)
+        assert isinstance(pointer, ir.Pointer)
+        number = as_number(self.api, pointer.to)
+        return pointer_class(number) if number else "PointerPointer<Pointer>"
+
+    def function(self, c_name: str) -> str:
+        return f"{self.raw}.{self.names.members[c_name]}"
+
+
+# JavaCPP gives arrays of these other accessors than arrays of other numbers.
+BYTES = (ir.Primitive("char"), ir.Primitive("bool"))
+
+
+def query_name(query: Query) -> str:
+    return f"ask{query.name.pascal.removeprefix('Get')}"

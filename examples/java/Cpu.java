@@ -1,0 +1,44 @@
+import java.util.Random;
+
+/** The reference that the examples check themselves against. */
+final class Cpu {
+    private static final Random RANDOM = new Random();
+
+    private Cpu() {}
+
+    /** Eighths from -1 to 1, which lose nothing where tensor cores round their inputs. */
+    static float[] random(int count) {
+        float[] values = new float[count];
+        for (int index = 0; index < count; index++) {
+            values[index] = (RANDOM.nextInt(17) - 8) / 8f;
+        }
+        return values;
+    }
+
+    /** Square NHWC images through k filters of 3 x 3, padded so that they keep their size. */
+    static float[] convolve(float[] x, float[] w, int size, int c, int k) {
+        float[] y = new float[x.length / c * k];
+        for (int index = 0; index < y.length; index++) {
+            int pixel = index / k, filter = index % k;
+            for (int tap = 0; tap < 9; tap++) {
+                int down = tap / 3 - 1, right = tap % 3 - 1;
+                int row = pixel / size % size + down, column = pixel % size + right;
+                if (row < 0 || row >= size || column < 0 || column >= size) {
+                    continue;
+                }
+                for (int channel = 0; channel < c; channel++) {
+                    y[index] += x[(pixel + down * size + right) * c + channel] * w[(filter * 9 + tap) * c + channel];
+                }
+            }
+        }
+        return y;
+    }
+
+    static void assertClose(float[] expected, float[] found) {
+        for (int index = 0; index < expected.length; index++) {
+            if (!(Math.abs(expected[index] - found[index]) < 0.01)) {
+                throw new AssertionError("element " + index + " is " + found[index] + ", not " + expected[index]);
+            }
+        }
+    }
+}
