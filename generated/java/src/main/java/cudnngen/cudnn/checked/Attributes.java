@@ -1,0 +1,178 @@
+// Written by cudnngen. Do not edit.
+package cudnngen.cudnn.checked;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.ObjIntConsumer;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.LongPointer;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.SizeTPointer;
+
+/** The attributes of one kind of descriptor, which C passes as a void *, a tag and a count. */
+final class Attributes<R extends Pointer> {
+    interface Setter<R> {
+        int set(R descriptor, int name, int tag, long count, Pointer values);
+    }
+
+    interface Getter<R> {
+        int get(R descriptor, int name, int tag, long capacity, LongPointer count, Pointer values);
+    }
+
+    private final String setterName;
+    private final Setter<R> setter;
+    private final String getterName;
+    private final Getter<R> getter;
+
+    Attributes(String setterName, Setter<R> setter, String getterName, Getter<R> getter) {
+        this.setterName = setterName;
+        this.setter = setter;
+        this.getterName = getterName;
+        this.getter = getter;
+    }
+
+    /** One attribute of one descriptor, as one type. */
+    Attribute of(NativeObject<R> descriptor, Enumerator name, int tag) {
+        return new Attribute(descriptor, Values.given(name, "name"), tag);
+    }
+
+    static void requireOne(int count, Enumerator name) {
+        if (count != 1) {
+            throw new IllegalArgumentException(name + " has " + count + " values, not one");
+        }
+    }
+
+    final class Attribute {
+        private final NativeObject<R> descriptor;
+        private final Enumerator name;
+        private final int tag;
+
+        private Attribute(NativeObject<R> descriptor, Enumerator name, int tag) {
+            this.descriptor = descriptor;
+            this.name = name;
+            this.tag = tag;
+        }
+
+        void write(int count, int bytesEach, ObjIntConsumer<Pointer> put) {
+            try (Call call = new Call(setterName)) {
+                Pointer block = call.room(count, bytesEach);
+                for (int index = 0; index < count; index++) {
+                    put.accept(block, index);
+                }
+                set(call, count, block);
+            }
+        }
+
+        void writeEnumerators(Enumerator[] values) {
+            try (Call call = new Call(setterName)) {
+                set(call, values.length, call.enumerators(Arrays.asList(values), values.length, "values"));
+            }
+        }
+
+        void writeText(String value) {
+            try (Call call = new Call(setterName)) {
+                BytePointer text = call.text(value, "value");
+                set(call, text.limit(), text);
+            }
+        }
+
+        void writePointers(DeviceMemory[] values) {
+            try (Call call = new Call(setterName)) {
+                SizeTPointer addresses = new SizeTPointer(call.room(values.length));
+                for (int index = 0; index < values.length; index++) {
+                    addresses.put(index, call.optionalMemory(values[index], "values", null).address());
+                }
+                call.keep(descriptor, name, (Object[]) values);
+                set(call, values.length, addresses);
+            }
+        }
+
+        void writeObjects(NativeObject<?>[] values) {
+            try (Call call = new Call(setterName)) {
+                Pointer addresses = call.useAll(Arrays.asList(values), values.length, "values");
+                call.use(descriptor, "this");
+                // Setting an attribute again may add to it, so nothing is let go.
+                descriptor.resource.keep(name, Arrays.asList(values), false);
+                set(call, values.length, addresses);
+            }
+        }
+
+        <T> T read(int bytesEach, BiFunction<Pointer, Integer, T> convert) {
+            try (Call call = new Call(getterName)) {
+                int capacity = capacity(call);
+                Pointer block = call.room(capacity + 1L, bytesEach); // So that text ends in a NUL.
+                return convert.apply(block, fill(call, capacity, block));
+            }
+        }
+
+        <T> List<T> readEnumerators(IntFunction<T> of) {
+            return read(Integer.BYTES, (block, count) ->
+                    Values.list(count, index -> of.apply(new IntPointer(block).get(index))));
+        }
+
+        <T> List<T> readObjects(Function<Resource, T> wrap) {
+            return read(Long.BYTES, (block, count) ->
+                    Values.list(count, index -> Call.borrowed(new SizeTPointer(block).get(index), descriptor, wrap)));
+        }
+
+        /** The library fills descriptors that the caller creates, or hands out its own in their place. */
+        <T> List<T> readFilled(int limit, LongSupplier create, LongConsumer destroy, Function<Resource, T> wrap) {
+            List<Resource> made = new ArrayList<>();
+            try (Call call = new Call(getterName)) {
+                int capacity = Math.min(Values.count(limit, "limit"), capacity(call));
+                SizeTPointer slots = new SizeTPointer(call.room(capacity));
+                for (int index = 0; index < capacity; index++) {
+                    made.add(new Resource(create.getAsLong(), destroy, descriptor.resource));
+                    slots.put(index, made.get(index).address);
+                }
+                List<T> found = new ArrayList<>();
+                for (int index = 0, count = fill(call, capacity, slots); index < count; index++) {
+                    Resource each = made.get(index);
+                    if (slots.get(index) == each.address) {
+                        each.retain();
+                        found.add(wrap.apply(each));
+                    } else if (slots.get(index) != 0) {
+                        found.add(Call.borrowed(slots.get(index), descriptor, wrap));
+                    }
+                }
+                return List.copyOf(found);
+            } finally {
+                made.forEach(Resource::release);
+            }
+        }
+
+        private void set(Call call, long count, Pointer values) {
+            call.check(setter.set(call.use(descriptor, "this"), name.value(), tag, count, values));
+        }
+
+        /** Some attributes that hold one value refuse to be counted. Reading them reports any real fault. */
+        private int capacity(Call call) {
+            LongPointer count = new LongPointer(call.room(1));
+            int status = get(call, 0, count, null);
+            if (status != 0) {
+                Failures.of(status, getterName); // Takes the reason, which a later failure must not inherit.
+                return 1;
+            }
+            return Values.filled(count.get(), Integer.MAX_VALUE);
+        }
+
+        private int fill(Call call, int capacity, Pointer values) {
+            LongPointer count = new LongPointer(call.room(1));
+            if (capacity > 0) {
+                call.check(get(call, capacity, count, values));
+            }
+            return Values.filled(count.get(), capacity);
+        }
+
+        private int get(Call call, int capacity, LongPointer count, Pointer values) {
+            return getter.get(call.use(descriptor, "this"), name.value(), tag, capacity, count, values);
+        }
+    }
+}

@@ -1,0 +1,146 @@
+// Written by cudnngen. Do not edit.
+package cudnngen.cudnn.checked;
+
+import java.lang.ref.Reference;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.IntPointer;
+import org.bytedeco.javacpp.Loader;
+import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.javacpp.SizeTPointer;
+
+/** One call into the library: what must stay alive during it, and the host memory that it uses. */
+final class Call implements AutoCloseable {
+    // The library writes the first few elements of an array of any length.
+    private static final int ROOM = 8;
+
+    static {
+        Loader.load(Pointer.class);
+    }
+
+    private final String function;
+    private final List<Runnable> afterwards = new ArrayList<>();
+    private final List<Keeping> keepings = new ArrayList<>();
+
+    private interface Keeping {
+        void settle(boolean succeeded);
+    }
+
+    Call(String function) {
+        this.function = function;
+    }
+
+    void check(int status) {
+        for (Keeping each : keepings) {
+            each.settle(status == 0);
+        }
+        if (status != 0) {
+            throw Failures.of(status, function);
+        }
+    }
+
+    /** The owner will point to these. After a failure it may point to the old ones or the new. */
+    void keep(NativeObject<?> owner, Object slot, Object... values) {
+        keepings.add(succeeded -> owner.resource.keep(slot, Arrays.asList(values), succeeded));
+    }
+
+    @Override
+    public void close() {
+        afterwards.forEach(Runnable::run);
+    }
+
+    <R extends Pointer> R use(NativeObject<R> object, String name) {
+        afterwards.add(Values.given(object, name).retain(name)::release);
+        return object.pointer();
+    }
+
+    <R extends Pointer> R useOptional(NativeObject<R> object, String name) {
+        return object == null ? null : use(object, name);
+    }
+
+    PointerPointer<Pointer> useAll(List<? extends NativeObject<?>> objects, int count, String name) {
+        SizeTPointer addresses = new SizeTPointer(room(count));
+        for (int index = 0; index < count; index++) {
+            addresses.put(index, use(objects.get(index), "an element of " + name).address());
+        }
+        return new PointerPointer<>(addresses);
+    }
+
+    /** Another reference to a handle that a getter found in its owner, which is in use. */
+    static <T> T borrowed(long address, NativeObject<?> owner, Function<Resource, T> wrap) {
+        return address == 0 ? null : wrap.apply(owner.resource.lend(address));
+    }
+
+    /** Memory that knows its size is held against the size that the call will assume. */
+    Pointer memory(DeviceMemory memory, String name, LongSupplier used) {
+        long bytes = Values.given(memory, name).bytes();
+        if (used != null && bytes != DeviceMemory.UNKNOWN_SIZE) {
+            long needed = used.getAsLong();
+            if (bytes < needed) {
+                throw new IllegalArgumentException(name + " has " + bytes + " bytes, and the call uses " + needed);
+            }
+        }
+        afterwards.add(() -> Reference.reachabilityFence(memory));
+        return Values.pointer(memory.address());
+    }
+
+    Pointer optionalMemory(DeviceMemory memory, String name, LongSupplier used) {
+        return memory == null ? Values.pointer(0) : memory(memory, name, used);
+    }
+
+    /** Zeroed host memory for numbers of any width. */
+    Pointer room(int count) {
+        return room(count, Long.BYTES);
+    }
+
+    /** Not from JavaCPP's allocator, which reads the size of the process each time. */
+    Pointer room(long count, int bytesEach) {
+        Pointer block = Pointer.calloc(Math.max(count, ROOM), bytesEach);
+        if (block == null) {
+            throw new OutOfMemoryError(function + " needs room for " + count + " elements");
+        }
+        afterwards.add(() -> Pointer.free(block));
+        return block;
+    }
+
+    IntPointer enumerators(List<? extends Enumerator> values, int count, String name) {
+        IntPointer array = new IntPointer(room(count));
+        for (int index = 0; index < count; index++) {
+            array.put(index, Values.given(values.get(index), "an element of " + name).value());
+        }
+        return array;
+    }
+
+    BytePointer text(String value, String name) {
+        if (Values.given(value, name).indexOf('\0') >= 0) {
+            throw new IllegalArgumentException(name + " holds a NUL character");
+        }
+        byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
+        return new BytePointer(room(bytes.length + 1L, 1)).put(bytes).limit(bytes.length + 1L);
+    }
+
+    /** One number, at the start of a block with room for any. */
+    Pointer element(Number value, Encoding encoding, String name) {
+        Pointer block = slot(encoding, name);
+        encoding.write(block, Values.given(value, name), name);
+        return block;
+    }
+
+    Pointer optionalElement(Number value, Encoding encoding, String name) {
+        return value == null ? null : element(value, encoding, name);
+    }
+
+    /** Where the library can write an element. */
+    Pointer slot(Encoding encoding, String name) {
+        if (encoding == null) {
+            throw new IllegalArgumentException(name + " is of a data type that has no number in Java");
+        }
+        return room(1);
+    }
+}

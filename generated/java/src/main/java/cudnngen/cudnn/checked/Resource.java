@@ -1,0 +1,111 @@
+// Written by cudnngen. Do not edit.
+package cudnngen.cudnn.checked;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongConsumer;
+
+/**
+ * One C object, which is destroyed with its last reference. Each open {@link NativeObject} holds
+ * one, and so does a call in progress and each C object that points to this one.
+ */
+final class Resource {
+    // What is kept by C objects whose end we never see.
+    private static final List<Object> ABANDONED = Collections.synchronizedList(new ArrayList<>());
+
+    final long address;
+    private final AtomicInteger references = new AtomicInteger(1);
+    private final Resource source; // What it was read from, if that must outlive it.
+    private final Map<Object, Set<Object>> kept = new HashMap<>();
+    private volatile LongConsumer destructor; // Null if it is not ours to destroy.
+
+    /** The caller holds the first reference, and one to the source while this runs. */
+    Resource(long address, LongConsumer destructor, Resource source) {
+        this.address = address;
+        this.destructor = destructor;
+        this.source = source;
+        if (source != null) {
+            source.retain();
+        }
+    }
+
+    /** Takes another reference, unless the last is gone. */
+    boolean retain() {
+        return references.getAndUpdate(count -> count == 0 ? 0 : count + 1) != 0;
+    }
+
+    void release() {
+        if (references.decrementAndGet() != 0) {
+            return;
+        }
+        try {
+            if (destructor != null) {
+                destructor.accept(address);
+                kept.values().forEach(Resource::releaseAll);
+                kept.clear(); // A closed wrapper may still refer to this.
+            } else if (!kept.isEmpty()) {
+                ABANDONED.add(kept);
+            }
+        } finally {
+            if (source != null) {
+                source.release();
+            }
+        }
+    }
+
+    /** Leaves the C object to someone else, who needs all that it points to. */
+    void disown() {
+        destructor = null;
+        if (source != null) {
+            source.retain();
+        }
+    }
+
+    /** Holds objects under a name, beside or in place of those that it held. */
+    void keep(Object slot, List<?> values, boolean replace) {
+        Set<Object> previous;
+        synchronized (this) {
+            previous = replace ? kept.remove(slot) : null;
+            for (Object value : values) {
+                Object held = value instanceof NativeObject ? ((NativeObject<?>) value).resource : value;
+                if (held != null && held != this && heldIn(slot).add(held) && held instanceof Resource) {
+                    ((Resource) held).retain();
+                }
+            }
+        }
+        if (previous != null) {
+            releaseAll(previous);
+        }
+    }
+
+    /** A new reference to a C object that a getter found in this one. */
+    synchronized Resource lend(long found) {
+        for (Set<Object> values : kept.values()) {
+            for (Object each : values) {
+                if (each instanceof Resource && ((Resource) each).address == found) {
+                    ((Resource) each).retain();
+                    return (Resource) each;
+                }
+            }
+        }
+        return new Resource(found, null, this);
+    }
+
+    private Set<Object> heldIn(Object slot) {
+        return kept.computeIfAbsent(slot, key -> Collections.newSetFromMap(new IdentityHashMap<>(2)));
+    }
+
+    private static void releaseAll(Set<Object> values) {
+        for (Object each : values) {
+            if (each instanceof Resource) {
+                ((Resource) each).release();
+            }
+        }
+    }
+}
