@@ -22,7 +22,7 @@ LINE_MARKER = re.compile(r'# \d+ "(.*)"')
 @dataclass(frozen=True)
 class Definition:
     file: str
-    has_parameters: bool
+    parameters: int | None  # How many; None for a macro that is not called.
 
 
 class Compiler:
@@ -102,9 +102,10 @@ class Compiler:
             elif line.startswith(("#define ", "#undef ")):
                 _, head, *body = line.split()
                 name, parenthesis, _ = head.partition("(")
+                count = 0 if head.endswith("()") else head.count(",") + 1
                 macros.pop(name, None)
                 if body:
-                    macros[name] = Definition(file, bool(parenthesis))
+                    macros[name] = Definition(file, count if parenthesis else None)
         return macros
 
     def expand(self, texts: list[str]) -> list[str]:

@@ -53,16 +53,18 @@ class Coverage:
         yield from self.dropped_types()
 
     def dropped_macros(self) -> Iterator[tuple[str, str]]:
-        probes = {}
+        """Those with a value. An attribute, say, has nothing to bind."""
+        probes, groups = {}, {}
         for name, macro in self.macros.items():
             if macro.file in self.bound and self.is_dropped(name):
-                if macro.has_parameters:
-                    yield "macros", name
-                else:  # It need not be bound unless it is a constant.
-                    constant = f"static const __auto_type cudnngen = ({name});"
-                    probes[name] = f"void cudnngen_{name}(void) {{ {constant} }}"
+                groups[name], use = "constants", name
+                if macro.parameters is not None:
+                    ones = ", ".join("1" * macro.parameters)
+                    groups[name], use = "macros", f"{name}({ones})"
+                constant = f"static const __auto_type cudnngen = ({use});"
+                probes[name] = f"void cudnngen_{name}(void) {{ {constant} }}"
         failed = self.oracle.compiler.probe(probes, "-fsyntax-only") if probes else {}
-        yield from (("constants", name) for name in probes if name not in failed)
+        yield from ((groups[name], name) for name in probes if name not in failed)
 
     def dropped_types(self) -> Iterator[tuple[str, str]]:
         oracle = self.oracle

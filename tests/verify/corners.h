@@ -43,3 +43,7 @@ void (*returns_callback(int, void (*)(int)))(int);
 struct with_bits { int plain; struct { unsigned flag : 1; int beside; }; };
 typedef union { int *a; long *b; } either_t __attribute__((transparent_union));
 void takes_variadic(const char *(*format)(const char *, ...));
+
+/* In a class, Python rewrites a name that starts with two underscores. From png.h. */
+typedef struct { short bits; } __half;
+typedef void (*on_half_t)(__half *value);

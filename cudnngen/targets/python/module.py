@@ -161,15 +161,18 @@ class Module:
         def received(type_: ir.Type) -> str:
             return "int" if types.enum(type_) else types.received(type_)
 
+        def ctype(type_: ir.Type) -> str:
+            return naming.unmangled(types.ctype(type_))
+
         # A ctypes callback can return no kind of pointer but an address.
         is_pointer = isinstance(self.api.resolve(signature.returns), ir.Pointer)
         return self.class_(
             typedef,
             "A callback. Keep it alive for as long as the library may call it.",
             kind="callback",
-            restype=ADDRESS if is_pointer else types.ctype(signature.returns),
+            restype=ADDRESS if is_pointer else ctype(signature.returns),
             returns="int | None" if is_pointer else received(signature.returns),
-            argtypes=[types.ctype(each.type) for each in signature.parameters],
+            argtypes=[ctype(each.type) for each in signature.parameters],
             annotations=[received(each.type) for each in signature.parameters],
         )
 

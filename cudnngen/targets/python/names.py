@@ -1,6 +1,7 @@
 """C names in Python. Only one that Python cannot have gains a `_`."""
 
 import keyword
+import re
 from collections.abc import Iterable, Iterator
 
 from cudnngen import ir
@@ -9,7 +10,9 @@ from cudnngen.targets.naming import escape_names
 KEYWORDS = frozenset(keyword.kwlist)
 # What generated code itself relies on, in the module and in its functions.
 INTERNAL = {"_c", "_rt", "_t", "_loader", "_library", "_native", "_result", "bool"}
-MODULE_RESERVED = KEYWORDS | INTERNAL | {"TYPE_CHECKING", "_runtime", "_typing"}
+MODULE_RESERVED = (
+    KEYWORDS | INTERNAL | {"TYPE_CHECKING", "globals", "_runtime", "_typing"}
+)
 ENUM_RESERVED = KEYWORDS | {*dir(0), "is_integer", "name", "value", "_known", "_rt"}
 FIELD_RESERVED = KEYWORDS | {
     *("_fields_", "_pack_", "_align_", "_layout_", "_anonymous_", "_objects"),
@@ -37,6 +40,11 @@ def member_attributes(enum: ir.Enum) -> dict[str, str]:
     return {
         c: f"c{name}" if name.startswith("__") else name for c, name in names.items()
     }
+
+
+def unmangled(expression: str) -> str:
+    """For a class's body, where Python would rewrite a name such as `__half`."""
+    return re.sub(r"\b__\w+", r'globals()["\g<0>"]', expression)
 
 
 def field_names(record: ir.Record) -> dict[str, str]:
