@@ -23,24 +23,26 @@ def with_checked_layer(project: Project, bindings: Bindings) -> Project:
         return project
     names = Names(bindings)
     scope = Scope(names, roles, Javadoc(partial(link, names)))
+    if roles.statuses.type not in scope.classes:
+        note = f"there is no checked layer: {roles.statuses.type} is not 32 bits wide"
+        return replace(project, notes=(*project.notes, note))
     methods, raw_only = {}, list(roles.raw_only)
     for c_name, call in roles.calls.items():
         try:
             methods[c_name] = method_view(call, scope)
         except Unsupported as reason:
             raw_only.append(RawOnly(call.function, str(reason)))
-    scope.roles = roles = roles._replace(raw_only=tuple(raw_only))
     folder = f"src/main/java/{names.package.folder}/checked"
     added = {
         f"{folder}/{name}.java": text
-        for name, text in sources(bindings, scope, methods)
+        for name, text in sources(bindings, scope, methods, raw_only)
     }
-    notes = (*project.notes, *roles.notes)
+    notes = (*project.notes, *roles._replace(raw_only=tuple(raw_only)).notes)
     return replace(project, files={**project.files, **added}, notes=notes)
 
 
 def sources(
-    bindings: Bindings, scope: Scope, methods: dict[str, View]
+    bindings: Bindings, scope: Scope, methods: dict[str, View], raw_only: list[RawOnly]
 ) -> Iterator[tuple[str, str]]:
     """The name and the text of each class."""
     roles, package = scope.roles, f"{scope.names.package.name}.checked"
@@ -57,7 +59,7 @@ def sources(
         source = templates.verbatim(f"{name}.java")
         yield name, source.replace("package checked;", f"package {package};")
     yield scope.facade, page("functions.java", methods=methods.values())
-    yield "package-info", page("package-info.java", raw_only=roles.raw_only)
+    yield "package-info", page("package-info.java", raw_only=raw_only)
     yield "Queries", page("Queries.java", queries=queries_view(scope))
     errors = errors_view(scope)
     yield "Failures", page("Failures.java", errors=errors)

@@ -14,6 +14,7 @@ from cudnngen.targets.naming import escape_names
 
 WIDTH = 112  # Of a statement, without the margin of its method.
 ACCESS = {"in": "read", "out": "written", "in,out": "read and written"}
+ALWAYS_NULLABLE = (roles.Foreign, roles.Callback)
 
 
 def listed(opening: str, items: Sequence[str], closing: str) -> list[str]:
@@ -38,7 +39,8 @@ def method_view(call: Call, scope: Scope) -> View:
         case "value":
             plain = scope.plain(function.returns)
             returns = plain.java
-            before, _, after = plain.from_raw("*").partition("*")
+            if plain.is_enum:
+                before, after = f"{plain.java}.of(", ")"
     entry = wrapper.callback and entry_view(call, wrapper.callback[1], scope)
     if wrapper.callback:
         slot = f"{call.name.pascal}Entry.SLOT"
@@ -124,8 +126,7 @@ def notes(role: roles.Role, names: dict[str, str]) -> Iterator[str]:
             yield f"laid out by {names[role.descriptor]}"
     if keeper := getattr(role, "kept_by", None):
         yield f"kept alive by {names[keeper]}"
-    always_nullable = roles.Foreign | roles.Callback
-    if getattr(role, "nullable", False) or isinstance(role, always_nullable):
+    if getattr(role, "nullable", False) or isinstance(role, ALWAYS_NULLABLE):
         yield "may be null"
 
 

@@ -1,6 +1,7 @@
 """The names and types of the checked package."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from cudnngen import ir
@@ -30,6 +31,12 @@ CLASSES = words("""
     Object OutOfMemoryError Queries Runnable Runtime RuntimeException Thread Throwable
 """)
 LOCALS = words("call function fromRaw index namesAndValues toRaw")
+VARIABLES = LOCALS | words("""
+    address answer capacity dataType descriptor limit name resource status text value
+    values
+""")
+# JavaCPP gives arrays of these other accessors than arrays of other numbers.
+BYTES = (ir.Primitive("char"), ir.Primitive("bool"))
 
 
 class Unsupported(Exception):
@@ -63,12 +70,12 @@ class Scope:
         self.names = names
         self.roles = roles
         self.javadoc = javadoc
-        self.raw = names.package.stem  # The class that has the raw functions.
-        # A variable would hide the class or the packages that generated code names.
-        roots = {each.partition(".")[0] for each in names.classes.values()}
+        # A variable would hide a class or a package of the same name.
+        package = names.package
+        self.raw = package.global_class if package.stem in VARIABLES else package.stem
         self.reserved = JAVA_KEYWORDS | OBJECT_METHODS | LOCALS
-        self.reserved |= {self.raw, names.package.root, *roots - names.classes.keys()}
-        taken = {*SUPPORT, *CLASSES, *CLASS_NAMES, self.raw}
+        self.reserved |= {self.raw.partition(".")[0]}
+        taken = {*SUPPORT, *CLASSES, *CLASS_NAMES, package.stem}
         title = Namer("").split(api.profile or api.name).pascal
         self.facade = escape_names([title], taken)[title]
         errors = [title, *(each.name.pascal for each in roles.statuses.categories)]
@@ -89,7 +96,7 @@ class Scope:
         self.plains: dict[ir.Type, Plain | None] = {}
 
     def members(self, names: dict[str, Name]) -> dict[str, str]:
-        camel = {c_name: name.camel for c_name, name in names.items()}
+        camel = {c_name: camel_case(name) for c_name, name in names.items()}
         escaped = escape_names(camel.values(), self.reserved)
         return {c_name: escaped[name] for c_name, name in camel.items()}
 
@@ -152,8 +159,9 @@ class Scope:
         return f"{self.raw}.{self.names.members[c_name]}"
 
 
-# JavaCPP gives arrays of these other accessors than arrays of other numbers.
-BYTES = (ir.Primitive("char"), ir.Primitive("bool"))
+@cache
+def camel_case(name: Name) -> str:
+    return name.camel  # The same few names recur in most functions.
 
 
 def query_name(query: Query) -> str:

@@ -9,8 +9,12 @@ from cudnngen.targets.java.values import BITS
 
 # The Parser writes no overload that has one of these beside an array of handles.
 NOT_WITH_OBJECTS = (
-    roles.Created | roles.Borrowed | roles.OutForeign | roles.OutAddress
-) | roles.InString
+    roles.Borrowed,
+    roles.Created,
+    roles.InString,
+    roles.OutAddress,
+    roles.OutForeign,
+)
 
 
 class Result(NamedTuple):
