@@ -30,6 +30,7 @@ void room_to_spare(int, int, int, int, float, halves_t);
 #define NOT_A_NUMBER (0.0 / 0.0)
 #define ALIGN_UP(x) (((x) + sizeof(long) - 1) & ~(sizeof(long) - 1))
 #define RATIO(a, b) ((a) / (b))
+#define OPPOSITE(a) ((a) / -1)
 static const char UNENDED[2] = "ab";
 
 typedef struct queue *queue_t;

@@ -31,7 +31,10 @@ def python_expression(expression: ir.Expression, names: Mapping[str, str]) -> st
             case ir.Binary(operator=symbol):
                 left, right = write(node.left), write(node.right)
                 if symbol in CALLS:
-                    return f"{CALLS[symbol]}({left}, {right})"
+                    call = f"{CALLS[symbol]}({left}, {right})"
+                    # Only the lowest value, divided by -1, can overflow.
+                    fits = isinstance(node.right, ir.Number) and node.right.value != -1
+                    return call if fits or symbol == "%" else wrapped(call)
                 if symbol in COMPARISONS:
                     return f"int({left} {symbol} {right})"
                 if symbol in ("&&", "||"):
