@@ -107,7 +107,8 @@ class Attributes(NamedTuple):
 
     `getter(descriptor, name, tag, capacity, &count, values)`: with capacity 0 and null
     values it gives the count, which may exceed what a second call then returns. That
-    call must ask for no more. To get descriptors, create them and pass them in. Each is
+    call must ask for no more. Some attributes of one value refuse to be counted: after
+    a failure, ask for one. To get descriptors, create them and pass them in. Each is
     filled, and must then keep its source alive. A slot that comes back changed, and any
     other kind of object, is borrowed from the source.
     """
