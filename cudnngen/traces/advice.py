@@ -1,6 +1,6 @@
 """What to call instead, according to the rules of `cudnngen diff`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from cudnngen import ir
 from cudnngen.diff import Rules, Side, load_release
@@ -25,8 +25,8 @@ def absent(side: Side, functions: Iterable[str]) -> dict[str, str]:
     return replacements(side, (each for each in functions if each not in names))
 
 
-def for_deprecated(release: str | None, functions: Iterable[str]) -> dict[str, str]:
+def for_deprecated(release: str | None, functions: Collection[str]) -> dict[str, str]:
     """Only from a snapshot that ships, since a report is not worth a download."""
     minor = ".".join((release or "").split(".")[:2])
-    version = shipped_release(minor)
+    version = shipped_release(minor) if functions else None
     return replacements(load_release(version), functions) if version else {}

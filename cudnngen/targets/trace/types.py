@@ -7,9 +7,7 @@ from cudnngen.ir import Api, Array, Enum, Primitive, Record, Type, with_const
 from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.c_header import reachable_fields
 
-Kind = Literal[
-    "SIGNED", "UNSIGNED", "BOOL", "REAL", "ADDRESS", "STRING", "ARRAY", "RECORD"
-]
+Kind = Literal["SIGNED", "UNSIGNED", "BOOL", "REAL", "ADDRESS", "ARRAY", "RECORD"]
 
 
 @dataclass(frozen=True)
@@ -32,10 +30,6 @@ class Types:
     @property
     def all(self) -> list[Row]:
         return list(self.rows.values())
-
-    @property
-    def string(self) -> str:
-        return self.add(Row("trace_string", "STRING", "char *"))
 
     def __call__(self, type_: Type) -> str:
         match self.api.definition(type_) or self.api.resolve(type_):

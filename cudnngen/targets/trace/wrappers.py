@@ -164,7 +164,7 @@ class Wrapper:
             case role.InRecord():
                 return step("trace_value", key, f"&{self.types(pointed)}", name)
             case role.InString():
-                return step("trace_value", key, f"&{self.types.string}", f"&{name}")
+                return step("trace_string", key, name)
             case role.OutString(capacity=role.ValueOf() as capacity):
                 return step("trace_output_string", key, name, self.length(capacity))
             case (role.InArray(counter=str()) | role.Objects(counter=str())) as array:
@@ -210,11 +210,12 @@ class Wrapper:
         return step("trace_output", key, type_, parameter.name)
 
     def results(self) -> Iterator[str]:
-        if self.result:
-            call = self.known.call(self.function.name)
-            is_text = call is not None and call.returns == "text"
-            type_ = self.types.string if is_text else self.types(self.function.returns)
-            key = '"status"' if self.has_status else '"result"'
+        call = self.known.call(self.function.name)
+        key = '"status"' if self.has_status else '"result"'
+        if call and call.returns == "text":
+            yield step("trace_string", key, "trace_result")
+        elif self.result:
+            type_ = self.types(self.function.returns)
             yield step("trace_value", key, f"&{type_}", "&trace_result")
         if self.creates:
             yield lifetime("created", self.creates, f"*{self.created(self.creates)}")

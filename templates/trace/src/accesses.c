@@ -1,13 +1,6 @@
 /* The memory that a call is about to touch, told to the hooks and the recorder. */
 #include "support.h"
 
-static const char *const DIRECTIONS[] = {
-    [TRACE_UNKNOWN] = "null",
-    [TRACE_IN] = "\"in\"",
-    [TRACE_OUT] = "\"out\"",
-    [TRACE_IN_OUT] = "\"inout\"",
-};
-
 int64_t trace_bytes_of(int64_t data_type, int64_t elements)
 {
     const struct trace_data_type *type = trace_row(&trace_library.data_types, data_type);
@@ -17,82 +10,28 @@ int64_t trace_bytes_of(int64_t data_type, int64_t elements)
     return bits / 8 + (bits % 8 != 0);
 }
 
-static void put_numbers(struct trace_buffer *json, const int64_t *numbers, int count)
+/* Neighbouring arguments often share a descriptor, so the latest answer is kept. */
+static const struct trace_layout *describe(struct trace_call *call,
+                                           const struct trace_descriptor *type,
+                                           const void *descriptor)
 {
-    json_raw(json, "[");
-    for (int i = 0; i < count; i++) {
-        json_next(json);
-        json_signed(json, numbers[i]);
-    }
-    json_raw(json, "]");
-}
-
-static void put_layout(struct trace_buffer *json, const struct trace_layout *layout)
-{
-    json_key(json, "bytes");
-    if (layout->bytes == TRACE_NO_SIZE)
-        json_raw(json, "null");
-    else
-        json_unsigned(json, (uint64_t)layout->bytes);
-    json_key(json, "shape");
-    if (!layout->rank) {
-        json_raw(json, "null");
-        return;
-    }
-    put_numbers(json, layout->shape, layout->rank);
-    if (layout->has_strides) {
-        json_key(json, "strides");
-        put_numbers(json, layout->strides, layout->rank);
-    }
-    const struct trace_data_type *type = trace_row(&trace_library.data_types, layout->data_type);
-    json_key(json, "data_type");
-    if (type)
-        json_name(json, type->name);
-    else
-        json_signed(json, layout->data_type);
-}
-
-void trace_record_access(struct trace_call *call, const struct trace_access *access)
-{
-    struct trace_buffer *json = &call->accesses;
-    if (!trace_is_recording)
-        return;
-    json_next(json);
-    json_raw(json, "{\"name\":");
-    if (access->name)
-        json_name(json, access->name);
-    else
-        json_raw(json, "null");
-    json_key(json, "kind");
-    json_name(json, access->kind);
-    json_key(json, "direction");
-    json_raw(json, DIRECTIONS[access->direction]);
-    json_key(json, "address");
-    json_address(json, access->address);
-    put_layout(json, access->layout);
-    if (access->id) {
-        json_key(json, "id");
-        json_signed(json, *access->id);
-    }
-    json_raw(json, "}");
-}
-
-static void describe(struct trace_call *call, const struct trace_descriptor *type,
-                     const void *descriptor, struct trace_layout *layout)
-{
+    struct trace_layout *layout = &call->layout;
+    if (descriptor && descriptor == call->described)
+        return layout;
     trace_guard(call);
+    call->described = descriptor;
     layout->has_strides = false;
     if (!descriptor || !type->describe || !type->describe(descriptor, layout) || !layout->rank)
         *layout = (struct trace_layout){.bytes = TRACE_NO_SIZE};
+    return layout;
 }
 
 bool trace_scales_by_double(struct trace_call *call, const struct trace_descriptor *type,
                             const void *descriptor)
 {
-    struct trace_layout layout;
-    describe(call, type, descriptor, &layout);
-    const struct trace_data_type *element = trace_row(&trace_library.data_types, layout.data_type);
-    return layout.rank && element && element->scales_by_double;
+    const struct trace_layout *layout = describe(call, type, descriptor);
+    const struct trace_data_type *element = trace_row(&trace_library.data_types, layout->data_type);
+    return layout->rank && element && element->scales_by_double;
 }
 
 enum trace_direction trace_blended(const void *factor, bool is_double)
@@ -104,17 +43,16 @@ void trace_described(struct trace_call *call, const char *name, enum trace_direc
                      const void *address, const struct trace_descriptor *type,
                      const void *descriptor)
 {
-    struct trace_layout layout;
     if (!address)
         return;
-    describe(call, type, descriptor, &layout);
-    trace_record_access(call, &(struct trace_access){name, type->kind, direction, address, &layout,
+    const struct trace_layout *layout = describe(call, type, descriptor);
+    trace_record_access(call, &(struct trace_access){name, type->kind, direction, address, layout,
                                                      .id = NULL});
     void (*hook)(const void *, const void *) = trace_hook(call, type->hooks[direction]);
     if (hook && descriptor)
         hook(descriptor, address);
     else if (!type->hooks[direction])
-        trace_hook_stand_in(call, direction, address, &layout);
+        trace_hook_stand_in(call, direction, address, layout);
 }
 
 /* The steps of a sequence lie end to end. Its shape is their number, then the first's. */
@@ -123,8 +61,7 @@ static void describe_sequence(struct trace_call *call, const struct trace_descri
                               struct trace_layout *whole)
 {
     for (int i = 0; i < count; i++) {
-        struct trace_layout step;
-        describe(call, type, descriptors[i], &step);
+        struct trace_layout step = *describe(call, type, descriptors[i]);
         if (step.bytes == TRACE_NO_SIZE || step.rank == TRACE_MAX_RANK) {
             *whole = (struct trace_layout){.bytes = TRACE_NO_SIZE};
             return;

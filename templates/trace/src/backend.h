@@ -33,6 +33,9 @@ struct node {
     const char *operation;
     bool blends, trains;
 
+    bool knows_workspace_size; /* A plan is asked for it once. */
+    int64_t workspace_size;
+
     struct trace_buffer ids, addresses, reshaped_ids;
     const void *workspace;
 };

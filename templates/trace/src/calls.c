@@ -1,5 +1,5 @@
 /* The course of a traced call, and the settings that decide whether there is one. */
-#include "support.h"
+#include "notes.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,17 +10,14 @@
 #include <time.h>
 #include <unistd.h>
 
-#define LINE_START "{\"format\":1,\"function\":"
-#define IN_STORAGE(array) ((struct trace_buffer){.data = array, .capacity = sizeof array})
-
 bool trace_is_recording, trace_has_hooks;
 
-static bool is_idle, has_named_release;
+static bool is_idle;
 static pid_t process;
 static __thread pid_t thread;
 static __thread bool is_inside; /* Of a wrapped call, a hook or the tracer itself. */
 
-int64_t trace_now(void)
+static int64_t read_clock(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -99,10 +96,10 @@ bool trace_enter(struct trace_call *call, const struct trace_function *function)
     call->saved_errno = errno;
     pthread_once(&once, set_up);
     call->function = function;
-    call->failed = call->is_guarding = false;
-    call->line = IN_STORAGE(call->line_storage);
-    call->operations = IN_STORAGE(call->operations_storage);
-    call->accesses = IN_STORAGE(call->accesses_storage);
+    call->described = NULL;
+    call->failed = call->is_guarding = call->is_in_arguments = false;
+    call->notes = (struct trace_buffer){(char *)call->storage, sizeof(struct entry),
+                                        .capacity = sizeof call->storage};
     call->stand_ins = (struct trace_buffer){0};
     void (*hook)(const char *) = trace_hook(call, trace_library.name_hook);
     if (hook)
@@ -113,14 +110,14 @@ bool trace_enter(struct trace_call *call, const struct trace_function *function)
 void trace_start(struct trace_call *call)
 {
     trace_unguard(call);
-    call->start = trace_is_recording ? trace_now() : 0;
+    call->start = trace_is_recording ? read_clock() : 0;
     errno = call->saved_errno;
 }
 
 void trace_stop(struct trace_call *call, bool failed)
 {
     call->saved_errno = errno;
-    call->stop = trace_is_recording ? trace_now() : 0;
+    call->stop = trace_is_recording ? read_clock() : 0;
     call->failed = failed;
     if (failed && trace_is_recording)
         trace_guard(call);
@@ -128,78 +125,35 @@ void trace_stop(struct trace_call *call, bool failed)
 
 bool trace_begin_arguments(struct trace_call *call)
 {
-    struct trace_buffer *line = &call->line;
-    if (!trace_is_recording)
-        return false;
-    if (!thread)
-        thread = (pid_t)syscall(SYS_gettid);
-    json_raw(line, LINE_START);
-    json_name(line, call->function->name);
-    json_raw(line, ",\"process\":");
-    json_signed(line, process);
-    json_raw(line, ",\"thread\":");
-    json_signed(line, thread);
-    json_raw(line, ",\"time_ns\":");
-    json_signed(line, call->start);
-    json_raw(line, ",\"duration_ns\":");
-    json_signed(line, call->stop - call->start);
-    json_raw(line, ",\"arguments\":{");
-    return true;
+    call->is_in_arguments = true;
+    return trace_is_recording;
 }
 
 void trace_end_arguments(struct trace_call *call)
 {
-    json_raw(&call->line, "}");
+    call->is_in_arguments = false;
 }
 
-static void put_list(struct trace_buffer *line, const char *key, const struct trace_buffer *items)
+static void record(struct trace_call *call)
 {
-    json_key(line, key);
-    json_raw(line, "[");
-    trace_append(line, items->data, items->size);
-    json_raw(line, "]");
-    line->overflowed |= items->overflowed;
-}
-
-static bool is_first_line(void)
-{
-    return !__atomic_load_n(&has_named_release, __ATOMIC_RELAXED) &&
-           !__atomic_exchange_n(&has_named_release, true, __ATOMIC_RELAXED);
-}
-
-static void end_line(struct trace_call *call)
-{
-    struct trace_buffer *line = &call->line;
-    const char *reason = call->failed ? trace_reason() : NULL;
-    if (call->failed)
-        json_raw(line, ",\"failed\":true");
-    if (reason) {
-        json_key(line, "reason");
-        json_string(line, reason, SIZE_MAX);
-    }
-    if (call->function->is_deprecated)
-        json_raw(line, ",\"deprecated\":true");
-    if (call->operations.size)
-        put_list(line, "operations", &call->operations);
-    put_list(line, "accesses", &call->accesses);
-    if (trace_library.release && is_first_line()) {
-        json_key(line, "release");
-        json_name(line, trace_library.release);
-    }
-    json_raw(line, "}\n");
+    if (call->failed && trace_reason())
+        trace_string(call, "reason", trace_reason());
+    if (!thread)
+        thread = (pid_t)syscall(SYS_gettid);
+    *(struct entry *)(void *)call->notes.data = (struct entry){
+        call->notes.size, call->function, process, thread, call->start, call->stop, call->failed,
+    };
     /* Programs often end abruptly after a failure. */
-    trace_record(line, call->stop, call->failed);
+    trace_record(&call->notes, call->stop, call->failed);
 }
 
 void trace_leave(struct trace_call *call)
 {
     if (trace_is_recording)
-        end_line(call);
+        record(call);
     trace_destroy_stand_ins(call);
     trace_unguard(call);
-    trace_free(&call->line);
-    trace_free(&call->operations);
-    trace_free(&call->accesses);
+    trace_free(&call->notes);
     is_inside = false;
     errno = call->saved_errno;
 }

@@ -48,10 +48,8 @@ static void list_operations(struct trace_call *call, const struct node *plan)
 {
     for (size_t i = 0; i < TRACE_COUNT(struct part, plan->parts); i++) {
         const char *operation = TRACE_AT(struct part, plan->parts, i).operation;
-        if (operation) {
-            json_next(&call->operations);
-            json_name(&call->operations, operation);
-        }
+        if (operation)
+            trace_record_operation(call, operation);
     }
 }
 
@@ -78,6 +76,25 @@ static void report(struct trace_call *call, const struct buffer *buffer)
         trace_hook_stand_in(call, use->direction, buffer->address, &tensor->layout);
 }
 
+/* The library is asked without the lock, since its log callback runs the program's code. */
+static int64_t workspace_size(struct trace_call *call, void *plan)
+{
+    trace_lock_nodes();
+    struct node *node = trace_node(plan);
+    bool must_ask = node && !node->knows_workspace_size;
+    int64_t bytes = node ? node->workspace_size : TRACE_NO_SIZE;
+    trace_unlock_nodes();
+    if (must_ask) {
+        trace_guard(call);
+        bytes = trace_library.workspace_of_plan(plan);
+        trace_lock_nodes();
+        node->workspace_size = bytes;
+        node->knows_workspace_size = bytes != TRACE_NO_SIZE;
+        trace_unlock_nodes();
+    }
+    return bytes;
+}
+
 void trace_execution(struct trace_call *call, void *plan, void *pack)
 {
     struct buffer storage[4];
@@ -96,9 +113,7 @@ void trace_execution(struct trace_call *call, void *plan, void *pack)
     for (size_t i = 0; i < TRACE_COUNT(struct buffer, buffers); i++)
         report(call, &TRACE_AT(struct buffer, buffers, i));
     trace_free(&buffers);
-    if (workspace) {
-        trace_guard(call);
-        int64_t bytes = plan_node ? trace_library.workspace_of_plan(plan) : TRACE_NO_SIZE;
-        trace_sized(call, "workspace", TRACE_IN_OUT, workspace, "workspace", bytes);
-    }
+    if (workspace)
+        trace_sized(call, "workspace", TRACE_IN_OUT, workspace, "workspace",
+                    workspace_size(call, plan));
 }

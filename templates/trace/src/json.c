@@ -5,13 +5,44 @@
 #include <math.h>
 #include <stdio.h>
 
+void json_next(struct trace_buffer *json)
+{
+    if (json->size && json->data[json->size - 1] != '{' && json->data[json->size - 1] != '[')
+        json_raw(json, ",");
+}
+
+void json_name(struct trace_buffer *json, const char *name)
+{
+    size_t length = strlen(name);
+    char *place = trace_extend(json, length + 2);
+    if (place) {
+        place[0] = place[length + 1] = '"';
+        memcpy(place + 1, name, length);
+    }
+}
+
+void json_key(struct trace_buffer *json, const char *name)
+{
+    json_next(json);
+    json_name(json, name);
+    json_raw(json, ":");
+}
+
+/* With zeros in front, up to `width` digits. */
+static void put_digits(struct trace_buffer *json, uint64_t value, size_t width)
+{
+    size_t count = 1;
+    for (uint64_t limit = 10; count < 20 && value >= limit; limit *= 10)
+        count++;
+    count = count > width ? count : width;
+    char *place = trace_extend(json, count);
+    for (; place && count--; value /= 10)
+        place[count] = (char)('0' + value % 10);
+}
+
 void json_unsigned(struct trace_buffer *json, uint64_t value)
 {
-    char digits[20], *end = digits + sizeof digits, *first = end;
-    do
-        *--first = (char)('0' + value % 10);
-    while (value /= 10);
-    trace_append(json, first, (size_t)(end - first));
+    put_digits(json, value, 1);
 }
 
 void json_signed(struct trace_buffer *json, int64_t value)
@@ -21,26 +52,38 @@ void json_signed(struct trace_buffer *json, int64_t value)
     json_unsigned(json, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
+/* Most factors are short decimals, such as 0.1. One that divides back exactly is that. */
+static bool put_decimal(struct trace_buffer *json, double value, bool is_double)
+{
+    double size = signbit(value) ? -value : value;
+    uint64_t scale = 10;
+    for (size_t places = 1; places <= 15 && size * (double)scale < 1e15; places++, scale *= 10) {
+        uint64_t digits = (uint64_t)(size * (double)scale + 0.5);
+        double read = (double)digits / (double)scale;
+        if ((is_double ? read : (float)read) == size) {
+            if (signbit(value))
+                json_raw(json, "-");
+            put_digits(json, digits / scale, 1);
+            json_raw(json, ".");
+            put_digits(json, digits % scale, places);
+            return true;
+        }
+    }
+    return false;
+}
+
 void json_real(struct trace_buffer *json, double value, bool is_double)
 {
     if (!isfinite(value)) {
         json_name(json, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
-    } else if (!signbit(value) && value < 1e15 && value == (double)(int64_t)value) {
-        json_signed(json, (int64_t)value);
-        json_raw(json, ".0");
-    } else {
-        char text[40];
-        snprintf(text, sizeof text, "%#.*g", is_double ? 17 : 9, value);
+    } else if (!put_decimal(json, value, is_double)) {
         /* The program's locale decides what printf takes for a point. */
+        char text[48];
+        snprintf(text, sizeof text, "%.*e", is_double ? 16 : 8, value);
         const char *radix = nl_langinfo(RADIXCHAR), *point = strstr(text, radix);
-        const char *fraction = point + strlen(radix);
-        size_t length = strcspn(fraction, "e"), kept = length;
-        while (kept && fraction[kept - 1] == '0')
-            kept--;
         trace_append(json, text, (size_t)(point - text));
-        json_raw(json, kept ? "." : ".0");
-        trace_append(json, fraction, kept);
-        json_raw(json, fraction + length);
+        json_raw(json, ".");
+        json_raw(json, point + strlen(radix));
     }
 }
 
@@ -51,19 +94,22 @@ void json_address(struct trace_buffer *json, const void *address)
         json_raw(json, "null");
         return;
     }
-    char text[20], *end = text + sizeof text, *first = end;
-    *--first = '"';
-    for (uintptr_t rest = (uintptr_t)address; rest; rest >>= 4)
-        *--first = "0123456789abcdef"[rest & 15];
-    first = memcpy(first - 3, "\"0x", 3);
-    trace_append(json, first, (size_t)(end - first));
+    unsigned long long rest = (uintptr_t)address;
+    size_t count = (size_t)(67 - __builtin_clzll(rest)) / 4;
+    char *place = trace_extend(json, count + 4);
+    if (!place)
+        return;
+    memcpy(place, "\"0x", 3);
+    place[count + 3] = '"';
+    for (; count; rest >>= 4)
+        place[2 + count--] = "0123456789abcdef"[rest & 15];
 }
 
 /* Bytes beyond ASCII are read as Latin-1, so that no text can spoil a line. */
-void json_string(struct trace_buffer *json, const char *text, size_t capacity)
+void json_string(struct trace_buffer *json, const char *text, size_t size)
 {
     json_raw(json, "\"");
-    for (size_t i = 0; i < capacity && text[i]; i++) {
+    for (size_t i = 0; i < size; i++) {
         unsigned char byte = (unsigned char)text[i];
         char escaped[8];
         if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')

@@ -1,7 +1,7 @@
 /* The trace file. Whole lines are appended in one write, so processes can share it.
  *
  * A line is written before its call returns, so that no crash can lose it, as long as
- * that is cheap. Beyond ALLOWANCE, lines wait for a thread that writes them in batches.
+ * that is cheap. Beyond ALLOWANCE, entries wait for a thread that writes them in batches.
  */
 #include "support.h"
 
@@ -16,9 +16,9 @@
 #define MILLISECOND INT64_C(1000000)
 #define WRITE_INTERVAL MILLISECOND         /* Callers make one write in this, on average, */
 #define ALLOWANCE (16384 * WRITE_INTERVAL) /* and may be this far ahead of that pace. */
-#define BATCH_INTERVAL (2 * MILLISECOND)
-#define IDLE_BATCHES 100 /* The thread then ends, so that it keeps no process alive. */
-#define MOST_WAITING (1 << 20)
+#define BATCH_INTERVAL (10 * MILLISECOND)
+#define IDLE_BATCHES 20 /* The thread then ends, so that it keeps no process alive. */
+#define MOST_WAITING (4 << 20)
 
 /* Where both locks are taken, the file's comes first. */
 static struct {
@@ -27,12 +27,12 @@ static struct {
     int descriptor;
     struct stat identity;
     bool is_broken;
-    struct trace_buffer batch;
+    struct trace_buffer batch, text;
 } file = {PTHREAD_MUTEX_INITIALIZER, .descriptor = -1};
 
 static struct {
     pthread_mutex_t lock;
-    struct trace_buffer lines;
+    struct trace_buffer entries;
     int64_t paid_until;
     bool is_synchronous, has_writer;
 } queue = {PTHREAD_MUTEX_INITIALIZER, .paid_until = 0};
@@ -64,7 +64,9 @@ static int write_all(const char *data, size_t size)
 static int write_batch(void)
 {
     sigset_t fatal, earlier;
-    if (file.batch.overflowed)
+    file.text.size = 0;
+    trace_put_lines(&file.text, &file.batch);
+    if (file.batch.overflowed || file.text.overflowed)
         return ENOMEM;
     if (!open_file())
         return errno;
@@ -72,14 +74,14 @@ static int write_batch(void)
     sigaddset(&fatal, SIGPIPE);
     sigaddset(&fatal, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &fatal, &earlier);
-    int error = write_all(file.batch.data, file.batch.size);
+    int error = write_all(file.text.data, file.text.size);
     if (error == EPIPE || error == EFBIG)
         sigtimedwait(&fatal, NULL, &(struct timespec){0});
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     return error;
 }
 
-/* Tells whether any line was waiting. */
+/* Tells whether any entry was waiting. */
 static bool flush(void)
 {
     int cancellation;
@@ -87,12 +89,12 @@ static bool flush(void)
     pthread_mutex_lock(&file.lock);
     pthread_mutex_lock(&queue.lock);
     struct trace_buffer emptied = file.batch;
-    file.batch = queue.lines;
-    queue.lines = emptied;
+    file.batch = queue.entries;
+    queue.entries = emptied;
     pthread_mutex_unlock(&queue.lock);
 
-    bool had_lines = file.batch.size || file.batch.overflowed;
-    int error = had_lines && !file.is_broken ? write_batch() : 0;
+    bool had_any = file.batch.size || file.batch.overflowed;
+    int error = had_any && !file.is_broken ? write_batch() : 0;
     if (error) {
         file.is_broken = true;
         trace_warn("warning: cannot write %s: %s; running on without it", file.path,
@@ -101,7 +103,7 @@ static bool flush(void)
     file.batch.size = 0;
     pthread_mutex_unlock(&file.lock);
     pthread_setcancelstate(cancellation, NULL);
-    return had_lines;
+    return had_any;
 }
 
 static void *write_batches(void *unused)
@@ -139,16 +141,16 @@ static bool can_afford_write(int64_t now)
 
 static bool may_wait(int64_t now)
 {
-    if (queue.is_synchronous || queue.lines.size > MOST_WAITING)
+    if (queue.is_synchronous || queue.entries.size > MOST_WAITING)
         return false;
     return queue.has_writer || (!can_afford_write(now) && start_writer());
 }
 
-void trace_record(const struct trace_buffer *line, int64_t now, bool is_urgent)
+void trace_record(const struct trace_buffer *entry, int64_t now, bool is_urgent)
 {
     pthread_mutex_lock(&queue.lock);
-    trace_append(&queue.lines, line->data, line->size);
-    queue.lines.overflowed |= line->overflowed;
+    trace_append(&queue.entries, entry->data, entry->size);
+    queue.entries.overflowed |= entry->overflowed;
     bool waits = !is_urgent && may_wait(now);
     pthread_mutex_unlock(&queue.lock);
     if (!waits)
@@ -167,10 +169,10 @@ static void release(void)
     pthread_mutex_unlock(&file.lock);
 }
 
-/* Waiting lines are the parent's. A child keeps none, as it may leave by _exit or exec. */
+/* Waiting entries are the parent's. A child keeps none, as it may leave by _exit or exec. */
 static void release_in_child(void)
 {
-    queue.lines.size = 0;
+    queue.entries.size = 0;
     queue.is_synchronous = true;
     release();
 }

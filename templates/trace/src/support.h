@@ -10,7 +10,6 @@
 
 /* calls.c */
 extern bool trace_is_recording, trace_has_hooks;
-int64_t trace_now(void);
 void trace_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* buffer.c. After a failed allocation a buffer takes no more, and is `overflowed`. */
@@ -18,54 +17,49 @@ bool trace_grow(struct trace_buffer *buffer, size_t more);
 void trace_free(struct trace_buffer *buffer);
 const void *trace_row(const struct trace_table *table, int64_t value);
 
-static inline void trace_append(struct trace_buffer *buffer, const void *data, size_t size)
+/* Inlined, most sizes are constants, and a copy is a few stores. */
+#define TRACE_INLINE static inline __attribute__((always_inline))
+
+/* The place of `size` more bytes, or null. */
+TRACE_INLINE char *trace_extend(struct trace_buffer *buffer, size_t size)
 {
-    if (size && (size <= buffer->capacity - buffer->size || trace_grow(buffer, size))) {
-        memcpy(buffer->data + buffer->size, data, size);
-        buffer->size += size;
-    }
+    if (__builtin_expect(size > buffer->capacity - buffer->size, 0) && !trace_grow(buffer, size))
+        return NULL;
+    buffer->size += size;
+    return buffer->data + buffer->size - size;
+}
+
+TRACE_INLINE void trace_append(struct trace_buffer *buffer, const void *data, size_t size)
+{
+    char *place = size ? trace_extend(buffer, size) : NULL;
+    if (place)
+        memcpy(place, data, size);
 }
 
 #define TRACE_COUNT(type, buffer) ((buffer).size / sizeof(type))
 #define TRACE_AT(type, buffer, index) (((type *)(void *)(buffer).data)[index])
 
 /* json.c */
-static inline void json_raw(struct trace_buffer *json, const char *text)
+TRACE_INLINE void json_raw(struct trace_buffer *json, const char *text)
 {
     trace_append(json, text, strlen(text));
 }
 
-/* Starts the next element of an array or object. */
-static inline void json_next(struct trace_buffer *json)
-{
-    if (json->size && json->data[json->size - 1] != '{' && json->data[json->size - 1] != '[')
-        json_raw(json, ",");
-}
-
-/* A name has nothing to escape. */
-static inline void json_name(struct trace_buffer *json, const char *name)
-{
-    json_raw(json, "\"");
-    json_raw(json, name);
-    json_raw(json, "\"");
-}
-
-static inline void json_key(struct trace_buffer *json, const char *name)
-{
-    json_next(json);
-    json_name(json, name);
-    json_raw(json, ":");
-}
-
+void json_next(struct trace_buffer *json); /* Starts an element of an array or object. */
+void json_name(struct trace_buffer *json, const char *name); /* It has nothing to escape. */
+void json_key(struct trace_buffer *json, const char *name);
 void json_unsigned(struct trace_buffer *json, uint64_t value);
 void json_signed(struct trace_buffer *json, int64_t value);
 void json_real(struct trace_buffer *json, double value, bool is_double);
 void json_address(struct trace_buffer *json, const void *address);
-void json_string(struct trace_buffer *json, const char *text, size_t capacity);
+void json_string(struct trace_buffer *json, const char *text, size_t size);
 
 /* values.c */
 int64_t trace_integer_at(const struct trace_type *type, const void *value);
 double trace_real_at(const void *value, bool is_double);
+void json_value(struct trace_buffer *json, const struct trace_type *type, const char *value);
+void json_array(struct trace_buffer *json, const struct trace_type *type, const char *values,
+                size_t size);
 
 /* symbols.c */
 void *trace_look_up(const char *symbol);
@@ -82,7 +76,7 @@ void trace_guard(struct trace_call *call);
 void trace_unguard(struct trace_call *call);
 const char *trace_reason(void);
 
-/* accesses.c */
+/* notes.c */
 struct trace_access {
     const char *name, *kind;
     enum trace_direction direction;
@@ -91,10 +85,14 @@ struct trace_access {
     const int64_t *id; /* Of a tensor in a graph. */
 };
 void trace_record_access(struct trace_call *call, const struct trace_access *access);
+void trace_record_operation(struct trace_call *call, const char *name);
+
+/* lines.c */
+void trace_put_lines(struct trace_buffer *json, const struct trace_buffer *entries);
 
 /* recorder.c */
 void trace_record_to(const char *path, bool synchronously);
-void trace_record(const struct trace_buffer *line, int64_t now, bool is_urgent);
+void trace_record(const struct trace_buffer *entry, int64_t now, bool is_urgent);
 
 /* backend.c */
 void trace_follow_backend(void);

@@ -27,7 +27,6 @@ struct trace_type {
         TRACE_BOOL,
         TRACE_REAL,
         TRACE_ADDRESS,
-        TRACE_STRING,
         TRACE_ARRAY,
         TRACE_RECORD,
     } kind;
@@ -145,11 +144,13 @@ struct trace_buffer {
 
 struct trace_call {
     const struct trace_function *function;
-    bool failed, is_guarding;
+    bool failed, is_guarding, is_in_arguments;
     int saved_errno;
     int64_t start, stop;
-    struct trace_buffer line, operations, accesses, stand_ins;
-    char line_storage[2048], operations_storage[128], accesses_storage[1024];
+    const void *described;
+    struct trace_layout layout; /* Of `described`. */
+    struct trace_buffer notes, stand_ins;
+    int64_t storage[384]; /* Where the notes of most calls fit. */
 };
 
 void *trace_resolve(struct trace_function *function);
@@ -197,6 +198,7 @@ void trace_input_array(struct trace_call *call, const char *name, const struct t
                        const void *values, int64_t count);
 void trace_output_array(struct trace_call *call, const char *name, const struct trace_type *type,
                         const void *values, int64_t count);
+void trace_string(struct trace_call *call, const char *name, const char *text);
 void trace_output_string(struct trace_call *call, const char *name, const char *text,
                          size_t capacity);
 void trace_scale(struct trace_call *call, const char *name, const void *factor, bool is_double);

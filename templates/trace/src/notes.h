@@ -1,0 +1,53 @@
+/* A call as the recorder notes it: raw copies, which lines.c later turns into text.
+ *
+ * Formatting costs several times what copying does, and can be left to another thread.
+ * An entry is followed by its notes, and a note by its data, all aligned to 8 bytes.
+ */
+#ifndef CUDNNGEN_NOTES_H
+#define CUDNNGEN_NOTES_H
+
+#include "support.h"
+
+struct entry {
+    size_t size; /* With its notes. */
+    const struct trace_function *function;
+    int32_t process, thread;
+    int64_t start, stop;
+    bool failed;
+};
+
+enum note_kind {
+    NOTE_VALUE,
+    NOTE_ARRAY,
+    NOTE_TEXT,
+    NOTE_HANDLE,
+    NOTE_OPERATION, /* Has only a name. */
+    NOTE_ACCESS,
+};
+
+struct note {
+    const char *name;
+    const struct trace_type *type; /* Of a value, or of an array's elements. */
+    uint32_t size;                 /* Of its data, without padding. */
+    uint8_t kind;
+    bool is_argument;
+};
+
+struct noted_handle {
+    const char *type;
+    const void *address;
+};
+
+struct noted_access {
+    const char *kind;
+    const void *address;
+    int64_t id, bytes, data_type;
+    int rank;
+    uint8_t direction;
+    bool has_id, has_strides;
+    int64_t dimensions[]; /* The shape, then any strides. */
+};
+
+#define PADDED(size) (((size_t)(size) + 7) & ~(size_t)7)
+
+#endif
