@@ -1,0 +1,136 @@
+"""`cudnngen report`, on traces that the recorder wrote."""
+
+import json
+import tracemalloc
+
+import pytest
+from click.testing import CliRunner
+
+from cudnngen.cli import main
+from tests.trace.kit import calls_in
+
+
+def report(*arguments, status=0):
+    result = CliRunner().invoke(main, ["report", *map(str, arguments)])
+    assert result.exit_code == status, result.output or result.exception
+    return result
+
+
+def section(result, title):
+    (found,) = (p for p in result.stdout.split("\n\n") if p.startswith(title))
+    return [" ".join(line.split()) for line in found.splitlines()[1:]]
+
+
+@pytest.fixture
+def convolution(kit, trace):
+    kit.run("convolution", trace=trace, device=True)
+    return trace
+
+
+def test_it_sums_up(convolution):
+    result = report(convolution)
+    counts, memory = result.stdout.splitlines()[:2]
+    assert counts.startswith("16 calls, 3 failed")
+    # Twice x and w, and the blended y; failed calls and the workspace do not count.
+    assert memory == f"{(2 * (480 + 144) + 240) / 1024:.1f} KiB read, 480 B written"
+    assert (
+        "1 cudnnSetTensor4dDescriptor CUDNN_STATUS_BAD_PARAM (n <= 0)"
+        in section(result, "Failures")[-1]
+    )
+    workspaces = section(result, "Largest workspaces")
+    assert workspaces == ["64 B 1 call cudnnConvolutionForward"]
+    assert section(result, "Deprecated")[0].startswith("2 cudnnConvolutionForward")
+    assert "Leaked descriptors: none" in result.stdout and result.stderr == ""
+
+
+def test_executions_are_told_apart(kit, trace):
+    kit.run("graphs", trace=trace, device=True)
+    result = report(trace)
+    label = "36 B 48 B cudnnBackendExecute (convolution_forward + pointwise)"
+    assert any(label in row for row in section(result, "Calls"))
+    assert "8 buffers of unknown size" in result.stdout
+
+
+def test_leaks(convolution):
+    lines = convolution.read_text().splitlines(keepends=True)
+    create, destroy = lines[0], lines[-1]
+    child = destroy.replace('"process":', '"process":1')
+    convolution.write_text("".join([*lines[:-1], child]))
+    assert section(report(convolution), "Leaked") == ["1 cudnnTensorDescriptor_t"]
+    # Another thread got the address before the line that frees it was written.
+    convolution.write_text(create + create + destroy)
+    assert section(report(convolution), "Leaked") == ["1 cudnnTensorDescriptor_t"]
+
+
+def test_against_a_release(kit, trace):
+    kit.run("errors", trace=trace)
+    assert "Not in cuDNN 9.29.0: none" in report(trace, "--against", "9.29").stdout
+    older = report(trace, "--against", "8.9.7", status=1)
+    assert section(older, "Not in cuDNN 8.9.7") == ["5 cudnnGetLastErrorString"]
+    assert "no file, folder or release" in report(trace, "--against=x", status=2).stderr
+
+
+def test_the_timeline(convolution, tmp_path):
+    report(convolution, "--perfetto", tmp_path / "timeline.json")
+    events = json.loads((tmp_path / "timeline.json").read_text())["traceEvents"]
+    for event, call in zip(events, calls_in(convolution), strict=True):
+        assert (event["name"], event["ph"]) == (call["function"], "X")
+        assert (event["pid"], event["tid"]) == (call["process"], call["thread"])
+        assert event["ts"] == call["time_ns"] / 1000
+        assert event["dur"] == call["duration_ns"] / 1000
+        assert event["args"]["accesses"] == call["accesses"]
+
+
+def test_the_timeline_replaces_no_trace_and_is_never_half_written(
+    convolution, tmp_path
+):
+    whole = convolution.read_text()
+    report(convolution, "--perfetto", convolution, status=2)
+    assert convolution.read_text() == whole
+    earlier = tmp_path / "timeline.json"
+    earlier.write_text("earlier")
+    convolution.write_text(whole + whole.replace('"format":1', '"format":2'))
+    assert "format 2" in report(convolution, "--perfetto", earlier, status=2).stderr
+    assert earlier.read_text() == "earlier"
+    assert set(tmp_path.iterdir()) == {convolution, earlier}
+
+
+def test_a_trace_reads_up_to_its_last_whole_line(convolution):
+    whole = convolution.read_bytes()
+    for length in range(1, len(whole) - 2, 397):
+        convolution.write_bytes(kept := whole[:length].rstrip(b"}\n"))
+        result = report(convolution)
+        assert result.stdout.startswith(f"{kept.count(10)} call")
+        assert f":{kept.count(10) + 1}: a line is cut short" in result.stderr
+
+
+def test_what_another_process_wrote_after_a_crash_is_read(convolution):
+    whole = convolution.read_text()
+    convolution.write_text(whole[:-20] + whole + '{"function": []}\n[]\n')
+    result = report(convolution)
+    assert result.stdout.startswith("31 calls")
+    assert ":16: a line is cut short or damaged, as are 2 more" in result.stderr
+
+
+def test_an_editors_bom_and_line_ends_change_nothing(convolution):
+    clean = report(convolution).output
+    text = convolution.read_text() + "\n"
+    convolution.write_text(text, "utf-8-sig", newline="\r\n")
+    assert report(convolution).output == clean
+
+
+@pytest.mark.parametrize("data", [b"notes", b'{"a": 1}\n', b"\x1f\x8b\xff\x00", b"7\n"])
+def test_other_files_are_refused(trace, data):
+    trace.write_bytes(data)
+    assert "is not a trace" in report(trace, status=2).stderr
+
+
+def test_memory_does_not_grow_with_the_trace(kit, trace, tmp_path):
+    peaks = []
+    for times in (1, 100, 1000):  # The first loads modules.
+        kit.run("plain", times, trace=trace)
+        tracemalloc.start()
+        report(trace, "--perfetto", tmp_path / "timeline.json")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 50_000 < trace.stat().st_size
