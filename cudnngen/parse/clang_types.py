@@ -1,6 +1,6 @@
 """Questions about clang's types that need no knowledge of the rest of the header."""
 
-from clang.cindex import Cursor, CursorKind, TypeKind
+from clang.cindex import Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
@@ -70,6 +70,16 @@ def natural_alignment(type_: ClangType) -> int:
         type_ = type_.element_type.get_canonical()
     alignment: int = type_.get_align()
     return alignment
+
+
+def enumerator_value(member: Cursor) -> int:
+    """cindex takes a value for signed when the enum's base is written as an alias."""
+    base = member.semantic_parent.enum_type.get_canonical()
+    name = PRIMITIVES.get(libclang.kind_of(base), "unsigned")
+    is_unsigned = name.startswith(("unsigned", "bool"))
+    read = conf.lib.clang_getEnumConstantDeclUnsignedValue
+    value: int = read(member) if is_unsigned else member.enum_value
+    return value
 
 
 def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:

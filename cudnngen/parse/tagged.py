@@ -142,9 +142,8 @@ class TaggedTypes:
             item = self.reader.describer.item(cursor, following)
             try:
                 name = checked_name(cursor.spelling)
-                members.append(
-                    ir.Enumerator(name=name, value=cursor.enum_value, **item)
-                )
+                value = clang_types.enumerator_value(cursor)
+                members.append(ir.Enumerator(name=name, value=value, **item))
             except Unsupported as reason:
                 self.reader.skip(cursor.spelling, reason, cursor)
         return tuple(members)

@@ -5,7 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from cudnngen.errors import InputError, note
+from cudnngen.errors import InputError, note, warn
+from cudnngen.ir import Skipped
 from cudnngen.parse import Header, cpp, parse
 from cudnngen.parse.cpp import shim
 from cudnngen.parse.cpp.toolchain import system_folders
@@ -30,6 +31,16 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
             raise
         cuda = cutlass.cuda_folders(header.include_folders)
         lowered = cpp.lower(searching(header, cuda), kernels, docs=docs)
+    except InputError as error:
+        if source.kernels or not kernels.gemms:
+            raise
+        # An old release still has its types and functors to offer.
+        warn(error.message)
+        reason = "the default GEMMs do not compile with this release"
+        lost = [Skipped(f"cutlass_{each.name}", reason) for each in kernels.gemms]
+        kernels = replace(kernels, gemms=())
+        lowered = lower(searching(header, cuda), kernels, docs=docs)
+        lowered = replace(lowered, skipped=(*lowered.skipped, *lost))
     header = searching(header, cuda)
     provided = (*system_folders(), *cuda, shipped("templates"))
     origin = shim.Origin(
@@ -71,8 +82,9 @@ def locate_cpp(
             f"--kernels needs CUTLASS, and {header.path} is no part of it", hint
         )
     folders = [*header.include_folders, *(cutlass.folders_of(root) if root else ())]
-    if not any(header.path.resolve().is_relative_to(f.resolve()) for f in folders):
-        folders.append(header.path.resolve().parent)
+    for file in map(Path.resolve, (header.path, *header.includes)):
+        if not any(file.is_relative_to(each.resolve()) for each in folders):
+            folders.append(file.parent)
     folders += [kernels.folder] if kernels.folder else []
     is_cutlass = cutlass.checkout_of([header.path]) is not None
     if profile is None and is_cutlass:

@@ -221,8 +221,8 @@ class Build:
                 print(*self.cuda_runtime(), "-lstdc++", sep="\n")
             else:
                 command = [*self.cxx, "-shared", "-o", str(partial), *objects]
-                hidden = ["-Wl,--exclude-libs,ALL"] if self.nvcc else []
-                run([*command, *self.cuda_runtime(), *hidden])
+                command += ["-Wl,--exclude-libs,ALL", "-Wl,--no-undefined"]
+                run([*command, *self.cuda_runtime()])
             partial.replace(library)
 
 

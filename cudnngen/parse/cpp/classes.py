@@ -38,6 +38,10 @@ def is_record(type_: ClangType) -> bool:
     return bool(clang_types.canonical_kind(type_) == TypeKind.RECORD.value)
 
 
+def is_array_class(type_: ClangType) -> bool:
+    return is_record(type_) and spelled(type_).startswith("cutlass::Array<")
+
+
 def is_reference(type_: ClangType) -> bool:
     return clang_types.canonical_kind(type_) in REFERENCES
 

@@ -54,6 +54,16 @@ class Overload:
     def spellings(self) -> list[str]:
         return [classes.spelled(each) for each in self.operands]
 
+    @property
+    def scalars(self) -> list[bool]:
+        """Which operands are one element of an `Array` that is another."""
+        elements = {
+            classes.spelled(each.get_canonical().get_template_argument_type(0))
+            for each in self.operands
+            if classes.is_array_class(each)
+        }
+        return [each in elements for each in self.spellings]
+
 
 class Exports:
     def __init__(self, types: Types, top: list[Cursor]) -> None:
@@ -122,24 +132,28 @@ class Exports:
             raise entry.error(str(reason)) from reason
 
     def functor(self, entry: Entry) -> Functor:
+        """The overload without scalars has the entry's name; others say their shape."""
         overloads = self.overloads(entry)
-        main = max(overloads, key=lambda each: each.size)
-        results = [self.result(entry, each) for each in overloads]
+        main = max(overloads, key=lambda each: (not any(each.scalars), each.size))
         pairs = []
-        for overload, result in zip(overloads, results, strict=True):
-            scalars = scalar_operands(overload, main)
-            if result is None:  # Clang has yet to be asked.
-                for each in overload.operands:
-                    self.types.type(each, entry.name)
-            elif scalars is None:
-                reason = f"its overload for ({', '.join(overload.spellings)})"
-                name = f"{PREFIX}_{entry.name}"
-                self.types.skipped.append(ir.Skipped(name, f"bound without {reason}"))
-            else:
-                try:
-                    pairs.append(self.element_wise(entry, overload, scalars, result))
-                except Unsupported as reason:
-                    raise entry.error(str(reason)) from reason
+        for overload in overloads:
+            result = self.result(entry, overload)
+            shape = ["scalar" if each else "array" for each in overload.scalars]
+            name = entry.name if overload is main else "_".join([entry.name, *shape])
+            try:
+                if result is None:  # Clang has yet to be asked.
+                    for each in overload.operands:
+                        self.types.type(each, entry.name)
+                elif overload is main or any(overload.scalars):
+                    pairs.append(self.element_wise(entry, name, overload, result))
+                else:
+                    listed = ", ".join(overload.spellings)
+                    reason = f"bound without its overload for ({listed})"
+                    self.types.skipped.append(
+                        ir.Skipped(f"{PREFIX}_{entry.name}", reason)
+                    )
+            except Unsupported as reason:
+                raise entry.error(str(reason)) from reason
         return Functor(entry, tuple(p[0] for p in pairs), tuple(p[1] for p in pairs))
 
     def overloads(self, entry: Entry) -> list[Overload]:
@@ -169,9 +183,9 @@ class Exports:
         return None if compiled is None else compiled.type
 
     def element_wise(
-        self, entry: Entry, overload: Overload, scalars: list[bool], result: ClangType
+        self, entry: Entry, stem: str, overload: Overload, result: ClangType
     ) -> tuple[Export, Export]:
-        parameters, operands = [], []
+        parameters, operands, scalars = [], [], overload.scalars
         for name, type_, scalar in zip(
             overload.names, overload.operands, scalars, strict=True
         ):
@@ -187,8 +201,6 @@ class Exports:
                 operands.append(f'Each<{spelling}>{{"{name}", {values}}}')
         out = ir.Pointer(ir.with_const(self.types.value(result, entry.name), False))
         parameters += [ir.Parameter("out", out, array=True), ir.Parameter("n", SIZE)]
-        shapes = ["scalar" if each else "array" for each in scalars if any(scalars)]
-        name = "_".join([entry.name, *shapes])
         indexed = ", ".join(
             each if scalar else f"{each}[i]"
             for each, scalar in zip(overload.names, scalars, strict=True)
@@ -198,29 +210,16 @@ class Exports:
         on_gpu = [*parameters, ir.Parameter("stream", self.stream)]
         return (
             Export(
-                self.declare(f"{name}_host", parameters, [f"Computes {what}"]),
+                self.declare(f"{stem}_host", parameters, [f"Computes {what}"]),
                 f"on_host<{entry.alias}>",
                 (*leading, *operands),
             ),
             Export(
-                self.declare(f"{name}_device", on_gpu, [f"On a GPU stream, {what}"]),
+                self.declare(f"{stem}_device", on_gpu, [f"On a GPU stream, {what}"]),
                 f"on_device<{entry.alias}>",
                 (*leading, "as<::cudaStream_t>(stream)", *operands),
             ),
         )
-
-
-def scalar_operands(overload: Overload, main: Overload) -> list[bool] | None:
-    """Which operands are one element of the main overload's; None if any is neither."""
-    if len(overload.operands) != len(main.operands):
-        return None
-    scalars = []
-    for spelling, array in zip(overload.spellings, main.operands, strict=True):
-        scalars.append(spelling != classes.spelled(array))
-        element = array.get_canonical().get_template_argument_type(0)
-        if scalars[-1] and spelling != classes.spelled(element):
-            return None
-    return scalars
 
 
 def converted(name: str, type_: ClangType) -> str:

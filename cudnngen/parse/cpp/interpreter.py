@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from clang.cindex import Cursor, CursorKind, TypeKind
+from clang.cindex import Cursor, CursorKind, StorageClass, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen.parse import clang_types, libclang, values
@@ -151,7 +151,7 @@ class Interpreter:
                 for each in inner:
                     if result := self.statement(each, frame):
                         return result
-            case CursorKind.VAR_DECL:
+            case CursorKind.VAR_DECL if node.storage_class == StorageClass.NONE:
                 given = classes.initializer(node)
                 frame.variables[key(node)] = self.initial(given, node.type, frame)
             case CursorKind.RETURN_STMT:
@@ -254,8 +254,9 @@ class Interpreter:
             case "*", [pointer] if pointer.value is None:  # `*this`.
                 return pointer
             case "++", [counter]:
-                counter.value = counter.number + 1
-                return Cell()  # Which value it has depends on the side it is on.
+                before, counter.value = Cell(counter.number), counter.number + 1
+                is_postfix = node.extent.start == operands(node)[0].extent.start
+                return before if is_postfix else counter
             case _, [left, right] if symbol in ARITHMETIC:
                 result = ARITHMETIC[symbol](left.number, right.number)
                 return converted(Cell(result), node.type)

@@ -56,7 +56,7 @@ def unmet_requirement(record: Cursor, questions: Questions) -> str | None:
 def elements_probe(record: Cursor) -> list[str]:
     """`Array<half_t, 8>` keeps its elements in four ints, of no use to anyone."""
     name = classes.spelled(record.type)
-    if not name.startswith("cutlass::Array<"):
+    if not classes.is_array_class(record.type):
         return []
     return [f"&{OBJECT}<{name}::Element[{name}::kElements]>"]
 

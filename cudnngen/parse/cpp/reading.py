@@ -23,7 +23,8 @@ INTERFACES = "support/interfaces.h"
 def include_lines(header: Header, kernels: Kernels) -> list[Line]:
     for path in (*header.includes, header.path):
         compiler.check_readable(path)
-    lines = [
+    lines = ['#include "support/host_intrinsics.h"'] if kernels else []
+    lines += [
         f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
     ]
     if kernels:

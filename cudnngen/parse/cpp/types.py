@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import cast
 
-from clang.cindex import Cursor, CursorKind, TypeKind, conf
+from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
@@ -60,6 +60,9 @@ class Types:
         kind, declaration = libclang.kind_of(type_), type_.get_declaration()
         if kind in clang_types.SUGAR and libclang.kind_of(declaration) in ALIASES:
             return self.through_alias(declaration, hint)
+        standard = type_.spelling.removeprefix("const ").partition("std::")[2]
+        if standard in ir.PRIMITIVE_NAMES:  # `std::int64_t`, through a `using`.
+            return ir.Primitive(standard)
         if kind in clang_types.PRIMITIVES:
             return ir.Primitive(clang_types.PRIMITIVES[kind])
         if kind == TypeKind.POINTER.value:
@@ -166,7 +169,7 @@ class Types:
             member = self.names.claim(checked_name(wanted))
             spellings[member] = each.spelling
             item = self.describer.item(each, following)
-            value = enumerator_value(each)
+            value = clang_types.enumerator_value(each)
             members.append(ir.Enumerator(name=member, value=value, **item))
         underlying = enum_underlying(cursor, [each.value for each in members])
         if members:
@@ -178,16 +181,6 @@ class Types:
             self.add(ir.Typedef(name=name, type=underlying), cursor)
         if not classes.is_nameless(cursor):
             self.twins.append(Twin(name, classes.spelled(cursor.type), spellings))
-
-
-def enumerator_value(member: Cursor) -> int:
-    """cindex takes a value for signed when the enum's base is written as an alias."""
-    base = member.semantic_parent.enum_type.get_canonical()
-    name = clang_types.PRIMITIVES.get(libclang.kind_of(base), "unsigned")
-    is_unsigned = name.startswith(("unsigned", "bool"))
-    read = conf.lib.clang_getEnumConstantDeclUnsignedValue
-    value: int = read(member) if is_unsigned else member.enum_value
-    return value
 
 
 def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <optional>
 
 #include <cute/container/tuple.hpp>
 
@@ -18,7 +17,7 @@ auto *elements(Operand const &operand) {
 template <class Matrix>
 void const *imaginary(Operand const &operand) {
   int64_t const bytes = operand.imag_stride * Matrix::kBits / 8;
-  return static_cast<char const *>(operand.data) + bytes;
+  return operand.data ? static_cast<char const *>(operand.data) + bytes : nullptr;
 }
 
 // In a CuTe stride the contiguous mode is a compile-time 1, and the other an integer.
@@ -43,8 +42,6 @@ class Launch {
   using D = typename T::D;
   using Arguments = typename G::Arguments;
   using Mode = cutlass::gemm::GemmUniversalMode;
-
-  std::optional<Arguments> arguments_;  // None for an empty problem.
 
   static Arguments translate(Problem const &p, typename T::Scaling const &scaling) {
     // Without a C, beta is 0 and nothing is read, but some kernels want an address.
@@ -112,127 +109,129 @@ class Launch {
     }
   }
 
- public:
-  Launch(Problem const &problem, GemmArguments const &arguments) {
+  static void check_problem(Problem const &problem) {
     check_sizes(problem);
-    if (problem.is_empty()) {
-      return;
-    }
     if (problem.split_k_slices > 1 && !splits_k()) {
       fail(Status::kErrorNotSupported, "split_k_slices is ", problem.split_k_slices,
            ", but this GEMM cannot split k");
     }
+  }
+
+  static Arguments checked(Problem const &problem, GemmArguments const &given) {
     check_operands<T>(problem);
     typename T::Scaling scaling{};
-    set_scaling<T>(scaling, arguments);
-    check_gpu<T>(problem);
-    check_shared_memory(sizeof(typename G::GemmKernel::SharedStorage));
-    arguments_ = translate(problem, scaling);
-    if (Status status = G::can_implement(*arguments_); status != Status::kSuccess) {
-      fail(status, "CUTLASS refuses this problem: ",
-           cutlass::cutlassGetStatusString(status));
+    set_scaling<T>(scaling, given);
+    check_gpu<T>(sizeof(typename G::GemmKernel::SharedStorage));
+    check_reachable(problem);
+    Arguments const arguments = translate(problem, scaling);
+    if (Status status = G::can_implement(arguments); status != Status::kSuccess) {
+      fail(status, "CUTLASS refuses this problem: ", cutlassGetStatusString(status));
+    }
+    return arguments;
+  }
+
+ public:
+  static size_t workspace_size(Problem const &problem) {
+    check_problem(problem);
+    if (problem.is_empty()) {
+      return 0;
+    }
+    check_gpu<T>(sizeof(typename G::GemmKernel::SharedStorage));
+    return G::get_workspace_size(translate(problem, {}));
+  }
+
+  static void can_implement(Problem const &problem, GemmArguments const &given) {
+    check_problem(problem);
+    if (!problem.is_empty()) {
+      checked(problem, given);
     }
   }
 
-  size_t workspace_size() const {
-    return arguments_ ? G::get_workspace_size(*arguments_) : 0;
-  }
-
-  void run(void *workspace, size_t workspace_bytes, cudaStream_t stream) const {
-    if (!arguments_) {
+  static void run(Problem const &problem, GemmArguments const &given, void *workspace,
+                  size_t workspace_bytes, cudaStream_t stream) {
+    check_problem(problem);
+    if (problem.is_empty()) {
       return;
     }
-    if (size_t const needed = workspace_size()) {
-      if (!workspace || workspace_bytes < needed) {
-        fail(Status::kErrorWorkspaceNull, "it needs a workspace of ", needed,
-             " bytes, and was given ", workspace ? workspace_bytes : 0);
-      }
-      check_pointer("workspace", workspace, 16);
-      check_reachable("workspace", workspace);
-    }
-    Status const status = start<G>(*arguments_, workspace, stream);
+    Arguments const arguments = checked(problem, given);
+    check_workspace(workspace, workspace_bytes, G::get_workspace_size(arguments));
+    Status const status = start<G>(arguments, workspace, stream);
     if (status != Status::kSuccess) {
       check(cudaGetLastError());
-      fail(status, "the kernel did not start: ", cutlass::cutlassGetStatusString(status));
+      fail(status, "the kernel did not start: ", cutlassGetStatusString(status));
     }
   }
 };
 
-template <class G>
-Launch<G> prepare(GemmConfiguration const *configuration,
-                  GemmArguments const *arguments) {
+inline Problem problem_of(GemmConfiguration const *configuration,
+                          GemmArguments const &x) {
   auto const &c = required("configuration", configuration);
-  auto const &x = required("arguments", arguments);
-  Problem const problem{c.problem_size,
-                        {"A", x.A, "lda", c.lda},
-                        {"B", x.B, "ldb", c.ldb},
-                        {"C", x.C, "ldc", c.ldc},
-                        {"D", x.D, "ldd", c.ldd},
-                        c.split_k_slices};
-  return {problem, x};
+  return {c.problem_size,
+          {"A", x.A, "lda", c.lda},
+          {"B", x.B, "ldb", c.ldb},
+          {"C", x.C, "ldc", c.ldc},
+          {"D", x.D, "ldd", c.ldd},
+          c.split_k_slices};
+}
+
+inline Problem problem_of(GemmPlanarComplexBatchedConfiguration const *configuration,
+                          GemmArguments const &x, int batch_count) {
+  auto const &c = required("configuration", configuration);
+  return {c.problem_size,
+          {"A", x.A, "lda", c.lda, c.imag_stride_A, c.batched_stride_A},
+          {"B", x.B, "ldb", c.ldb, c.imag_stride_B, c.batched_stride_B},
+          {"C", x.C, "ldc", c.ldc, c.imag_stride_C, c.batched_stride_C},
+          {"D", x.D, "ldd", c.ldd, c.imag_stride_D, c.batched_stride_D},
+          /* split_k_slices */ 1,
+          batch_count,
+          /* planes */ 2};
 }
 
 template <class G>
-Launch<G> prepare(GemmPlanarComplexBatchedConfiguration const *configuration,
-                  GemmArguments const *arguments, int batch_count) {
-  auto const &c = required("configuration", configuration);
-  auto const &x = required("arguments", arguments);
-  Problem const problem{c.problem_size,
-                        {"A", x.A, "lda", c.lda, c.imag_stride_A, c.batched_stride_A},
-                        {"B", x.B, "ldb", c.ldb, c.imag_stride_B, c.batched_stride_B},
-                        {"C", x.C, "ldc", c.ldc, c.imag_stride_C, c.batched_stride_C},
-                        {"D", x.D, "ldd", c.ldd, c.imag_stride_D, c.batched_stride_D},
-                        1,
-                        batch_count};
-  bool const overlaps = !c.imag_stride_D || (batch_count > 1 && !c.batched_stride_D);
-  if (overlaps && !problem.is_empty()) {
-    fail(Status::kErrorInvalidLayout, c.imag_stride_D ? "batched" : "imag",
-         "_stride_D is 0, so results would overwrite each other");
-  }
-  return {problem, x};
-}
-
-template <class G>
-void RealGemm<G>::workspace_size(GemmConfiguration const *configuration,
-                                 GemmArguments const *arguments, size_t *bytes) {
+void RealGemm<G>::workspace_size(GemmConfiguration const *configuration, size_t *bytes) {
   check_pointer("bytes", bytes);
-  *bytes = prepare<G>(configuration, arguments).workspace_size();
+  *bytes = Launch<G>::workspace_size(problem_of(configuration, {}));
 }
 
 template <class G>
 void RealGemm<G>::can_implement(GemmConfiguration const *configuration,
                                 GemmArguments const *arguments) {
-  prepare<G>(configuration, arguments);
+  auto const &given = required("arguments", arguments);
+  Launch<G>::can_implement(problem_of(configuration, given), given);
 }
 
 template <class G>
 void RealGemm<G>::run(GemmConfiguration const *configuration,
                       GemmArguments const *arguments, void *workspace,
                       size_t workspace_bytes, cudaStream_t stream) {
-  prepare<G>(configuration, arguments).run(workspace, workspace_bytes, stream);
+  auto const &given = required("arguments", arguments);
+  Launch<G>::run(problem_of(configuration, given), given, workspace, workspace_bytes,
+                 stream);
 }
 
 template <class G>
 void PlanarGemm<G>::workspace_size(
-    GemmPlanarComplexBatchedConfiguration const *configuration,
-    GemmArguments const *arguments, int batch_count, size_t *bytes) {
+    GemmPlanarComplexBatchedConfiguration const *configuration, int batch_count,
+    size_t *bytes) {
   check_pointer("bytes", bytes);
-  *bytes = prepare<G>(configuration, arguments, batch_count).workspace_size();
+  *bytes = Launch<G>::workspace_size(problem_of(configuration, {}, batch_count));
 }
 
 template <class G>
 void PlanarGemm<G>::can_implement(
     GemmPlanarComplexBatchedConfiguration const *configuration,
     GemmArguments const *arguments, int batch_count) {
-  prepare<G>(configuration, arguments, batch_count);
+  auto const &given = required("arguments", arguments);
+  Launch<G>::can_implement(problem_of(configuration, given, batch_count), given);
 }
 
 template <class G>
 void PlanarGemm<G>::run(GemmPlanarComplexBatchedConfiguration const *configuration,
                         GemmArguments const *arguments, int batch_count,
                         void *workspace, size_t workspace_bytes, cudaStream_t stream) {
-  prepare<G>(configuration, arguments, batch_count)
-      .run(workspace, workspace_bytes, stream);
+  auto const &given = required("arguments", arguments);
+  Launch<G>::run(problem_of(configuration, given, batch_count), given, workspace,
+                 workspace_bytes, stream);
 }
 
 }  // namespace cudnngen

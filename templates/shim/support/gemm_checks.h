@@ -2,7 +2,9 @@
 // kernels fault or give wrong results. These checks come first, and say what is wrong.
 #pragma once
 
+#include <algorithm>
 #include <climits>
+#include <cstdlib>
 
 #include "device.h"
 #include "gemm_traits.h"
@@ -30,6 +32,7 @@ struct Problem {
   Operand a, b, c, d;
   int split_k_slices = 1;
   int batch_count = 1;
+  int planes = 1;
 
   bool is_empty() const { return size.m() == 0 || size.n() == 0 || batch_count == 0; }
 };
@@ -73,6 +76,29 @@ inline void check_sizes(Problem const &problem) {
   }
 }
 
+// Taken from the shortest up, each of D's strides must clear all that lies within it.
+template <class Matrix>
+void check_no_overlap(Problem const &problem) {
+  struct Axis {
+    int64_t stride, count;
+    char const *name;
+  };
+  Operand const &d = problem.d;
+  int const m = problem.size.m(), n = problem.size.n();
+  Axis axes[] = {{d.ld, Matrix::kRowMajor ? m : n, "ldd"},
+                 {std::abs(d.imag_stride), problem.planes, "imag_stride_D"},
+                 {std::abs(d.batched_stride), problem.batch_count, "batched_stride_D"}};
+  std::stable_sort(axes, axes + 3, [](Axis x, Axis y) { return x.stride < y.stride; });
+  int64_t span = Matrix::kRowMajor ? n : m;
+  for (Axis const &axis : axes) {
+    if (axis.count > 1 && axis.stride < span) {
+      fail(Status::kErrorInvalidLayout, axis.name, " is ", axis.stride, ", but below ",
+           span, " results would overwrite each other");
+    }
+    span += axis.stride * (axis.count - 1);
+  }
+}
+
 template <class Traits>
 bool alike(Operand const &c, Operand const &d) {
   return std::is_same_v<typename Traits::C, typename Traits::D> && c.ld == d.ld &&
@@ -89,6 +115,7 @@ void check_operands(Problem const &problem) {
   if (problem.c.data) {
     check_operand<typename Traits::C>(problem.c, m, n);
   }
+  check_no_overlap<typename Traits::D>(problem);
   if (problem.d.data == problem.a.data || problem.d.data == problem.b.data) {
     fail(Status::kErrorInvalidProblem, "D may be C, but it may not be A or B");
   }
@@ -98,7 +125,7 @@ void check_operands(Problem const &problem) {
 }
 
 template <class Traits>
-void check_gpu(Problem const &problem) {
+void check_gpu(size_t shared_bytes) {
   int const needed = Traits::kArchitecture, found = compute_capability();
   if (Traits::kExactArchitecture ? found != needed : found < needed) {
     fail(Status::kErrorArchMismatch, "it needs an sm_", needed, " GPU",
@@ -106,6 +133,14 @@ void check_gpu(Problem const &problem) {
          found);
   }
   check_built_for_this_gpu();
+  size_t const most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  if (shared_bytes > most) {
+    fail(Status::kErrorNotSupported, "it needs ", shared_bytes, " bytes of shared ",
+         "memory, and this GPU has ", most, "; give it a smaller tile or fewer stages");
+  }
+}
+
+inline void check_reachable(Problem const &problem) {
   for (Operand const &operand : {problem.a, problem.b, problem.c, problem.d}) {
     if (operand.data) {
       check_reachable(operand.name, operand.data);
@@ -113,12 +148,16 @@ void check_gpu(Problem const &problem) {
   }
 }
 
-inline void check_shared_memory(size_t needed) {
-  size_t const most = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  if (needed > most) {
-    fail(Status::kErrorNotSupported, "it needs ", needed, " bytes of shared memory, and ",
-         "this GPU has ", most, "; give it a smaller tile or fewer stages");
+inline void check_workspace(void const *workspace, size_t given, size_t needed) {
+  if (needed == 0) {
+    return;
   }
+  if (!workspace || given < needed) {
+    fail(Status::kErrorWorkspaceNull, "it needs a workspace of ", needed,
+         " bytes, and was given ", workspace ? given : 0);
+  }
+  check_pointer("workspace", workspace, 16);
+  check_reachable("workspace", workspace);
 }
 
 template <class Traits>

@@ -49,8 +49,7 @@ struct Memory {
 template <class Gemm>
 struct RealGemm {
   /// Gives the number of bytes of GPU memory that a run needs as its workspace.
-  static void workspace_size(GemmConfiguration const *configuration,
-                             GemmArguments const *arguments, size_t *bytes);
+  static void workspace_size(GemmConfiguration const *configuration, size_t *bytes);
 
   /// Checks sizes, strides, pointers and the current GPU as a run does.
   static void can_implement(GemmConfiguration const *configuration,
@@ -66,8 +65,7 @@ template <class Gemm>
 struct PlanarGemm {
   /// Gives the number of bytes of GPU memory that a run needs as its workspace.
   static void workspace_size(GemmPlanarComplexBatchedConfiguration const *configuration,
-                             GemmArguments const *arguments, int batch_count,
-                             size_t *bytes);
+                             int batch_count, size_t *bytes);
 
   /// Checks sizes, strides, pointers and the current GPU as a run does.
   static void can_implement(GemmPlanarComplexBatchedConfiguration const *configuration,
