@@ -8,7 +8,7 @@ __all__ = ["render"]
 
 def render(bindings: Bindings) -> Project:
     project = crate.render(bindings)
-    if not bindings.profile.section("roles").values:
+    if "roles" not in bindings.profile.source.values:
         return project
     from cudnngen.targets.rust.checked import with_checked_layer
 

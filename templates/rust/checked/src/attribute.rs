@@ -101,8 +101,11 @@ pub(crate) unsafe fn write_objects(
 
 /// How many values there are, at most.
 pub(crate) fn count(of: &Object, name: Name, tag: Tag) -> Result<usize> {
+    let call = library::getter()?;
     // SAFETY: with no capacity, nothing is written.
-    unsafe { library::get(library::getter()?, of, name, tag, 0, ptr::null_mut()) }
+    let asked = unsafe { library::get(call, of, name, tag, 0, ptr::null_mut()) };
+    // Some attributes of one value refuse the question. A real error comes again with the read.
+    Ok(asked.unwrap_or(1))
 }
 
 /// # Safety

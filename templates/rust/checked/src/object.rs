@@ -2,6 +2,7 @@
 
 //! Handles that know their owner, and what the library holds on to through them.
 
+use std::any::TypeId;
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -27,12 +28,18 @@ impl Threads for Exclusive {
     const TAKES_TURNS: bool = true;
 }
 
+/// A public type of handle.
+pub(crate) trait Kind: 'static {
+    type Threads: Threads;
+}
+
 /// A counted reference to a C object, which the last one destroys.
 #[derive(Clone)]
 pub(crate) struct Object(Arc<Inner>);
 
 struct Inner {
     raw: *mut c_void,
+    kind: TypeId,
     half_set: AtomicBool,
     state: Mutex<State>,
 }
@@ -53,11 +60,8 @@ struct State {
 }
 
 impl Object {
-    pub(crate) fn new<T: Threads>(
-        raw: *mut c_void,
-        destroy: Option<unsafe fn(*mut c_void)>,
-    ) -> Self {
-        let turns = Vec::from_iter(T::TAKES_TURNS.then(Arc::default));
+    pub(crate) fn new<K: Kind>(raw: *mut c_void, destroy: Option<unsafe fn(*mut c_void)>) -> Self {
+        let turns = Vec::from_iter(K::Threads::TAKES_TURNS.then(Arc::default));
         let kept = Vec::new();
         let state = Mutex::new(State {
             destroy,
@@ -67,6 +71,7 @@ impl Object {
         let half_set = AtomicBool::new(false);
         Self(Arc::new(Inner {
             raw,
+            kind: TypeId::of::<K>(),
             half_set,
             state,
         }))
@@ -133,15 +138,12 @@ impl Object {
         drop(released);
     }
 
-    /// A handle that a getter returned: one that this keeps at any depth, or else a part of this.
-    pub(crate) fn lend<T: Threads>(&self, raw: *mut c_void) -> Option<Object> {
-        if raw.is_null() {
-            return None;
-        }
+    /// The object of this kind and address among those that this keeps, at any depth.
+    pub(crate) fn find<K: Kind>(&self, raw: *mut c_void) -> Option<Object> {
         let mut reached = vec![self.clone()];
         let mut next = 0;
         while let Some(object) = reached.get(next).cloned() {
-            if object.raw() == raw {
+            if object.raw() == raw && object.0.kind == TypeId::of::<K>() {
                 return Some(object);
             }
             for (_, each) in &lock(&object.0.state).kept {
@@ -151,9 +153,19 @@ impl Object {
             }
             next += 1;
         }
-        let view = Object::new::<T>(raw, None);
-        view.keep("source", self);
-        Some(view)
+        None
+    }
+
+    /// A handle that a getter returned: one that this keeps, or else a part of this.
+    pub(crate) fn lend<K: Kind>(&self, raw: *mut c_void) -> Option<Object> {
+        if raw.is_null() {
+            return None;
+        }
+        self.find::<K>(raw).or_else(|| {
+            let view = Object::new::<K>(raw, None);
+            view.keep("source", self);
+            Some(view)
+        })
     }
 }
 
@@ -230,7 +242,7 @@ macro_rules! handle {
                     #[allow(clippy::let_unit_value)]
                     let _ = unsafe { $destroy(raw.cast()) };
                 }
-                Self::wrap($crate::object::Object::new::<$crate::object::$threads>(raw.cast(), Some(destroy)))
+                Self::wrap($crate::object::Object::new::<Self>(raw.cast(), Some(destroy)))
             }
 
             /// Wraps a handle that belongs to someone else, and will not destroy it.
@@ -240,7 +252,7 @@ macro_rules! handle {
             /// The handle must stay valid for as long as the result, or any object that it is set
             /// on, exists. Its other users must keep to this type's rules for threads.
             pub unsafe fn borrow_raw(raw: $raw) -> Self {
-                Self::wrap($crate::object::Object::new::<$crate::object::$threads>(raw.cast(), None))
+                Self::wrap($crate::object::Object::new::<Self>(raw.cast(), None))
             }
 
             /// The handle for the raw crate, valid for as long as this exists.
@@ -268,12 +280,20 @@ macro_rules! handle {
             }
 
             pub(crate) fn lent_by(owner: &$crate::object::Object, raw: $raw) -> Option<Self> {
-                owner.lend::<$crate::object::$threads>(raw.cast()).map(Self::wrap)
+                owner.lend::<Self>(raw.cast()).map(Self::wrap)
+            }
+
+            pub(crate) fn kept_by(owner: &$crate::object::Object, raw: $raw) -> Option<Self> {
+                owner.find::<Self>(raw.cast()).map(Self::wrap)
             }
 
             fn wrap(object: $crate::object::Object) -> Self {
                 Self(object, ::std::marker::PhantomData)
             }
+        }
+
+        impl $crate::object::Kind for $name {
+            type Threads = $crate::object::$threads;
         }
 
         impl ::std::fmt::Debug for $name {

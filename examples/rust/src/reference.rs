@@ -1,0 +1,47 @@
+//! Tensors are NHWC, and their shapes are given as cuDNN takes them: `[n, c, h, w]`.
+
+use std::hash::{BuildHasher, RandomState};
+
+use crate::Result;
+
+/// Eighths from -1 to 1, which tensor cores multiply without rounding.
+pub fn random(shape: [i32; 4]) -> Vec<f32> {
+    let source = RandomState::new();
+    let draw = |index| (source.hash_one(index) % 17) as f32 / 8.0 - 1.0;
+    (0..shape.iter().product()).map(draw).collect()
+}
+
+/// Cross-correlation with a stride of 1, padded so that height and width stay.
+pub fn convolve(
+    x: &[f32],
+    [n, c, h, w]: [i32; 4],
+    filter: &[f32],
+    [k, _, r, s]: [i32; 4],
+) -> Vec<f32> {
+    let output = |at: i32| {
+        let (image, row, column, map) = (at / (h * w * k), at / (w * k) % h, at / k % w, at % k);
+        let product = |tap: i32| {
+            let (row, column) = (row + tap / (s * c) - r / 2, column + tap / c % s - s / 2);
+            if !(0..h).contains(&row) || !(0..w).contains(&column) {
+                return 0.0;
+            }
+            let input = ((image * h + row) * w + column) * c + tap % c;
+            x[input as usize] * filter[(map * r * s * c + tap) as usize]
+        };
+        (0..r * s * c).map(product).sum()
+    };
+    (0..n * h * w * k).map(output).collect()
+}
+
+pub fn compare(what: &str, found: &[f32], expected: &[f32]) -> Result<()> {
+    let close = found
+        .iter()
+        .zip(expected)
+        .filter(|(a, b)| (*a - *b).abs() < 1e-3)
+        .count();
+    if close != expected.len() || close != found.len() {
+        return Err(format!("{what}: only {close} of {} values match", expected.len()).into());
+    }
+    println!("{what}: all {close} values match the CPU's");
+    Ok(())
+}

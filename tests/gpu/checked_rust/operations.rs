@@ -1,0 +1,148 @@
+//! What the examples leave out. It is built among them, and takes the name of one check.
+#![allow(deprecated)]
+
+use std::ptr::null_mut;
+
+use cudnn_checked::{sys::*, *};
+use cudnn_examples::reference::{compare, convolve, random};
+use cudnn_examples::{use_first_gpu, Buffer, Result};
+
+#[allow(dead_code)]
+#[path = "fused_graph.rs"]
+mod fused_graph;
+
+const X: [i32; 4] = [2, 3, 5, 9];
+const W: [i32; 4] = [4, 3, 3, 1];
+const Y: [i32; 4] = [2, 4, 5, 9];
+
+fn tensor(data_type: cudnnDataType_t, [n, c, h, w]: [i32; 4]) -> Result<TensorDescriptor> {
+    let mut made = TensorDescriptor::new()?;
+    set_tensor_4d_descriptor(&mut made, CUDNN_TENSOR_NHWC, data_type, n, c, h, w)?;
+    Ok(made)
+}
+
+/// A `Buffer` moves 32-bit words, so a double is two.
+fn upload(data_type: cudnnDataType_t, values: &[f32]) -> Result<Buffer> {
+    if data_type == CUDNN_DATA_FLOAT {
+        return Buffer::upload(values);
+    }
+    let doubles = values.iter().map(|&each| f64::from(each).to_bits());
+    let words = doubles.flat_map(|bits| [bits as u32, (bits >> 32) as u32]);
+    Buffer::upload(&Vec::from_iter(words.map(f32::from_bits)))
+}
+
+fn download(data_type: cudnnDataType_t, buffer: &Buffer) -> Result<Vec<f32>> {
+    let words = buffer.download()?;
+    if data_type == CUDNN_DATA_FLOAT {
+        return Ok(words);
+    }
+    let bits = |pair: &[f32]| u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
+    Ok(words.chunks(2).map(|pair| f64::from_bits(bits(pair)) as f32).collect())
+}
+
+/// A factor of the wrong width would be read as a very different number.
+fn scales(handle: Handle) -> Result<()> {
+    for kind in [CUDNN_DATA_FLOAT, CUDNN_DATA_DOUBLE] {
+        let (x_desc, y_desc) = (tensor(kind, X)?, tensor(kind, Y)?);
+        let (mut w_desc, mut conv) = (FilterDescriptor::new()?, ConvolutionDescriptor::new()?);
+        set_filter_nd_descriptor(&mut w_desc, kind, CUDNN_TENSOR_NHWC, &W)?;
+        set_convolution_2d_descriptor(&mut conv, 1, 0, 1, 1, 1, 1, CUDNN_CROSS_CORRELATION, kind)?;
+        let best = find_convolution_forward_algorithm(&handle, &x_desc, &w_desc, &conv, &y_desc, 8)?[0];
+        let [host_x, host_w, before] = [X, W, Y].map(random);
+        let (x, w, y) = (upload(kind, &host_x)?, upload(kind, &host_w)?, upload(kind, &before)?);
+        let space = Buffer::new(best.memory)?;
+        unsafe {
+            convolution_forward(
+                &handle, 1.5, &x_desc, x.address(), &w_desc, w.address(), &conv, best.algo,
+                space.address(), best.memory, -0.25, &y_desc, y.address(),
+            )?;
+        }
+        let convolved = convolve(&host_x, X, &host_w, W);
+        let expected = convolved.iter().zip(before).map(|(new, old)| 1.5 * new - 0.25 * old);
+        compare("convolution", &download(kind, &y)?, &Vec::from_iter(expected))?;
+    }
+    Ok(())
+}
+
+fn batch_norm(handle: Handle) -> Result<()> {
+    const EPSILON: f32 = 0.01;
+    let (mode, x_desc) = (CUDNN_BATCHNORM_SPATIAL, tensor(CUDNN_DATA_FLOAT, X)?);
+    let mut statistics = TensorDescriptor::new()?;
+    derive_bn_tensor_descriptor(&mut statistics, &x_desc, mode)?;
+    assert_eq!(get_tensor_nd_descriptor(&statistics)?.dim_a, [1, 3, 1, 1]);
+    let (host_x, scale, bias) = (random(X), [0.5, -2.0, 3.0], [1.0, 0.25, -4.0]);
+    let [x, on_scale, on_bias] = [&host_x[..], &scale, &bias].map(|it| Buffer::upload(it).unwrap());
+    let (y, means, inverses) = (Buffer::new(4 * host_x.len())?, Buffer::new(12)?, Buffer::new(12)?);
+    unsafe {
+        batch_normalization_forward_training(
+            &handle, mode, 1.0, 0.0, &x_desc, x.address(), &x_desc, y.address(), &statistics,
+            on_scale.address(), on_bias.address(), 1.0, null_mut(), null_mut(), EPSILON.into(),
+            means.address(), inverses.address(),
+        )?;
+    }
+    let average = |c: usize, of: &dyn Fn(f32) -> f32| {
+        host_x[c..].iter().step_by(3).map(|&each| of(each)).sum::<f32>() / 90.0
+    };
+    let mean = [0, 1, 2].map(|c| average(c, &|it| it));
+    let inverse = [0, 1, 2].map(|c| (average(c, &|it| (it - mean[c]).powi(2)) + EPSILON).powf(-0.5));
+    let channels = host_x.iter().zip((0..3).cycle());
+    let expected = channels.map(|(x, c)| (x - mean[c]) * inverse[c] * scale[c] + bias[c]);
+    compare("mean", &means.download()?, &mean)?;
+    compare("inverse deviation", &inverses.download()?, &inverse)?;
+    compare("batch norm", &y.download()?, &Vec::from_iter(expected))
+}
+
+fn threads(mut handle: Handle) -> Result<()> {
+    let (plan, raw) = (fused_graph::plan(&handle)?, handle.as_raw());
+    let json = || plan.get_string(CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION);
+    let before = json()?;
+    let other = std::thread::spawn(move || {
+        for _ in 0..1000 {
+            unsafe { set_stream(&mut handle, null_mut()) }.unwrap();
+        }
+    });
+    assert_eq!(json()?, before);
+    other.join().unwrap();
+    // The other thread has dropped the handle, which the plan keeps.
+    let kept = plan.get_handle(CUDNN_ATTR_EXECUTION_PLAN_HANDLE)?;
+    assert_eq!(kept.as_raw(), raw);
+    drop(plan);
+    assert!(get_stream(&kept)?.is_null());
+    fused_graph::plan(&kept)?;
+    println!("done");
+    Ok(())
+}
+
+fn getters(handle: Handle) -> Result<()> {
+    let mut parts = vec![fused_graph::plan(&handle)?];
+    for (name, kind) in [
+        (CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR),
+        (CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR),
+    ] {
+        let found = unsafe { parts[parts.len() - 1].get_descriptors(name, kind, Some(1))? };
+        assert_eq!(found.len(), 1);
+        parts.extend(found);
+    }
+    for part in &parts {
+        for name in (0..3000).map(cudnnBackendAttributeName_t) {
+            let _ = (part.get_i64_array(name), part.get_bool_array(name), part.get_string(name));
+            let _ = (part.get_pointer_array(name), part.get_handle(name));
+            let _ = part.get_array::<cudnnFraction_t>(name);
+        }
+    }
+    assert!(parts[0].get_i64(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE)? >= 0);
+    println!("done");
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    use_first_gpu()?;
+    let check = match std::env::args().nth(1).as_deref() {
+        Some("scales") => scales,
+        Some("batch_norm") => batch_norm,
+        Some("threads") => threads,
+        Some("getters") => getters,
+        _ => return Err("no such check".into()),
+    };
+    check(Handle::new()?)
+}

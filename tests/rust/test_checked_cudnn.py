@@ -1,0 +1,114 @@
+"""The checked crate for NVIDIA's headers, with the real library and no GPU."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from cudnngen import ir
+from cudnngen.roles import find_roles
+from cudnngen.sources import Source, load
+from tests.support import PINNED, ROOT, careless, run
+from tests.support.rust import (
+    build_program,
+    cargo,
+    generate_crate,
+    lint,
+    write_program,
+)
+
+PROGRAMS = Path(__file__).parent / "checked"
+NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
+FUNCTION = re.compile(
+    r'((?:^///.*\n)+)#\[doc\(alias = "(\w+)"\)\]\n(#\[deprecated.*\n)?'
+    r"pub (unsafe )?fn [^(]+\(([^{]*)\) -> Result",
+    re.M,
+)
+
+
+@pytest.fixture(scope="module")
+def checked(cudnn_crate):
+    return cudnn_crate / "checked"
+
+
+@pytest.fixture(scope="module")
+def program(checked, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("checked")
+    return build_program(folder, PROGRAMS / "real_library.rs", checked)
+
+
+@pytest.mark.parametrize("check", ["descriptors", "errors", "attributes", "lifetimes"])
+def test_on_the_real_library(program, check):
+    run(program, check, env=NO_GPU)
+
+
+def test_the_manuals_example(checked, tmp_path):
+    manual = (ROOT / "docs" / "checked-rust.md").read_text("utf-8")
+    run(build_program(tmp_path, manual.split("```rust")[1].split("```")[0], checked))
+
+
+def test_callbacks_may_panic_call_back_in_and_be_replaced(program):
+    assert "in a callback" in run(program, "callbacks").stderr
+
+
+def test_100_000_cycles_do_not_grow_memory(program):
+    assert int(run(program, "memory").stdout) < 512  # KiB
+    assert int(run(program, "memory", "with a leak").stdout) > 5000
+
+
+def test_a_missing_library_is_an_error_and_not_a_panic(program, tmp_path):
+    result = run(program, "errors", env={"CUDNN_LIBRARY": tmp_path}, status=1)
+    assert result.stderr.startswith("Error: cudnnCreateTensorDescriptor: ")
+    assert str(tmp_path) in result.stderr
+
+
+def test_careless_arguments_crash_no_safe_function(checked, tmp_path):
+    built = build_program(tmp_path, careless.source(PINNED, checked), checked)
+    lines = run(built, 300, env=NO_GPU).stdout.splitlines()
+    successes = {name: int(count) for name, count in map(str.split, lines)}
+    assert len(successes) > 130
+    assert 0 < successes["get_convolution_nd_forward_output_dim"] < 300
+
+
+def test_what_must_not_compile(checked, tmp_path):
+    source = PROGRAMS / "rejected.rs"
+    write_program(tmp_path, source, checked)
+    output = cargo("check", "--message-format=json", cwd=tmp_path, status=101).stdout
+    messages = [json.loads(line).get("message") for line in output.splitlines()]
+    found = {
+        (span["line_start"], each["code"]["code"])
+        for each in messages
+        if each and each["level"] == "error"
+        for span in each["spans"]
+        if span["is_primary"]
+    }
+    assert found == {
+        (number, marked[1])
+        for number, line in enumerate(source.read_text().splitlines(), 1)
+        if (marked := re.search(r"\S // (\w+)$", line))
+    }
+
+
+def test_each_release_is_whole_and_clean(release, cudnn_crate, tmp_path):
+    root = cudnn_crate
+    if release != PINNED:
+        root = generate_crate(tmp_path, "--cudnn", release)
+    lint(root / "checked")
+    cargo("doc", "--no-deps", cwd=root / "checked")
+
+    loaded = load(Source(cudnn=release), docs=False)
+    calls = find_roles(loaded.api, loaded.profile).calls
+    found = FUNCTION.findall((root / "checked/src/functions.rs").read_text())
+    assert [name for _, name, *_ in found] == list(calls)
+    for doc, name, deprecated, unsafe, parameters in found:
+        function = loaded.api.by_name[name]
+        assert bool(deprecated) == (function.deprecated is not None), name
+        assert bool(unsafe) == ("/// # Safety\n" in doc), name
+        takes_addresses = re.search(r"\*(mut|const)|: sys::cuda", parameters)
+        takes_a_graph = any(
+            isinstance(each.type, ir.Named) and "BackendDescriptor_t" in each.type.name
+            for each in function.parameters
+        )
+        trusts = takes_a_graph or calls[name].hazard or name == "cudnnFusedOpsExecute"
+        assert bool(unsafe) == bool(takes_addresses or trusts), name
