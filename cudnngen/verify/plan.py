@@ -213,7 +213,8 @@ class Plan:
         for number, (shape, data) in enumerate(zip(parameters, sent, strict=True), 1):
             before = meaning(data, shape)
             after = {meaning(bytes.fromhex(each[number]), shape) for each in calls}
-            if shape.kind == "pointer" and before in after:
+            is_copied = len(bound) > number and bound[number] is UNKNOWN
+            if shape.kind == "pointer" and (before in after or is_copied):
                 after.discard(hex(0))  # From an overload that cannot take an address.
             for wrong in sorted(after - {before}):
                 yield f"argument {number} was {before}, and arrived as {wrong}"

@@ -126,25 +126,35 @@ public final class Driver {
         throw new IllegalStateException("its getter reads no byte of the record");
     }
 
-    /** Calls each overload. Answers for the one that passes most addresses as they are. */
+    /** Calls each overload, and last the one that passes most addresses as they are. */
     static String call(String name, String form, String[] words) throws Exception {
         Method[] overloads = Arrays.stream(global.getMethods())
             .filter(each -> each.getName().equals(name) && Modifier.isStatic(each.getModifiers()))
-            .filter(each -> each.getParameterCount() == words.length)
+            .filter(each -> each.getParameterCount() == words.length && !readsResult(each))
             .sorted(Comparator.comparingLong(each -> -Arrays.stream(each.getParameters()).filter(Driver::isCopied).count()))
             .toArray(Method[]::new);
         if (overloads.length == 0) throw new NoSuchMethodException(name + " with " + words.length + " parameters");
-        String answer = null;
+        String[] types = new String[words.length];
+        Arrays.fill(types, "?"); // Until some overload takes the argument as it is.
+        String result = null;
+        String returns = null;
         for (Method method : overloads) {
             Object[] arguments = new Object[words.length];
             for (int i = 0; i < words.length; i++) {
                 Parameter parameter = method.getParameters()[i];
-                arguments[i] = isCopied(parameter) ? null : argument(words[i], parameter.getType());
+                if (isCopied(parameter)) continue;
+                arguments[i] = argument(words[i], parameter.getType());
+                types[i] = shape(parameter.getType(), parameter.getAnnotations());
             }
-            Object result = method.invoke(null, arguments);
-            answer = signature(method) + "\t" + shown(result, form, method.isAnnotationPresent(ByVal.class));
+            returns = shape(method.getReturnType(), method.getAnnotations());
+            result = shown(method.invoke(null, arguments), form, method.isAnnotationPresent(ByVal.class));
         }
-        return answer;
+        return "fn" + words.length + " " + returns + " " + String.join(" ", types) + "\t" + result;
+    }
+
+    /** Such an overload would read memory at the made-up address that C returns. */
+    static boolean readsResult(Method method) {
+        return method.getReturnType().isArray() || java.nio.Buffer.class.isAssignableFrom(method.getReturnType());
     }
 
     /** A string, an array, a buffer or an output, whose address only JNI knows. */

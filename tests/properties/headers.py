@@ -236,4 +236,6 @@ def headers(draw, kinds, size):
     writer = Writer(draw)
     lines = [f"#include <{name}.h>" for name in ("stdbool", "stddef", "stdint")]
     lines += [getattr(writer, writer.pick(kinds))() for _ in range(size)]
-    return "\n".join([*lines, "int always_bound(void);", ""])
+    return "\n".join(
+        [*lines, "int *always_bound(const int *, const char *, void **);", ""]
+    )
