@@ -7,7 +7,7 @@ import click
 
 from cudnngen.cli import options
 from cudnngen.diff import load_side
-from cudnngen.errors import note
+from cudnngen.errors import InputError, note
 from cudnngen.traces import advice
 from cudnngen.traces.reading import read_calls
 from cudnngen.traces.report import advised, sections
@@ -25,6 +25,10 @@ from cudnngen.traces.timeline import timeline
 @options.one("--perfetto", of="FILE", help="Write a timeline, as Trace Event JSON.")
 def report(file: Path, against: str | None, perfetto: Path | None) -> None:
     """Sum up a trace: calls, failures, memory, leaks and deprecated calls."""
+    if perfetto and perfetto.exists() and perfetto.samefile(file):
+        raise InputError(
+            f"--perfetto {perfetto} is the trace itself", "name a new file"
+        )
     other = None if against is None else load_side(against)
     summary = Summary()
     with timeline(perfetto) if perfetto else nullcontext() as events:
@@ -35,7 +39,7 @@ def report(file: Path, against: str | None, perfetto: Path | None) -> None:
     successors = advice.for_deprecated(summary.release, summary.deprecated)
     click.echo("\n\n".join(sections(summary, successors)))
     if not summary.total.calls:
-        note("note: a tracer sees no calls into a library that is linked statically")
+        note("note: calls go unseen if a program links statically or uses dlsym")
     if other:
         absent = advice.absent(other, summary.functions)
         click.echo(f"\n{advised(f'Not in {other.label}', summary, absent)}")

@@ -7,6 +7,7 @@ from collections import Counter
 
 import pytest
 
+from tests.support import require, run
 from tests.trace.kit import calls_in
 
 FEW, MANY = 500, 7000  # Of three calls: within the allowance, and beyond it.
@@ -53,6 +54,16 @@ def test_a_reused_file_descriptor_is_not_written_to(kit, trace, tmp_path):
     kit.run("closes_all", trace=trace, cwd=tmp_path)
     assert (tmp_path / "own").read_text() == ""
     assert len(calls_in(trace)) == 6
+
+
+def test_relative_paths_outlast_a_scripts_change_of_folder(kit, tmp_path):
+    require("bash")
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "hooks.so").symlink_to(kit.folder / "libhooks.so")
+    env = kit.environment("trace") | {"CUDNN_TRACE_HOOKS": "hooks.so"}
+    script = 'cd inner; "$0" plain'
+    result = run("bash", "-c", script, kit.program, env=env, cwd=tmp_path)
+    assert len(calls_in(tmp_path / "trace")) == result.stdout.count("ApiName") == 3
 
 
 def test_the_tracer_appends(kit, trace):

@@ -85,14 +85,17 @@ def test_the_timeline_replaces_no_trace_and_is_never_half_written(
     convolution, tmp_path
 ):
     whole = convolution.read_text()
-    report(convolution, "--perfetto", convolution, status=2)
-    assert convolution.read_text() == whole
+    another = tmp_path / "another"
+    another.write_text(whole)
+    for each in (convolution, another):
+        report(convolution, "--perfetto", each, status=2)
+        assert each.read_text() == whole
     earlier = tmp_path / "timeline.json"
     earlier.write_text("earlier")
     convolution.write_text(whole + whole.replace('"format":1', '"format":2'))
     assert "format 2" in report(convolution, "--perfetto", earlier, status=2).stderr
     assert earlier.read_text() == "earlier"
-    assert set(tmp_path.iterdir()) == {convolution, earlier}
+    assert set(tmp_path.iterdir()) == {convolution, another, earlier}
 
 
 def test_a_trace_reads_up_to_its_last_whole_line(convolution):

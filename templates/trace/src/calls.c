@@ -40,15 +40,19 @@ static const char *setting(const char *variable)
     return value && *value ? value : NULL;
 }
 
+/* In place, because bash has a setenv of its own, which does nothing before its main. */
 static void make_absolute(const char *variable)
 {
-    const char *path = setting(variable);
-    char *folder = path && *path != '/' ? getcwd(NULL, 0) : NULL, *absolute;
-    if (folder && asprintf(&absolute, "%s/%s", folder, path) >= 0) {
-        setenv(variable, absolute, true);
-        free(absolute);
+    size_t length = strlen(variable);
+    for (char **entry = environ; entry && *entry; entry++) {
+        if (strncmp(*entry, variable, length) != 0 || (*entry)[length] != '=')
+            continue;
+        const char *path = *entry + length + 1;
+        char *folder = *path && *path != '/' ? getcwd(NULL, 0) : NULL, *absolute;
+        if (folder && asprintf(&absolute, "%s=%s/%s", variable, folder, path) >= 0)
+            *entry = absolute;
+        free(folder);
     }
-    free(folder);
 }
 
 /* The program may change its folder before its first call, or before it starts another. */

@@ -70,8 +70,10 @@ static void report(struct trace_call *call, const struct buffer *buffer)
     const struct part *use = &buffer->use;
     const struct tensor *tensor = &use->tensor;
     const char *kind = tensor->is_on_host ? "host" : "tensor";
-    trace_record_access(call, &(struct trace_access){use->name, kind, use->direction,
-                                                     buffer->address, &tensor->layout, &tensor->id});
+    struct trace_access access = {
+        use->name, kind, use->direction, buffer->address, &tensor->layout, &tensor->id,
+    };
+    trace_record_access(call, &access);
     if (!tensor->is_on_host)
         trace_hook_stand_in(call, use->direction, buffer->address, &tensor->layout);
 }
