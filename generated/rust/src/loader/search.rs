@@ -71,6 +71,12 @@ impl Search {
             }
             return self.folders(places::at_or_under(&chosen));
         }
+        // A C++ shim is built with the crate, and is shipped beside the program.
+        if let Some(built) = option_env!("CUDNNGEN_BUILT_FILE") {
+            let files = [Ok(PathBuf::from(built)), std::env::current_exe()];
+            let folders = files.iter().flatten().filter_map(|it| it.parent());
+            self.folders(folders.map(Path::to_owned).collect())?;
+        }
         self.folders(places::wheels())?;
         self.folders(places::conda())?;
         match Handle::open(Path::new(&self.file)) {

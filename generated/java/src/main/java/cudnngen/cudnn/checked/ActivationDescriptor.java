@@ -32,12 +32,12 @@ public final class ActivationDescriptor extends NativeObject<cudnngen.cudnn.cudn
 
     @Override
     cudnngen.cudnn.cudnnActivationStruct pointer() {
-        return cudnngen.cudnn.cudnnActivationStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnActivationStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyActivationDescriptor")) {
-            call.check(cudnn.cudnnDestroyActivationDescriptor(cudnngen.cudnn.cudnnActivationStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyActivationDescriptor(new cudnngen.cudnn.cudnnActivationStruct(Values.pointer(address))));
         }
     }
 }

@@ -32,12 +32,12 @@ public final class AttnDescriptor extends NativeObject<cudnngen.cudnn.cudnnAttnS
 
     @Override
     cudnngen.cudnn.cudnnAttnStruct pointer() {
-        return cudnngen.cudnn.cudnnAttnStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnAttnStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyAttnDescriptor")) {
-            call.check(cudnn.cudnnDestroyAttnDescriptor(cudnngen.cudnn.cudnnAttnStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyAttnDescriptor(new cudnngen.cudnn.cudnnAttnStruct(Values.pointer(address))));
         }
     }
 }

@@ -638,12 +638,12 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     @Override
     cudnngen.cudnn.cudnnBackendDescriptor_t pointer() {
-        return cudnngen.cudnn.cudnnBackendDescriptor_t.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnBackendDescriptor_t(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnBackendDestroyDescriptor")) {
-            call.check(cudnn.cudnnBackendDestroyDescriptor(cudnngen.cudnn.cudnnBackendDescriptor_t.fromAddress(address)));
+            call.check(cudnn.cudnnBackendDestroyDescriptor(new cudnngen.cudnn.cudnnBackendDescriptor_t(Values.pointer(address))));
         }
     }
 }

@@ -32,12 +32,12 @@ public final class ConvolutionDescriptor extends NativeObject<cudnngen.cudnn.cud
 
     @Override
     cudnngen.cudnn.cudnnConvolutionStruct pointer() {
-        return cudnngen.cudnn.cudnnConvolutionStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnConvolutionStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyConvolutionDescriptor")) {
-            call.check(cudnn.cudnnDestroyConvolutionDescriptor(cudnngen.cudnn.cudnnConvolutionStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyConvolutionDescriptor(new cudnngen.cudnn.cudnnConvolutionStruct(Values.pointer(address))));
         }
     }
 }

@@ -30,12 +30,12 @@ public final class CtcLossDescriptor extends NativeObject<cudnngen.cudnn.cudnnCT
 
     @Override
     cudnngen.cudnn.cudnnCTCLossStruct pointer() {
-        return cudnngen.cudnn.cudnnCTCLossStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnCTCLossStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyCTCLossDescriptor")) {
-            call.check(cudnn.cudnnDestroyCTCLossDescriptor(cudnngen.cudnn.cudnnCTCLossStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyCTCLossDescriptor(new cudnngen.cudnn.cudnnCTCLossStruct(Values.pointer(address))));
         }
     }
 }

@@ -30,12 +30,12 @@ public final class DropoutDescriptor extends NativeObject<cudnngen.cudnn.cudnnDr
 
     @Override
     cudnngen.cudnn.cudnnDropoutStruct pointer() {
-        return cudnngen.cudnn.cudnnDropoutStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnDropoutStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyDropoutDescriptor")) {
-            call.check(cudnn.cudnnDestroyDropoutDescriptor(cudnngen.cudnn.cudnnDropoutStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyDropoutDescriptor(new cudnngen.cudnn.cudnnDropoutStruct(Values.pointer(address))));
         }
     }
 }

@@ -32,12 +32,12 @@ public final class FilterDescriptor extends NativeObject<cudnngen.cudnn.cudnnFil
 
     @Override
     cudnngen.cudnn.cudnnFilterStruct pointer() {
-        return cudnngen.cudnn.cudnnFilterStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnFilterStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyFilterDescriptor")) {
-            call.check(cudnn.cudnnDestroyFilterDescriptor(cudnngen.cudnn.cudnnFilterStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyFilterDescriptor(new cudnngen.cudnn.cudnnFilterStruct(Values.pointer(address))));
         }
     }
 }

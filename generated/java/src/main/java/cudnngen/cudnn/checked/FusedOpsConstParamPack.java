@@ -32,12 +32,12 @@ public final class FusedOpsConstParamPack extends NativeObject<cudnngen.cudnn.cu
 
     @Override
     cudnngen.cudnn.cudnnFusedOpsConstParamStruct pointer() {
-        return cudnngen.cudnn.cudnnFusedOpsConstParamStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnFusedOpsConstParamStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyFusedOpsConstParamPack")) {
-            call.check(cudnn.cudnnDestroyFusedOpsConstParamPack(cudnngen.cudnn.cudnnFusedOpsConstParamStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyFusedOpsConstParamPack(new cudnngen.cudnn.cudnnFusedOpsConstParamStruct(Values.pointer(address))));
         }
     }
 }

@@ -29,12 +29,12 @@ public final class FusedOpsPlan extends NativeObject<cudnngen.cudnn.cudnnFusedOp
 
     @Override
     cudnngen.cudnn.cudnnFusedOpsPlanStruct pointer() {
-        return cudnngen.cudnn.cudnnFusedOpsPlanStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnFusedOpsPlanStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyFusedOpsPlan")) {
-            call.check(cudnn.cudnnDestroyFusedOpsPlan(cudnngen.cudnn.cudnnFusedOpsPlanStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyFusedOpsPlan(new cudnngen.cudnn.cudnnFusedOpsPlanStruct(Values.pointer(address))));
         }
     }
 }

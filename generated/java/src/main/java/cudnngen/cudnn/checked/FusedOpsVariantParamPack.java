@@ -32,12 +32,12 @@ public final class FusedOpsVariantParamPack extends NativeObject<cudnngen.cudnn.
 
     @Override
     cudnngen.cudnn.cudnnFusedOpsVariantParamStruct pointer() {
-        return cudnngen.cudnn.cudnnFusedOpsVariantParamStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnFusedOpsVariantParamStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyFusedOpsVariantParamPack")) {
-            call.check(cudnn.cudnnDestroyFusedOpsVariantParamPack(cudnngen.cudnn.cudnnFusedOpsVariantParamStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyFusedOpsVariantParamPack(new cudnngen.cudnn.cudnnFusedOpsVariantParamStruct(Values.pointer(address))));
         }
     }
 }

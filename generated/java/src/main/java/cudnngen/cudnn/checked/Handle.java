@@ -27,12 +27,12 @@ public final class Handle extends NativeObject<cudnngen.cudnn.cudnnContext> {
 
     @Override
     cudnngen.cudnn.cudnnContext pointer() {
-        return cudnngen.cudnn.cudnnContext.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnContext(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroy")) {
-            call.check(cudnn.cudnnDestroy(cudnngen.cudnn.cudnnContext.fromAddress(address)));
+            call.check(cudnn.cudnnDestroy(new cudnngen.cudnn.cudnnContext(Values.pointer(address))));
         }
     }
 }

@@ -30,12 +30,12 @@ public final class LrnDescriptor extends NativeObject<cudnngen.cudnn.cudnnLRNStr
 
     @Override
     cudnngen.cudnn.cudnnLRNStruct pointer() {
-        return cudnngen.cudnn.cudnnLRNStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnLRNStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyLRNDescriptor")) {
-            call.check(cudnn.cudnnDestroyLRNDescriptor(cudnngen.cudnn.cudnnLRNStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyLRNDescriptor(new cudnngen.cudnn.cudnnLRNStruct(Values.pointer(address))));
         }
     }
 }

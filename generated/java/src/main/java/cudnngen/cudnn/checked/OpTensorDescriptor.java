@@ -32,12 +32,12 @@ public final class OpTensorDescriptor extends NativeObject<cudnngen.cudnn.cudnnO
 
     @Override
     cudnngen.cudnn.cudnnOpTensorStruct pointer() {
-        return cudnngen.cudnn.cudnnOpTensorStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnOpTensorStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyOpTensorDescriptor")) {
-            call.check(cudnn.cudnnDestroyOpTensorDescriptor(cudnngen.cudnn.cudnnOpTensorStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyOpTensorDescriptor(new cudnngen.cudnn.cudnnOpTensorStruct(Values.pointer(address))));
         }
     }
 }

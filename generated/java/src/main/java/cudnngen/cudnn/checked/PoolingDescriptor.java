@@ -32,12 +32,12 @@ public final class PoolingDescriptor extends NativeObject<cudnngen.cudnn.cudnnPo
 
     @Override
     cudnngen.cudnn.cudnnPoolingStruct pointer() {
-        return cudnngen.cudnn.cudnnPoolingStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnPoolingStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyPoolingDescriptor")) {
-            call.check(cudnn.cudnnDestroyPoolingDescriptor(cudnngen.cudnn.cudnnPoolingStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyPoolingDescriptor(new cudnngen.cudnn.cudnnPoolingStruct(Values.pointer(address))));
         }
     }
 }

@@ -32,12 +32,12 @@ public final class ReduceTensorDescriptor extends NativeObject<cudnngen.cudnn.cu
 
     @Override
     cudnngen.cudnn.cudnnReduceTensorStruct pointer() {
-        return cudnngen.cudnn.cudnnReduceTensorStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnReduceTensorStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyReduceTensorDescriptor")) {
-            call.check(cudnn.cudnnDestroyReduceTensorDescriptor(cudnngen.cudnn.cudnnReduceTensorStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyReduceTensorDescriptor(new cudnngen.cudnn.cudnnReduceTensorStruct(Values.pointer(address))));
         }
     }
 }

@@ -30,12 +30,12 @@ public final class RnnDataDescriptor extends NativeObject<cudnngen.cudnn.cudnnRN
 
     @Override
     cudnngen.cudnn.cudnnRNNDataStruct pointer() {
-        return cudnngen.cudnn.cudnnRNNDataStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnRNNDataStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyRNNDataDescriptor")) {
-            call.check(cudnn.cudnnDestroyRNNDataDescriptor(cudnngen.cudnn.cudnnRNNDataStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyRNNDataDescriptor(new cudnngen.cudnn.cudnnRNNDataStruct(Values.pointer(address))));
         }
     }
 }

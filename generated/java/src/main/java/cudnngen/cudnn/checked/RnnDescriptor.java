@@ -30,12 +30,12 @@ public final class RnnDescriptor extends NativeObject<cudnngen.cudnn.cudnnRNNStr
 
     @Override
     cudnngen.cudnn.cudnnRNNStruct pointer() {
-        return cudnngen.cudnn.cudnnRNNStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnRNNStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyRNNDescriptor")) {
-            call.check(cudnn.cudnnDestroyRNNDescriptor(cudnngen.cudnn.cudnnRNNStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyRNNDescriptor(new cudnngen.cudnn.cudnnRNNStruct(Values.pointer(address))));
         }
     }
 }

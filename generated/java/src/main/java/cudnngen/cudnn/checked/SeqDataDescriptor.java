@@ -32,12 +32,12 @@ public final class SeqDataDescriptor extends NativeObject<cudnngen.cudnn.cudnnSe
 
     @Override
     cudnngen.cudnn.cudnnSeqDataStruct pointer() {
-        return cudnngen.cudnn.cudnnSeqDataStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnSeqDataStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroySeqDataDescriptor")) {
-            call.check(cudnn.cudnnDestroySeqDataDescriptor(cudnngen.cudnn.cudnnSeqDataStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroySeqDataDescriptor(new cudnngen.cudnn.cudnnSeqDataStruct(Values.pointer(address))));
         }
     }
 }

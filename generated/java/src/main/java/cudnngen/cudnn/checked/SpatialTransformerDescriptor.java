@@ -30,12 +30,12 @@ public final class SpatialTransformerDescriptor extends NativeObject<cudnngen.cu
 
     @Override
     cudnngen.cudnn.cudnnSpatialTransformerStruct pointer() {
-        return cudnngen.cudnn.cudnnSpatialTransformerStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnSpatialTransformerStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroySpatialTransformerDescriptor")) {
-            call.check(cudnn.cudnnDestroySpatialTransformerDescriptor(cudnngen.cudnn.cudnnSpatialTransformerStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroySpatialTransformerDescriptor(new cudnngen.cudnn.cudnnSpatialTransformerStruct(Values.pointer(address))));
         }
     }
 }

@@ -30,12 +30,12 @@ public final class TensorDescriptor extends NativeObject<cudnngen.cudnn.cudnnTen
 
     @Override
     cudnngen.cudnn.cudnnTensorStruct pointer() {
-        return cudnngen.cudnn.cudnnTensorStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnTensorStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyTensorDescriptor")) {
-            call.check(cudnn.cudnnDestroyTensorDescriptor(cudnngen.cudnn.cudnnTensorStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyTensorDescriptor(new cudnngen.cudnn.cudnnTensorStruct(Values.pointer(address))));
         }
     }
 }

@@ -32,12 +32,12 @@ public final class TensorTransformDescriptor extends NativeObject<cudnngen.cudnn
 
     @Override
     cudnngen.cudnn.cudnnTensorTransformStruct pointer() {
-        return cudnngen.cudnn.cudnnTensorTransformStruct.fromAddress(resource.address);
+        return new cudnngen.cudnn.cudnnTensorTransformStruct(Values.pointer(resource.address));
     }
 
     private static void destroy(long address) {
         try (Call call = new Call("cudnnDestroyTensorTransformDescriptor")) {
-            call.check(cudnn.cudnnDestroyTensorTransformDescriptor(cudnngen.cudnn.cudnnTensorTransformStruct.fromAddress(address)));
+            call.check(cudnn.cudnnDestroyTensorTransformDescriptor(new cudnngen.cudnn.cudnnTensorTransformStruct(Values.pointer(address))));
         }
     }
 }
