@@ -71,7 +71,7 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
         version=bindings.version,
         library=api.library,
         package=job.package,
-        ir_hash=digest(api, "doc"),
+        ir_hash=loaded.ir_hash,
         files=sorted(project.files),
         types={
             each.name: fingerprint(each)

@@ -113,8 +113,10 @@ class Api:
 
     def definition(self, type_: Type) -> Declaration | None:
         """The enum, opaque struct or record that a type comes down to, if any."""
-        resolved = self.resolve(type_)
-        return self.by_name[resolved.name] if isinstance(resolved, Named) else None
+        declaration = self.by_name[type_.name] if isinstance(type_, Named) else None
+        if isinstance(declaration, Typedef):
+            return self.definition(declaration.type)
+        return declaration
 
     def is_handle(self, declaration: Declaration) -> bool:
         """Whether it defines a pointer to an opaque struct or to `void`."""

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from cudnngen.errors import InputError, note
-from cudnngen.ir import Api
+from cudnngen.ir import Api, snapshot
 from cudnngen.ir.validation import LIBRARY_NAME, PACKAGE_NAME
 from cudnngen.parse import Header, parse
 from cudnngen.profiles import (
@@ -55,6 +56,10 @@ class Loaded:
     shim: Mapping[str, str] = field(default_factory=dict)  # For C++: files, by path.
     original: Header | None = None  # For C++: the header that was lowered.
 
+    @cached_property
+    def ir_hash(self) -> str:
+        return snapshot.digest(self.api, "doc")
+
 
 def load(
     source: Source, *, docs: bool = True, meanwhile: Callable[[], object] = object
@@ -70,8 +75,6 @@ def load(
         library = f"{api.name}_shim" if source.lib is None else api.library
         return replace(loaded, api=replace(api, library=library))
     if source.snapshot:
-        from cudnngen.ir import snapshot
-
         api, header = snapshot.load(source.snapshot), None
         unwanted = [name for name in api.by_name if matches(name, source.skip)]
         api = (
