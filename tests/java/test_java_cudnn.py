@@ -112,7 +112,7 @@ def test_uses_defines_no_type_again(layers):
 def test_uses_passes_values_between_packages(layers, tmp_path):
     real = cudnn_library_folder()
     flags = [f"-I{cudnn_header().parent}", f"-idirafter{shipped('headers')}/standins"]
-    flags += [real / "libcudnn.so.9", f"-Wl,-rpath,{real}"]
+    flags += [real / "libcudnn.so.9"]  # With no rpath: only the bindings can find it.
     library = build_library(tmp_path, "my-layers", HERE / "uses.c", flags=flags)
     env = {"MY_LAYERS_LIBRARY": library}
     run_checks(tmp_path, layers, PROGRAMS / "Uses.java", env=env)

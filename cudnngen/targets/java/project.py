@@ -16,7 +16,7 @@ from cudnngen.targets.java.shim import constructors
 from cudnngen.templating import Templates
 
 JAVACPP = "1.5.14"
-LOADER_CLASSES = ("Library", "LibraryException", "Places", "Search")
+LOADER_CLASSES = ("FunctionPointer", "Library", "LibraryException", "Places", "Search")
 RULES_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 
 
@@ -31,12 +31,10 @@ def render(bindings: Bindings) -> Project:
     page = partial(templates.render, package=package, library=bindings.library)
     java = f"src/main/java/{package.folder}"
     native = "src/main/include"
+    uses = [(package_of(used), used) for used in bindings.uses]
     files = {
         "pom.xml": page(
-            "pom.xml",
-            version=bindings.version,
-            javacpp=JAVACPP,
-            uses=[(package_of(used), used) for used in bindings.uses],
+            "pom.xml", version=bindings.version, javacpp=JAVACPP, uses=uses
         ),
         f"{java}/presets/{package.stem}.java": page(
             "preset.java",
@@ -48,7 +46,9 @@ def render(bindings: Bindings) -> Project:
         f"{java}/helper/{package.stem}.java": page(
             "helper.java", values=Constants(names, javadoc), ours=names.ours
         ),
-        f"{java}/loader/Native.java": page("Native.java", symbols=other_symbols(api)),
+        f"{java}/loader/Native.java": page(
+            "Native.java", symbols=other_symbols(api), uses=uses
+        ),
         f"{native}/{package.stem}_declarations.h": page(
             "declarations.h", declarations=declarations
         ),

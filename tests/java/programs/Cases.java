@@ -129,6 +129,31 @@ public class Cases extends Check {
         same(5, operations_run(new operations_t().combine(adder()), 2, 3));
     }
 
+    public static void oneCallbackTooManyIsAnError() {
+        java.util.List<apply_operation> open = new java.util.ArrayList<>();
+        String refusal = "";
+        try {
+            while (open.size() < 100) open.add(returning(open.size()));
+        } catch (IllegalStateException error) {
+            refusal = error.getMessage();
+        }
+        same(true, refusal.startsWith("64 callbacks of the class apply_operation are open"));
+        same(64, open.size());
+        open.get(7).close();
+        open.set(7, returning(7));
+        for (int i = 0; i < 64; i++) same(i, apply(open.get(i), 0, 0));
+        open.forEach(apply_operation::close);
+    }
+
+    private static apply_operation returning(int value) {
+        return new apply_operation() {
+            @Override
+            public int call(int left, int right) {
+                return value;
+            }
+        };
+    }
+
     public static void anExceptionInACallbackReachesTheCaller() {
         try (apply_operation failing = new apply_operation() {
             @Override

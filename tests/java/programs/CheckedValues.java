@@ -205,6 +205,35 @@ public class CheckedValues {
         Check.same(true, message.startsWith("cudnnBackendSetAttribute returned CUDNN_STATUS_BAD_PARAM"));
     }
 
+    public static void aDescriptorOfTheWrongKindIsRefused() {
+        var graph = new BackendDescriptor(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
+        refused("CUDNN_ATTR_OPERATIONGRAPH_OPS holds a CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR"
+                        + " or the like, not a CUDNN_BACKEND_TENSOR_DESCRIPTOR",
+                () -> graph.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, convolution(), tensor(4, 1)));
+        graph.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, convolution());
+        Check.thrown(IllegalArgumentException.class, () -> convolution().getDescriptors(
+                CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W, CUDNN_BACKEND_POINTWISE_DESCRIPTOR));
+    }
+
+    public static void anEngineConfigurationNeedsItsEngine() {
+        var config = new BackendDescriptor(CUDNN_BACKEND_ENGINECFG_DESCRIPTOR);
+        Check.same("descriptor needs CUDNN_ATTR_ENGINECFG_ENGINE first",
+                Check.thrown(IllegalStateException.class, config::backendFinalize));
+    }
+
+    public static void aDescriptorIsRefusedAfterItsSetterFails() {
+        var x = new TensorDescriptor();
+        var pool = new PoolingDescriptor();
+        var max = PoolingMode.CUDNN_POOLING_MAX;
+        var nan = NanPropagation.CUDNN_PROPAGATE_NAN;
+        setTensor4dDescriptor(x, CUDNN_TENSOR_NCHW, CUDNN_DATA_FLOAT, 2, 3, 4, 6);
+        Check.thrown(BadParamException.class, () -> setPooling2dDescriptor(pool, max, nan, 2, 2, 0, 0, 0, 0));
+        Check.same("setting poolingDesc has failed: set it again first",
+                Check.thrown(IllegalStateException.class, () -> getPoolingNdForwardOutputDim(pool, x)));
+        setPooling2dDescriptor(pool, max, nan, 2, 2, 0, 0, 2, 2);
+        Check.same(new int[] {2, 3, 2, 3}, getPoolingNdForwardOutputDim(pool, x));
+    }
+
     public static void descriptorsAreReadIntoNewOnes() {
         var operation = convolution();
         var name = CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W;

@@ -8,6 +8,7 @@ import org.bytedeco.javacpp.*;
 /** Values pass between cuDNN's bindings and those of uses.h. */
 public class Uses extends Check {
     public static void main(String[] arguments) throws Exception {
+        cudnngen.my_layers.global.my_layers.load(); // Before anything has asked for cuDNN.
         all(Uses.class);
     }
 
