@@ -124,3 +124,21 @@ def test_importing_loads_nothing(package):
         print("libcudnn" in open("/proc/self/maps").read(), "typing" in sys.modules)
     """
     assert run_program(program, package, site=False).stdout == "False False\n"
+
+
+def test_the_newest_of_several_versions(tmp_path):
+    (tmp_path / "foo.h").write_text("int major(void);")
+    generate(tmp_path / "out", "--header", tmp_path / "foo.h")
+    for major in (9, 13):
+        (tmp_path / "foo.c").write_text(f"int major(void) {{ return {major}; }}")
+        library = build_library(tmp_path, "foo", tmp_path / "foo.c")
+        library.rename(f"{library}.{major}")
+    program = "import foo_sys; print(foo_sys.major())"
+    env = {"FOO_LIBRARY": tmp_path}
+    assert run_program(program, tmp_path / "out", env=env).stdout == "13\n"
+
+
+def test_a_folder_with_the_unversioned_name_alone(package, tmp_path):
+    link = tmp_path / "libcudnn.so"
+    link.symlink_to(REAL)
+    assert load_with(package, CUDNN_LIBRARY=tmp_path) == f"{link} 91900\n"
