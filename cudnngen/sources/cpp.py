@@ -13,40 +13,29 @@ from cudnngen.parse.cpp.toolchain import system_folders
 from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
 from cudnngen.sources import Loaded, Source, cache, cutlass, locate
+from cudnngen.sources.releases import numbers
 
 CUDA_HEADER = re.compile(r"'(cuda|cu[A-Z]|nv/|(vector|driver|library)_types)\S*' file")
 
 
 def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
     kernels = chosen_kernels(source)
-    header, root, wheel = locate_cpp(source, kernels, profile)
+    header, root, release = locate_cpp(source, kernels, profile)
     cuda = cutlass.cuda_folders(header.include_folders) if root else []
-    # A release that is read on its own never changes, so neither does the outcome.
-    is_fixed = wheel and not (source.include_dir or source.include or kernels.folder)
-    lower = cpp.lower_once if is_fixed else cpp.lower
     try:
-        lowered = lower(searching(header, cuda), kernels, docs=docs)
+        lowered, kernels = lower(source, searching(header, cuda), kernels, docs)
     except cpp.MissingInclude as error:
         if cuda or not CUDA_HEADER.search(error.message):
             raise
         cuda = cutlass.cuda_folders(header.include_folders)
-        lowered = cpp.lower(searching(header, cuda), kernels, docs=docs)
-    except InputError as error:
-        if source.kernels or not kernels.gemms:
-            raise
-        # An old release still has its types and functors to offer.
-        warn(error.message)
-        reason = "the default GEMMs do not compile with this release"
-        lost = [Skipped(f"cutlass_{each.name}", reason) for each in kernels.gemms]
-        kernels = replace(kernels, gemms=())
-        lowered = lower(searching(header, cuda), kernels, docs=docs)
-        lowered = replace(lowered, skipped=(*lowered.skipped, *lost))
+        lowered, kernels = lower(source, searching(header, cuda), kernels, docs)
+    if release and not lowered.version:  # The headers of the oldest do not give it.
+        lowered = replace(lowered, version=numbers(release)[:3])
     header = searching(header, cuda)
-    provided = (*system_folders(), *cuda, shipped("templates"))
-    origin = shim.Origin(
-        wheel, (*provided, *(cutlass.folders_of(root) if root else ()))
-    )
-    files = shim.shim_files(lowered, header, kernels, origin)
+    provided = [*system_folders(), *cuda, shipped("templates")]
+    provided += cutlass.folders_of(root) if root else []
+    wheel = release and f"{cutlass.profile().wheels[0]}=={release}"
+    files = shim.shim_files(lowered, header, kernels, shim.Origin(wheel, (*provided,)))
     in_c = Header(
         stored(files[shim.C_HEADER], header.path.stem),
         skip=source.skip,
@@ -54,6 +43,26 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
     )
     api = cpp.annotated(parse(in_c, docs=False), lowered, header)
     return Loaded(api, header.profile, in_c, shim=files, original=header)
+
+
+def lower(
+    source: Source, header: Header, kernels: cpp.Kernels, docs: bool
+) -> tuple[cpp.Lowered, cpp.Kernels]:
+    """Also gives the kernels, which for an old release lack the default GEMMs."""
+    # A release that is read on its own never changes, so neither does the outcome.
+    has_own_files = source.include_dir or source.include or kernels.folder
+    read = cpp.lower_once if source.cutlass and not has_own_files else cpp.lower
+    try:
+        return read(header, kernels, docs=docs), kernels
+    except InputError as error:
+        if source.kernels or not kernels.gemms:
+            raise
+        fewer = replace(kernels, gemms=())
+        lowered = read(header, fewer, docs=docs)
+        warn(error.message)
+    reason = "the default GEMMs do not compile with this release"
+    lost = (Skipped(f"cutlass_{each.name}", reason) for each in kernels.gemms)
+    return replace(lowered, skipped=(*lowered.skipped, *lost)), fewer
 
 
 def chosen_kernels(source: Source) -> cpp.Kernels:
@@ -65,13 +74,12 @@ def chosen_kernels(source: Source) -> cpp.Kernels:
 def locate_cpp(
     source: Source, kernels: cpp.Kernels, profile: Profile | None
 ) -> tuple[Header, Path | None, str | None]:
-    """The header, the CUTLASS that it goes with, and the wheel that has that."""
+    """The header, the CUTLASS that it goes with, and the release that that is."""
     root: Path | None
-    wheel = None
+    version = None
     if source.cutlass:
         version, root = cutlass.release_root(source.cutlass)
         source = replace(source, header=root / cutlass.FOLDERS[1] / cutlass.HEADER)
-        wheel = f"{cutlass.profile().wheels[0]}=={version}"
         note(f"using CUTLASS {version}: {source.header}")
     header = locate(source, profile)
     if not source.cutlass:
@@ -98,7 +106,7 @@ def locate_cpp(
         include_folders=tuple(dict.fromkeys(map(Path.resolve, folders))),
         profile=profile or Profile(),
     )
-    return header, root, wheel
+    return header, root, version
 
 
 def searching(header: Header, folders: list[Path]) -> Header:

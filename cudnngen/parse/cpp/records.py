@@ -63,7 +63,7 @@ def lower_field(types: Types, member: Member, holder: str) -> ir.Field:
         name=checked_name(member.name),
         type=type_,
         offset=member.offset,
-        **types.describer.item(*member.described),
+        **types.item(*member.described),
     )
 
 

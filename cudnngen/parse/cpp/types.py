@@ -14,7 +14,13 @@ from cudnngen.parse.cpp.lowered import Twin
 from cudnngen.parse.cpp.members import Member
 from cudnngen.parse.cpp.records import lower_record
 from cudnngen.parse.cpp.unit import Questions
-from cudnngen.parse.items import Describer, Unsupported, checked_name, with_next
+from cudnngen.parse.items import (
+    Describer,
+    ItemFields,
+    Unsupported,
+    checked_name,
+    with_next,
+)
 from cudnngen.parse.names import Names, key
 from cudnngen.parse.reader import is_standard
 
@@ -39,13 +45,21 @@ class Types:
         )  # Classes that are named, and not yet read.
         self.opaque: dict[str, str] = {}  # With the reason.
 
+    def item(self, cursor: Cursor, following: Cursor | None = None) -> ItemFields:
+        """A library's types keep their text even when foreign, as `Status` is."""
+        item = self.describer.item(cursor, following)
+        file, _ = self.describer.files.place(cursor)
+        if self.describer.docs and file and not file.bound and is_in_library(cursor):
+            item["doc"] = self.describer.doc(file, cursor, following, ())
+        return item
+
     def skip(self, name: str, reason: object, cursor: Cursor) -> None:
-        location = self.describer.item(cursor)["location"]
+        location = self.item(cursor)["location"]
         self.skipped.append(ir.Skipped(name, str(reason), location))
 
     def add(self, declaration: ir.TypeDeclaration, cursor: Cursor) -> ir.Named:
         foreign = not self.describer.files.is_bound(cursor)
-        item = self.describer.item(cursor)
+        item = self.item(cursor)
         self.declarations[declaration.name] = replace(
             declaration, foreign=foreign, **item
         )
@@ -168,7 +182,7 @@ class Types:
             wanted = "_".join(filter(None, (scope, each.spelling)))
             member = self.names.claim(checked_name(wanted))
             spellings[member] = each.spelling
-            item = self.describer.item(each, following)
+            item = self.item(each, following)
             value = clang_types.enumerator_value(each)
             members.append(ir.Enumerator(name=member, value=value, **item))
         underlying = enum_underlying(cursor, [each.value for each in members])
@@ -195,6 +209,13 @@ def points_to_function(type_: ClangType) -> bool:
         return False
     target = type_.get_canonical().get_pointee()
     return clang_types.canonical_kind(target) in clang_types.FUNCTIONS
+
+
+def is_in_library(cursor: Cursor) -> bool:
+    """Whether it is in a namespace other than the standard library's."""
+    while cursor.semantic_parent.kind not in UNNAMED_SCOPES:
+        cursor = cursor.semantic_parent
+    return bool(cursor.kind == CursorKind.NAMESPACE and cursor.spelling != "std")
 
 
 def type_name(cursor: Cursor) -> str:
