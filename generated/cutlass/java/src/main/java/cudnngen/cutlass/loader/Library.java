@@ -1,0 +1,104 @@
+// Written by cudnngen. Do not edit.
+package cudnngen.cutlass.loader;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.bytedeco.javacpp.Loader;
+
+/** The shared library behind the bindings, which is opened when it is first needed. */
+public final class Library {
+    final String title;
+    final String stem;
+    final String prefix;
+    final String version;
+    final Integer major; // Null where the header gives no version.
+    final List<String> sublibraries;
+    final String versionFunction; // Null where there is none.
+    private final List<Runnable> uses; // Each loads a library whose types these bindings use.
+    private final Map<String, String> symbols; // Where a symbol differs from its function's name.
+
+    private long handle;
+    private volatile Path path;
+
+    Library(String title, String stem, String prefix, String version, Integer major,
+            List<String> sublibraries, String versionFunction, List<Runnable> uses, Map<String, String> symbols) {
+        this.title = title;
+        this.stem = stem;
+        this.prefix = prefix;
+        this.version = version;
+        this.major = major;
+        this.sublibraries = sublibraries;
+        this.versionFunction = versionFunction;
+        this.uses = uses;
+        this.symbols = symbols;
+    }
+
+    /**
+     * Opens the library unless it is open. A failed search is made again at the next call.
+     *
+     * @return its file
+     */
+    public Path load() {
+        if (path == null) {
+            Loader.load(Native.class); // It initializes classes, so it stays outside the lock.
+            loadUsedLibraries();
+            synchronized (this) {
+                if (path == null) {
+                    handle = new Search(this).run();
+                    path = Path.of(Native.pathOf(handle)).toAbsolutePath();
+                }
+            }
+        }
+        return path;
+    }
+
+    /** This library may be linked to one that only its bindings can find. */
+    private void loadUsedLibraries() {
+        for (Runnable load : uses) {
+            try {
+                load.run();
+            } catch (RuntimeException unusable) {
+                // It may also not be linked to it. If it is, opening it says what is missing.
+            }
+        }
+    }
+
+    /**
+     * Says which file is in use.
+     *
+     * @return the library's file, once it is open
+     */
+    public Optional<Path> loadedPath() {
+        return Optional.ofNullable(path);
+    }
+
+    /**
+     * Says whether a function can be called.
+     *
+     * @param function its name in C
+     * @return false if the library lacks it, or cannot be loaded
+     */
+    public boolean isAvailable(String function) {
+        try {
+            load();
+        } catch (LibraryException unusable) {
+            return false;
+        }
+        return Native.find(handle, symbols.getOrDefault(function, function)) != 0;
+    }
+
+    long address(String symbol) {
+        load();
+        long address = Native.find(handle, symbol);
+        if (address == 0) {
+            String origin = version.isEmpty() ? "" : "; these bindings are for " + title + " " + version;
+            throw new LibraryException(path + " has no function " + symbol + origin);
+        }
+        // LD_PRELOAD does not affect a lookup by handle, so a tracer is asked by name.
+        long tracer = Native.openIfLoaded(Search.fileName(stem + "_trace", null));
+        long traced = tracer == 0 ? 0 : Native.find(tracer, symbol);
+        return traced == 0 ? address : traced;
+    }
+}

@@ -1,0 +1,12 @@
+// Some of CUTLASS's headers, such as that of the activation functions, name these
+// outside of nvcc too. Code that really calls one on the host fails to link.
+#pragma once
+
+#ifndef __CUDACC__
+#include <cuda_fp16.h>
+
+int __dp4a(int, int, int);
+unsigned __dp4a(unsigned, unsigned, unsigned);
+unsigned __byte_perm(unsigned, unsigned, unsigned);
+__half2 __hfma2(__half2, __half2, __half2);
+#endif

@@ -1,0 +1,110 @@
+// Written out by cudnngen. Do not edit.
+
+//! Finds and loads the shared library.
+//!
+//! For bindings named `foo`, the first of these wins: a copy that is already in the process, the
+//! file or folder in `FOO_LIBRARY`, one of NVIDIA's wheels, conda, the system.
+
+mod error;
+mod files;
+mod library;
+mod places;
+mod search;
+mod system;
+mod uses;
+
+use std::ffi::c_void;
+use std::path::Path;
+use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+pub use error::LoadError;
+use search::Loaded;
+
+/// Loads the library, unless that is done already.
+///
+/// The first call to a function does the same, but can only panic if it fails.
+///
+/// # Errors
+///
+/// If the library is not found, has another major version than the bindings, or lacks a
+/// sub-library. The next call searches again.
+pub fn load() -> Result<(), LoadError> {
+    if cfg!(linked_statically) {
+        return Ok(());
+    }
+    loaded().map(|_| ())
+}
+
+/// Whether the function with this C name can be called. Loads the library if need be.
+///
+/// An older release of the library may lack a function that the bindings have.
+pub fn is_available(function: &str) -> bool {
+    library::FUNCTIONS.iter().any(|&(name, symbol)| {
+        name == function
+            && (cfg!(linked_statically) || loaded().is_ok_and(|it| it.find(symbol).is_some()))
+    })
+}
+
+/// The file that calls go to, if there is one. Loads the library if need be.
+pub fn library_path() -> Option<&'static Path> {
+    if cfg!(linked_statically) {
+        return None;
+    }
+    loaded().ok().map(|it| it.path.as_path())
+}
+
+fn loaded() -> Result<&'static Loaded, LoadError> {
+    static LOADED: OnceLock<Loaded> = OnceLock::new();
+    static SEARCHING: Mutex<()> = Mutex::new(());
+
+    let _turn = SEARCHING.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(loaded) = LOADED.get() {
+        return Ok(loaded);
+    }
+    uses::load();
+    let found = search::search()?;
+    Ok(LOADED.get_or_init(|| found))
+}
+
+/// The address of one C function, looked up on first use.
+#[cfg_attr(feature = "link", allow(dead_code))]
+pub(crate) struct Symbol {
+    name: &'static str,
+    address: AtomicPtr<c_void>,
+}
+
+#[allow(dead_code)] // With `link`, or for a header without functions.
+impl Symbol {
+    pub(crate) const fn new(name: &'static str) -> Self {
+        let address = AtomicPtr::new(ptr::null_mut());
+        Self { name, address }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn address(&self) -> *mut c_void {
+        let address = self.address.load(Ordering::Acquire);
+        if address.is_null() {
+            return self.resolve();
+        }
+        address
+    }
+
+    #[cold]
+    #[inline(never)]
+    #[track_caller]
+    fn resolve(&self) -> *mut c_void {
+        let loaded = match loaded() {
+            Ok(loaded) => loaded,
+            Err(error) => panic!("cannot call {}: {error}", self.name),
+        };
+        let Some(address) = loaded.find(self.name) else {
+            let path = loaded.path.display();
+            panic!("cannot call {}: {path} has no such function", self.name);
+        };
+        self.address.store(address, Ordering::Release);
+        address
+    }
+}

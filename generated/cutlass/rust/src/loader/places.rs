@@ -1,0 +1,93 @@
+// Written out by cudnngen. Do not edit.
+
+//! The folders that may hold the library, at run time and at link time.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::library::PREFIX;
+
+/// The path in an environment variable. An empty one counts as unset.
+pub fn variable(name: &str) -> Option<PathBuf> {
+    let value = env::var_os(name).filter(|value| !value.is_empty());
+    value.map(PathBuf::from)
+}
+
+/// The folders in a variable such as `PATH`.
+pub fn path_list(name: &str) -> Vec<PathBuf> {
+    let list = env::var_os(name).unwrap_or_default();
+    let folders = env::split_paths(&list);
+    folders.filter(|it| !it.as_os_str().is_empty()).collect()
+}
+
+/// What a folder holds, sorted; nothing if it cannot be read.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = listing.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// A folder that a user names, and those where an installation in it keeps libraries.
+pub fn at_or_under(root: &Path) -> Vec<PathBuf> {
+    [vec![root.to_owned()], under(root)].concat()
+}
+
+fn under(root: &Path) -> Vec<PathBuf> {
+    ["lib", "lib64", "bin"].map(|name| root.join(name)).into()
+}
+
+pub fn wheels() -> Vec<PathBuf> {
+    let inner = if cfg!(windows) { "bin" } else { "lib" };
+    let mut folders = Vec::new();
+    for site in python_prefixes().iter().flat_map(|it| site_packages(it)) {
+        let mut packages = entries(&site.join("nvidia"));
+        if packages.is_empty() {
+            packages.push(site.join("nvidia").join("*")); // So that an error can name it.
+        }
+        folders.extend(packages.iter().map(|package| package.join(inner)));
+    }
+    folders
+}
+
+fn python_prefixes() -> Vec<PathBuf> {
+    let mut prefixes = Vec::from_iter(variable("VIRTUAL_ENV"));
+    prefixes.extend(variable("CONDA_PREFIX"));
+    for folder in path_list("PATH") {
+        let programs = ["python3", "python", "python.exe"];
+        if programs.iter().any(|name| folder.join(name).is_file()) {
+            let parent = folder.parent().unwrap_or(&folder).to_owned();
+            // Windows keeps Python in its prefix, and Debian's pip installs under `local`.
+            prefixes.extend([folder, parent.join("local"), parent]);
+        }
+    }
+    let home = variable("HOME").or_else(|| variable("USERPROFILE"));
+    prefixes.extend(home.map(|home| home.join(".local")));
+    prefixes
+}
+
+fn site_packages(prefix: &Path) -> Vec<PathBuf> {
+    let mut parents = [entries(&prefix.join("lib")), entries(&prefix.join("lib64"))].concat();
+    parents.retain(|path| {
+        let name = path.file_name().unwrap_or_default();
+        name.to_string_lossy().starts_with("python")
+    });
+    parents.push(prefix.join("Lib"));
+    let sites = parents
+        .iter()
+        .flat_map(|parent| [parent.join("site-packages"), parent.join("dist-packages")]);
+    sites.filter(|site| site.is_dir()).collect()
+}
+
+pub fn conda() -> Vec<PathBuf> {
+    let folders = variable("CONDA_PREFIX")
+        .map(|prefix| vec![prefix.join("lib"), prefix.join("Library").join("bin")]);
+    folders.unwrap_or_default()
+}
+
+pub fn toolkits() -> Vec<PathBuf> {
+    let variables = [&format!("{PREFIX}_PATH"), "CUDA_PATH", "CUDA_HOME"];
+    let roots = variables.into_iter().filter_map(variable);
+    let roots = roots.chain([PathBuf::from("/usr/local/cuda")]);
+    roots.flat_map(|root| under(&root)).collect()
+}
