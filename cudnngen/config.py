@@ -1,5 +1,6 @@
 """cudnngen.toml: the bindings that a project keeps."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cudnngen.errors import InputError
@@ -43,21 +44,26 @@ def jobs_of(config: Table, root: Path) -> list[Job]:
     tables = config.tables("bindings")
     if not tables:
         raise config.error("it has no [[bindings]] table")
-    return [job for table in tables for job in Entry(table, root).jobs()]
+    pins = set(filter(None, (table.text("cudnn") for table in tables)))
+    pin = pins.pop() if len(pins) == 1 else None
+    return [job for table in tables for job in Entry(table, root, pin).jobs()]
 
 
 class Entry:
     """One [[bindings]] table."""
 
-    def __init__(self, table: Table, root: Path) -> None:
+    def __init__(self, table: Table, root: Path, pin: str | None) -> None:
         table.allow_only({*KEYS, *SHORT_FLAGS})
         values = {
             SHORT_FLAGS.get(key, key): value for key, value in table.values.items()
         }
         if len(values) < len(table.values):
             raise table.error("one option is given under both of its names")
+        if empty := next((key for key in values if values[key] == ""), None):
+            raise table.error(f"'{empty}' is empty", "give it a value, or leave it out")
         self.table = Table(values, table.place)
         self.root = root
+        self.pin = pin  # The cuDNN release that the file pins, if it pins just one.
 
     def path(self, key: str) -> Path | None:
         text = self.table.text(key)
@@ -83,7 +89,7 @@ class Entry:
         if cutlass is not None and cutlass.count(".") < 2:
             hint = "pin all three numbers, such as 4.2.0"
             raise table.error(f"the version '{cutlass}' is not exact", hint)
-        return Source(
+        source = Source(
             header=None if header is None else self.header(header),
             cudnn=cudnn,
             cutlass=cutlass,
@@ -100,6 +106,9 @@ class Entry:
             name=table.text("name"),
             lib=table.text("lib"),
         )
+        # The installed cuDNN would differ between machines, and after an upgrade.
+        follows_pin = source.builds_on_cudnn and cudnn is None
+        return replace(source, cudnn=self.pin) if follows_pin else source
 
     def jobs(self) -> list[Job]:
         table, targets = self.table, self.table.texts("targets")

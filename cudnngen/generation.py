@@ -1,6 +1,5 @@
 """From jobs to outputs: the steps that every generating command shares."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from cudnngen import ir, targets
-from cudnngen.errors import InputError, warn
-from cudnngen.ir.snapshot import digest
-from cudnngen.output import Manifest, Output, read_manifest
+from cudnngen.dependencies import dependencies, fingerprint
+from cudnngen.errors import InputError
+from cudnngen.output import Manifest, Output
 from cudnngen.sources import Loaded, Source, load
 
 JAVA_PACKAGE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
@@ -61,7 +60,7 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
 
 def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
     api = loaded.api
-    uses = tuple(dependency(folder, job, api, planned) for folder in job.uses)
+    uses = dependencies(job.uses, job.target, job.output, api, planned)
     bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
     project = with_shim(targets.render(job.target, bindings), job, loaded)
     left_out = {each.name for each in project.skipped[len(api.skipped) :]}
@@ -96,43 +95,3 @@ def with_shim(project: targets.Project, job: Job, loaded: Loaded) -> targets.Pro
         )
     shim = {f"shim/{path}": text for path, text in loaded.shim.items()}
     return replace(project, files={**project.files, **shim})
-
-
-def fingerprint(declaration: ir.TypeDeclaration) -> str:
-    """Equal for two types that can stand in for each other."""
-    return digest(declaration, "doc", "deprecated", "foreign", "spelling")[:8]
-
-
-def dependency(
-    folder: Path, job: Job, api: ir.Api, planned: Mapping[Path, Manifest]
-) -> targets.Dependency:
-    for root in (folder, folder / job.target):
-        manifest = planned.get(root.resolve()) or read_manifest(root)
-        if manifest and manifest.target == job.target:
-            break
-    else:
-        raise InputError(
-            f"--uses {folder}: it holds no {job.target} bindings",
-            f"generate them first, with `cudnngen {job.target} -o {folder}`",
-        )
-    if manifest.name == api.name:
-        message = f"--uses {folder}: those bindings are also named {api.name}"
-        raise InputError(message, "name these with --name")
-    shared = [
-        each for each in api.types if each.foreign and each.name in manifest.types
-    ]
-    for each in shared:
-        if fingerprint(each) != manifest.types[each.name]:
-            raise InputError(
-                f"--uses {folder}: its {each.name} differs from this header's",
-                "generate both from the same release",
-            )
-    if not shared:
-        warn(f"--uses {folder}: this header takes none of its types from there")
-    return targets.Dependency(
-        name=manifest.name,
-        package=manifest.package,
-        version=manifest.version,
-        path=Path(os.path.relpath(root.resolve(), job.output.resolve())).as_posix(),
-        types=frozenset(each.name for each in shared),
-    )

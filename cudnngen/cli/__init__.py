@@ -1,11 +1,14 @@
 """The command line. Exit status: 0 success, 1 a finding, 2 bad usage or input."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 import click
 
 from cudnngen.errors import InputError, note
+
+INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
 
 # Each is imported when it is run, so that no command pays for another's imports.
 COMMANDS = {
@@ -37,8 +40,12 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        # click would exit 1 for these two, which a script would take for a finding.
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
         except BrokenPipeError:
-            raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # For the flush at exit.
+            ctx.exit(PIPE_CLOSED)
         except (InputError, OSError) as error:
             note(f"error: {error}")
             ctx.exit(2)

@@ -21,8 +21,10 @@ def ir(source: Source, output: Path | None, no_docs: bool) -> None:
     loaded = load(source, docs=not no_docs)
     warn_skipped(loaded.api.skipped)
     text = snapshot.dumps(loaded.api)
-    if output is None or output == Path("-"):
+    if output is None or output in (Path("-"), Path("/dev/stdout")):
         click.echo(text, nl=False)
+    elif output.is_fifo() or output.is_char_device():
+        output.write_text(text, "utf-8")
     else:
         check_replaceable(output)
         commit({output.resolve(): text})

@@ -8,10 +8,24 @@ from typing import Any
 
 import click
 
+from cudnngen.errors import InputError
 from cudnngen.sources import Source
 
 Command = Callable[..., None]
-PATH = click.Path(path_type=Path, readable=False)
+
+
+class NamedPath(click.Path):
+    """An empty path is most likely an unset variable, and must not mean `.`."""
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> Any:
+        if value == "" and param:
+            raise InputError(f"{param.opts[-1]} is empty", "`.` names this folder")
+        return super().convert(value, param, ctx)
+
+
+PATH = NamedPath(path_type=Path, readable=False)
 
 
 def one(*names: str, of: str, help: str) -> Callable[[Command], Command]:

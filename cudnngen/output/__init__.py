@@ -18,9 +18,21 @@ class Output:
     files: Mapping[str, str]
     manifest: Manifest
 
+    def earlier(self) -> Manifest | None:
+        """What the last run wrote here, which this one is to replace."""
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"{self.folder} is a file, not a folder")
+        earlier = read_manifest(self.folder)
+        if earlier and earlier.target != self.manifest.target:
+            raise InputError(
+                f"{self.folder} holds {earlier.target} bindings",
+                f"give the {self.manifest.target} ones a folder of their own with -o",
+            )
+        return earlier
+
     def changes(self) -> Changes:
         """What must be written or removed for the folder to be current."""
-        earlier = read_manifest(self.folder)
+        earlier = self.earlier()
         ours = set(earlier.files if earlier else ())
         wanted = {**self.files, FILE_NAME: self.manifest.dumps()}
         changes: dict[Path, str | None] = {}
@@ -38,9 +50,7 @@ class Output:
         return path.is_file() and path.resolve() == self.folder.resolve() / name
 
     def check_writable(self, changes: Changes) -> None:
-        if self.folder.exists() and not self.folder.is_dir():
-            raise InputError(f"{self.folder} is a file, not a folder")
-        earlier = read_manifest(self.folder)
+        earlier = self.earlier()
         listed = {FILE_NAME, *(earlier.files if earlier else ())}
         for path in changes:
             name = path.relative_to(self.folder).as_posix()

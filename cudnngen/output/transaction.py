@@ -29,6 +29,9 @@ def commit(changes: Changes) -> None:
             undo.pop_all()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+    except UnicodeEncodeError as error:
+        message = f"cannot write {path}: it would hold a file name that is not UTF-8"
+        raise InputError(message, "rename that file or folder") from error
     for path in changes:
         with suppress(OSError):
             beside(path, "old").unlink()

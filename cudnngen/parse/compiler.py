@@ -37,7 +37,8 @@ def compile_header(header: Header, probes: str, *, macros: bool) -> TranslationU
         )
     except TranslationUnitLoadError as error:
         message = f"{header.path}: clang gave up on this header or on its options"
-        raise InputError(message) from error
+        triple = "--triple takes a platform such as x86_64-pc-windows-msvc"
+        raise InputError(message, triple if header.triple else None) from error
 
 
 def arguments(header: Header) -> list[str]:
@@ -113,6 +114,11 @@ def check_errors(unit: TranslationUnit, header: Header) -> None:
     for more in [each for each in unknown if each != first.message][:3]:
         again = next(each for each in errors if each.message == more)
         message += f"\n{shown(again.file)}:{again.line}: {more}"
+    title = f"unknown type name '{header.path.name.partition('.')[0]}'"
+    if (first.line, first.message) == (1, title):
+        rest = hint("", [each for each in unknown if each != title])
+        advice = "line 1 is a title and not C, so delete it"
+        raise InputError(message, f"{advice}; then, {rest}" if rest else advice)
     raise InputError(message, hint(first.message, list(unknown)))
 
 
@@ -124,6 +130,8 @@ def shown(file: str) -> str:
 
 
 def hint(message: str, unknown_types: list[str]) -> str | None:
+    if message.startswith("'cudnn") and "file not found" in message:
+        return "pass --include cudnn.h for the installed cuDNN, or its folder with -I"
     if "file not found" in message:
         return "pass the folder that holds it with -I"
     if "version mismatch" in message.lower():

@@ -62,7 +62,7 @@ class Files:
         parent, _ = self.place(directive)
         if parent:
             quoted = all(token.spelling != "<" for token in directive.get_tokens())
-            child = self.at(Path(directive.get_included_file().name))
+            child = self.at(Path(libclang.included_file(directive)))
             self.includes[parent].append((child, quoted))
 
     def visit(self, file: File, bound: bool, seen: set[tuple[File, bool]]) -> None:

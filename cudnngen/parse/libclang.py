@@ -40,9 +40,19 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getDiagnosticSpelling": (String, POINTER),
     "getFileName": (String, POINTER),
     "getFunctionTypeCallingConv": (INT, ClangType),
+    "getIncludedFile": (POINTER, Cursor),
     "getTokenSpelling": (String, POINTER, Token),
     "getUnaryOperatorKindSpelling": (String, INT),
 }
+
+
+def lenient_value(string: ctypes.c_char_p) -> str | None:
+    data = super(ctypes.c_char_p, string).value
+    return None if data is None else data.decode(errors="replace")
+
+
+# cindex raises on text that is not UTF-8, and an unnamed type is spelled with its path.
+cindex.c_interop_string.value = property(lenient_value)
 
 
 @cache
@@ -63,7 +73,7 @@ def raw(string: String) -> bytes:
 
 
 def text(string: String) -> str:
-    """cindex raises on bytes that are not UTF-8, which headers are free to hold."""
+    """Headers are free to hold bytes that are not UTF-8."""
     return raw(string).decode(errors="replace")
 
 
@@ -91,6 +101,10 @@ def position(location: SourceLocation) -> tuple[int, int, int]:
 
 def file_name(handle: int) -> str:
     return os.fsdecode(raw(native("getFileName")(handle)))
+
+
+def included_file(directive: Cursor) -> str:
+    return file_name(native("getIncludedFile")(directive))
 
 
 def kind_of(node: Cursor | ClangType) -> int:

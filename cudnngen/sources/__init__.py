@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from cudnngen.errors import InputError, note
+from cudnngen.errors import InputError, note, warn
 from cudnngen.ir import Api, snapshot
 from cudnngen.ir.validation import LIBRARY_NAME, PACKAGE_NAME
 from cudnngen.parse import Header, parse
@@ -47,6 +47,11 @@ class Source:
     def is_cpp(self) -> bool:
         return self.cutlass is not None or self.language == "c++"
 
+    @property
+    def builds_on_cudnn(self) -> bool:
+        """Then `cudnn` is no source of its own: it says which cudnn.h to include."""
+        return self.header is not None and Path(HEADER) in self.include
+
 
 @dataclass(frozen=True)
 class Loaded:
@@ -84,14 +89,25 @@ def load(
     else:
         header = locate(source, profile)
         api, profile = parse(header, docs=docs, meanwhile=meanwhile), header.profile
+        for glob in source.bind:
+            if not any(Path(file).match(Path(glob).name) for file in api.files):
+                warn(f"--bind {glob} matches no file that {header.path.name} includes")
     return Loaded(renamed(api, profile, source), profile, header)
 
 
 def check_options(source: Source) -> None:
     kinds = ("header", "cudnn", "cutlass", "snapshot")
     given = [f"--{key}" for key in kinds if getattr(source, key)]
+    if source.builds_on_cudnn and source.cudnn:
+        given.remove("--cudnn")
     if len(given) > 1:
-        raise InputError(f"{' and '.join(given)} each name a source; give one")
+        hint = f"for a header that builds on that release, add --include {HEADER}"
+        raise InputError(
+            f"{' and '.join(given)} each name a source; give one",
+            hint if given == ["--header", "--cudnn"] else None,
+        )
+    if source.cudnn == "":
+        raise InputError("--cudnn is empty", "give a release, such as 9.19")
     check_language(source)
     for_clang = (source.include_dir, source.define, source.include, source.bind)
     if source.snapshot and (any(for_clang) or source.triple):
@@ -101,6 +117,8 @@ def check_options(source: Source) -> None:
     for folder in source.include_dir:
         if not folder.is_dir():
             raise InputError(f"-I {folder}: no such folder")
+    if not all(Path(glob).name for glob in source.bind):
+        raise InputError("--bind names no file", "it takes a glob such as 'cublas*.h'")
     for define in source.define:
         if not DEFINE.fullmatch(define):
             raise InputError(f"-D {define!r} is not NAME or NAME=VALUE")
@@ -122,12 +140,15 @@ def check_language(source: Source) -> None:
 
 def locate(source: Source, profile: Profile | None = None) -> Header:
     """The files to parse, with all of the options that clang needs."""
-    if source.cudnn:
-        version, path = release_header(source.cudnn)
-        note(f"using cuDNN {version}: {path}")
-    else:
-        path = find_header(source.header, source.include_dir)
-    includes = tuple(find_header(each, source.include_dir) for each in source.include)
+
+    def find(given: Path | None) -> Path:
+        if source.cudnn and given in (None, Path(HEADER)):
+            version, found = release_header(source.cudnn)
+            note(f"using cuDNN {version}: {found}")
+            return found
+        return find_header(given, source.include_dir)
+
+    path, includes = find(source.header), tuple(map(find, source.include))
     # Then the header itself can say `#include <cudnn.h>`.
     folders = (*source.include_dir, *(each.parent for each in includes))
     return Header(

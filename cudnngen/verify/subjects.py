@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 
 from cudnngen import targets
+from cudnngen.dependencies import dependencies
 from cudnngen.errors import InputError, warn
-from cudnngen.generation import Job, dependency
+from cudnngen.generation import Job
 from cudnngen.ir.snapshot import digest
 from cudnngen.output import Manifest, read_manifest
 from cudnngen.parse import Header
@@ -91,7 +92,7 @@ def read_source(source: Source) -> Loaded:
 def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject:
     api = loaded.api
     assert loaded.header
-    used = tuple(dependency(each, job, api, {}) for each in job.uses)
+    used = dependencies(job.uses, job.target, job.output, api, {})
     bindings = targets.Bindings(api, loaded.profile, manifest.package, used)
     project = targets.render(manifest.target, bindings)
     if manifest.target == "java" and not any("/loader/" in f for f in manifest.files):

@@ -48,6 +48,7 @@ def test_paths_are_relative_to_the_file(header, tmp_path):
         ("format = 1", "no [[bindings]]"),
         (ENTRY.replace("[[bindings]]", "[bindings]"), "written as [[bindings]]"),
         (ENTRY + "no_doc = true", "unknown key 'no_doc'"),
+        (ENTRY + 'output = ""', "'output' is empty"),
         (ENTRY + 'strict = "yes"', "'strict' must be true or false"),
         (ENTRY.replace("python", "go"), "'targets' must list"),
         (ENTRY.replace('header = "lib.h"', "cudnn = 9.19"), "must be a string"),

@@ -137,3 +137,45 @@ def test_a_snapshot_replaces_nothing_but_a_snapshot(header, tmp_path):
     assert json.loads((tmp_path / "api.json").read_text())["format"] == 1
     cudnngen("ir", "--header", header, "-o", header, status=2)
     assert "twice(int" in header.read_text()
+
+
+def test_a_snapshot_may_go_to_a_device(header):
+    arguments = ("ir", "--header", header, "-o")
+    assert json.loads(cudnngen(*arguments, "/dev/stdout").stdout)["name"] == "lib"
+    assert cudnngen(*arguments, os.devnull).stdout == ""
+
+
+def test_another_target_does_not_replace_the_first(generate, header, tmp_path):
+    generate()
+    before = tree(tmp_path / "out")
+    result = cudnngen("rust", "--header", header, "-o", tmp_path / "out", status=2)
+    assert "holds python bindings" in result.stderr
+    assert tree(tmp_path / "out") == before
+
+
+def test_a_glob_that_binds_nothing_is_a_warning(generate):
+    assert "--bind lob*.h matches no file" in generate("--bind", "lob*.h").stderr
+    assert generate("--bind", "*/l*.h").stderr == ""
+
+
+def test_names_that_are_not_utf8(header, tmp_path):
+    header.write_text("typedef struct { union { int a; } named; } box;")
+    folder = tmp_path / os.fsdecode(b"donn\xe9es")
+    folder.mkdir()
+    shutil.copy(header, folder / os.fsdecode(b"\xe9.h"))
+    (folder / "lib.h").write_bytes(b'#include "\xe9.h"\n')
+    cudnngen("python", "--header", folder / "lib.h", "-o", folder / "out")
+    cudnngen("python", "--header", header, "-o", tmp_path / "out")
+    module = "out/lib_sys/__init__.py"
+    assert (folder / module).read_text() == (tmp_path / module).read_text()
+    arguments = ("--header", header, "--uses", folder / "rust", "--name", "other")
+    cudnngen("rust", "--header", header, "-o", folder / "rust")
+    result = cudnngen("rust", *arguments, cwd=tmp_path, status=2)
+    assert "a file name that is not UTF-8" in result.stderr
+    assert not (tmp_path / "generated").exists()
+
+
+def test_a_folder_that_the_terminal_cannot_spell(header, tmp_path):
+    arguments = ("python", "--header", header, "-o", "\u65e5")
+    result = cudnngen(*arguments, cwd=tmp_path, env={"PYTHONIOENCODING": "cp1252"})
+    assert result.stdout.startswith("\\u65e5: lib 0.1.0")

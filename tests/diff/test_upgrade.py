@@ -86,3 +86,22 @@ def test_bad_input(tmp_path):
     unpinned = 'format = 1\n[[bindings]]\nheader = "a.h"\ntargets = ["rust"]'
     write(tmp_path, {"cudnngen.toml": unpinned})
     assert "pins no cuDNN release" in cli("upgrade", "9.19", status=2).stderr
+
+
+def test_a_header_that_builds_on_cudnn_moves_with_the_pin(tmp_path):
+    hooks = """
+        [[bindings]]
+        header = "hooks.h"
+        include = ["cudnn.h"]
+        uses = ["generated"]
+        targets = ["python"]
+        output = "hooks"
+    """
+    header = "cudnnStatus_t hook(void);\n#define SEEN CUDNN_MAJOR\n"
+    write(tmp_path, {"cudnngen.toml": CONFIG + hooks, "hooks.h": header})
+    module = tmp_path / "hooks" / "hooks_sys" / "__init__.py"
+    cli("generate")
+    assert "SEEN: _t.Final = 8" in module.read_text()
+    cli("upgrade", "9.29")
+    assert "SEEN: _t.Final = 9" in module.read_text()
+    assert "cudnn-sys==9.29.0" in (tmp_path / "hooks" / "pyproject.toml").read_text()

@@ -1,0 +1,32 @@
+"""A run that is cut short does not exit as if it had made a finding."""
+
+import os
+import signal
+import subprocess
+import sys
+
+COMMAND = (sys.executable, "-m", "cudnngen")
+
+
+def test_a_closed_pipe(header):
+    source, sink = os.pipe()
+    os.close(source)
+    command = [*COMMAND, "ir", "--header", header]
+    result = subprocess.run(command, stdout=sink, stderr=subprocess.PIPE)
+    os.close(sink)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_ctrl_c(tmp_path):
+    config = tmp_path / "cudnngen.toml"
+    os.mkfifo(config)
+    process = subprocess.Popen(
+        [*COMMAND, "generate", "--config", config],
+        stderr=subprocess.PIPE,
+        # A job that a shell starts in the background inherits SIGINT ignored.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    with config.open("w"):  # It opens once the command is reading.
+        process.send_signal(signal.SIGINT)
+    assert process.communicate()[1] == b""
+    assert process.returncode == 130
