@@ -189,9 +189,12 @@ class Search:
 
     def in_folder(self, folder: str, *pattern: str) -> ctypes.CDLL | None:
         self.tried.append(os.path.join(folder, *pattern))
-        versioned = file_name(self.library.stem, "[0-9]*")
-        exact = matching(folder, *pattern, self.name)
-        paths = exact or reversed(matching(folder, *pattern, versioned))
+        paths = matching(folder, *pattern, self.name)
+        if not paths:
+            for version in ("[0-9]*", None):
+                name = file_name(self.library.stem, version)
+                paths += matching(folder, *pattern, name)
+            paths.sort(key=lambda path: major_in_name(path) or 0, reverse=True)
         return next(filter(None, map(self.in_file, paths)), None)
 
     def in_file(self, path: str) -> ctypes.CDLL | None:
@@ -258,7 +261,8 @@ def site_folders() -> Iterator[str]:
         if matching(folder, "python*"):
             prefixes += [os.path.dirname(folder), folder]
     for prefix in filter(None, [*prefixes, os.path.expanduser("~/.local")]):
-        yield from matching(prefix, "lib", "python3*", "*-packages")
+        for lib in ("lib", "lib64", "local/lib"):
+            yield from matching(prefix, lib, "python3*", "*-packages")
         yield from matching(prefix, "Lib", "site-packages")
 
 

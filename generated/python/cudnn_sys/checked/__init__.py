@@ -35,7 +35,7 @@ else:  # The parent package, also where it is vendored under another name.
 _native = _Functions(_values.unconverted(_raw._library.bind))
 # The commonest conversions, each spared a look-up.
 _address, _enum, _int32 = _memory.address, _values.enum, _values.int32
-_pointer = _objects.pointer
+_opened, _pointer = _objects.opened, _objects.pointer
 _ENCODINGS: dict[int, str] = {
     _raw.CUDNN_DATA_FLOAT: "f32",
     _raw.CUDNN_DATA_DOUBLE: "f64",
@@ -143,6 +143,256 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
             raise _failure(status, "cudnnBackendDestroyDescriptor")
 
     _names = _raw.cudnnBackendAttributeName_t
+    _widest = 16
+    _error = CudnnError
+    _holdings = [
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_BDESC,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_DXDESC,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_DYDESC,
+                _raw.CUDNN_ATTR_OPERATION_POINTWISE_TDESC,
+                _raw.CUDNN_ATTR_OPERATION_GENSTATS_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC,
+                _raw.CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC,
+                _raw.CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_ADESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_BDESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_CDESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_REDUCTION_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_REDUCTION_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS,
+                _raw.CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC,
+                _raw.CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC,
+                _raw.CUDNN_ATTR_OPERATION_SIGNAL_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_SIGNAL_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC,
+                _raw.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC,
+                _raw.CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS,
+                _raw.CUDNN_ATTR_OPERATION_RESHAPE_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_RESHAPE_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC,
+                _raw.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC,
+                _raw.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_RNG_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_RNG_SEED,
+                _raw.CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC,
+                _raw.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC,
+                _raw.CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC,
+                _raw.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC,
+            ],
+            [_raw.CUDNN_BACKEND_TENSOR_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC,
+            ],
+            [_raw.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR],
+            [_raw.CUDNN_BACKEND_POINTWISE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_OPERATION_MATMUL_DESC],
+            [_raw.CUDNN_BACKEND_MATMUL_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_OPERATION_REDUCTION_DESC],
+            [_raw.CUDNN_BACKEND_REDUCTION_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC,
+            ],
+            [_raw.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_OPERATION_RNG_DESC],
+            [_raw.CUDNN_BACKEND_RNG_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_OPERATIONGRAPH_OPS],
+            [
+                _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR,
+                _raw.CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR,
+            ],
+        ),
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
+                _raw.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
+                _raw.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH,
+            ],
+            [_raw.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_ENGINECFG_ENGINE],
+            [_raw.CUDNN_BACKEND_ENGINE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_ENGINEHEUR_RESULTS,
+                _raw.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG,
+            ],
+            [_raw.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES],
+            [_raw.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_ENGINE_KNOB_INFO],
+            [_raw.CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [_raw.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE],
+            [_raw.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            [
+                _raw.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
+                _raw.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
+                _raw.CUDNN_ATTR_ENGINE_DEVICEPROP,
+            ],
+            [_raw.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR],
+        ),
+    ]
+    _required = {
+        _raw.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR: _raw.CUDNN_ATTR_ENGINECFG_ENGINE,
+    }
 
     @staticmethod
     def _setter(*arguments: _t.Any) -> None:
@@ -1132,21 +1382,30 @@ def backend_create_descriptor(
     descriptor_type: _raw.cudnnBackendDescriptorType_t,
 ) -> BackendDescriptor:
     """Call `cudnnBackendCreateDescriptor`."""
-    descriptor = _raw.cudnnBackendDescriptor_t()
-    _status = _native.cudnnBackendCreateDescriptor(
-        _enum(descriptor_type, _raw.cudnnBackendDescriptorType_t, "descriptor_type"),
-        descriptor,
+    descriptor_type_ = _enum(
+        descriptor_type,
+        _raw.cudnnBackendDescriptorType_t,
+        "descriptor_type",
     )
+    descriptor = _raw.cudnnBackendDescriptor_t()
+    _status = _native.cudnnBackendCreateDescriptor(descriptor_type_, descriptor)
     if _status:
         raise _failure(_status, "cudnnBackendCreateDescriptor")
-    return BackendDescriptor.from_raw(descriptor, owned=True)
+    return _attributes.created(
+        BackendDescriptor.from_raw(descriptor, owned=True),
+        _raw.cudnnBackendDescriptorType_t(descriptor_type_),
+    )
 
 
 def backend_finalize(descriptor: BackendDescriptor) -> None:
-    """Call `cudnnBackendFinalize`."""
-    _status = _native.cudnnBackendFinalize(
-        _pointer(descriptor, BackendDescriptor, "descriptor"),
-    )
+    """Call `cudnnBackendFinalize`.
+
+    The library may crash unless this holds. Each descriptor that was set on it
+    must be of the kind that its attribute holds.
+    """
+    descriptor_ = _attributes.complete(descriptor, BackendDescriptor, "descriptor")
+    _status = _native.cudnnBackendFinalize(descriptor_)
+    descriptor_.unfinished &= _status != 0
     if _status:
         raise _failure(_status, "cudnnBackendFinalize")
 
@@ -1219,8 +1478,9 @@ def set_tensor_4d_descriptor(
     w: int,
 ) -> None:
     """Call `cudnnSetTensor4dDescriptor`."""
+    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     _status = _native.cudnnSetTensor4dDescriptor(
-        _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
+        tensor_desc_,
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _int32(n, "n"),
@@ -1228,6 +1488,7 @@ def set_tensor_4d_descriptor(
         _int32(h, "h"),
         _int32(w, "w"),
     )
+    tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensor4dDescriptor")
 
@@ -1245,8 +1506,9 @@ def set_tensor_4d_descriptor_ex(
     w_stride: int,
 ) -> None:
     """Call `cudnnSetTensor4dDescriptorEx`."""
+    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     _status = _native.cudnnSetTensor4dDescriptorEx(
-        _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
+        tensor_desc_,
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _int32(n, "n"),
         _int32(c, "c"),
@@ -1257,6 +1519,7 @@ def set_tensor_4d_descriptor_ex(
         _int32(h_stride, "h_stride"),
         _int32(w_stride, "w_stride"),
     )
+    tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensor4dDescriptorEx")
 
@@ -1320,15 +1583,17 @@ def set_tensor_nd_descriptor(
     stride_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetTensorNdDescriptor`."""
+    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     stride_a_ = _values.array(stride_a, _c.c_int, "stride_a", length=len(dim_a_))
     _status = _native.cudnnSetTensorNdDescriptor(
-        _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
+        tensor_desc_,
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1),
         dim_a_,
         stride_a_,
     )
+    tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorNdDescriptor")
 
@@ -1340,14 +1605,16 @@ def set_tensor_nd_descriptor_ex(
     dim_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetTensorNdDescriptorEx`."""
+    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     _status = _native.cudnnSetTensorNdDescriptorEx(
-        _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
+        tensor_desc_,
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1, most=8),
         dim_a_,
     )
+    tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorNdDescriptorEx")
 
@@ -1404,6 +1671,9 @@ def init_transform_dest(
 ) -> int:
     """Call `cudnnInitTransformDest`.
 
+    The library may crash unless this holds. The product of the transform's folds
+    must be less than 2^31.
+
     Deprecated.
     """
     dest_size_in_bytes = _c.c_size_t()
@@ -1444,6 +1714,11 @@ def set_tensor_transform_descriptor(
 
     Deprecated.
     """
+    transform_desc_ = _opened(
+        transform_desc,
+        TensorTransformDescriptor,
+        "transform_desc",
+    )
     pad_before_a_ = _values.array(pad_before_a, _c.c_int32, "pad_before_a")
     pad_after_a_ = _values.array(
         pad_after_a,
@@ -1458,7 +1733,7 @@ def set_tensor_transform_descriptor(
         length=max(len(pad_before_a_) - 2, 0),
     )
     _status = _native.cudnnSetTensorTransformDescriptor(
-        _pointer(transform_desc, TensorTransformDescriptor, "transform_desc"),
+        transform_desc_,
         _values.count(
             len(pad_before_a_),
             _c.c_uint32,
@@ -1471,6 +1746,7 @@ def set_tensor_transform_descriptor(
         fold_a_,
         _enum(direction, _raw.cudnnFoldingDirection_t, "direction"),
     )
+    transform_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorTransformDescriptor")
 
@@ -1632,12 +1908,14 @@ def set_op_tensor_descriptor(
 
     Deprecated.
     """
+    op_tensor_desc_ = _opened(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc")
     _status = _native.cudnnSetOpTensorDescriptor(
-        _pointer(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc"),
+        op_tensor_desc_,
         _enum(op_tensor_op, _raw.cudnnOpTensorOp_t, "op_tensor_op"),
         _enum(op_tensor_comp_type, _raw.cudnnDataType_t, "op_tensor_comp_type"),
         _enum(op_tensor_nan_opt, _raw.cudnnNanPropagation_t, "op_tensor_nan_opt"),
     )
+    op_tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetOpTensorDescriptor")
 
@@ -1736,8 +2014,13 @@ def set_reduce_tensor_descriptor(
 
     Deprecated.
     """
+    reduce_tensor_desc_ = _opened(
+        reduce_tensor_desc,
+        ReduceTensorDescriptor,
+        "reduce_tensor_desc",
+    )
     _status = _native.cudnnSetReduceTensorDescriptor(
-        _pointer(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
+        reduce_tensor_desc_,
         _enum(reduce_tensor_op, _raw.cudnnReduceTensorOp_t, "reduce_tensor_op"),
         _enum(reduce_tensor_comp_type, _raw.cudnnDataType_t, "reduce_tensor_comp_type"),
         _enum(
@@ -1756,6 +2039,7 @@ def set_reduce_tensor_descriptor(
             "reduce_tensor_indices_type",
         ),
     )
+    reduce_tensor_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetReduceTensorDescriptor")
 
@@ -1975,8 +2259,9 @@ def set_filter_4d_descriptor(
 
     Deprecated.
     """
+    filter_desc_ = _opened(filter_desc, FilterDescriptor, "filter_desc")
     _status = _native.cudnnSetFilter4dDescriptor(
-        _pointer(filter_desc, FilterDescriptor, "filter_desc"),
+        filter_desc_,
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _int32(k, "k"),
@@ -1984,6 +2269,7 @@ def set_filter_4d_descriptor(
         _int32(h, "h"),
         _int32(w, "w"),
     )
+    filter_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetFilter4dDescriptor")
 
@@ -2043,9 +2329,10 @@ def set_filter_nd_descriptor(
 
     Deprecated.
     """
+    filter_desc_ = _opened(filter_desc, FilterDescriptor, "filter_desc")
     filter_dim_a_ = _values.array(filter_dim_a, _c.c_int, "filter_dim_a")
     _status = _native.cudnnSetFilterNdDescriptor(
-        _pointer(filter_desc, FilterDescriptor, "filter_desc"),
+        filter_desc_,
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _values.count(
@@ -2056,6 +2343,7 @@ def set_filter_nd_descriptor(
         ),
         filter_dim_a_,
     )
+    filter_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetFilterNdDescriptor")
 
@@ -2199,8 +2487,9 @@ def set_pooling_2d_descriptor(
 
     Deprecated.
     """
+    pooling_desc_ = _opened(pooling_desc, PoolingDescriptor, "pooling_desc")
     _status = _native.cudnnSetPooling2dDescriptor(
-        _pointer(pooling_desc, PoolingDescriptor, "pooling_desc"),
+        pooling_desc_,
         _enum(mode, _raw.cudnnPoolingMode_t, "mode"),
         _enum(maxpooling_nan_opt, _raw.cudnnNanPropagation_t, "maxpooling_nan_opt"),
         _int32(window_height, "window_height"),
@@ -2210,6 +2499,7 @@ def set_pooling_2d_descriptor(
         _int32(vertical_stride, "vertical_stride"),
         _int32(horizontal_stride, "horizontal_stride"),
     )
+    pooling_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetPooling2dDescriptor")
 
@@ -2279,6 +2569,7 @@ def set_pooling_nd_descriptor(
 
     Deprecated.
     """
+    pooling_desc_ = _opened(pooling_desc, PoolingDescriptor, "pooling_desc")
     window_dim_a_ = _values.array(window_dim_a, _c.c_int, "window_dim_a")
     padding_a_ = _values.array(
         padding_a,
@@ -2288,7 +2579,7 @@ def set_pooling_nd_descriptor(
     )
     stride_a_ = _values.array(stride_a, _c.c_int, "stride_a", length=len(window_dim_a_))
     _status = _native.cudnnSetPoolingNdDescriptor(
-        _pointer(pooling_desc, PoolingDescriptor, "pooling_desc"),
+        pooling_desc_,
         _enum(mode, _raw.cudnnPoolingMode_t, "mode"),
         _enum(maxpooling_nan_opt, _raw.cudnnNanPropagation_t, "maxpooling_nan_opt"),
         _values.count(
@@ -2301,6 +2592,7 @@ def set_pooling_nd_descriptor(
         padding_a_,
         stride_a_,
     )
+    pooling_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetPoolingNdDescriptor")
 
@@ -2461,12 +2753,14 @@ def set_activation_descriptor(
 
     Deprecated.
     """
+    activation_desc_ = _opened(activation_desc, ActivationDescriptor, "activation_desc")
     _status = _native.cudnnSetActivationDescriptor(
-        _pointer(activation_desc, ActivationDescriptor, "activation_desc"),
+        activation_desc_,
         _enum(mode, _raw.cudnnActivationMode_t, "mode"),
         _enum(relu_nan_opt, _raw.cudnnNanPropagation_t, "relu_nan_opt"),
         _values.number(coef, _c.c_double, "coef"),
     )
+    activation_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetActivationDescriptor")
 
@@ -2585,13 +2879,15 @@ def set_lrn_descriptor(
     lrn_k: float,
 ) -> None:
     """Call `cudnnSetLRNDescriptor`."""
+    norm_desc_ = _opened(norm_desc, LrnDescriptor, "norm_desc")
     _status = _native.cudnnSetLRNDescriptor(
-        _pointer(norm_desc, LrnDescriptor, "norm_desc"),
+        norm_desc_,
         _values.integer(lrn_n, _c.c_uint, "lrn_n"),
         _values.number(lrn_alpha, _c.c_double, "lrn_alpha"),
         _values.number(lrn_beta, _c.c_double, "lrn_beta"),
         _values.number(lrn_k, _c.c_double, "lrn_k"),
     )
+    norm_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetLRNDescriptor")
 
@@ -2698,11 +2994,13 @@ def derive_bn_tensor_descriptor(
 
     Deprecated.
     """
+    derived_bn_desc_ = _opened(derived_bn_desc, TensorDescriptor, "derived_bn_desc")
     _status = _native.cudnnDeriveBNTensorDescriptor(
-        _pointer(derived_bn_desc, TensorDescriptor, "derived_bn_desc"),
+        derived_bn_desc_,
         _pointer(x_desc, TensorDescriptor, "x_desc"),
         _enum(mode, _raw.cudnnBatchNormMode_t, "mode"),
     )
+    derived_bn_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnDeriveBNTensorDescriptor")
 
@@ -2769,21 +3067,25 @@ def derive_norm_tensor_descriptor(
 
     Deprecated.
     """
+    derived_norm_scale_bias_desc_ = _opened(
+        derived_norm_scale_bias_desc,
+        TensorDescriptor,
+        "derived_norm_scale_bias_desc",
+    )
+    derived_norm_mean_var_desc_ = _opened(
+        derived_norm_mean_var_desc,
+        TensorDescriptor,
+        "derived_norm_mean_var_desc",
+    )
     _status = _native.cudnnDeriveNormTensorDescriptor(
-        _pointer(
-            derived_norm_scale_bias_desc,
-            TensorDescriptor,
-            "derived_norm_scale_bias_desc",
-        ),
-        _pointer(
-            derived_norm_mean_var_desc,
-            TensorDescriptor,
-            "derived_norm_mean_var_desc",
-        ),
+        derived_norm_scale_bias_desc_,
+        derived_norm_mean_var_desc_,
         _pointer(x_desc, TensorDescriptor, "x_desc"),
         _enum(mode, _raw.cudnnNormMode_t, "mode"),
         _int32(group_cnt, "group_cnt"),
     )
+    derived_norm_scale_bias_desc_.half_set = _status != 0
+    derived_norm_mean_var_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnDeriveNormTensorDescriptor")
 
@@ -2860,14 +3162,16 @@ def set_spatial_transformer_nd_descriptor(
     dim_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetSpatialTransformerNdDescriptor`."""
+    st_desc_ = _opened(st_desc, SpatialTransformerDescriptor, "st_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     _status = _native.cudnnSetSpatialTransformerNdDescriptor(
-        _pointer(st_desc, SpatialTransformerDescriptor, "st_desc"),
+        st_desc_,
         _enum(sampler_type, _raw.cudnnSamplerType_t, "sampler_type"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1, most=8),
         dim_a_,
     )
+    st_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetSpatialTransformerNdDescriptor")
 
@@ -2959,13 +3263,14 @@ def set_dropout_descriptor(
     seed: int,
 ) -> None:
     """Call `cudnnSetDropoutDescriptor`."""
+    dropout_desc_ = _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     state_size_in_bytes_ = _values.integer(
         state_size_in_bytes,
         _c.c_size_t,
         "state_size_in_bytes",
     )
     _status = _native.cudnnSetDropoutDescriptor(
-        _pointer(dropout_desc, DropoutDescriptor, "dropout_desc"),
+        dropout_desc_,
         _pointer(handle, Handle, "handle"),
         _values.number(dropout, _c.c_float, "dropout"),
         _address(
@@ -2978,6 +3283,7 @@ def set_dropout_descriptor(
         state_size_in_bytes_,
         _values.integer(seed, _c.c_ulonglong, "seed"),
     )
+    dropout_desc_.half_set = _status != 0
     _objects.keep(dropout_desc, "states", states, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnSetDropoutDescriptor")
@@ -2992,19 +3298,21 @@ def restore_dropout_descriptor(
     seed: int,
 ) -> None:
     """Call `cudnnRestoreDropoutDescriptor`."""
+    dropout_desc_ = _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     state_size_in_bytes_ = _values.integer(
         state_size_in_bytes,
         _c.c_size_t,
         "state_size_in_bytes",
     )
     _status = _native.cudnnRestoreDropoutDescriptor(
-        _pointer(dropout_desc, DropoutDescriptor, "dropout_desc"),
+        dropout_desc_,
         _pointer(handle, Handle, "handle"),
         _values.number(dropout, _c.c_float, "dropout"),
         _address(states, "states", size=state_size_in_bytes_, nullable=True),
         state_size_in_bytes_,
         _values.integer(seed, _c.c_ulonglong, "seed"),
     )
+    dropout_desc_.half_set = _status != 0
     _objects.keep(dropout_desc, "states", states, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnRestoreDropoutDescriptor")
@@ -4218,8 +4526,9 @@ def set_rnn_descriptor_v8(
     aux_flags: int,
 ) -> None:
     """Call `cudnnSetRNNDescriptor_v8`."""
+    rnn_desc_ = _opened(rnn_desc, RnnDescriptor, "rnn_desc")
     _status = _native.cudnnSetRNNDescriptor_v8(
-        _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
+        rnn_desc_,
         _enum(algo, _raw.cudnnRNNAlgo_t, "algo"),
         _enum(cell_mode, _raw.cudnnRNNMode_t, "cell_mode"),
         _enum(bias_mode, _raw.cudnnRNNBiasMode_t, "bias_mode"),
@@ -4235,6 +4544,7 @@ def set_rnn_descriptor_v8(
         _objects.optional(dropout_desc, DropoutDescriptor, "dropout_desc"),
         _values.integer(aux_flags, _c.c_uint32, "aux_flags"),
     )
+    rnn_desc_.half_set = _status != 0
     _objects.keep(rnn_desc, "dropoutDesc", dropout_desc, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnSetRNNDescriptor_v8")
@@ -4432,7 +4742,11 @@ def get_rnn_temp_space_sizes(
     fwd_mode: _raw.cudnnForwardMode_t,
     x_desc: RnnDataDescriptor,
 ) -> GetRnnTempSpaceSizesResult:
-    """Call `cudnnGetRNNTempSpaceSizes`."""
+    """Call `cudnnGetRNNTempSpaceSizes`.
+
+    The library may crash unless this holds. Both descriptors must be set, and
+    agree on the input's size.
+    """
     work_space_size = _c.c_size_t()
     reserve_space_size = _c.c_size_t()
     _status = _native.cudnnGetRNNTempSpaceSizes(
@@ -4520,10 +4834,11 @@ def set_rnn_data_descriptor(
     padding_fill: float | None,
 ) -> None:
     """Call `cudnnSetRNNDataDescriptor`."""
+    rnn_data_desc_ = _opened(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc")
     seq_length_array_ = _values.array(seq_length_array, _c.c_int, "seq_length_array")
     data_type_ = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     _status = _native.cudnnSetRNNDataDescriptor(
-        _pointer(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc"),
+        rnn_data_desc_,
         data_type_,
         _enum(layout, _raw.cudnnRNNDataLayout_t, "layout"),
         _int32(max_seq_length, "max_seq_length"),
@@ -4541,6 +4856,7 @@ def set_rnn_data_descriptor(
             "padding_fill",
         ),
     )
+    rnn_data_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetRNNDataDescriptor")
 
@@ -4694,6 +5010,7 @@ def set_seq_data_descriptor(
 
     Deprecated.
     """
+    seq_data_desc_ = _opened(seq_data_desc, SeqDataDescriptor, "seq_data_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     axes_ = _values.array(
         axes,
@@ -4705,7 +5022,7 @@ def set_seq_data_descriptor(
     seq_length_array_ = _values.array(seq_length_array, _c.c_int, "seq_length_array")
     data_type_ = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     _status = _native.cudnnSetSeqDataDescriptor(
-        _pointer(seq_data_desc, SeqDataDescriptor, "seq_data_desc"),
+        seq_data_desc_,
         data_type_,
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1),
         dim_a_,
@@ -4723,6 +5040,7 @@ def set_seq_data_descriptor(
             "padding_fill",
         ),
     )
+    seq_data_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetSeqDataDescriptor")
 
@@ -4835,8 +5153,9 @@ def set_attn_descriptor(
 
     Deprecated.
     """
+    attn_desc_ = _opened(attn_desc, AttnDescriptor, "attn_desc")
     _status = _native.cudnnSetAttnDescriptor(
-        _pointer(attn_desc, AttnDescriptor, "attn_desc"),
+        attn_desc_,
         _values.integer(attn_mode, _c.c_uint, "attn_mode"),
         _int32(n_heads, "n_heads"),
         _values.number(sm_scaler, _c.c_double, "sm_scaler"),
@@ -4857,6 +5176,7 @@ def set_attn_descriptor(
         _int32(max_batch_size, "max_batch_size"),
         _int32(max_beam_size, "max_beam_size"),
     )
+    attn_desc_.half_set = _status != 0
     _objects.keep(attn_desc, "attnDropoutDesc", attn_dropout_desc, replace=not _status)
     _objects.keep(attn_desc, "postDropoutDesc", post_dropout_desc, replace=not _status)
     if _status:
@@ -5473,10 +5793,12 @@ def set_ctc_loss_descriptor(
 
     Deprecated.
     """
+    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor(
-        _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
+        ctc_loss_desc_,
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
     )
+    ctc_loss_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor")
 
@@ -5492,12 +5814,14 @@ def set_ctc_loss_descriptor_ex(
 
     Deprecated.
     """
+    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptorEx(
-        _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
+        ctc_loss_desc_,
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
     )
+    ctc_loss_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptorEx")
 
@@ -5514,13 +5838,15 @@ def set_ctc_loss_descriptor_v8(
 
     Deprecated.
     """
+    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor_v8(
-        _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
+        ctc_loss_desc_,
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
         _int32(max_label_length, "max_label_length"),
     )
+    ctc_loss_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor_v8")
 
@@ -5533,13 +5859,15 @@ def set_ctc_loss_descriptor_v9(
     max_label_length: int,
 ) -> None:
     """Call `cudnnSetCTCLossDescriptor_v9`."""
+    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor_v9(
-        _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
+        ctc_loss_desc_,
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(ctc_grad_mode, _raw.cudnnCTCGradMode_t, "ctc_grad_mode"),
         _int32(max_label_length, "max_label_length"),
     )
+    ctc_loss_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor_v9")
 
@@ -5970,8 +6298,9 @@ def set_convolution_2d_descriptor(
 
     Deprecated.
     """
+    conv_desc_ = _opened(conv_desc, ConvolutionDescriptor, "conv_desc")
     _status = _native.cudnnSetConvolution2dDescriptor(
-        _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
+        conv_desc_,
         _int32(pad_h, "pad_h"),
         _int32(pad_w, "pad_w"),
         _int32(u, "u"),
@@ -5981,6 +6310,7 @@ def set_convolution_2d_descriptor(
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
         _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
     )
+    conv_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetConvolution2dDescriptor")
 
@@ -6050,6 +6380,7 @@ def set_convolution_nd_descriptor(
 
     Deprecated.
     """
+    conv_desc_ = _opened(conv_desc, ConvolutionDescriptor, "conv_desc")
     pad_a_ = _values.array(pad_a, _c.c_int, "pad_a")
     filter_stride_a_ = _values.array(
         filter_stride_a,
@@ -6059,7 +6390,7 @@ def set_convolution_nd_descriptor(
     )
     dilation_a_ = _values.array(dilation_a, _c.c_int, "dilation_a", length=len(pad_a_))
     _status = _native.cudnnSetConvolutionNdDescriptor(
-        _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
+        conv_desc_,
         _values.count(len(pad_a_), _c.c_int, "the length of pad_a", least=1),
         pad_a_,
         filter_stride_a_,
@@ -6067,6 +6398,7 @@ def set_convolution_nd_descriptor(
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
         _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
     )
+    conv_desc_.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetConvolutionNdDescriptor")
 
@@ -6808,6 +7140,9 @@ def get_folded_conv_backward_data_descriptors(
 ) -> None:
     """Call `cudnnGetFoldedConvBackwardDataDescriptors`.
 
+    The library may crash unless this holds. The inputs must be set, and describe
+    one convolution.
+
     Deprecated.
     """
     _status = _native.cudnnGetFoldedConvBackwardDataDescriptors(
@@ -7179,15 +7514,20 @@ def make_fused_ops_plan(
 ) -> int:
     """Call `cudnnMakeFusedOpsPlan`.
 
+    The library may crash unless this holds. The pack must be for the plan's
+    operations, and hold all that they require.
+
     Deprecated.
     """
+    plan_ = _opened(plan, FusedOpsPlan, "plan")
     workspace_size_in_bytes = _c.c_size_t()
     _status = _native.cudnnMakeFusedOpsPlan(
         _pointer(handle, Handle, "handle"),
-        _pointer(plan, FusedOpsPlan, "plan"),
+        plan_,
         _pointer(const_pack, FusedOpsConstParamPack, "const_pack"),
         workspace_size_in_bytes,
     )
+    plan_.half_set = _status != 0
     _objects.keep(plan, "constPack", const_pack, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnMakeFusedOpsPlan")

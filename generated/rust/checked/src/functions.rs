@@ -141,7 +141,11 @@ pub fn set_callback(
         dbg: *const sys::cudnnDebug_t,
         msg: *const c_char,
     ) {
-        SLOT.run(|closure| closure(sev, unsafe { dbg.as_ref() }, &unsafe { values::text_at(msg) }));
+        SLOT.run(|closure| closure(
+            sev,
+            unsafe { dbg.as_ref() },
+            &unsafe { values::lines_at(msg) },
+        ));
     }
     let installing = SLOT.install(fptr);
     let outcome = call.check(unsafe {
@@ -181,6 +185,7 @@ pub fn backend_create_descriptor(
 ///
 /// - `descriptor` must have a valid value for each attribute that its kind requires. The
 ///   library follows some without looking.
+/// - Each descriptor that was set on it must be of the kind that its attribute holds.
 #[doc(alias = "cudnnBackendFinalize")]
 pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()> {
     let call = begin!(cudnnBackendFinalize)?;
@@ -5014,11 +5019,12 @@ pub fn set_ctc_loss_descriptor(
     comp_type: sys::cudnnDataType_t,
 ) -> Result<()> {
     let call = begin!(cudnnSetCTCLossDescriptor)?;
-    ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
     call.listed("comp_type", &[comp_type])?;
-    call.check(unsafe {
+    let outcome = call.check(unsafe {
         sys::cudnnSetCTCLossDescriptor(ctc_loss_desc.as_raw(), comp_type)
-    })
+    });
+    ctc_loss_desc.0.rewritten(outcome.is_ok());
+    outcome
 }
 
 /// Calls [`cudnnSetCTCLossDescriptorEx`](sys::cudnnSetCTCLossDescriptorEx).

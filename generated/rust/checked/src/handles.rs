@@ -41,6 +41,7 @@ impl BackendDescriptor {
     ///
     /// - `self` must have a valid value for each attribute that its kind requires. The library
     ///   follows some without looking.
+    /// - Each descriptor that was set on it must be of the kind that its attribute holds.
     pub unsafe fn finalize(&mut self) -> Result<()> {
         unsafe { crate::backend_finalize(self) }
     }

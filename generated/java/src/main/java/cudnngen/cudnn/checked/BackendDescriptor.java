@@ -11,9 +11,237 @@ import org.bytedeco.javacpp.*;
  */
 @SuppressWarnings("deprecation")
 public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBackendDescriptor_t> {
-    private static final Attributes<cudnngen.cudnn.cudnnBackendDescriptor_t> ATTRIBUTES = new Attributes<>(
+    static final Attributes<cudnngen.cudnn.cudnnBackendDescriptor_t> ATTRIBUTES = new Attributes<>(
             "cudnnBackendSetAttribute", cudnn::cudnnBackendSetAttribute,
-            "cudnnBackendGetAttribute", cudnn::cudnnBackendGetAttribute);
+            "cudnnBackendGetAttribute", cudnn::cudnnBackendGetAttribute,
+            16);
+
+    static {
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_TENSOR_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_BDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_DXDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_DYDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_TDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_GENSTATS_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_ADESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_BDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_CDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_REDUCTION_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_REDUCTION_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SIGNAL_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SIGNAL_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESHAPE_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESHAPE_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_SEED,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_POINTWISE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_MATMUL_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_REDUCTION_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_REDUCTION_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_RNG_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_DESC));
+        ATTRIBUTES.holding(
+                List.of(
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR,
+                        BackendDescriptorType.CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATIONGRAPH_OPS));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
+                        BackendAttributeName.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
+                        BackendAttributeName.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_RESULTS,
+                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINE_KNOB_INFO));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
+                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
+                        BackendAttributeName.CUDNN_ATTR_ENGINE_DEVICEPROP));
+        ATTRIBUTES.requiring(
+                BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
+                BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE);
+    }
 
     /** Calls <code>cudnnBackendCreateDescriptor</code>. */
     public BackendDescriptor(BackendDescriptorType descriptorType) {
@@ -78,7 +306,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_BOOLEAN</code>, and returns this. */
     public BackendDescriptor setBool(BackendAttributeName name, boolean... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_BOOLEAN).write(values.length, Long.BYTES,
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_BOOLEAN).write(values.length,
                 (block, index) -> new BoolPointer(block).put(index, values[index]));
         return this;
     }
@@ -92,7 +320,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_BOOLEAN</code>. */
     public boolean[] getBoolArray(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_BOOLEAN).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_BOOLEAN).read((block, count) -> {
             boolean[] values = new boolean[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new BoolPointer(block).get(index);
@@ -103,7 +331,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_INT64</code>, and returns this. */
     public BackendDescriptor setI64(BackendAttributeName name, long... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT64).write(values.length, Long.BYTES,
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT64).write(values.length,
                 (block, index) -> new LongPointer(block).put(index, values[index]));
         return this;
     }
@@ -117,7 +345,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_INT64</code>. */
     public long[] getI64Array(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT64).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT64).read((block, count) -> {
             long[] values = new long[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new LongPointer(block).get(index);
@@ -128,7 +356,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_FLOAT</code>, and returns this. */
     public BackendDescriptor setF32(BackendAttributeName name, float... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FLOAT).write(values.length, Long.BYTES,
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FLOAT).write(values.length,
                 (block, index) -> new FloatPointer(block).put(index, values[index]));
         return this;
     }
@@ -142,7 +370,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_FLOAT</code>. */
     public float[] getF32Array(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FLOAT).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FLOAT).read((block, count) -> {
             float[] values = new float[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new FloatPointer(block).get(index);
@@ -153,7 +381,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_DOUBLE</code>, and returns this. */
     public BackendDescriptor setF64(BackendAttributeName name, double... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_DOUBLE).write(values.length, Long.BYTES,
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_DOUBLE).write(values.length,
                 (block, index) -> new DoublePointer(block).put(index, values[index]));
         return this;
     }
@@ -167,7 +395,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_DOUBLE</code>. */
     public double[] getF64Array(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_DOUBLE).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_DOUBLE).read((block, count) -> {
             double[] values = new double[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new DoublePointer(block).get(index);
@@ -191,7 +419,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_VOID_PTR</code>. */
     public long[] getPointerArray(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_VOID_PTR).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_VOID_PTR).read((block, count) -> {
             long[] values = new long[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new SizeTPointer(block).get(index);
@@ -359,7 +587,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
     public List<BackendDescriptor> getDescriptors(BackendAttributeName name, BackendDescriptorType descriptorType, int limit) {
         return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_BACKEND_DESCRIPTOR).readFilled(
                 limit,
-                () -> new BackendDescriptor(descriptorType).intoRaw().address(),
+                () -> new BackendDescriptor(descriptorType),
                 BackendDescriptor::destroy,
                 BackendDescriptor::new);
     }
@@ -492,7 +720,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_INT32</code>, and returns this. */
     public BackendDescriptor setI32(BackendAttributeName name, int... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT32).write(values.length, Long.BYTES,
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT32).write(values.length,
                 (block, index) -> new IntPointer(block).put(index, values[index]));
         return this;
     }
@@ -506,7 +734,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_INT32</code>. */
     public int[] getI32Array(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT32).read(Long.BYTES, (block, count) -> {
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_INT32).read((block, count) -> {
             int[] values = new int[count];
             for (int index = 0; index < count; index++) {
                 values[index] = new IntPointer(block).get(index);
@@ -523,7 +751,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads an attribute of type <code>CUDNN_TYPE_CHAR</code>. */
     public String getString(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_CHAR).read(1, (block, count) -> Values.text(new BytePointer(block)));
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_CHAR).read((block, count) -> Values.text(new BytePointer(block)));
     }
 
     /** Sets an attribute of type <code>CUDNN_TYPE_SIGNAL_MODE</code>, and returns this. */
@@ -546,7 +774,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Sets an attribute of type <code>CUDNN_TYPE_FRACTION</code>, and returns this. */
     public BackendDescriptor set(BackendAttributeName name, Fraction... values) {
-        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FRACTION).write(values.length, Loader.sizeof(cudnngen.cudnn.cudnnFraction_t.class),
+        ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FRACTION).write(values.length,
                 (block, index) -> Values.given(values[index], "an element of values").writeTo(new cudnngen.cudnn.cudnnFraction_t(block).getPointer(index)));
         return this;
     }
@@ -560,7 +788,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     /** Reads all the values of an attribute of type <code>CUDNN_TYPE_FRACTION</code>. */
     public List<Fraction> getFractionList(BackendAttributeName name) {
-        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FRACTION).read(Loader.sizeof(cudnngen.cudnn.cudnnFraction_t.class), (block, count) ->
+        return ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FRACTION).read((block, count) ->
                 Values.list(count, index -> Fraction.fromRaw(new cudnngen.cudnn.cudnnFraction_t(block).getPointer(index))));
     }
 

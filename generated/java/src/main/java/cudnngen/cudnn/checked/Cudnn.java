@@ -160,14 +160,17 @@ public final class Cudnn {
             call.check(cudnn.cudnnBackendCreateDescriptor(
                     Values.given(descriptorType, "descriptorType").value(),
                     descriptor));
-            return BackendDescriptor.fromOwnedRaw(descriptor);
+            return BackendDescriptor.ATTRIBUTES.created(BackendDescriptor.fromOwnedRaw(descriptor), descriptorType);
         }
     }
 
-    /** Calls <code>cudnnBackendFinalize</code>. */
+    /**
+     * Calls <code>cudnnBackendFinalize</code>. The library may crash unless this holds. Each
+     * descriptor that was set on it must be of the kind that its attribute holds.
+     */
     public static void backendFinalize(BackendDescriptor descriptor) {
         try (Call call = new Call("cudnnBackendFinalize")) {
-            call.check(cudnn.cudnnBackendFinalize(call.use(descriptor, "descriptor")));
+            call.check(cudnn.cudnnBackendFinalize(call.finish(descriptor, "descriptor")));
         }
     }
 
@@ -246,7 +249,7 @@ public final class Cudnn {
             int w) {
         try (Call call = new Call("cudnnSetTensor4dDescriptor")) {
             call.check(cudnn.cudnnSetTensor4dDescriptor(
-                    call.use(tensorDesc, "tensorDesc"),
+                    call.rewrite(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
                     Values.given(dataType, "dataType").value(),
                     n,
@@ -270,7 +273,7 @@ public final class Cudnn {
             int wStride) {
         try (Call call = new Call("cudnnSetTensor4dDescriptorEx")) {
             call.check(cudnn.cudnnSetTensor4dDescriptorEx(
-                    call.use(tensorDesc, "tensorDesc"),
+                    call.rewrite(tensorDesc, "tensorDesc"),
                     Values.given(dataType, "dataType").value(),
                     n,
                     c,
@@ -414,7 +417,7 @@ public final class Cudnn {
             var dimA_length = Values.given(dimA, "dimA").length;
             var strideA_length = Values.length(Values.given(strideA, "strideA").length, dimA_length, "strideA");
             call.check(cudnn.cudnnSetTensorNdDescriptor(
-                    call.use(tensorDesc, "tensorDesc"),
+                    call.rewrite(tensorDesc, "tensorDesc"),
                     Values.given(dataType, "dataType").value(),
                     Values.count(dimA_length, 1, Integer.MAX_VALUE, "the length of dimA"),
                     new IntPointer(call.room(dimA_length)).put(dimA),
@@ -431,7 +434,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnSetTensorNdDescriptorEx")) {
             var dimA_length = Values.given(dimA, "dimA").length;
             call.check(cudnn.cudnnSetTensorNdDescriptorEx(
-                    call.use(tensorDesc, "tensorDesc"),
+                    call.rewrite(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
                     Values.given(dataType, "dataType").value(),
                     Values.count(dimA_length, 1, 8, "the length of dimA"),
@@ -511,8 +514,8 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnInitTransformDest</code>. The product of the transform's folds must be
-     * less than 2^31.
+     * Calls <code>cudnnInitTransformDest</code>. The library may crash unless this holds. The
+     * product of the transform's folds must be less than 2^31.
      *
      * @return destSizeInBytes
      */
@@ -560,7 +563,7 @@ public final class Cudnn {
             var padAfterA_length = Values.length(Values.given(padAfterA, "padAfterA").length, padBeforeA_length, "padAfterA");
             var foldA_length = Values.length(Values.given(foldA, "foldA").length, Math.max(padBeforeA_length - 2, 0), "foldA");
             call.check(cudnn.cudnnSetTensorTransformDescriptor(
-                    call.use(transformDesc, "transformDesc"),
+                    call.rewrite(transformDesc, "transformDesc"),
                     Values.count(padBeforeA_length, 1, Integer.MAX_VALUE, "the length of padBeforeA"),
                     Values.given(destFormat, "destFormat").value(),
                     new IntPointer(call.room(padBeforeA_length)).put(padBeforeA),
@@ -767,7 +770,7 @@ public final class Cudnn {
             NanPropagation opTensorNanOpt) {
         try (Call call = new Call("cudnnSetOpTensorDescriptor")) {
             call.check(cudnn.cudnnSetOpTensorDescriptor(
-                    call.use(opTensorDesc, "opTensorDesc"),
+                    call.rewrite(opTensorDesc, "opTensorDesc"),
                     Values.given(opTensorOp, "opTensorOp").value(),
                     Values.given(opTensorCompType, "opTensorCompType").value(),
                     Values.given(opTensorNanOpt, "opTensorNanOpt").value()));
@@ -892,7 +895,7 @@ public final class Cudnn {
             IndicesType reduceTensorIndicesType) {
         try (Call call = new Call("cudnnSetReduceTensorDescriptor")) {
             call.check(cudnn.cudnnSetReduceTensorDescriptor(
-                    call.use(reduceTensorDesc, "reduceTensorDesc"),
+                    call.rewrite(reduceTensorDesc, "reduceTensorDesc"),
                     Values.given(reduceTensorOp, "reduceTensorOp").value(),
                     Values.given(reduceTensorCompType, "reduceTensorCompType").value(),
                     Values.given(reduceTensorNanOpt, "reduceTensorNanOpt").value(),
@@ -1127,7 +1130,7 @@ public final class Cudnn {
             int w) {
         try (Call call = new Call("cudnnSetFilter4dDescriptor")) {
             call.check(cudnn.cudnnSetFilter4dDescriptor(
-                    call.use(filterDesc, "filterDesc"),
+                    call.rewrite(filterDesc, "filterDesc"),
                     Values.given(dataType, "dataType").value(),
                     Values.given(format, "format").value(),
                     k,
@@ -1223,7 +1226,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnSetFilterNdDescriptor")) {
             var filterDimA_length = Values.given(filterDimA, "filterDimA").length;
             call.check(cudnn.cudnnSetFilterNdDescriptor(
-                    call.use(filterDesc, "filterDesc"),
+                    call.rewrite(filterDesc, "filterDesc"),
                     Values.given(dataType, "dataType").value(),
                     Values.given(format, "format").value(),
                     Values.count(filterDimA_length, 1, Integer.MAX_VALUE, "the length of filterDimA"),
@@ -1394,7 +1397,7 @@ public final class Cudnn {
             int horizontalStride) {
         try (Call call = new Call("cudnnSetPooling2dDescriptor")) {
             call.check(cudnn.cudnnSetPooling2dDescriptor(
-                    call.use(poolingDesc, "poolingDesc"),
+                    call.rewrite(poolingDesc, "poolingDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(maxpoolingNanOpt, "maxpoolingNanOpt").value(),
                     windowHeight,
@@ -1531,7 +1534,7 @@ public final class Cudnn {
             var paddingA_length = Values.length(Values.given(paddingA, "paddingA").length, windowDimA_length, "paddingA");
             var strideA_length = Values.length(Values.given(strideA, "strideA").length, windowDimA_length, "strideA");
             call.check(cudnn.cudnnSetPoolingNdDescriptor(
-                    call.use(poolingDesc, "poolingDesc"),
+                    call.rewrite(poolingDesc, "poolingDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(maxpoolingNanOpt, "maxpoolingNanOpt").value(),
                     Values.count(windowDimA_length, 1, Integer.MAX_VALUE, "the length of windowDimA"),
@@ -1769,7 +1772,7 @@ public final class Cudnn {
             double coef) {
         try (Call call = new Call("cudnnSetActivationDescriptor")) {
             call.check(cudnn.cudnnSetActivationDescriptor(
-                    call.use(activationDesc, "activationDesc"),
+                    call.rewrite(activationDesc, "activationDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(reluNanOpt, "reluNanOpt").value(),
                     coef));
@@ -1902,7 +1905,7 @@ public final class Cudnn {
             double lrnBeta,
             double lrnK) {
         try (Call call = new Call("cudnnSetLRNDescriptor")) {
-            call.check(cudnn.cudnnSetLRNDescriptor(call.use(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK));
+            call.check(cudnn.cudnnSetLRNDescriptor(call.rewrite(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK));
         }
     }
 
@@ -2038,7 +2041,7 @@ public final class Cudnn {
             BatchNormMode mode) {
         try (Call call = new Call("cudnnDeriveBNTensorDescriptor")) {
             call.check(cudnn.cudnnDeriveBNTensorDescriptor(
-                    call.use(derivedBnDesc, "derivedBnDesc"),
+                    call.rewrite(derivedBnDesc, "derivedBnDesc"),
                     call.use(xDesc, "xDesc"),
                     Values.given(mode, "mode").value()));
         }
@@ -2100,8 +2103,8 @@ public final class Cudnn {
             int groupCnt) {
         try (Call call = new Call("cudnnDeriveNormTensorDescriptor")) {
             call.check(cudnn.cudnnDeriveNormTensorDescriptor(
-                    call.use(derivedNormScaleBiasDesc, "derivedNormScaleBiasDesc"),
-                    call.use(derivedNormMeanVarDesc, "derivedNormMeanVarDesc"),
+                    call.rewrite(derivedNormScaleBiasDesc, "derivedNormScaleBiasDesc"),
+                    call.rewrite(derivedNormMeanVarDesc, "derivedNormMeanVarDesc"),
                     call.use(xDesc, "xDesc"),
                     Values.given(mode, "mode").value(),
                     groupCnt));
@@ -2193,7 +2196,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnSetSpatialTransformerNdDescriptor")) {
             var dimA_length = Values.given(dimA, "dimA").length;
             call.check(cudnn.cudnnSetSpatialTransformerNdDescriptor(
-                    call.use(stDesc, "stDesc"),
+                    call.rewrite(stDesc, "stDesc"),
                     Values.given(samplerType, "samplerType").value(),
                     Values.given(dataType, "dataType").value(),
                     Values.count(dimA_length, 1, 8, "the length of dimA"),
@@ -2308,7 +2311,7 @@ public final class Cudnn {
             var stateSizeInBytes_ = Values.size(stateSizeInBytes, "stateSizeInBytes");
             call.keep(dropoutDesc, "states", states);
             call.check(cudnn.cudnnSetDropoutDescriptor(
-                    call.use(dropoutDesc, "dropoutDesc"),
+                    call.rewrite(dropoutDesc, "dropoutDesc"),
                     call.use(handle, "handle"),
                     dropout,
                     call.optionalMemory(states, "states", () -> stateSizeInBytes_),
@@ -2333,7 +2336,7 @@ public final class Cudnn {
             var stateSizeInBytes_ = Values.size(stateSizeInBytes, "stateSizeInBytes");
             call.keep(dropoutDesc, "states", states);
             call.check(cudnn.cudnnRestoreDropoutDescriptor(
-                    call.use(dropoutDesc, "dropoutDesc"),
+                    call.rewrite(dropoutDesc, "dropoutDesc"),
                     call.use(handle, "handle"),
                     dropout,
                     call.optionalMemory(states, "states", () -> stateSizeInBytes_),
@@ -3435,7 +3438,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnSetRNNDescriptor_v8")) {
             call.keep(rnnDesc, "dropoutDesc", dropoutDesc);
             call.check(cudnn.cudnnSetRNNDescriptor_v8(
-                    call.use(rnnDesc, "rnnDesc"),
+                    call.rewrite(rnnDesc, "rnnDesc"),
                     Values.given(algo, "algo").value(),
                     Values.given(cellMode, "cellMode").value(),
                     Values.given(biasMode, "biasMode").value(),
@@ -3769,8 +3772,8 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnGetRNNTempSpaceSizes</code>. Both descriptors must be set, and agree on
-     * the input's size.
+     * Calls <code>cudnnGetRNNTempSpaceSizes</code>. The library may crash unless this holds.
+     * Both descriptors must be set, and agree on the input's size.
      */
     public static GetRnnTempSpaceSizesResult getRnnTempSpaceSizes(
             Handle handle,
@@ -3924,7 +3927,7 @@ public final class Cudnn {
             var seqLengthArray_length = Values.given(seqLengthArray, "seqLengthArray").length;
             var dataType_ = Values.given(dataType, "dataType").value();
             call.check(cudnn.cudnnSetRNNDataDescriptor(
-                    call.use(rnnDataDesc, "rnnDataDesc"),
+                    call.rewrite(rnnDataDesc, "rnnDataDesc"),
                     dataType_,
                     Values.given(layout, "layout").value(),
                     maxSeqLength,
@@ -4127,7 +4130,7 @@ public final class Cudnn {
             var seqLengthArray_length = Values.given(seqLengthArray, "seqLengthArray").length;
             var dataType_ = Values.given(dataType, "dataType").value();
             call.check(cudnn.cudnnSetSeqDataDescriptor(
-                    call.use(seqDataDesc, "seqDataDesc"),
+                    call.rewrite(seqDataDesc, "seqDataDesc"),
                     dataType_,
                     Values.count(dimA_length, 1, Integer.MAX_VALUE, "the length of dimA"),
                     new IntPointer(call.room(dimA_length)).put(dimA),
@@ -4277,7 +4280,7 @@ public final class Cudnn {
             call.keep(attnDesc, "attnDropoutDesc", attnDropoutDesc);
             call.keep(attnDesc, "postDropoutDesc", postDropoutDesc);
             call.check(cudnn.cudnnSetAttnDescriptor(
-                    call.use(attnDesc, "attnDesc"),
+                    call.rewrite(attnDesc, "attnDesc"),
                     attnMode,
                     nHeads,
                     smScaler,
@@ -4971,7 +4974,7 @@ public final class Cudnn {
     public static void setCtcLossDescriptor(CtcLossDescriptor ctcLossDesc, DataType compType) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor")) {
             call.check(cudnn.cudnnSetCTCLossDescriptor(
-                    call.use(ctcLossDesc, "ctcLossDesc"),
+                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value()));
         }
     }
@@ -4985,7 +4988,7 @@ public final class Cudnn {
             NanPropagation gradMode) {
         try (Call call = new Call("cudnnSetCTCLossDescriptorEx")) {
             call.check(cudnn.cudnnSetCTCLossDescriptorEx(
-                    call.use(ctcLossDesc, "ctcLossDesc"),
+                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(gradMode, "gradMode").value()));
@@ -5002,7 +5005,7 @@ public final class Cudnn {
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v8")) {
             call.check(cudnn.cudnnSetCTCLossDescriptor_v8(
-                    call.use(ctcLossDesc, "ctcLossDesc"),
+                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(gradMode, "gradMode").value(),
@@ -5019,7 +5022,7 @@ public final class Cudnn {
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v9")) {
             call.check(cudnn.cudnnSetCTCLossDescriptor_v9(
-                    call.use(ctcLossDesc, "ctcLossDesc"),
+                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(ctcGradMode, "ctcGradMode").value(),
@@ -5481,7 +5484,7 @@ public final class Cudnn {
             DataType computeType) {
         try (Call call = new Call("cudnnSetConvolution2dDescriptor")) {
             call.check(cudnn.cudnnSetConvolution2dDescriptor(
-                    call.use(convDesc, "convDesc"),
+                    call.rewrite(convDesc, "convDesc"),
                     padH,
                     padW,
                     u,
@@ -5618,7 +5621,7 @@ public final class Cudnn {
             var filterStrideA_length = Values.length(Values.given(filterStrideA, "filterStrideA").length, padA_length, "filterStrideA");
             var dilationA_length = Values.length(Values.given(dilationA, "dilationA").length, padA_length, "dilationA");
             call.check(cudnn.cudnnSetConvolutionNdDescriptor(
-                    call.use(convDesc, "convDesc"),
+                    call.rewrite(convDesc, "convDesc"),
                     Values.count(padA_length, 1, Integer.MAX_VALUE, "the length of padA"),
                     new IntPointer(call.room(padA_length)).put(padA),
                     new IntPointer(call.room(filterStrideA_length)).put(filterStrideA),
@@ -6297,8 +6300,8 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnGetFoldedConvBackwardDataDescriptors</code>. The inputs must be set,
-     * and describe one convolution.
+     * Calls <code>cudnnGetFoldedConvBackwardDataDescriptors</code>. The library may crash
+     * unless this holds. The inputs must be set, and describe one convolution.
      */
     @Deprecated
     public static void getFoldedConvBackwardDataDescriptors(
@@ -6602,8 +6605,8 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnMakeFusedOpsPlan</code>. The pack must be for the plan's operations,
-     * and hold all that they require.
+     * Calls <code>cudnnMakeFusedOpsPlan</code>. The library may crash unless this holds. The
+     * pack must be for the plan's operations, and hold all that they require.
      *
      * @param constPack kept alive by plan
      * @return workspaceSizeInBytes
@@ -6615,7 +6618,7 @@ public final class Cudnn {
             call.keep(plan, "constPack", constPack);
             call.check(cudnn.cudnnMakeFusedOpsPlan(
                     call.use(handle, "handle"),
-                    call.use(plan, "plan"),
+                    call.rewrite(plan, "plan"),
                     call.use(constPack, "constPack"),
                     workspaceSizeInBytes));
             return workspaceSizeInBytes.get();

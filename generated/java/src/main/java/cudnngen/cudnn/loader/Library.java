@@ -16,13 +16,14 @@ public final class Library {
     final Integer major; // Null where the header gives no version.
     final List<String> sublibraries;
     final String versionFunction; // Null where there is none.
+    private final List<Runnable> uses; // Each loads a library whose types these bindings use.
     private final Map<String, String> symbols; // Where a symbol differs from its function's name.
 
     private long handle;
     private volatile Path path;
 
     Library(String title, String stem, String prefix, String version, Integer major,
-            List<String> sublibraries, String versionFunction, Map<String, String> symbols) {
+            List<String> sublibraries, String versionFunction, List<Runnable> uses, Map<String, String> symbols) {
         this.title = title;
         this.stem = stem;
         this.prefix = prefix;
@@ -30,6 +31,7 @@ public final class Library {
         this.major = major;
         this.sublibraries = sublibraries;
         this.versionFunction = versionFunction;
+        this.uses = uses;
         this.symbols = symbols;
     }
 
@@ -41,6 +43,7 @@ public final class Library {
     public Path load() {
         if (path == null) {
             Loader.load(Native.class); // It initializes classes, so it stays outside the lock.
+            loadUsedLibraries();
             synchronized (this) {
                 if (path == null) {
                     handle = new Search(this).run();
@@ -49,6 +52,17 @@ public final class Library {
             }
         }
         return path;
+    }
+
+    /** This library may be linked to one that only its bindings can find. */
+    private void loadUsedLibraries() {
+        for (Runnable load : uses) {
+            try {
+                load.run();
+            } catch (RuntimeException unusable) {
+                // It may also not be linked to it. If it is, opening it says what is missing.
+            }
+        }
     }
 
     /**

@@ -22,6 +22,7 @@ public final class Native {
         /* major */ 9,
         /* sublibraries */ List.of("cudnn_graph", "cudnn_ops", "cudnn_cnn", "cudnn_adv"),
         /* versionFunction */ "cudnnGetVersion",
+        /* uses */ List.of(),
         /* symbols */ Map.ofEntries());
 
     private Native() {}

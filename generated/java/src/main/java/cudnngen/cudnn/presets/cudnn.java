@@ -25,6 +25,7 @@ public class cudnn implements InfoMapper {
         infoMap.put(new Info("cudnn_forwarders.h").skip());
         infoMap.put(new Info("DEPRECATED").annotations("@Deprecated"));
         infoMap.put(new Info().javaText("    static { cudnngen.cudnn.loader.Native.attach(); }"));
+        infoMap.put(new Info().javaText("import cudnngen.cudnn.loader.FunctionPointer;"));
         infoMap.put(new Info().javaText("import cudnngen.cudnn.CUstream_st;"));
         infoMap.put(new Info().javaText("import cudnngen.cudnn.CUgraph_st;"));
         infoMap.put(opaque("cudnnContext", "cudnnContext", ""));
