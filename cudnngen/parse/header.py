@@ -43,6 +43,9 @@ def read_header(header: Header, docs: bool) -> ir.Api:
     skip = (*header.skip, *header.profile.skip)
     own = [each for each in definitions.values() if files.is_bound(each.cursor)]
     macros = [each for each in own if each.body and not matches(each.name, skip)]
+    # The loader needs the version even where --bind or --skip leaves its macros out.
+    unwanted = set(header.profile.version_macros) - {each.name for each in macros}
+    macros += [d for d in definitions.values() if d.body and d.name in unwanted]
     probes = Probes(header, macros, Expansions(definitions, header))
     top = [each for each in probes.header if libclang.kind_of(each) in DECLARATIONS]
     names = Names(top)
@@ -51,7 +54,7 @@ def read_header(header: Header, docs: bool) -> ir.Api:
     read_declarations(reader, [each for each in top if files.is_bound(each)], skip)
     read_macros(reader, probes, macros)
     reader.tagged.complete_all()
-    return assemble(header, reader, files, skip)
+    return assemble(header, reader, files, (*skip, *unwanted))
 
 
 def read_declarations(
@@ -171,6 +174,7 @@ def assemble(
         declarations=tuple(reader.declarations.values()),
         skipped=tuple(dict.fromkeys(reader.skipped)),
     )
+    api = replace(api, version=version_of(api, header))
     named = [each.name for each in (*api.declarations, *api.skipped)]
     api = api.excluding({name for name in named if matches(name, skip)})
     if not api.declarations:
@@ -178,9 +182,20 @@ def assemble(
             "\n".join([f"{header.path} holds nothing to bind", *map(str, api.skipped)]),
             "to bind the files that it includes, name them with --bind",
         )
-    numbers = [api.by_name.get(macro) for macro in profile.version_macros]
-    version = [int(each.value) for each in numbers if isinstance(each, ir.Constant)]
-    return replace(api, version=tuple(version) if len(version) == len(numbers) else ())
+    return api
+
+
+def version_of(api: ir.Api, header: Header) -> tuple[int, ...]:
+    numbers = []
+    for name in header.profile.version_macros:
+        macro = api.by_name.get(name)
+        if not isinstance(macro, ir.Constant):
+            return ()
+        if not isinstance(macro.value, int) or macro.value < 0:
+            message = f"{header.path}: {name} is no part of a version number"
+            raise InputError(message, "version_macros names three integer macros")
+        numbers.append(macro.value)
+    return tuple(numbers)
 
 
 def default_name(stem: str) -> str:

@@ -13,7 +13,6 @@ from clang.cindex import Type as ClangType
 INTEGER_RESULT, FLOAT_RESULT = 1, 2
 COMMENT_TOKEN = 4
 C_CALLING_CONVENTION = 1
-AUTO_TYPE = 118
 
 
 class String(ctypes.Structure):

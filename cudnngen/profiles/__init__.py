@@ -13,7 +13,7 @@ from cudnngen.tomlfile import Table
 
 FORMAT = 1
 # Tables that one stage alone reads, and checks, through `Profile.section`.
-SECTIONS = ("shim", "diff", "roles", "checked", "trace", "upstream", "verify")
+SECTIONS = ("shim", "diff", "roles", "trace", "upstream", "verify")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -89,10 +89,22 @@ def load(
     else:
         header = locate(source, profile)
         api, profile = parse(header, docs=docs, meanwhile=meanwhile), header.profile
-        for glob in source.bind:
-            if not any(Path(file).match(Path(glob).name) for file in api.files):
-                warn(f"--bind {glob} matches no file that {header.path.name} includes")
+        warn_of_slips(source, header, api)
     return Loaded(renamed(api, profile, source), profile, header)
+
+
+def warn_of_slips(source: Source, header: Header, api: Api) -> None:
+    """Options that name something which the header lacks, and so do nothing."""
+    name, profile = header.path.name, header.profile
+    for glob in source.bind:
+        if not any(Path(file).match(Path(glob).name) for file in api.files):
+            warn(f"--bind {glob} matches no file that {name} includes")
+    if not source.profile:
+        return
+    if profile.version_macros and not api.version:
+        warn(f"{source.profile}: {name} does not define all of its version_macros")
+    if profile.status_type and profile.status_type not in api.by_name:
+        warn(f"{source.profile}: {name} has no type {profile.status_type}")
 
 
 def check_options(source: Source) -> None:

@@ -1,8 +1,10 @@
 """`cudnngen generate` and cudnngen.toml."""
 
+import json
+
 import pytest
 
-from tests.support import ROOT, cudnngen
+from tests.support import PINNED, ROOT, cudnngen
 
 ENTRY = 'format = 1\n[[bindings]]\nheader = "lib.h"\ntargets = ["python"]\n'
 
@@ -71,3 +73,26 @@ def test_a_profile_names_and_versions_a_library(header, tmp_path):
     )
     result = cudnngen("python", "--header", header, "--profile", "p.toml", cwd=tmp_path)
     assert "geo 4.1.7" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ('version_macros = ["TEXT"]', 2, "TEXT is no part of a version number"),
+        ('version_macros = ["BELOW"]', 2, "BELOW is no part of a version number"),
+        ('version_macros = ["ABSENT"]', 0, "does not define all of its version_macros"),
+        ('status_type = "absent_t"', 0, "lib.h has no type absent_t"),
+    ],
+)
+def test_a_profile_that_does_not_fit(header, tmp_path, line, status, message):
+    header.write_text('#define TEXT "1.2"\n#define BELOW (-1)\n')
+    (tmp_path / "p.toml").write_text(f"format = 1\n{line}")
+    arguments = ("ir", "--header", header, "--profile", tmp_path / "p.toml")
+    assert message in cudnngen(*arguments, status=status).stderr
+
+
+@pytest.mark.parametrize("option", ["--bind=cudnn_graph.h", "--skip=CUDNN_M*"])
+def test_the_version_is_known_without_its_macros(option):
+    api = json.loads(cudnngen("ir", "--cudnn", PINNED, option).stdout)
+    assert api["version"] == [9, 19, 0]
+    assert "CUDNN_MAJOR" not in {each["name"] for each in api["declarations"]}

@@ -112,7 +112,9 @@ def test_layouts_are_checked_for_their_own_data_model_alone(tmp_path):
     run("cc", "-fsyntax-only", tmp_path / "box.c")
 
 
-@pytest.mark.parametrize("package", ["com.native.x", "int", "java.cases", "a.b;c"])
+@pytest.mark.parametrize(
+    "package", ["com.native.x", "int", "java.cases", "a.b;c", "enums", "String.x"]
+)
 def test_a_package_that_java_refuses(package, tmp_path):
     arguments = ["--header", CASES / "enums.h", "-o", tmp_path, "--package", package]
     assert package in cudnngen("java", *arguments, status=2).stderr

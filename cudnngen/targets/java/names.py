@@ -39,6 +39,11 @@ class Package:
             raise InputError(message, f"write it as {keyword}_")
         if parts[0] == "java":
             raise InputError(f"the JVM loads no class from the package {package!r}")
+        if parts[0] == stem or (parts[0].istitle() and parts[0] in CLASS_NAMES):
+            raise InputError(
+                f"the class {parts[0]} would hide the package {'.'.join(parts)!r}",
+                f"give --package another first name, as in com.example.{stem}",
+            )
         return Package(".".join(parts), stem, name)
 
     @property
