@@ -21,14 +21,15 @@ NO_ENTRY = Table({}, "")
 
 def find_arrays(signature: Signature, roles: dict[str, Role]) -> None:
     """Add the roles of the arrays and counts among the parameters that have none."""
-    for each in signature.parameters:
+    for each in signature.pointers:
         pointed = target(each)
         if pointed and each.name not in roles and is_array(signature, each):
             add = add_input if pointed.const else add_output
             add(signature, each, roles)
     used = {getattr(role, "counter", None) for role in roles.values()}
     for each in signature.parameters:
-        if is_counter(signature, each) and each.name not in used:
+        is_free = each.name not in roles and each.name not in signature.handles
+        if is_free and each.name not in used and is_counter(signature, each):
             raise Unsure(f"{each.name} seems to count an array, but none is declared")
 
 

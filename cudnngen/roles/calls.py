@@ -1,5 +1,6 @@
 """Rules for a whole function. Arrays and memory have theirs in modules of their own."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from cudnngen.ir import (
@@ -17,8 +18,8 @@ from cudnngen.roles import parameters as role
 from cudnngen.roles.arrays import find_arrays
 from cudnngen.roles.library import Library, Unsure
 from cudnngen.roles.memory import find_memory
-from cudnngen.roles.model import Call, Returns
-from cudnngen.roles.names import distinct
+from cudnngen.roles.model import Call, HandleType, Returns
+from cudnngen.roles.names import Name, distinct
 from cudnngen.roles.parameters import Argument, Role
 from cudnngen.roles.signature import (
     FILLERS,
@@ -31,6 +32,7 @@ from cudnngen.roles.signature import (
 )
 
 CHARACTERS = Primitive("char", const=True)
+REVISION = re.compile(r"ex|v\d+")
 
 
 def call_of(function: Function, library: Library) -> Call:
@@ -46,10 +48,10 @@ def call_of(function: Function, library: Library) -> Call:
             roles[each.name] = rule(signature, each)
     call = Call(
         function,
-        library.namer.short(function.name),
+        Name(signature.words),
         arguments_of(function.parameters, roles, library),
         returns_of(function, library),
-        uses_device_memory=function.name in library.section.texts("indirect")
+        uses_device_memory=function.name in library.indirect
         or any(holds_addresses(each, library) for each in roles.values()),
         hazard=library.exceptions.hazards.text(function.name),
     )
@@ -90,12 +92,12 @@ def holds_addresses(found: Role, library: Library) -> bool:
 
 def find_unused(signature: Signature, roles: dict[str, Role]) -> None:
     """Add the pointers that the library does not follow."""
-    untyped = [each for each in signature.parameters if is_void(target(each))]
+    untyped = [each for each in signature.pointers if is_void(target(each))]
     if len(untyped) == 1 and any(
         callback_type(each.type, signature.library) for each in signature.parameters
     ):
         roles[untyped[0].name] = role.UserData(untyped[0].type)
-    for each in signature.parameters:
+    for each in signature.pointers:
         if signature.exceptions.unused.get(signature.name, each.name):
             roles[each.name] = role.Null(each.type)
 
@@ -110,11 +112,14 @@ def by_value(signature: Signature, parameter: Parameter) -> Role:
     if handle := signature.handles.get(parameter.name):
         if signature.verb == "destroy":
             raise Unsure(f"it may destroy {parameter.name}")
+        mutated = is_mutated(signature, parameter)
+        nullable = signature.is_nullable(parameter.name)
         return role.Object(
             handle.typedef,
-            mutated=is_mutated(signature, parameter),
-            nullable=signature.is_nullable(parameter.name),
+            mutated,
+            nullable,
             kept_by=signature.keeper_of(parameter),
+            rewritten=mutated and not nullable and is_named_after(signature, handle),
         )
     if library.is_plain(type_):
         return role.Value(type_)
@@ -141,6 +146,12 @@ def is_mutated(signature: Signature, parameter: Parameter) -> bool:
         is_address_output(each) and signature.before(each)[0] is parameter
         for each in signature.parameters[1:]
     )
+
+
+def is_named_after(signature: Signature, handle: HandleType) -> bool:
+    """As `SetXDescriptor` and `SetXDescriptor_v8` are, but not `SetXDescriptorMode`."""
+    nouns = [word for word in signature.words if not REVISION.fullmatch(word)]
+    return nouns[-1:] == [handle.name.words[-1]]
 
 
 def by_pointer(signature: Signature, parameter: Parameter) -> Role:

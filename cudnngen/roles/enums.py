@@ -19,6 +19,9 @@ from cudnngen.roles.model import (
     Category,
     DataType,
     Encoding,
+    HandleType,
+    Holding,
+    Kinds,
     Statuses,
     Tag,
     TagKind,
@@ -83,7 +86,7 @@ def find_attributes(library: Library) -> Attributes | None:
     table = library.section.table("attributes")
     if not table.values:
         return None
-    table.allow_only(("setter", "getter", "tags"))
+    table.allow_only(("setter", "getter", "tags", "kinds", "required"))
     setter = library.functions.get(required(table, "setter"))
     getter = library.functions.get(required(table, "getter"))
     if setter is None or getter is None or len(getter.parameters) != 6:
@@ -93,8 +96,40 @@ def find_attributes(library: Library) -> Attributes | None:
             enum = library.api.by_name[tag]
             if handle in library.handles and isinstance(enum, Enum):
                 tags = tuple(find_tags(enum, library))
-                return Attributes(handle, setter, getter, name, tag, tags)
+                kinds = find_kinds(library.handles[handle], name, library)
+                widest = max((library.api.size_of(e.type) for e in tags), default=1)
+                accessors = (handle, setter, getter)
+                return Attributes(*accessors, name, tag, tags, widest, kinds)
     return None
+
+
+def find_kinds(handle: HandleType, name_type: str, library: Library) -> Kinds | None:
+    """An enum that the creating function takes says what kind of descriptor it is."""
+    table, api = library.section.table("attributes"), library.api
+    given = [each for each in handle.create.parameters if library.is_plain(each.type)]
+    kinds = api.definition(given[0].type) if len(given) == 1 else None
+    names = api.definition(Named(name_type))
+    if not isinstance(kinds, Enum) or not isinstance(names, Enum):
+        return None
+    stated, holdings = table.table("kinds"), []
+    for start in stated.values:
+        endings = stated.texts(start)
+        holding = Holding(
+            tuple(each for each in names.enumerators if each.name.endswith(endings)),
+            tuple(each for each in kinds.enumerators if each.name.startswith(start)),
+        )
+        if holding.names and holding.kinds:
+            holdings.append(holding)
+    needs = table.table("required")
+    by_name = {each.name: each for each in names.enumerators}
+    needed = tuple(
+        (kind, by_name[name])
+        for kind in kinds.enumerators
+        if (name := needs.text(kind.name)) and name in by_name
+    )
+    if not holdings and not needed:
+        return None
+    return Kinds(given[0].name, kinds.name, tuple(holdings), needed)
 
 
 def find_tags(enum: Enum, library: Library) -> Iterator[Tag]:

@@ -33,11 +33,13 @@ class Library:
         self.exceptions = Exceptions(section)
         self.namer = Namer(section.text("prefix") or "", section.texts("unsplit"))
         self.context = section.text("context")
+        self.indirect = section.texts("indirect")
         self.functions = {each.name: each for each in api.functions}
         self.pointers = {
             each.name: each for each in api.typedefs if api.is_handle(each)
         }
-        self.descriptors = section.table("descriptors")
+        described = section.table("descriptors")
+        self.descriptors = {name: described.table(name) for name in described.values}
         self.handles = self.paired_handles()
         self.queries: dict[tuple[str, int], Query] = {}
 
@@ -81,9 +83,9 @@ class Library:
         }
 
     def described_by(self, typedef: str) -> str | None:
-        if typedef not in self.descriptors.values:
+        if typedef not in self.descriptors:
             return None
-        entry = self.descriptors.table(typedef)
+        entry = self.descriptors[typedef]
         entry.allow_only(("describes", "data_type", "bytes"))
         return required(entry, "describes")
 

@@ -13,7 +13,7 @@ def find_memory(signature: Signature, roles: dict[str, Role]) -> None:
     """Add the roles of the untyped and device pointers that have none."""
     scales = []
     memories: dict[str, Memory] = {}
-    for each in signature.parameters:
+    for each in signature.pointers:
         pointed = target(each)
         if pointed is None or each.name in roles:
             continue

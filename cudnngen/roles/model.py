@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from cudnngen.ir import Enumerator, Function, Type
+from cudnngen.ir import Enumerator, Function, Named, Type
 from cudnngen.roles.lengths import Query
 from cudnngen.roles.names import Name, Namer
 from cudnngen.roles.parameters import Argument, Input, Object, Output
@@ -72,9 +72,7 @@ class Category(NamedTuple):
 class Statuses(NamedTuple):
     type: str
     success: Enumerator
-    categories: tuple[
-        Category, ...
-    ]  # They do not overlap, and leave some statuses out.
+    categories: tuple[Category, ...]  # They do not overlap, and may leave gaps.
     describe: Function | None  # `const char *f(status)`.
     # `void f(char *, size_t)`: why this thread's last call failed. Reading clears it.
     last_error: Function | None
@@ -99,6 +97,28 @@ class Tag(NamedTuple):
     name: Name
 
 
+class Holding(NamedTuple):
+    """Attributes whose values are descriptors of certain kinds."""
+
+    names: tuple[Enumerator, ...]
+    kinds: tuple[Enumerator, ...]
+
+
+class Kinds(NamedTuple):
+    """What the library assumes of descriptors without looking, and crashes on.
+
+    Note a descriptor's kind when it is created, if the header lists that kind. Refuse
+    to set or get it under an attribute that holds other kinds. Refuse to finalize one
+    until the attribute that its kind requires holds a finalized descriptor. One that a
+    getter or the raw layer has had counts as complete, and as finalized.
+    """
+
+    parameter: str  # That of the creating function which gives the kind.
+    type: str  # The enum of kinds.
+    holdings: tuple[Holding, ...]
+    required: tuple[tuple[Enumerator, Enumerator], ...]  # A kind, and an attribute.
+
+
 class Attributes(NamedTuple):
     """Descriptors that are read and written through a `void *`, a tag and a count.
 
@@ -119,6 +139,10 @@ class Attributes(NamedTuple):
     name_type: str  # The enum of attribute names.
     tag_type: str  # The enum of tags.
     tags: tuple[Tag, ...]
+    # The size of the largest type among the tags. The library does not always check the
+    # tag, so each buffer needs room for its count of these.
+    widest: int = 1
+    kinds: Kinds | None = None
 
 
 class RawOnly(NamedTuple):
@@ -138,6 +162,33 @@ class Roles(NamedTuple):
     attributes: Attributes | None
     raw_only: tuple[RawOnly, ...]
     namer: Namer  # For a language that also renames enums, structs and fields.
+
+    def constructor(self, handle: HandleType) -> Call | None:
+        """The call that creates a handle, if that is all that it returns."""
+        call = self.calls.get(handle.create.name)
+        return call if call and len(call.outputs) == 1 else None
+
+    def attributes_of(self, handle: str) -> Attributes | None:
+        found = self.attributes
+        return found if found and found.handle == handle else None
+
+    def kinds_of(self, handle: str) -> Kinds | None:
+        attributes = self.attributes_of(handle)
+        return attributes.kinds if attributes else None
+
+    def steps(self, handle: str) -> list[Call]:
+        """The calls that a type with attributes also has as methods."""
+        calls = self.calls.values() if self.attributes_of(handle) else ()
+        return [each for each in calls if each.only_changes(handle)]
+
+    def finalizes(self, call: Call) -> bool:
+        """Whether it ends the setting of a descriptor that has `Kinds`."""
+        found = self.attributes
+        is_step = found and found.kinds and call.only_changes(found.handle)
+        return bool(is_step) and call.returns == "status"
+
+    def returns_status(self, function: Function) -> bool:
+        return function.returns == Named(self.statuses.type)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -48,9 +48,12 @@ class Namer:
 
 def distinct(names: Iterable[Name]) -> list[Name]:
     """The names of one scope, numbered where they would collide in any casing."""
+    given = list(names)
+    if len({"".join(name.words) for name in given}) == len(given):
+        return given
     taken: set[str] = set()
     result = []
-    for name in names:
+    for name in given:
         free, number = name, 1
         while "".join(free.words) in taken:
             number += 1

@@ -27,6 +27,9 @@ class Object(NamedTuple):
     # The parameter whose object points to this one after a successful call, in place of
     # what it held under this parameter's name. Closing this one must wait for that one.
     kept_by: str | None = None
+    # The call sets all of it, and may store values that it then rejects. After a
+    # failure, refuse the object in every call but one that rewrites it.
+    rewritten: bool = False
 
 
 class Objects(NamedTuple):

@@ -22,6 +22,7 @@ class Signature:
         self.name = function.name
         self.parameters = function.parameters
         self.by_name = {each.name: each for each in function.parameters}
+        self.pointers = [p for p in self.parameters if isinstance(p.type, Pointer)]
         self.words = library.namer.short(function.name).words
         self.verb = next((word for word in self.words if word in VERBS), None)
         self.handles: dict[str, HandleType] = {}
@@ -95,8 +96,7 @@ class Signature:
         """Ask a descriptor of memory for its "data_type" or "bytes", if it can tell."""
         if descriptor not in self.handles or self.is_nullable(descriptor):
             return None
-        entry = self.library.descriptors.table(self.handles[descriptor].typedef)
-        question = entry.text(fact)
+        question = self.library.descriptors[self.handles[descriptor].typedef].text(fact)
         return self.ask(descriptor, question) if question else None
 
 

@@ -213,3 +213,25 @@ def test_skipping_a_getter_leaves_those_that_ask_it_raw(roles_of):
         "it needs cudnnGetTensorNdDescriptor, which is not bound"
     )
     assert "cudnnSetTensor4dDescriptor" in roles.calls
+
+
+@pytest.mark.parametrize(
+    ("function", "parameter", "rewritten"),
+    [
+        ("cudnnSetTensor4dDescriptorEx", "tensorDesc", True),
+        ("cudnnSetCTCLossDescriptor", "ctcLossDesc", True),
+        ("cudnnSetRNNDescriptor_v8", "rnnDesc", True),
+        ("cudnnSetRNNDescriptor_v8", "dropoutDesc", False),
+        ("cudnnSetActivationDescriptorSwishBeta", "activationDesc", False),
+        ("cudnnSetConvolutionGroupCount", "convDesc", False),
+    ],
+)
+def test_only_a_whole_setter_rewrites(roles_of, function, parameter, rewritten):
+    _, roles = roles_of()
+    assert roles.calls[function].argument(parameter).role.rewritten == rewritten
+
+
+def test_no_attribute_is_given_two_kinds(roles_of, release):
+    holdings = roles_of(release)[1].attributes.kinds.holdings
+    names = [name for each in holdings for name in each.names]
+    assert len(set(names)) == len(names) > 80

@@ -33,6 +33,10 @@ def argument(role):
     return "any()"
 
 
+def changes(role, handle):
+    return isinstance(role, roles.Object) and role.mutated and role.handle == handle
+
+
 def source(release, crate):
     """`crate` is the checked one, whose own text says which functions are safe."""
     loaded = load(Source(cudnn=release), docs=False)
@@ -56,7 +60,8 @@ def source(release, crate):
         setters = [
             f"|it| {name}({', '.join(['it', *written[name][1:]])}).is_ok()"
             for name, inputs in calls.items()
-            if inputs[:1] == [roles.Object(typedef, mutated=True)]
+            if inputs
+            and changes(inputs[0], typedef)
             and "set_" in name
             and not {"handle.unwrap()", "&any()"} & set(written[name])
         ]

@@ -3,13 +3,15 @@ package checked;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
-import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Supplier;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.IntPointer;
 import org.bytedeco.javacpp.LongPointer;
@@ -30,12 +32,36 @@ final class Attributes<R extends Pointer> {
     private final Setter<R> setter;
     private final String getterName;
     private final Getter<R> getter;
+    // Some attributes ignore the tag, so each block has room for values of this many bytes.
+    private final int widest;
+    private final Map<Enumerator, List<Enumerator>> kindsByName = new HashMap<>();
+    private final Map<Enumerator, Enumerator> requiredByKind = new HashMap<>();
 
-    Attributes(String setterName, Setter<R> setter, String getterName, Getter<R> getter) {
+    Attributes(String setterName, Setter<R> setter, String getterName, Getter<R> getter, int widest) {
         this.setterName = setterName;
         this.setter = setter;
         this.getterName = getterName;
         this.getter = getter;
+        this.widest = widest;
+    }
+
+    /** Says that the values of these attributes are descriptors of certain kinds. */
+    void holding(List<Enumerator> kinds, List<Enumerator> names) {
+        names.forEach(name -> kindsByName.put(name, kinds));
+    }
+
+    void requiring(Enumerator kind, Enumerator name) {
+        requiredByKind.put(kind, name);
+    }
+
+    /** Notes its kind, unless only a newer library knows what that is. */
+    <T extends NativeObject<R>> T created(T descriptor, Enumerator kind) {
+        if (kind.name().isPresent()) {
+            descriptor.resource.kind = kind;
+            descriptor.resource.required = requiredByKind.get(kind);
+            descriptor.resource.unfinished = true;
+        }
+        return descriptor;
     }
 
     /** One attribute of one descriptor, as one type. */
@@ -60,9 +86,9 @@ final class Attributes<R extends Pointer> {
             this.tag = tag;
         }
 
-        void write(int count, int bytesEach, ObjIntConsumer<Pointer> put) {
+        void write(int count, ObjIntConsumer<Pointer> put) {
             try (Call call = new Call(setterName)) {
-                Pointer block = call.room(count, bytesEach);
+                Pointer block = call.room(count, widest);
                 for (int index = 0; index < count; index++) {
                     put.accept(block, index);
                 }
@@ -71,21 +97,22 @@ final class Attributes<R extends Pointer> {
         }
 
         void writeEnumerators(Enumerator[] values) {
-            try (Call call = new Call(setterName)) {
-                set(call, values.length, call.enumerators(Arrays.asList(values), values.length, "values"));
-            }
+            write(values.length, (block, index) ->
+                    new IntPointer(block).put(index, Values.given(values[index], "an element of values").value()));
         }
 
         void writeText(String value) {
             try (Call call = new Call(setterName)) {
                 BytePointer text = call.text(value, "value");
-                set(call, text.limit(), text);
+                Pointer block = call.room(text.limit(), widest);
+                Pointer.memcpy(block, text, text.limit());
+                set(call, text.limit(), block);
             }
         }
 
         void writePointers(DeviceMemory[] values) {
             try (Call call = new Call(setterName)) {
-                SizeTPointer addresses = new SizeTPointer(call.room(values.length));
+                SizeTPointer addresses = new SizeTPointer(call.room(values.length, widest));
                 for (int index = 0; index < values.length; index++) {
                     addresses.put(index, call.optionalMemory(values[index], "values", null).address());
                 }
@@ -98,39 +125,47 @@ final class Attributes<R extends Pointer> {
             try (Call call = new Call(setterName)) {
                 Pointer addresses = call.useAll(Arrays.asList(values), values.length, "values");
                 call.use(descriptor, "this");
+                for (NativeObject<?> each : values) {
+                    admit(each.resource.kind);
+                }
                 // Setting an attribute again may add to it, so nothing is let go.
                 descriptor.resource.keep(name, Arrays.asList(values), false);
                 set(call, values.length, addresses);
             }
         }
 
-        <T> T read(int bytesEach, BiFunction<Pointer, Integer, T> convert) {
+        <T> T read(BiFunction<Pointer, Integer, T> convert) {
             try (Call call = new Call(getterName)) {
                 int capacity = capacity(call);
-                Pointer block = call.room(capacity + 1L, bytesEach); // So that text ends in a NUL.
+                Pointer block = call.room(capacity + 1L, widest); // So that text ends in a NUL.
                 return convert.apply(block, fill(call, capacity, block));
             }
         }
 
         <T> List<T> readEnumerators(IntFunction<T> of) {
-            return read(Integer.BYTES, (block, count) ->
+            return read((block, count) ->
                     Values.list(count, index -> of.apply(new IntPointer(block).get(index))));
         }
 
         <T> List<T> readObjects(Function<Resource, T> wrap) {
-            return read(Long.BYTES, (block, count) ->
+            return read((block, count) ->
                     Values.list(count, index -> Call.borrowed(new SizeTPointer(block).get(index), descriptor, wrap)));
         }
 
         /** The library fills descriptors that the caller creates, or hands out its own in their place. */
-        <T> List<T> readFilled(int limit, LongSupplier create, LongConsumer destroy, Function<Resource, T> wrap) {
+        <T> List<T> readFilled(
+                int limit, Supplier<NativeObject<R>> create, LongConsumer destroy, Function<Resource, T> wrap) {
             List<Resource> made = new ArrayList<>();
             try (Call call = new Call(getterName)) {
                 int capacity = Math.min(Values.count(limit, "limit"), capacity(call));
-                SizeTPointer slots = new SizeTPointer(call.room(capacity));
+                SizeTPointer slots = new SizeTPointer(call.room(capacity, widest));
                 for (int index = 0; index < capacity; index++) {
-                    made.add(new Resource(create.getAsLong(), destroy, descriptor.resource));
-                    slots.put(index, made.get(index).address);
+                    NativeObject<R> blank = create.get();
+                    Resource each = new Resource(blank.intoRaw().address(), destroy, descriptor.resource);
+                    made.add(each);
+                    each.kind = blank.resource.kind;
+                    admit(each.kind);
+                    slots.put(index, each.address);
                 }
                 List<T> found = new ArrayList<>();
                 for (int index = 0, count = fill(call, capacity, slots); index < count; index++) {
@@ -145,6 +180,15 @@ final class Attributes<R extends Pointer> {
                 return List.copyOf(found);
             } finally {
                 made.forEach(Resource::release);
+            }
+        }
+
+        /** The library takes any descriptor for one of the kind that it expects. */
+        private void admit(Enumerator kind) {
+            List<Enumerator> kinds = kindsByName.get(name);
+            if (kind != null && kinds != null && !kinds.contains(kind)) {
+                String expected = kinds.get(0) + (kinds.size() > 1 ? " or the like" : "");
+                throw new IllegalArgumentException(name + " holds a " + expected + ", not a " + kind);
             }
         }
 

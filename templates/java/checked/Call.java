@@ -26,9 +26,9 @@ final class Call implements AutoCloseable {
 
     private final String function;
     private final List<Runnable> afterwards = new ArrayList<>();
-    private final List<Keeping> keepings = new ArrayList<>();
+    private final List<Outcome> outcomes = new ArrayList<>();
 
-    private interface Keeping {
+    private interface Outcome {
         void settle(boolean succeeded);
     }
 
@@ -37,7 +37,7 @@ final class Call implements AutoCloseable {
     }
 
     void check(int status) {
-        for (Keeping each : keepings) {
+        for (Outcome each : outcomes) {
             each.settle(status == 0);
         }
         if (status != 0) {
@@ -47,7 +47,7 @@ final class Call implements AutoCloseable {
 
     /** The owner will point to these. After a failure it may point to the old ones or the new. */
     void keep(NativeObject<?> owner, Object slot, Object... values) {
-        keepings.add(succeeded -> owner.resource.keep(slot, Arrays.asList(values), succeeded));
+        outcomes.add(succeeded -> owner.resource.keep(slot, Arrays.asList(values), succeeded));
     }
 
     @Override
@@ -56,6 +56,31 @@ final class Call implements AutoCloseable {
     }
 
     <R extends Pointer> R use(NativeObject<R> object, String name) {
+        R pointer = hold(object, name);
+        if (object.resource.halfSet) {
+            throw new IllegalStateException("setting " + name + " has failed: set it again first");
+        }
+        return pointer;
+    }
+
+    /** A setter that fails may have stored values that the library later divides by. */
+    <R extends Pointer> R rewrite(NativeObject<R> object, String name) {
+        outcomes.add(succeeded -> object.resource.halfSet = !succeeded);
+        return hold(object, name);
+    }
+
+    /** A descriptor that this call finalizes. */
+    <R extends Pointer> R finish(NativeObject<R> object, String name) {
+        R pointer = use(object, name);
+        Resource own = object.resource;
+        if (own.unfinished && own.required != null && !own.holdsFinished(own.required)) {
+            throw new IllegalStateException(name + " needs a finalized descriptor as its " + own.required);
+        }
+        outcomes.add(succeeded -> own.unfinished &= !succeeded);
+        return pointer;
+    }
+
+    private <R extends Pointer> R hold(NativeObject<R> object, String name) {
         afterwards.add(Values.given(object, name).retain(name)::release);
         return object.pointer();
     }

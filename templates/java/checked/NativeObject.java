@@ -41,6 +41,9 @@ public abstract class NativeObject<R extends Pointer> implements AutoCloseable {
         if (closed) {
             throw closedError("this");
         }
+        // The raw layer may set it unseen.
+        resource.halfSet = false;
+        resource.unfinished = false;
         return pointer();
     }
 

@@ -20,6 +20,10 @@ final class Resource {
     private static final List<Object> ABANDONED = Collections.synchronizedList(new ArrayList<>());
 
     final long address;
+    volatile boolean halfSet; // The last call that set all of it has failed.
+    volatile Enumerator kind; // Of a descriptor with attributes, where that is known.
+    volatile Enumerator required; // An attribute that its kind cannot be finalized without.
+    volatile boolean unfinished; // It is known not to be finalized.
     private final AtomicInteger references = new AtomicInteger(1);
     private final Resource source; // What it was read from, if that must outlive it.
     private final Map<Object, Set<Object>> kept = new HashMap<>();
@@ -82,6 +86,11 @@ final class Resource {
         if (previous != null) {
             releaseAll(previous);
         }
+    }
+
+    synchronized boolean holdsFinished(Object slot) {
+        return kept.getOrDefault(slot, Set.of()).stream()
+                .anyMatch(each -> each instanceof Resource && !((Resource) each).unfinished);
     }
 
     /** A new reference to a C object that a getter found in this one. */

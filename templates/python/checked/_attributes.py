@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from .._runtime import Enum
@@ -12,6 +13,7 @@ from ._objects import Object, Raw, Some, borrowed, keep, pointer
 
 Tagged: TypeAlias = Enum | ctypes.Structure | Object[Any]
 Value = TypeVar("Value")
+Several: TypeAlias = Sequence[Value] | ValuesView[Value] | Iterator[Value]
 
 
 class Tag(NamedTuple):
@@ -19,14 +21,30 @@ class Tag(NamedTuple):
     ctype: Any
 
 
+class Holding(NamedTuple):
+    """Attributes whose values are descriptors of certain kinds."""
+
+    names: Sequence[Enum]
+    kinds: Sequence[Enum]
+
+
 class Attributed(Object[Raw]):
     _names: ClassVar[type[Enum]]
+    _widest: ClassVar[int]
+    _error: ClassVar[type[Exception]]
+    _holdings: ClassVar[Sequence[Holding]] = ()
+    _required: ClassVar[Mapping[Any, Enum]] = {}  # An attribute, by the kind.
     _tags: ClassVar[dict[type, Tag]]  # For the types that select their own.
     _setter: ClassVar[Callable[..., None]]
     _getter: ClassVar[Callable[..., None]]
 
+    def _room(self, tag: Tag, count: int) -> Any:
+        """Some attributes ignore the tag, so there is room for values of any type."""
+        each = math.ceil(self._widest / ctypes.sizeof(tag.ctype))
+        return _values.room(tag.ctype, max(count, _values.ROOM) * each)
+
     def _write(self, name: int, tag: Tag, items: Sequence[Any]) -> None:
-        buffer = _values.room(tag.ctype, len(items))
+        buffer = self._room(tag, len(items))
         buffer[: len(items)] = items
         type(self)._setter(*self._about(name), tag.value, len(items), buffer)
 
@@ -39,9 +57,25 @@ class Attributed(Object[Raw]):
         type(self)._getter(*self._about(name), tag.value, capacity, count, into)
         return count.value
 
+    def _capacity(self, name: int, tag: Tag) -> int:
+        try:
+            return self._count(name, tag)
+        except self._error:
+            # Some that hold one value refuse to be counted. Reading shows a real fault.
+            return 1
+
+    def _admit(self, name: int, kind: Enum | None) -> None:
+        """The library takes any descriptor for one of the kind that it expects."""
+        for names, kinds in self._holdings:
+            if kind is not None and name in names and kind not in kinds:
+                expected = f"{kinds[0]!r}{' or the like' * (len(kinds) > 1)}"
+                raise TypeError(
+                    f"{self._names(name)!r} holds a {expected}, not a {kind!r}"
+                )
+
     def _read(self, name: int, tag: Tag) -> Any:
-        capacity = self._count(name, tag)
-        buffer = _values.room(tag.ctype, capacity)
+        capacity = self._capacity(name, tag)
+        buffer = self._room(tag, capacity)
         count = self._count(name, tag, capacity, buffer) if capacity > 0 else 0
         return buffer[: max(0, min(count, capacity))]
 
@@ -73,6 +107,8 @@ class Attributed(Object[Raw]):
             case Object() as first:
                 self._about(name)
                 pointers = [pointer(each, type(first), "value") for each in items]
+                for each in pointers:
+                    self._admit(name, each.kind)
                 # Setting an attribute again may add to it, so nothing is let go.
                 for each in pointers:
                     keep(self, name, each, replace=False)
@@ -83,6 +119,8 @@ class Attributed(Object[Raw]):
                 self._write(name, tag, items)
 
     def _get_tagged(self, name: int, kind: Any) -> tuple[Any, ...]:
+        if not isinstance(kind, type):
+            raise TypeError(f"kind must be a class, not {kind!r}")
         if issubclass(kind, Attributed):
             raise TypeError("descriptors are read with get_descriptors()")
         items = self._read(name, self._tag_of(kind))
@@ -94,13 +132,14 @@ class Attributed(Object[Raw]):
         self, name: int, create: Callable[[], Some], limit: int | None
     ) -> tuple[Some, ...]:
         tag = self._tag_of(type(self))
-        capacity = self._count(name, tag)
+        capacity = self._capacity(name, tag)
         if limit is not None:
             capacity = min(capacity, _values.count(limit, ctypes.c_int64, "limit"))
         made = [create() for _ in range(capacity)]
-        slots = _values.room(tag.ctype, capacity)
+        slots = self._room(tag, capacity)
         for position, each in enumerate(made):
-            slots[position] = each._pointer
+            self._admit(name, each._pointer.kind)
+            slots[position], each._pointer.unfinished = each._pointer, False
             keep(each, "source", self, replace=True)
         count = self._count(name, tag, capacity, slots) if made else 0
         found = (
@@ -119,8 +158,29 @@ class Attributed(Object[Raw]):
         )
 
 
+Descriptor = TypeVar("Descriptor", bound=Attributed[Any])
+
+
+def created(descriptor: Descriptor, kind: Enum) -> Descriptor:
+    """Note its kind, unless only a newer library knows what that is."""
+    if kind.name:
+        descriptor._pointer.kind, descriptor._pointer.unfinished = kind, True
+    return descriptor
+
+
+def complete(value: object, kind: type[Attributed[Any]], name: str) -> Any:
+    """A descriptor that is about to be finalized."""
+    found = pointer(value, kind, name)
+    needed = kind._required.get(found.kind) if found.unfinished else None
+    if needed is not None and all(e.unfinished for e in found.kept.get(needed, ())):
+        raise ValueError(f"{name} needs a finalized descriptor as its {needed!r}")
+    return found
+
+
 def several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    """Not any iterable: an array is one value."""
+    is_several = isinstance(value, list | tuple | ValuesView | Iterator)
+    return list(value) if is_several else [value]
 
 
 def only(values: Sequence[Value]) -> Value:

@@ -28,7 +28,9 @@ class Object(Generic[Raw]):
 
     _kind: type[Raw]
     _destroy: Callable[[Raw], None]
-    _pointer: Any = None  # A `Raw` with `kept` and `finalizer`; None once closed.
+    # None once closed. Else a `Raw` that carries what is known of the C object: `kept`,
+    # `finalizer`, `half_set`, its `kind`, and whether it is surely `unfinished`.
+    _pointer: Any = None
 
     @classmethod
     def from_raw(cls, raw: Raw, *, owned: bool = False) -> Self:
@@ -39,6 +41,7 @@ class Object(Generic[Raw]):
             raise ValueError("raw is a null handle")
         pointer: Any = cls._kind(raw.value)
         pointer.kept, pointer.finalizer = {}, None
+        pointer.half_set, pointer.kind, pointer.unfinished = False, None, False
         if owned:
             # Held from outside, `kept` outlives its keeper even in cyclic garbage.
             end = partial(destroy, cls._destroy, cls._kind(raw.value), pointer.kept)
@@ -55,7 +58,9 @@ class Object(Generic[Raw]):
     @property
     def raw(self) -> Raw:
         """The handle for the raw layer, valid while this object is open."""
-        return self._kind(pointer(self, type(self), type(self).__name__).value)
+        lent = opened(self, type(self), type(self).__name__)
+        lent.half_set = lent.unfinished = False  # The raw layer may set it unseen.
+        return self._kind(lent.value)
 
     def into_raw(self) -> Raw:
         """Close this object, and leave it to the caller to destroy the handle."""
@@ -76,7 +81,7 @@ class Object(Generic[Raw]):
         self._pointer = None
 
     def __enter__(self) -> Self:
-        pointer(self, type(self), type(self).__name__)
+        opened(self, type(self), type(self).__name__)
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -110,12 +115,20 @@ def kind_of(value: object) -> str:
     return "None" if value is None else type(value).__name__
 
 
-def pointer(value: object, kind: type[Object[Any]], name: str) -> Any:
+def opened(value: object, kind: type[Object[Any]], name: str) -> Any:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {kind_of(value)}")
     found = value._pointer
     if found is None:
         raise ValueError(f"{name} is closed")
+    return found
+
+
+def pointer(value: object, kind: type[Object[Any]], name: str) -> Any:
+    """A setter that fails may have stored values that the library later divides by."""
+    found = opened(value, kind, name)
+    if found.half_set:
+        raise ValueError(f"setting {name} has failed: set it again first")
     return found
 
 

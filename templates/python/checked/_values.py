@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import struct
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, KeysView, Mapping, Set
 from typing import Any, Protocol, TypeVar
 
 from .._runtime import Enum, Handle
@@ -81,7 +81,9 @@ def total(values: Iterable[int], name: str) -> int:
 def listed(values: Any, name: str, length: int | None = None) -> list[Any]:
     if hasattr(values, "__cuda_array_interface__"):
         raise TypeError(f"{name} is read on the host, but is a device array")
-    if not isinstance(values, Iterable) or isinstance(values, str | Set | Mapping):
+    is_unordered = isinstance(values, Set) and not isinstance(values, KeysView)
+    is_other = isinstance(values, str | Mapping) or not isinstance(values, Iterable)
+    if is_unordered or is_other:
         raise TypeError(f"{name} must be a sequence, not {kind_of(values)}")
     items = list(values)
     if length is not None and len(items) != length:

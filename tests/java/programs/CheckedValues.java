@@ -217,8 +217,12 @@ public class CheckedValues {
 
     public static void anEngineConfigurationNeedsItsEngine() {
         var config = new BackendDescriptor(CUDNN_BACKEND_ENGINECFG_DESCRIPTOR);
-        Check.same("descriptor needs CUDNN_ATTR_ENGINECFG_ENGINE first",
+        Check.same("descriptor needs a finalized descriptor as its CUDNN_ATTR_ENGINECFG_ENGINE",
                 Check.thrown(IllegalStateException.class, config::backendFinalize));
+        var engine = new BackendDescriptor(CUDNN_BACKEND_ENGINE_DESCRIPTOR);
+        Check.thrown(BadParamException.class, engine::backendFinalize);
+        config.set(CUDNN_ATTR_ENGINECFG_ENGINE, engine);
+        Check.thrown(IllegalStateException.class, config::backendFinalize);
     }
 
     public static void aDescriptorIsRefusedAfterItsSetterFails() {

@@ -7,19 +7,7 @@ import weakref
 import numpy as np
 import pytest
 
-from tests.support.checked import FLOAT, checked, cudnn, device_array
-
-
-def backend_tensor(uid=1):
-    made = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_TENSOR_DESCRIPTOR)
-    made.set(cudnn.CUDNN_ATTR_TENSOR_DATA_TYPE, cudnn.CUDNN_DATA_HALF)
-    made.set_i64(cudnn.CUDNN_ATTR_TENSOR_DIMENSIONS, np.array([1, 2, 3, 4]))
-    made.set_i64(cudnn.CUDNN_ATTR_TENSOR_STRIDES, (24, 12, 4, 1))
-    made.set_i64(cudnn.CUDNN_ATTR_TENSOR_UNIQUE_ID, uid)
-    made.set_i64(cudnn.CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT, 16)
-    made.set_bool(cudnn.CUDNN_ATTR_TENSOR_IS_VIRTUAL, True)
-    made.finalize()
-    return made
+from tests.support.checked import FLOAT, backend_tensor, checked, cudnn, device_array
 
 
 def test_attributes_take_their_count_and_tag_from_the_value():
@@ -92,6 +80,20 @@ def test_a_descriptor_keeps_what_is_set_on_it(destroyed):
     assert destroyed == []
     op.close()
     assert destroyed == ["Backend"] * 2
+
+
+def test_a_variant_pack_is_set_from_a_dictionary(stand_in):
+    memory, seen = {7: 4096, 3: device_array(4)}, []
+
+    def record(descriptor, name, tag, count, values):
+        seen.append(struct.unpack(f"{count}q", ctypes.string_at(values, 8 * count)))
+        return 0
+
+    stand_in("cudnnBackendSetAttribute", record)
+    pack = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)
+    pack.set_i64(cudnn.CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, memory.keys())
+    pack.set_pointer(cudnn.CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, memory.values())
+    assert seen == [(7, 3), (4096, 1 << 40)]
 
 
 def test_a_variant_pack_keeps_its_arrays():

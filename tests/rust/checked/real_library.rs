@@ -314,12 +314,14 @@ fn callbacks() -> Result<()> {
         .expect("the closure is dropped")
         .into_inner()
         .unwrap();
-    let (severity, version, inner, _) =
+    let (severity, version, inner, text) =
         seen.iter().find(|it| it.3.contains("SetTensor4d")).unwrap();
     assert_eq!(
         (*severity, *version, *inner),
         (CUDNN_SEV_INFO, 91900, ErrorKind::Refused)
     );
+    let mut arguments = text.lines().skip(1); // The first line only names the function.
+    assert!(arguments.any(|it| it.contains("CUDNN_DATA_FLOAT")));
 
     set_callback(
         EVERYTHING,

@@ -6,7 +6,7 @@ from types import SimpleNamespace as View
 from cudnngen import ir
 from cudnngen.roles import Attributes, HandleType, Tag
 from cudnngen.targets.java.checked.scope import Scope, Unsupported
-from cudnngen.targets.java.checked.values import heading
+from cudnngen.targets.java.checked.values import constants_of, heading
 from cudnngen.targets.naming import escape_names
 
 THREADS = {
@@ -19,11 +19,10 @@ INHERITED = {"close", "pointer", "raw", "retain", "set", "take", "wrap"}
 
 def handle_view(handle: HandleType, methods: Mapping[str, View], scope: Scope) -> View:
     """`methods` are the checked ones, by their C names."""
-    name, attributes = scope.classes[handle.typedef], scope.roles.attributes
+    name = scope.classes[handle.typedef]
+    attributes = scope.roles.attributes_of(handle.typedef)
     remark = f"Owns a <code>{handle.typedef}</code>. {THREADS[handle.threads]}"
     create = methods.get(handle.create.name)
-    if attributes and attributes.handle != handle.typedef:
-        attributes = None
     return View(
         name=name,
         heading=heading(scope.api.by_name[handle.typedef], remark, scope),
@@ -33,8 +32,7 @@ def handle_view(handle: HandleType, methods: Mapping[str, View], scope: Scope) -
         ),
         destroy=handle.destroy.name,
         destroy_call=scope.function(handle.destroy.name),
-        destroy_is_checked=handle.destroy.returns
-        == ir.Named(scope.roles.statuses.type),
+        destroy_is_checked=scope.roles.returns_status(handle.destroy),
         attributes=attributes and attributes_view(attributes, methods, scope),
     )
 
@@ -53,8 +51,8 @@ def attributes_view(
     attributes: Attributes, methods: Mapping[str, View], scope: Scope
 ) -> View:
     steps = []
-    for c_name, call in scope.roles.calls.items():
-        if c_name in methods and call.only_changes(attributes.handle):
+    for call in scope.roles.steps(attributes.handle):
+        if (c_name := call.function.name) in methods:
             # A verb alone, unless Java has it already, as with `finalize`.
             taken, verb = scope.reserved | INHERITED, call.name.words[-1]
             method = scope.methods[c_name]
@@ -64,12 +62,39 @@ def attributes_view(
     accessors = (attributes.setter.name, attributes.getter.name)
     return View(
         names=scope.classes[attributes.name_type],
+        widest=attributes.widest,
         accessors=[
             f'"{each}", {scope.raw}::{scope.names.members[each]}' for each in accessors
         ],
+        kinds=kinds_view(attributes, scope),
         steps=steps,
         tags=[each for each in tags.values() if each],
     )
+
+
+def kinds_view(attributes: Attributes, scope: Scope) -> View | None:
+    kinds = scope.kinds_of(attributes.handle)
+    if kinds is None:
+        return None
+    names, types = (
+        constant_names(scope.api.by_name[each], scope)
+        for each in (attributes.name_type, kinds.type)
+    )
+    return View(
+        holdings=[
+            ([types[e.name] for e in held], [names[e.name] for e in holders])
+            for holders, held in kinds.holdings
+        ],
+        required=[
+            (types[kind.name], names[name.name]) for kind, name in kinds.required
+        ],
+    )
+
+
+def constant_names(enum: ir.Item, scope: Scope) -> dict[str, str]:
+    assert isinstance(enum, ir.Enum)
+    class_ = scope.classes[enum.name]
+    return {c_name: f"{class_}.{name}" for c_name, name in constants_of(enum).items()}
 
 
 def tag_view(tag: Tag, attributes: Attributes, scope: Scope) -> View | None:

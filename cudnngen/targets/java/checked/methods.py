@@ -110,7 +110,7 @@ def described(wrapper: Wrapper, returns: str) -> str:
     doc = replace(doc, parameters=tuple(parameters), returns=returned)
     remark = f"Calls <code>{call.function.name}</code>."
     if call.hazard:
-        remark += f" {escape(call.hazard)}"
+        remark += f" The library may crash unless this holds. {escape(call.hazard)}"
     return scope.javadoc.of(
         replace(call.function, doc=doc),
         wrapper.names,

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.roles import Argument, Name, Query, Roles
+from cudnngen.roles import Argument, Kinds, Name, Query, Roles
 from cudnngen.roles.names import Namer, distinct
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
@@ -103,6 +103,11 @@ class Scope:
     def parameters(self, arguments: Iterable[Argument]) -> dict[str, str]:
         """The Java name of each parameter, by its C name."""
         return self.members({each.parameter.name: each.name for each in arguments})
+
+    def kinds_of(self, handle: str) -> Kinds | None:
+        """None also where the kinds are too wide to have a class."""
+        kinds = self.roles.kinds_of(handle)
+        return kinds if kinds and kinds.type in self.classes else None
 
     def is_copyable(self, record: ir.Record) -> bool:
         """Whether it holds only numbers, enums, arrays of numbers and addresses."""

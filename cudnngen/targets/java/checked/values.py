@@ -18,10 +18,14 @@ def heading(declaration: ir.Item, remark: str, scope: Scope) -> str:
     return scope.javadoc.of(declaration, remark=remark) + mark
 
 
+def constants_of(enum: ir.Enum) -> dict[str, str]:
+    return escape_names((each.name for each in enum.enumerators), RESERVED)
+
+
 def enum_view(enum: ir.Enum, scope: Scope) -> View:
     """The constants keep their C names, which no later release can change."""
     class_ = scope.classes[enum.name]
-    names = escape_names((each.name for each in enum.enumerators), RESERVED)
+    names = constants_of(enum)
     constants = []
     for each in enum.enumerators:
         is_bare = each.doc is None and each.deprecated is None

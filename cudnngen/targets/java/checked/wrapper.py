@@ -92,6 +92,10 @@ class Wrapper:
         match role:
             case roles.Value(type=type_):
                 return scope.plain(type_).to_raw(name, name)
+            case roles.Object(rewritten=True) if self.call.returns == "status":
+                return f"call.rewrite({name}, {label})"
+            case roles.Object() if scope.roles.finalizes(self.call):
+                return f"call.finish({name}, {label})"
             case roles.Object(nullable=nullable):
                 return f"call.use{'Optional' * nullable}({name}, {label})"
             case roles.Objects():
@@ -203,6 +207,9 @@ class Wrapper:
                 if isinstance(role, roles.Borrowed):
                     owner = self.names[role.owner]
                     value = f"Call.borrowed({name}.address(), {owner}, {class_}::new)"
+                elif kinds := scope.kinds_of(handle):
+                    kind = self.names[kinds.parameter]
+                    value = f"{class_}.ATTRIBUTES.created({value}, {kind})"
                 return f"new {scope.raw_class(ir.Named(handle))}()", class_, value
         assert_never(role)
 

@@ -1,9 +1,11 @@
 """A class for each handle type, ready for the template."""
 
+from collections.abc import Iterable
 from types import SimpleNamespace as View
 
 from cudnngen import ir, roles
-from cudnngen.roles import Attributes, HandleType, Query, Tag
+from cudnngen.roles import Attributes, HandleType, Kinds, Query, Tag
+from cudnngen.targets.python.checked.code import Brackets, Code, call, laid_out
 from cudnngen.targets.python.checked.scope import Scope, query_name
 from cudnngen.targets.python.checked.wrapper import Wrapper
 from cudnngen.targets.python.module import deprecation
@@ -35,9 +37,7 @@ def by_handle(queries: set[Query]) -> dict[str, str]:
 def class_view(
     handle: HandleType, scope: Scope, size: str | None, data_type: str | None
 ) -> View:
-    attributes = scope.roles.attributes
-    if attributes and attributes.handle != handle.typedef:
-        attributes = None
+    attributes = scope.roles.attributes_of(handle.typedef)
     return View(
         name=scope.classes[handle.typedef],
         base="_attributes.Attributed" if attributes else "_objects.Object",
@@ -46,8 +46,7 @@ def class_view(
         deprecation=deprecation(scope.api.by_name[handle.typedef]),
         create=constructor(handle, scope),
         destroy=handle.destroy.name,
-        destroy_is_checked=handle.destroy.returns
-        == ir.Named(scope.roles.statuses.type),
+        destroy_is_checked=scope.roles.returns_status(handle.destroy),
         bytes=size,
         data_type=data_type,
         attributes=attributes and attributes_view(attributes, scope),
@@ -55,14 +54,30 @@ def class_view(
 
 
 def constructor(handle: HandleType, scope: Scope) -> View | None:
-    call = scope.roles.calls.get(handle.create.name)
-    if call is None or len(call.outputs) > 1:
+    call = scope.roles.constructor(handle)
+    if call is None:
         return None
     wrapper = Wrapper(call, scope)
     return View(
         name=scope.functions[handle.create.name],
         parameters=[str(each) for each in wrapper.parameters],
         arguments=[wrapper.names[each.parameter.name] for each in call.inputs],
+    )
+
+
+def kinds_view(kinds: Kinds, scope: Scope) -> View:
+    def spelled(enumerators: Iterable[ir.Enumerator]) -> list[str]:
+        return [scope.raw[each.name] for each in enumerators]
+
+    def holding(names: Iterable[str], held: Iterable[str]) -> Code:
+        sets = (Brackets("[", tuple(each), "]") for each in (names, held))
+        return call("_attributes.Holding", *sets)
+
+    holdings = (holding(spelled(e.names), spelled(e.kinds)) for e in kinds.holdings)
+    required = (": ".join(spelled(pair)) for pair in kinds.required)
+    return View(
+        holdings=laid_out(Brackets("_holdings = [", tuple(holdings), "]"), 4),
+        required=laid_out(Brackets("_required = {", tuple(required), "}"), 4),
     )
 
 
@@ -78,7 +93,7 @@ def attributes_view(attributes: Attributes, scope: Scope) -> View:
         received = scope.annotation(tag.type)
         accepted = f"{received} | _t.Iterable[{received}]"
         if tag.kind == "pointer":
-            accepted = "DeviceMemory | _t.Sequence[DeviceMemory | None] | None"
+            accepted = "DeviceMemory | _attributes.Several[DeviceMemory | None] | None"
         return View(
             name=tag.name.snake,
             c_name=tag.enumerator.name,
@@ -91,23 +106,20 @@ def attributes_view(attributes: Attributes, scope: Scope) -> View:
     selected = [e for e in attributes.tags if e.kind in ("enum", "record", "object")]
     return View(
         names=scope.raw[attributes.name_type],
+        widest=attributes.widest,
         accessors=[
             ("setter", attributes.setter.name),
             ("getter", attributes.getter.name),
         ],
         methods=[
-            View(method=call.name.words[-1], name=scope.functions[name], c_name=name)
-            for name, call in scope.roles.calls.items()
-            if only_changes(call, attributes.handle)
+            View(
+                method=call.name.words[-1],
+                name=scope.functions[call.function.name],
+                c_name=call.function.name,
+            )
+            for call in scope.roles.steps(attributes.handle)
         ],
+        kinds=attributes.kinds and kinds_view(attributes.kinds, scope),
         tagged=[(selector(each), arguments(each)) for each in selected],
         typed=[typed(each) for each in attributes.tags if each not in selected],
     )
-
-
-def only_changes(call: roles.Call, typedef: str) -> bool:
-    """Such a call reads well as a method: `descriptor.finalize()`."""
-    match [each.role for each in call.arguments]:
-        case [roles.Object(handle=handle, mutated=True)]:
-            return handle == typedef
-    return False

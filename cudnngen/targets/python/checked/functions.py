@@ -32,11 +32,11 @@ def function_view(function: Call, scope: Scope) -> View:
         indent = 8
     match function.returns:
         case "status":
-            body += checked(native, c_name, indent, wrapper.kept)
+            body += checked(native, c_name, indent, wrapper.afterwards)
         case "nothing":
-            body += [laid_out(each, indent) for each in (native, *wrapper.kept)]
+            body += [laid_out(each, indent) for each in (native, *wrapper.afterwards)]
         case "text" | "value":
-            statements = (prefixed("_result = ", native), *wrapper.kept)
+            statements = (prefixed("_result = ", native), *wrapper.afterwards)
             body += [laid_out(each, indent) for each in statements]
             is_text = function.returns == "text"
             returns = "str" if is_text else scope.annotation(function.function.returns)
@@ -80,7 +80,12 @@ def result_of(wrapper: Wrapper) -> tuple[View | None, str, Code | None]:
 def described(function: Call, names: dict[str, str]) -> str:
     """The header's comment, with outputs in the place of statuses."""
     item, summary = function.function, f"Call `{function.function.name}`."
-    if doc := item.doc:
+    warning = (
+        function.hazard
+        and f"The library may crash unless this holds. {function.hazard}"
+    )
+    if doc := item.doc or (ir.Doc() if warning else None):
+        added = (ir.Paragraph(each) for each in (summary, warning) if each)
         inputs = {each.parameter.name for each in function.inputs}
         outputs = {each.parameter.name for each in function.outputs}
         returned = tuple(
@@ -90,7 +95,7 @@ def described(function: Call, names: dict[str, str]) -> str:
         )
         doc = replace(
             doc,
-            paragraphs=(*doc.paragraphs, ir.Paragraph(summary)),
+            paragraphs=(*doc.paragraphs, *added),
             parameters=tuple(each for each in doc.parameters if each.name in inputs),
             returns=returned if function.returns == "status" else doc.returns,
         )

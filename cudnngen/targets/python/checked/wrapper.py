@@ -18,7 +18,7 @@ class Wrapper:
         self.names = scope.parameters(function)
         self.parameters: list[Code] = []
         self.locals: dict[str, Code] = {}  # Each after those that it needs.
-        self.kept: list[Code] = []
+        self.afterwards: list[Code] = []  # Whether or not the call succeeds.
         self.results: list[tuple[str, str, Code]] = []  # Name, annotation and value.
         self.callback: tuple[str, roles.Callback] | None = None
         passed = {each.parameter.name: self.add(each) for each in function.arguments}
@@ -38,7 +38,7 @@ class Wrapper:
                 slot = f'"{argument.parameter.name}"'
                 held = (self.names[keeper], slot, name)
                 succeeded = "not _status" if self.call.returns == "status" else "True"
-                self.kept.append(call("_objects.keep", *held, replace=succeeded))
+                self.afterwards.append(call("_objects.keep", *held, replace=succeeded))
             return passed
         if isinstance(role, roles.Output):
             buffer, annotation, value = self.output(name, role)
@@ -76,9 +76,8 @@ class Wrapper:
         match role:
             case roles.Value(type=type_):
                 return self.value(name, type_)
-            case roles.Object(handle=handle, nullable=nullable):
-                convert = "_objects.optional" if nullable else "_pointer"
-                return call(convert, name, scope.classes[handle], label)
+            case roles.Object():
+                return self.object(name, role)
             case roles.Objects() | roles.InArray():
                 return self.array(name, role)
             case roles.Foreign(type=type_):
@@ -98,6 +97,17 @@ class Wrapper:
                 self.callback = name, role
                 return f"{name}_"
         assert_never(role)
+
+    def object(self, name: str, role: roles.Object) -> Code:
+        given = (name, self.scope.classes[role.handle], f'"{name}"')
+        # No local holds the pointer: a traceback would keep it from being destroyed.
+        if role.rewritten and self.call.returns == "status":
+            self.afterwards.append(f"{name}._pointer.half_set = _status != 0")
+            return call("_opened", *given)
+        if self.scope.roles.finalizes(self.call):
+            self.afterwards.append(f"{name}._pointer.unfinished &= _status != 0")
+            return call("_attributes.complete", *given)
+        return call("_objects.optional" if role.nullable else "_pointer", *given)
 
     def value(self, name: str, type_: ir.Type) -> Code:
         ctype, label = self.scope.ctype(type_), f'"{name}"'
@@ -178,6 +188,9 @@ class Wrapper:
             case roles.Created(handle=handle):
                 kind = scope.classes[handle]
                 value = call(f"{kind}.from_raw", name, owned=True)
+                if kinds := scope.roles.kinds_of(handle):
+                    given = call(scope.raw[kinds.type], self.hoisted(kinds.parameter))
+                    value = call("_attributes.created", value, given)
                 return f"{scope.raw[handle]}()", kind, value
             case roles.Borrowed(handle=handle, owner=owner):
                 kind = scope.classes[handle]

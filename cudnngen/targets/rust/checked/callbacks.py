@@ -12,8 +12,9 @@ def received(role: roles.Role, name: str, scope: Scope) -> tuple[str, str] | Non
             return scope.type(type_), name
         case roles.InRecord(type=type_):
             return f"Option<&{scope.type(type_)}>", f"unsafe {{ {name}.as_ref() }}"
-        case roles.InString():
-            return "&str", f"&unsafe {{ values::text_at({name}) }}"
+        case roles.InString(lines=lines):
+            read = "lines_at" if lines else "text_at"
+            return "&str", f"&unsafe {{ values::{read}({name}) }}"
     return None
 
 

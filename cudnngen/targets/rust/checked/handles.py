@@ -12,13 +12,11 @@ from cudnngen.targets.rust.rustdoc import section
 
 
 def handle_view(handle: HandleType, scope: Scope) -> View:
-    attributes, methods = scope.roles.attributes, [constructor(handle, scope)]
-    if attributes and attributes.handle == handle.typedef:
-        methods += [
-            method(call, call.name.words[-1], "()", scope)
-            for call in scope.roles.calls.values()
-            if call.only_changes(handle.typedef) and call.returns == "status"
-        ]
+    methods = [constructor(handle, scope)] + [
+        method(call, call.name.words[-1], "()", scope)
+        for call in scope.roles.steps(handle.typedef)
+        if call.returns == "status"
+    ]
     return View(
         name=scope.classes[handle.typedef],
         typedef=handle.typedef,
@@ -31,10 +29,8 @@ def handle_view(handle: HandleType, scope: Scope) -> View:
 
 
 def constructor(handle: HandleType, scope: Scope) -> View | None:
-    call = scope.roles.calls.get(handle.create.name)
-    if call is None or len(call.outputs) > 1:
-        return None
-    return method(call, "new", "Self", scope)
+    call = scope.roles.constructor(handle)
+    return method(call, "new", "Self", scope) if call else None
 
 
 def method(call: Call, name: str, returns: str, scope: Scope) -> View:
@@ -67,7 +63,7 @@ def attributes_view(attributes: Attributes, scope: Scope) -> View:
     return View(
         owner=scope.classes[attributes.handle],
         constructor=constructor(scope.roles.handles[attributes.handle], scope),
-        widest=max((scope.api.size_of(each.type) for each in tags), default=1),
+        widest=attributes.widest,
         tagged=list(tagged.values()),
         elements=[*typed, *tagged.values()],
     )

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from cudnngen import ir
-from cudnngen.roles import Argument, Borrowed, Call, Name, Object, Query, Roles
+from cudnngen.roles import Argument, Borrowed, Name, Object, Query, Roles
 from cudnngen.targets.rust import rustdoc
 from cudnngen.targets.rust.names import Names, identifiers
 from cudnngen.targets.rust.types import rust_type
@@ -41,7 +41,7 @@ class Scope:
             role.handle
             for call in roles.calls.values()
             for _, _, role in call.arguments
-            if isinstance(role, Object) and self.rewrites(call, role)
+            if isinstance(role, Object) and role.rewritten
         }
         self.listed: dict[str, ir.Enum] = {}  # The enums that wrappers check.
         self.types: dict[ir.Type, str] = {}
@@ -69,13 +69,6 @@ class Scope:
     def output_name(self, call: Name) -> str:
         name = f"{call.pascal}Output"
         return identifiers([name], self.classes.values())[name]
-
-    def rewrites(self, call: Call, role: Object) -> bool:
-        """Whether it sets a whole object: `set_x_descriptor`, but not `set_x_mode`."""
-        if not role.mutated or role.nullable:
-            return False
-        noun = self.roles.handles[role.handle].name.words[-1]
-        return noun in call.name.words and len(call.inputs) > 2
 
     def takes_turns(self, handle: str) -> bool:
         return self.roles.handles[handle].threads != "shared"

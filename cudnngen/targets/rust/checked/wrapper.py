@@ -121,7 +121,7 @@ class Wrapper:
                 self.let(name, f"{name}.map(|it| it{check}.map(|()| it)).transpose()?")
             else:
                 self.before.append(f"{name}{check}?;")
-        if self.scope.rewrites(self.call, role):
+        if role.rewritten:
             self.after.append(f"{name}.0.rewritten(")
         else:
             self.require_intact(name, role)

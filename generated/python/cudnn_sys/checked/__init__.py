@@ -413,7 +413,7 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
     def set(
         self,
         name: _raw.cudnnBackendAttributeName_t,
-        value: _attributes.Tagged | _t.Sequence[_attributes.Tagged],
+        value: _attributes.Tagged | _attributes.Several[_attributes.Tagged],
     ) -> None:
         """Set enumerators, structs or handles. This keeps the handles alive."""
         self._set_tagged(name, value)
@@ -531,7 +531,7 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
     def set_pointer(
         self,
         name: _raw.cudnnBackendAttributeName_t,
-        value: DeviceMemory | _t.Sequence[DeviceMemory | None] | None,
+        value: DeviceMemory | _attributes.Several[DeviceMemory | None] | None,
     ) -> None:
         """Set an attribute of type `CUDNN_TYPE_VOID_PTR` to one value or several."""
         tag = _attributes.Tag(_raw.CUDNN_TYPE_VOID_PTR, _c.c_void_p)
@@ -1403,9 +1403,10 @@ def backend_finalize(descriptor: BackendDescriptor) -> None:
     The library may crash unless this holds. Each descriptor that was set on it
     must be of the kind that its attribute holds.
     """
-    descriptor_ = _attributes.complete(descriptor, BackendDescriptor, "descriptor")
-    _status = _native.cudnnBackendFinalize(descriptor_)
-    descriptor_.unfinished &= _status != 0
+    _status = _native.cudnnBackendFinalize(
+        _attributes.complete(descriptor, BackendDescriptor, "descriptor"),
+    )
+    descriptor._pointer.unfinished &= _status != 0
     if _status:
         raise _failure(_status, "cudnnBackendFinalize")
 
@@ -1478,9 +1479,8 @@ def set_tensor_4d_descriptor(
     w: int,
 ) -> None:
     """Call `cudnnSetTensor4dDescriptor`."""
-    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     _status = _native.cudnnSetTensor4dDescriptor(
-        tensor_desc_,
+        _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _int32(n, "n"),
@@ -1488,7 +1488,7 @@ def set_tensor_4d_descriptor(
         _int32(h, "h"),
         _int32(w, "w"),
     )
-    tensor_desc_.half_set = _status != 0
+    tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensor4dDescriptor")
 
@@ -1506,9 +1506,8 @@ def set_tensor_4d_descriptor_ex(
     w_stride: int,
 ) -> None:
     """Call `cudnnSetTensor4dDescriptorEx`."""
-    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     _status = _native.cudnnSetTensor4dDescriptorEx(
-        tensor_desc_,
+        _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _int32(n, "n"),
         _int32(c, "c"),
@@ -1519,7 +1518,7 @@ def set_tensor_4d_descriptor_ex(
         _int32(h_stride, "h_stride"),
         _int32(w_stride, "w_stride"),
     )
-    tensor_desc_.half_set = _status != 0
+    tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensor4dDescriptorEx")
 
@@ -1583,17 +1582,16 @@ def set_tensor_nd_descriptor(
     stride_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetTensorNdDescriptor`."""
-    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     stride_a_ = _values.array(stride_a, _c.c_int, "stride_a", length=len(dim_a_))
     _status = _native.cudnnSetTensorNdDescriptor(
-        tensor_desc_,
+        _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1),
         dim_a_,
         stride_a_,
     )
-    tensor_desc_.half_set = _status != 0
+    tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorNdDescriptor")
 
@@ -1605,16 +1603,15 @@ def set_tensor_nd_descriptor_ex(
     dim_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetTensorNdDescriptorEx`."""
-    tensor_desc_ = _opened(tensor_desc, TensorDescriptor, "tensor_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     _status = _native.cudnnSetTensorNdDescriptorEx(
-        tensor_desc_,
+        _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1, most=8),
         dim_a_,
     )
-    tensor_desc_.half_set = _status != 0
+    tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorNdDescriptorEx")
 
@@ -1714,11 +1711,6 @@ def set_tensor_transform_descriptor(
 
     Deprecated.
     """
-    transform_desc_ = _opened(
-        transform_desc,
-        TensorTransformDescriptor,
-        "transform_desc",
-    )
     pad_before_a_ = _values.array(pad_before_a, _c.c_int32, "pad_before_a")
     pad_after_a_ = _values.array(
         pad_after_a,
@@ -1733,7 +1725,7 @@ def set_tensor_transform_descriptor(
         length=max(len(pad_before_a_) - 2, 0),
     )
     _status = _native.cudnnSetTensorTransformDescriptor(
-        transform_desc_,
+        _opened(transform_desc, TensorTransformDescriptor, "transform_desc"),
         _values.count(
             len(pad_before_a_),
             _c.c_uint32,
@@ -1746,7 +1738,7 @@ def set_tensor_transform_descriptor(
         fold_a_,
         _enum(direction, _raw.cudnnFoldingDirection_t, "direction"),
     )
-    transform_desc_.half_set = _status != 0
+    transform_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetTensorTransformDescriptor")
 
@@ -1908,14 +1900,13 @@ def set_op_tensor_descriptor(
 
     Deprecated.
     """
-    op_tensor_desc_ = _opened(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc")
     _status = _native.cudnnSetOpTensorDescriptor(
-        op_tensor_desc_,
+        _opened(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc"),
         _enum(op_tensor_op, _raw.cudnnOpTensorOp_t, "op_tensor_op"),
         _enum(op_tensor_comp_type, _raw.cudnnDataType_t, "op_tensor_comp_type"),
         _enum(op_tensor_nan_opt, _raw.cudnnNanPropagation_t, "op_tensor_nan_opt"),
     )
-    op_tensor_desc_.half_set = _status != 0
+    op_tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetOpTensorDescriptor")
 
@@ -2014,13 +2005,8 @@ def set_reduce_tensor_descriptor(
 
     Deprecated.
     """
-    reduce_tensor_desc_ = _opened(
-        reduce_tensor_desc,
-        ReduceTensorDescriptor,
-        "reduce_tensor_desc",
-    )
     _status = _native.cudnnSetReduceTensorDescriptor(
-        reduce_tensor_desc_,
+        _opened(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
         _enum(reduce_tensor_op, _raw.cudnnReduceTensorOp_t, "reduce_tensor_op"),
         _enum(reduce_tensor_comp_type, _raw.cudnnDataType_t, "reduce_tensor_comp_type"),
         _enum(
@@ -2039,7 +2025,7 @@ def set_reduce_tensor_descriptor(
             "reduce_tensor_indices_type",
         ),
     )
-    reduce_tensor_desc_.half_set = _status != 0
+    reduce_tensor_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetReduceTensorDescriptor")
 
@@ -2259,9 +2245,8 @@ def set_filter_4d_descriptor(
 
     Deprecated.
     """
-    filter_desc_ = _opened(filter_desc, FilterDescriptor, "filter_desc")
     _status = _native.cudnnSetFilter4dDescriptor(
-        filter_desc_,
+        _opened(filter_desc, FilterDescriptor, "filter_desc"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _int32(k, "k"),
@@ -2269,7 +2254,7 @@ def set_filter_4d_descriptor(
         _int32(h, "h"),
         _int32(w, "w"),
     )
-    filter_desc_.half_set = _status != 0
+    filter_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetFilter4dDescriptor")
 
@@ -2329,10 +2314,9 @@ def set_filter_nd_descriptor(
 
     Deprecated.
     """
-    filter_desc_ = _opened(filter_desc, FilterDescriptor, "filter_desc")
     filter_dim_a_ = _values.array(filter_dim_a, _c.c_int, "filter_dim_a")
     _status = _native.cudnnSetFilterNdDescriptor(
-        filter_desc_,
+        _opened(filter_desc, FilterDescriptor, "filter_desc"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _values.count(
@@ -2343,7 +2327,7 @@ def set_filter_nd_descriptor(
         ),
         filter_dim_a_,
     )
-    filter_desc_.half_set = _status != 0
+    filter_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetFilterNdDescriptor")
 
@@ -2487,9 +2471,8 @@ def set_pooling_2d_descriptor(
 
     Deprecated.
     """
-    pooling_desc_ = _opened(pooling_desc, PoolingDescriptor, "pooling_desc")
     _status = _native.cudnnSetPooling2dDescriptor(
-        pooling_desc_,
+        _opened(pooling_desc, PoolingDescriptor, "pooling_desc"),
         _enum(mode, _raw.cudnnPoolingMode_t, "mode"),
         _enum(maxpooling_nan_opt, _raw.cudnnNanPropagation_t, "maxpooling_nan_opt"),
         _int32(window_height, "window_height"),
@@ -2499,7 +2482,7 @@ def set_pooling_2d_descriptor(
         _int32(vertical_stride, "vertical_stride"),
         _int32(horizontal_stride, "horizontal_stride"),
     )
-    pooling_desc_.half_set = _status != 0
+    pooling_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetPooling2dDescriptor")
 
@@ -2569,7 +2552,6 @@ def set_pooling_nd_descriptor(
 
     Deprecated.
     """
-    pooling_desc_ = _opened(pooling_desc, PoolingDescriptor, "pooling_desc")
     window_dim_a_ = _values.array(window_dim_a, _c.c_int, "window_dim_a")
     padding_a_ = _values.array(
         padding_a,
@@ -2579,7 +2561,7 @@ def set_pooling_nd_descriptor(
     )
     stride_a_ = _values.array(stride_a, _c.c_int, "stride_a", length=len(window_dim_a_))
     _status = _native.cudnnSetPoolingNdDescriptor(
-        pooling_desc_,
+        _opened(pooling_desc, PoolingDescriptor, "pooling_desc"),
         _enum(mode, _raw.cudnnPoolingMode_t, "mode"),
         _enum(maxpooling_nan_opt, _raw.cudnnNanPropagation_t, "maxpooling_nan_opt"),
         _values.count(
@@ -2592,7 +2574,7 @@ def set_pooling_nd_descriptor(
         padding_a_,
         stride_a_,
     )
-    pooling_desc_.half_set = _status != 0
+    pooling_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetPoolingNdDescriptor")
 
@@ -2753,14 +2735,13 @@ def set_activation_descriptor(
 
     Deprecated.
     """
-    activation_desc_ = _opened(activation_desc, ActivationDescriptor, "activation_desc")
     _status = _native.cudnnSetActivationDescriptor(
-        activation_desc_,
+        _opened(activation_desc, ActivationDescriptor, "activation_desc"),
         _enum(mode, _raw.cudnnActivationMode_t, "mode"),
         _enum(relu_nan_opt, _raw.cudnnNanPropagation_t, "relu_nan_opt"),
         _values.number(coef, _c.c_double, "coef"),
     )
-    activation_desc_.half_set = _status != 0
+    activation_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetActivationDescriptor")
 
@@ -2879,15 +2860,14 @@ def set_lrn_descriptor(
     lrn_k: float,
 ) -> None:
     """Call `cudnnSetLRNDescriptor`."""
-    norm_desc_ = _opened(norm_desc, LrnDescriptor, "norm_desc")
     _status = _native.cudnnSetLRNDescriptor(
-        norm_desc_,
+        _opened(norm_desc, LrnDescriptor, "norm_desc"),
         _values.integer(lrn_n, _c.c_uint, "lrn_n"),
         _values.number(lrn_alpha, _c.c_double, "lrn_alpha"),
         _values.number(lrn_beta, _c.c_double, "lrn_beta"),
         _values.number(lrn_k, _c.c_double, "lrn_k"),
     )
-    norm_desc_.half_set = _status != 0
+    norm_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetLRNDescriptor")
 
@@ -2994,13 +2974,12 @@ def derive_bn_tensor_descriptor(
 
     Deprecated.
     """
-    derived_bn_desc_ = _opened(derived_bn_desc, TensorDescriptor, "derived_bn_desc")
     _status = _native.cudnnDeriveBNTensorDescriptor(
-        derived_bn_desc_,
+        _opened(derived_bn_desc, TensorDescriptor, "derived_bn_desc"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
         _enum(mode, _raw.cudnnBatchNormMode_t, "mode"),
     )
-    derived_bn_desc_.half_set = _status != 0
+    derived_bn_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnDeriveBNTensorDescriptor")
 
@@ -3067,25 +3046,23 @@ def derive_norm_tensor_descriptor(
 
     Deprecated.
     """
-    derived_norm_scale_bias_desc_ = _opened(
-        derived_norm_scale_bias_desc,
-        TensorDescriptor,
-        "derived_norm_scale_bias_desc",
-    )
-    derived_norm_mean_var_desc_ = _opened(
-        derived_norm_mean_var_desc,
-        TensorDescriptor,
-        "derived_norm_mean_var_desc",
-    )
     _status = _native.cudnnDeriveNormTensorDescriptor(
-        derived_norm_scale_bias_desc_,
-        derived_norm_mean_var_desc_,
+        _opened(
+            derived_norm_scale_bias_desc,
+            TensorDescriptor,
+            "derived_norm_scale_bias_desc",
+        ),
+        _opened(
+            derived_norm_mean_var_desc,
+            TensorDescriptor,
+            "derived_norm_mean_var_desc",
+        ),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
         _enum(mode, _raw.cudnnNormMode_t, "mode"),
         _int32(group_cnt, "group_cnt"),
     )
-    derived_norm_scale_bias_desc_.half_set = _status != 0
-    derived_norm_mean_var_desc_.half_set = _status != 0
+    derived_norm_scale_bias_desc._pointer.half_set = _status != 0
+    derived_norm_mean_var_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnDeriveNormTensorDescriptor")
 
@@ -3162,16 +3139,15 @@ def set_spatial_transformer_nd_descriptor(
     dim_a: _t.Iterable[int],
 ) -> None:
     """Call `cudnnSetSpatialTransformerNdDescriptor`."""
-    st_desc_ = _opened(st_desc, SpatialTransformerDescriptor, "st_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     _status = _native.cudnnSetSpatialTransformerNdDescriptor(
-        st_desc_,
+        _opened(st_desc, SpatialTransformerDescriptor, "st_desc"),
         _enum(sampler_type, _raw.cudnnSamplerType_t, "sampler_type"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1, most=8),
         dim_a_,
     )
-    st_desc_.half_set = _status != 0
+    st_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetSpatialTransformerNdDescriptor")
 
@@ -3263,14 +3239,13 @@ def set_dropout_descriptor(
     seed: int,
 ) -> None:
     """Call `cudnnSetDropoutDescriptor`."""
-    dropout_desc_ = _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     state_size_in_bytes_ = _values.integer(
         state_size_in_bytes,
         _c.c_size_t,
         "state_size_in_bytes",
     )
     _status = _native.cudnnSetDropoutDescriptor(
-        dropout_desc_,
+        _opened(dropout_desc, DropoutDescriptor, "dropout_desc"),
         _pointer(handle, Handle, "handle"),
         _values.number(dropout, _c.c_float, "dropout"),
         _address(
@@ -3283,7 +3258,7 @@ def set_dropout_descriptor(
         state_size_in_bytes_,
         _values.integer(seed, _c.c_ulonglong, "seed"),
     )
-    dropout_desc_.half_set = _status != 0
+    dropout_desc._pointer.half_set = _status != 0
     _objects.keep(dropout_desc, "states", states, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnSetDropoutDescriptor")
@@ -3298,21 +3273,20 @@ def restore_dropout_descriptor(
     seed: int,
 ) -> None:
     """Call `cudnnRestoreDropoutDescriptor`."""
-    dropout_desc_ = _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     state_size_in_bytes_ = _values.integer(
         state_size_in_bytes,
         _c.c_size_t,
         "state_size_in_bytes",
     )
     _status = _native.cudnnRestoreDropoutDescriptor(
-        dropout_desc_,
+        _opened(dropout_desc, DropoutDescriptor, "dropout_desc"),
         _pointer(handle, Handle, "handle"),
         _values.number(dropout, _c.c_float, "dropout"),
         _address(states, "states", size=state_size_in_bytes_, nullable=True),
         state_size_in_bytes_,
         _values.integer(seed, _c.c_ulonglong, "seed"),
     )
-    dropout_desc_.half_set = _status != 0
+    dropout_desc._pointer.half_set = _status != 0
     _objects.keep(dropout_desc, "states", states, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnRestoreDropoutDescriptor")
@@ -4526,9 +4500,8 @@ def set_rnn_descriptor_v8(
     aux_flags: int,
 ) -> None:
     """Call `cudnnSetRNNDescriptor_v8`."""
-    rnn_desc_ = _opened(rnn_desc, RnnDescriptor, "rnn_desc")
     _status = _native.cudnnSetRNNDescriptor_v8(
-        rnn_desc_,
+        _opened(rnn_desc, RnnDescriptor, "rnn_desc"),
         _enum(algo, _raw.cudnnRNNAlgo_t, "algo"),
         _enum(cell_mode, _raw.cudnnRNNMode_t, "cell_mode"),
         _enum(bias_mode, _raw.cudnnRNNBiasMode_t, "bias_mode"),
@@ -4544,7 +4517,7 @@ def set_rnn_descriptor_v8(
         _objects.optional(dropout_desc, DropoutDescriptor, "dropout_desc"),
         _values.integer(aux_flags, _c.c_uint32, "aux_flags"),
     )
-    rnn_desc_.half_set = _status != 0
+    rnn_desc._pointer.half_set = _status != 0
     _objects.keep(rnn_desc, "dropoutDesc", dropout_desc, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnSetRNNDescriptor_v8")
@@ -4834,11 +4807,10 @@ def set_rnn_data_descriptor(
     padding_fill: float | None,
 ) -> None:
     """Call `cudnnSetRNNDataDescriptor`."""
-    rnn_data_desc_ = _opened(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc")
     seq_length_array_ = _values.array(seq_length_array, _c.c_int, "seq_length_array")
     data_type_ = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     _status = _native.cudnnSetRNNDataDescriptor(
-        rnn_data_desc_,
+        _opened(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc"),
         data_type_,
         _enum(layout, _raw.cudnnRNNDataLayout_t, "layout"),
         _int32(max_seq_length, "max_seq_length"),
@@ -4856,7 +4828,7 @@ def set_rnn_data_descriptor(
             "padding_fill",
         ),
     )
-    rnn_data_desc_.half_set = _status != 0
+    rnn_data_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetRNNDataDescriptor")
 
@@ -5010,7 +4982,6 @@ def set_seq_data_descriptor(
 
     Deprecated.
     """
-    seq_data_desc_ = _opened(seq_data_desc, SeqDataDescriptor, "seq_data_desc")
     dim_a_ = _values.array(dim_a, _c.c_int, "dim_a")
     axes_ = _values.array(
         axes,
@@ -5022,7 +4993,7 @@ def set_seq_data_descriptor(
     seq_length_array_ = _values.array(seq_length_array, _c.c_int, "seq_length_array")
     data_type_ = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     _status = _native.cudnnSetSeqDataDescriptor(
-        seq_data_desc_,
+        _opened(seq_data_desc, SeqDataDescriptor, "seq_data_desc"),
         data_type_,
         _values.count(len(dim_a_), _c.c_int, "the length of dim_a", least=1),
         dim_a_,
@@ -5040,7 +5011,7 @@ def set_seq_data_descriptor(
             "padding_fill",
         ),
     )
-    seq_data_desc_.half_set = _status != 0
+    seq_data_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetSeqDataDescriptor")
 
@@ -5153,9 +5124,8 @@ def set_attn_descriptor(
 
     Deprecated.
     """
-    attn_desc_ = _opened(attn_desc, AttnDescriptor, "attn_desc")
     _status = _native.cudnnSetAttnDescriptor(
-        attn_desc_,
+        _opened(attn_desc, AttnDescriptor, "attn_desc"),
         _values.integer(attn_mode, _c.c_uint, "attn_mode"),
         _int32(n_heads, "n_heads"),
         _values.number(sm_scaler, _c.c_double, "sm_scaler"),
@@ -5176,7 +5146,7 @@ def set_attn_descriptor(
         _int32(max_batch_size, "max_batch_size"),
         _int32(max_beam_size, "max_beam_size"),
     )
-    attn_desc_.half_set = _status != 0
+    attn_desc._pointer.half_set = _status != 0
     _objects.keep(attn_desc, "attnDropoutDesc", attn_dropout_desc, replace=not _status)
     _objects.keep(attn_desc, "postDropoutDesc", post_dropout_desc, replace=not _status)
     if _status:
@@ -5793,12 +5763,11 @@ def set_ctc_loss_descriptor(
 
     Deprecated.
     """
-    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor(
-        ctc_loss_desc_,
+        _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
     )
-    ctc_loss_desc_.half_set = _status != 0
+    ctc_loss_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor")
 
@@ -5814,14 +5783,13 @@ def set_ctc_loss_descriptor_ex(
 
     Deprecated.
     """
-    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptorEx(
-        ctc_loss_desc_,
+        _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
     )
-    ctc_loss_desc_.half_set = _status != 0
+    ctc_loss_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptorEx")
 
@@ -5838,15 +5806,14 @@ def set_ctc_loss_descriptor_v8(
 
     Deprecated.
     """
-    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor_v8(
-        ctc_loss_desc_,
+        _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
         _int32(max_label_length, "max_label_length"),
     )
-    ctc_loss_desc_.half_set = _status != 0
+    ctc_loss_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor_v8")
 
@@ -5859,15 +5826,14 @@ def set_ctc_loss_descriptor_v9(
     max_label_length: int,
 ) -> None:
     """Call `cudnnSetCTCLossDescriptor_v9`."""
-    ctc_loss_desc_ = _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc")
     _status = _native.cudnnSetCTCLossDescriptor_v9(
-        ctc_loss_desc_,
+        _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(ctc_grad_mode, _raw.cudnnCTCGradMode_t, "ctc_grad_mode"),
         _int32(max_label_length, "max_label_length"),
     )
-    ctc_loss_desc_.half_set = _status != 0
+    ctc_loss_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetCTCLossDescriptor_v9")
 
@@ -6298,9 +6264,8 @@ def set_convolution_2d_descriptor(
 
     Deprecated.
     """
-    conv_desc_ = _opened(conv_desc, ConvolutionDescriptor, "conv_desc")
     _status = _native.cudnnSetConvolution2dDescriptor(
-        conv_desc_,
+        _opened(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _int32(pad_h, "pad_h"),
         _int32(pad_w, "pad_w"),
         _int32(u, "u"),
@@ -6310,7 +6275,7 @@ def set_convolution_2d_descriptor(
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
         _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
     )
-    conv_desc_.half_set = _status != 0
+    conv_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetConvolution2dDescriptor")
 
@@ -6380,7 +6345,6 @@ def set_convolution_nd_descriptor(
 
     Deprecated.
     """
-    conv_desc_ = _opened(conv_desc, ConvolutionDescriptor, "conv_desc")
     pad_a_ = _values.array(pad_a, _c.c_int, "pad_a")
     filter_stride_a_ = _values.array(
         filter_stride_a,
@@ -6390,7 +6354,7 @@ def set_convolution_nd_descriptor(
     )
     dilation_a_ = _values.array(dilation_a, _c.c_int, "dilation_a", length=len(pad_a_))
     _status = _native.cudnnSetConvolutionNdDescriptor(
-        conv_desc_,
+        _opened(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _values.count(len(pad_a_), _c.c_int, "the length of pad_a", least=1),
         pad_a_,
         filter_stride_a_,
@@ -6398,7 +6362,7 @@ def set_convolution_nd_descriptor(
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
         _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
     )
-    conv_desc_.half_set = _status != 0
+    conv_desc._pointer.half_set = _status != 0
     if _status:
         raise _failure(_status, "cudnnSetConvolutionNdDescriptor")
 
@@ -7519,15 +7483,14 @@ def make_fused_ops_plan(
 
     Deprecated.
     """
-    plan_ = _opened(plan, FusedOpsPlan, "plan")
     workspace_size_in_bytes = _c.c_size_t()
     _status = _native.cudnnMakeFusedOpsPlan(
         _pointer(handle, Handle, "handle"),
-        plan_,
+        _opened(plan, FusedOpsPlan, "plan"),
         _pointer(const_pack, FusedOpsConstParamPack, "const_pack"),
         workspace_size_in_bytes,
     )
-    plan_.half_set = _status != 0
+    plan._pointer.half_set = _status != 0
     _objects.keep(plan, "constPack", const_pack, replace=not _status)
     if _status:
         raise _failure(_status, "cudnnMakeFusedOpsPlan")

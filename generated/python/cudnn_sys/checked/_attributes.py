@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
 from .._runtime import Enum
@@ -13,6 +13,7 @@ from ._objects import Object, Raw, Some, borrowed, keep, pointer
 
 Tagged: TypeAlias = Enum | ctypes.Structure | Object[Any]
 Value = TypeVar("Value")
+Several: TypeAlias = Sequence[Value] | ValuesView[Value] | Iterator[Value]
 
 
 class Tag(NamedTuple):
@@ -118,6 +119,8 @@ class Attributed(Object[Raw]):
                 self._write(name, tag, items)
 
     def _get_tagged(self, name: int, kind: Any) -> tuple[Any, ...]:
+        if not isinstance(kind, type):
+            raise TypeError(f"kind must be a class, not {kind!r}")
         if issubclass(kind, Attributed):
             raise TypeError("descriptors are read with get_descriptors()")
         items = self._read(name, self._tag_of(kind))
@@ -175,7 +178,9 @@ def complete(value: object, kind: type[Attributed[Any]], name: str) -> Any:
 
 
 def several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    """Not any iterable: an array is one value."""
+    is_several = isinstance(value, list | tuple | ValuesView | Iterator)
+    return list(value) if is_several else [value]
 
 
 def only(values: Sequence[Value]) -> Value:

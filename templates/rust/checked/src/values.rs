@@ -65,6 +65,22 @@ pub(crate) unsafe fn text_at(start: *const c_char) -> String {
         .into_owned()
 }
 
+/// # Safety
+///
+/// `start` must be null, or the first of several C strings in a row, of which the last is empty.
+pub(crate) unsafe fn lines_at(mut start: *const c_char) -> String {
+    let mut lines = Vec::new();
+    // SAFETY: as the caller promises, another string follows each that is not empty.
+    unsafe {
+        while !start.is_null() && *start != 0 {
+            let line = CStr::from_ptr(start);
+            lines.push(line.to_string_lossy());
+            start = start.add(line.to_bytes_with_nul().len());
+        }
+    }
+    lines.join("\n")
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Encoding {
     F16,
