@@ -35,11 +35,22 @@ class Names:
         for cursor in top:
             kind = libclang.kind_of(cursor)
             if kind == CursorKind.TYPEDEF_DECL.value:
+                if self.repeats_alias(cursor):
+                    continue
                 self.add_typedef(cursor)
             if kind == CursorKind.ENUM_DECL.value:
                 self.taken.update(each.spelling for each in libclang.children(cursor))
             elif kind not in TAGS:
                 self.taken.add(cursor.spelling)
+
+    def repeats_alias(self, typedef: Cursor) -> bool:
+        """A later `typedef enum tag tag`, which only some releases of CUDA have."""
+        target = typedef.underlying_typedef_type.get_declaration()
+        if libclang.kind_of(target) != CursorKind.ENUM_DECL.value:
+            return False
+        first = self.typedef_of.get(key(target))
+        is_tag = typedef.spelling == target.spelling
+        return is_tag and first is not None and first.spelling != typedef.spelling
 
     def add_typedef(self, typedef: Cursor) -> None:
         written = typedef.underlying_typedef_type

@@ -137,3 +137,10 @@ def test_what_is_bound(read, tmp_path):
 
 def test_defines(read):
     assert read("#define TWICE (N * 2)", defines=("N=21",)).by_name["TWICE"].value == 42
+
+
+def test_a_later_typedef_of_an_enums_tag_does_not_rename_it(read):
+    api = read("typedef enum tag { A } name;\ntypedef enum tag tag;\ntag get(name n);")
+    assert [each.name for each in api.enums] == ["name"]
+    assert api.by_name["tag"].type == ir.Named("name")
+    assert api.by_name["get"].returns == ir.Named("tag")
