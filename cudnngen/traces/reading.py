@@ -61,12 +61,15 @@ def starts_like_a_call(data: bytes) -> bool:
 def read_calls(path: Path) -> Iterator[Call]:
     damaged = first_damaged = 0
     with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
+        # Before a whole line is read, which in another kind of file may be all of it.
+        if file.peek().removeprefix(codecs.BOM_UTF8).lstrip()[:1] not in b"{":
+            raise not_a_trace(path)
+        lines = (each for each in enumerate(file, 1) if each[1].strip())
+        for index, (number, line) in enumerate(lines):
             call = parse(line, path)
-            if call is None and line.strip():
-                if number == 1 and not starts_like_a_call(line):
-                    hint = "`cudnngen record -o FILE -- COMMAND` writes one"
-                    raise InputError(f"{path} is not a trace", hint)
+            if call is None:
+                if index == 0 and not starts_like_a_call(line):
+                    raise not_a_trace(path)
                 damaged, first_damaged = damaged + 1, first_damaged or number
                 # After one process died in mid-line, another may have written on.
                 call = parse(line[max(line.rfind(LINE_START), 0) :], path)
@@ -77,10 +80,15 @@ def read_calls(path: Path) -> Iterator[Call]:
         warn(f"{path}:{first_damaged}: a line is cut short or damaged{others}")
 
 
+def not_a_trace(path: Path) -> InputError:
+    hint = "`cudnngen record -o FILE -- COMMAND` writes one"
+    return InputError(f"{path} is not a trace", hint)
+
+
 def parse(line: bytes, path: Path) -> Call | None:
     try:
         fields = json.loads(line.decode("utf-8-sig"))
-        if "function" in fields and fields["format"] != FORMAT:
+        if "function" in fields and required(fields["format"], int) != FORMAT:
             raise InputError(
                 f"{path} is in format {fields['format']!r}, and this cudnngen reads "
                 f"format {FORMAT}",
@@ -124,6 +132,8 @@ def handle_of(fields: dict[str, Any] | None) -> Handle | None:
 def required(value: object, kind: type[Kind]) -> Kind:
     if not isinstance(value, kind):
         raise TypeError(value)
+    if isinstance(value, int) and not 0 <= value < 1 << 64:
+        raise ValueError(value)
     return value
 
 

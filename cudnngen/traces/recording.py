@@ -25,11 +25,31 @@ FOREIGN_SETTINGS = ("CFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "LD_PRELOAD")
 def check_request(file: Path, command: Sequence[str]) -> None:
     if platform.system() != "Linux":
         raise InputError("tracing needs LD_PRELOAD, so it works on Linux only")
-    if not shutil.which(command[0]):
-        raise InputError(f"{command[0]}: no such command, or it is not executable")
+    check_program(command[0])
     if file.is_file() and not is_trace(file):
         hint = "choose another file with -o"
         raise InputError(f"{file} is not a trace, so it is left alone", hint)
+
+
+def check_program(name: str) -> None:
+    """Before the trace is emptied, since `exec` would fail only after that."""
+    path = shutil.which(name)
+    if not path:
+        raise InputError(f"{name}: no such command, or it is not executable")
+    if not os.access(path, os.R_OK):
+        return
+    with open(path, "rb") as file:
+        first = file.readline(256)
+    if script := re.match(rb"#![ \t]*([^ \t\n]+)", first):
+        interpreter = os.fsdecode(script[1])
+        if not os.path.exists(interpreter):
+            hint = "save it with LF line ends" if interpreter.endswith("\r") else None
+            raise InputError(
+                f"{name}: its interpreter {interpreter!r} is missing", hint
+            )
+    elif b"\0" not in first:
+        hint = "give it a #! line with nothing before it, or name its interpreter"
+        raise InputError(f"{name}: it is text, and does not start with #!", hint)
 
 
 def built_tracer(bindings: targets.Bindings) -> Path:

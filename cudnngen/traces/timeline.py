@@ -49,7 +49,11 @@ def timeline(path: Path) -> Iterator[Timeline]:
     target = path.resolve()
     partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
     try:
-        with partial.open("w", encoding="utf-8") as file:
+        opened = partial.open("w", encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with opened as file:
             file.write('{"displayTimeUnit": "ns", "traceEvents": [')
             yield Timeline(file)
             file.write("\n]}\n")

@@ -46,6 +46,22 @@ def test_a_file_that_is_no_trace_is_left_alone(record, trace):
     assert trace.read_text() == '{"format":1,"other":"data"}'
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (b"#!/bin/sh\r\ntrue\r\n", "'/bin/sh\\r' is missing\nhint: save it with LF"),
+        (b"\xef\xbb\xbf#!/bin/sh\n", "does not start with #!"),
+    ],
+)
+def test_a_script_that_cannot_start_costs_no_trace(record, trace, text, message):
+    script = trace.with_name("script")
+    script.write_bytes(text)
+    script.chmod(0o755)
+    trace.write_text(earlier := '{"format":1,"function":"earlier"')
+    assert message in record(trace, script, status=2).stderr
+    assert trace.read_text() == earlier
+
+
 def test_a_mistyped_command_costs_no_trace(record, kit, trace):
     kit.run("plain", trace=trace)
     assert "no such command" in record(trace, "no-such-program", status=2).stderr

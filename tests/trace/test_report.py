@@ -122,7 +122,27 @@ def test_an_editors_bom_and_line_ends_change_nothing(convolution):
     assert report(convolution).output == clean
 
 
-@pytest.mark.parametrize("data", [b"notes", b'{"a": 1}\n', b"\x1f\x8b\xff\x00", b"7\n"])
+@pytest.mark.parametrize("number", [-1, 10**400], ids=["negative", "huge"])
+def test_a_number_that_no_tracer_writes_is_damage(convolution, number, tmp_path):
+    line = json.dumps(calls_in(convolution)[0] | {"duration_ns": number})
+    convolution.write_text(f"{convolution.read_text()}{line}\n")
+    result = report(convolution, "--perfetto", tmp_path / "timeline.json")
+    assert result.stdout.startswith("16 calls")
+    assert ":17: a line is cut short or damaged" in result.stderr
+
+
+def test_an_unwritable_timeline_is_named(convolution):
+    result = report(convolution, "--perfetto", "/proc/timeline.json", status=2)
+    assert result.stderr.startswith("error: cannot write /proc/timeline.json: ")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(b"notes", b"\nnotes\n", b'{"a": 1}\n', b'\r\n{"a": 1}\n', b"7\n"),
+        *(b"\x1f\x8b\xff\x00", b'{"function": "f", "format": "json"}\n'),
+    ],
+)
 def test_other_files_are_refused(trace, data):
     trace.write_bytes(data)
     assert "is not a trace" in report(trace, status=2).stderr
