@@ -95,6 +95,25 @@ def test_new_structs_hold_what_new_cpp_objects_do(loaded, shapes, tmp_path):
     assert given.nested[0].label == b'a "label"\n'
 
 
+def test_lists_unions_copies_and_macros_give_the_same_defaults(tmp_path):
+    source = Source(header=HERE / "defaults.hpp", language="c++")
+    loaded = load(source)
+    python.generate(tmp_path, "--header", source.header, "--language", "c++")
+    package = python.import_package(tmp_path, "defaults_sys")
+    assert [each.name for each in loaded.api.skipped] == ["FIELD", "Box"]
+    spellings = {each.name: each.name for each in loaded.api.records}
+    del spellings["Box_3"]
+    expected = oracle.new_objects(loaded, spellings, tmp_path)
+    assert {name: bytes(getattr(package, name)()) for name in spellings} == expected
+    assert loaded.api.by_name["Wrapped"].defaults == ()
+
+
+def test_an_enum_too_wide_for_c_is_reported(tmp_path):
+    api = lower(tmp_path, "enum class E : __int128 { a }; struct S { E e; };")
+    assert isinstance(api.by_name["S"], ir.Opaque)
+    assert [each.name for each in api.skipped] == ["E", "S"]
+
+
 def test_rust_has_the_same_defaults(tmp_path):
     crate = rust.generate_crate(tmp_path / "crate", *SOURCE)
     rust.lint(crate)
@@ -211,6 +230,15 @@ def test_a_header_as_windows_saves_it(tmp_path):
         "S() { static int made = 0; n = ++made; }",
         "S() : self(this) {}",
         "S();",
+        "S() { n = (n++, 2); }",
+        "int v[2]; S() { *v = 4; }",
+        "struct A { int a; } v[2]; S() { v->a = 4; }",
+        "struct A { int a, b; } v = {.b = 3};",
+        "union { int a; float b; }; S() { b = 2; }",
+        "union U { char a; int b; } u; S() { u.b = 258; u.a = 0; }",
+        "S() { struct A { int &a; A(int &a) : a(a) {} ~A() { a = 2; } } a(n); }",
+        "struct A { int a; A(int a) : a(a) {} }; struct B : A { using A::A; } b{4};",
+        "struct A { int a; A() {} A(A const &) : a(7) {} } a; struct B { A a; } b{a};",
     ],
 )
 def test_a_default_that_cannot_be_followed_is_not_guessed(constructor, tmp_path):

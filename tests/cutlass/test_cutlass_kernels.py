@@ -21,6 +21,8 @@ functors = ["own/functors.h", "cutlass/epilogue/thread/activation.h"]
 relu = "cutlass::epilogue::thread::ReLu<cutlass::Array<float, 2>>"
 less = "cutlass::less<double>"
 root = "own::Root"
+plus_f16x8 = "cutlass::plus<cutlass::Array<cutlass::half_t, 8>>"
+less_calls = "cutlass::plus<cutlass::complex<float>>"
 """
 FUNCTORS = """
 #include <cmath>
@@ -82,6 +84,35 @@ def test_signatures_come_from_the_functors(own):
     assert list(values) == [0, 2, 3, 0]
     assert own.cutlass_relu_scalar_array_host(2.5, pairs, pairs, 2) == 0
     assert list(values) == [2.5, 2.5, 3, 2.5]
+
+
+def test_host_functors_take_numpy_arrays_and_addresses(own):
+    halves, out = np.arange(16, dtype=np.float16), np.zeros((2, 8), np.float16)
+    assert own.cutlass_plus_f16x8_host(halves, halves.ctypes.data, out, 2) == 0
+    assert list(out.flat) == list(range(0, 32, 2))
+    pairs = np.array([1 + 2j], np.complex64)
+    address = ctypes.c_void_p(pairs.ctypes.data)
+    assert own.cutlass_less_calls_host(pairs, address, pairs, 1) == 0
+    assert list(pairs) == [2 + 4j]
+    truths = np.zeros(2, bool)
+    assert own.cutlass_less_host(np.array([1.0, 3]), np.full(2, 2.0), truths, 2) == 0
+    assert list(truths) == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        (np.zeros(8), "an array of <f8 holds no cutlass_Array_half_t_8"),
+        (np.zeros(8, np.uint16), "an array of <u2"),
+        (np.zeros(16, np.float16)[::2], "not C-contiguous"),
+        (np.frombuffer(bytes(16), np.float16), "read-only"),
+        ((ctypes.c_float * 4)(), "expected LP_cutlass_Array_half_t_8"),
+    ],
+)
+def test_an_array_that_does_not_suit_is_refused(own, out, message):
+    halves = np.frombuffer(bytes(16), np.float16)
+    with pytest.raises(ctypes.ArgumentError, match=f"argument 3: .*{message}"):
+        own.cutlass_plus_f16x8_host(halves, halves, out, 1)
 
 
 def test_no_exception_crosses_the_shim(own):

@@ -26,10 +26,12 @@ def operands(cursor: Cursor) -> list[Cursor]:
 def initializer(declaration: Cursor) -> Cursor | None:
     """Not the length in `int a[3]`, nor the argument in `Coord<3> a`."""
     name_at = libclang.position(declaration.location)[2]
-    wanted = spelled(referent(declaration.type))
+    wanted = clang_types.canonical_kind(referent(declaration.type))
     for each in operands(declaration)[-1:]:
-        follows = libclang.position(each.extent.end)[2] > name_at
-        if follows and spelled(each.type) == wanted:
+        # Within a macro, the name and all after it are at the same place.
+        end = each.extent.end
+        follows = libclang.position(end)[2] > name_at or end == declaration.extent.end
+        if follows and clang_types.canonical_kind(each.type) == wanted:
             return each
     return None
 
@@ -72,6 +74,11 @@ def is_nameless(cursor: Cursor) -> bool:
     return "(unnamed " in text or "(anonymous " in text
 
 
+def is_anonymous(record: Cursor) -> bool:
+    """Whether its members are named as if they were those of the class around it."""
+    return bool(libclang.native("Cursor_isAnonymousRecordDecl")(record))
+
+
 def pattern_of(record: Cursor) -> Cursor | None:
     """The template of an instantiation, whose own bases and methods libclang hides."""
     has_members = any(
@@ -88,3 +95,8 @@ def template_of(specialization: Cursor) -> Cursor | None:
 
 def bases_of(record: Cursor) -> list[Cursor]:
     return of_kind(record, CursorKind.CXX_BASE_SPECIFIER)
+
+
+def all_fields(record: Cursor) -> list[Cursor]:
+    bases = (definition_of(each.type) for each in bases_of(record))
+    return [*(f for base in bases for f in all_fields(base)), *record.type.get_fields()]

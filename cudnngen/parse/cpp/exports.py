@@ -32,12 +32,10 @@ LAST_ERROR = (
 
 def functor_lines(entry: Entry) -> list[Line]:
     """libclang shows an instantiation's methods only through a `using` of them."""
-    alias = entry.alias
+    alias, probe = entry.alias, entry.probe("calls")
     return [
         Line(f"using {alias} = {entry.type};", entry),
-        Line(
-            f"struct {alias}_calls : {alias} {{ using {alias}::operator(); }};", entry
-        ),
+        Line(f"struct {probe} : {alias} {{ using {alias}::operator(); }};", entry),
     ]
 
 
@@ -157,7 +155,7 @@ class Exports:
         return Functor(entry, tuple(p[0] for p in pairs), tuple(p[1] for p in pairs))
 
     def overloads(self, entry: Entry) -> list[Overload]:
-        probe = self.own[f"{entry.alias}_calls"]
+        probe = self.own[entry.probe("calls")]
         (using,) = classes.of_kind(probe, CursorKind.USING_DECLARATION)
         (group,) = classes.of_kind(using, CursorKind.OVERLOADED_DECL_REF)
         count = conf.lib.clang_getNumOverloadedDecls(group)

@@ -33,7 +33,7 @@ def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
     for entry in entries:
         lines.append(Line(f"using {entry.alias} = {entry.type};", entry))
         lines.append(Line(f"static_assert(sizeof({entry.alias}) > 0);", entry))
-        lines += [Line(text, entry) for text in probes(entry.alias)]
+        lines += [Line(text, entry) for text in probes(entry)]
     unit = compile_lines(header, lines, TranslationUnit.PARSE_SKIP_FUNCTION_BODIES)
     for found, index in errors(unit):
         raise failure(found, None if index is None else lines[index], header)
@@ -43,16 +43,21 @@ def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
     return tuple(Reading(each, answers, families).gemm_type(read) for each in entries)
 
 
-def probes(alias: str) -> Iterator[str]:
-    traits = f"cudnngen::Traits<{alias}>"
-    yield f"auto {alias}_family = cudnngen::family_of<{alias}>;"
-    yield f"auto {alias}_architecture = {traits}::kArchitecture;"
-    yield f"auto {alias}_exact = {traits}::kExactArchitecture;"
-    yield f"using {alias}_scalar = {traits}::Scalar;"
+def probes(entry: Entry) -> Iterator[str]:
+    traits = f"cudnngen::Traits<{entry.alias}>"
+    types = {"scalar": f"{traits}::Scalar"}
+    numbers = {
+        "family": f"cudnngen::family_of<{entry.alias}>",
+        "architecture": f"{traits}::kArchitecture",
+        "exact": f"{traits}::kExactArchitecture",
+    }
     for matrix in "ABCD":
-        yield f"using {alias}_{matrix} = {traits}::{matrix}::Element;"
-        yield f"auto {alias}_{matrix}_row_major = {traits}::{matrix}::kRowMajor;"
-        yield f"auto {alias}_{matrix}_alignment = {traits}::{matrix}::kAlignment;"
+        types[matrix] = f"{traits}::{matrix}::Element"
+        numbers[f"{matrix}_row_major"] = f"{traits}::{matrix}::kRowMajor"
+        numbers[f"{matrix}_alignment"] = f"{traits}::{matrix}::kAlignment"
+    for keyword, facts in (("auto", numbers), ("using", types)):
+        for fact, text in facts.items():
+            yield f"{keyword} {entry.probe(fact)} = {text};"
 
 
 class Reading:
@@ -64,7 +69,7 @@ class Reading:
         self.families = families
 
     def probe(self, fact: str) -> Cursor:
-        return self.answers[f"{self.entry.alias}_{fact}"]
+        return self.answers[self.entry.probe(fact)]
 
     def number(self, fact: str) -> int:
         return int(libclang.evaluate(self.probe(fact)) or 0)
@@ -105,7 +110,6 @@ class Reading:
             template = classes.template_of(template)
         parameters = [] if template is None else libclang.children(template)
         for index, parameter in enumerate(parameters):
-            if parameter.spelling in INDEXED and gemm.get_template_argument_value(
-                index
-            ):
-                raise self.entry.error(f"{parameter.spelling} is not supported")
+            name = parameter.spelling
+            if name in INDEXED and gemm.get_template_argument_value(index):
+                raise self.entry.error(f"{name} is not supported")

@@ -124,11 +124,10 @@ class Interpreter:
         """`frame` is new, and holds the object if the function is a member."""
         definition = function.get_definition() or function
         is_constructor = function.kind == CursorKind.CONSTRUCTOR
+        if is_constructor:
+            refuse_unseen_code(function)
         if function.is_default_method() and arguments:
-            if is_constructor or function.spelling == "operator=":
-                frame.this.parts.update(Cell().assign(arguments[0]).parts)
-                return frame.this
-            raise Unsupported(f"it calls {function.spelling}")
+            return self.copy(function.semantic_parent, arguments[0], frame.this)
         body = classes.of_kind(definition, CursorKind.COMPOUND_STMT)
         if frame.depth > MAX_DEPTH or not (body or function.is_default_method()):
             raise Unsupported(f"it calls {function.spelling}, which is not inline")
@@ -142,6 +141,21 @@ class Interpreter:
                 self.initialize(record, written, frame)
         result = self.statement(body[0], frame) if body else None
         return frame.this if is_constructor else result or Cell()
+
+    def copy(self, record: Cursor, source: Cell, target: Cell) -> Cell:
+        """The compiler's own copy, which takes no more of a derived class than this."""
+        self.require_plain_copy(record.type)
+        parts = Cell().assign(source).parts
+        for which in map(key, classes.all_fields(record)):
+            target.parts.pop(which, None)
+            if which in parts:
+                target.parts[which] = parts[which]
+        return target
+
+    def require_plain_copy(self, type_: ClangType) -> None:
+        name = classes.spelled(type_)
+        if not self.questions.number(f"__is_trivially_copyable({name})", until_known=1):
+            raise Unsupported(f"its copy of {name} cannot be followed")
 
     def statement(self, node: Cursor, frame: Frame) -> Cell | None:
         """The value, if it returns."""
@@ -173,9 +187,8 @@ class Interpreter:
             raise Unsupported("it takes too long to follow")
         if libclang.kind_of(node) not in values.EXPRESSIONS:
             raise Unsupported("it uses a statement that cannot be followed")
-        for constant in (libclang.evaluate(node), values.string_value(node)):
-            if constant is not None:
-                return Cell(constant)
+        if (value := constant(node, frame)) is not None:
+            return Cell(value)
         inner = operands(node)
         match node.kind:
             case CursorKind.CXX_NULL_PTR_LITERAL_EXPR:
@@ -185,10 +198,12 @@ class Interpreter:
             case CursorKind.DECL_REF_EXPR if key(node.referenced) in frame.variables:
                 return frame.variables[key(node.referenced)]
             case CursorKind.MEMBER_REF_EXPR if is_field(node.referenced):
+                if classes.is_anonymous(node.referenced.semantic_parent):
+                    raise Unsupported("it uses a member of an anonymous class")
                 return self.holder(node, frame).part(key(node.referenced))
             case CursorKind.ARRAY_SUBSCRIPT_EXPR:
                 array, index = (self.expression(each, frame) for each in inner)
-                if array.value is None:
+                if array.value is None and not is_this(inner[0]):
                     return array.part(int(index.number))
             case CursorKind.INIT_LIST_EXPR:
                 return self.listed(node.type.get_canonical(), inner, frame)
@@ -206,6 +221,8 @@ class Interpreter:
 
     def holder(self, member: Cursor, frame: Frame) -> Cell:
         inner = operands(member)
+        if inner and values.is_pointer(inner[0]) and not is_this(inner[0]):
+            raise Unsupported("it follows a pointer")
         return self.expression(inner[0], frame) if inner else frame.this
 
     def called(self, node: Cursor, frame: Frame) -> Cell:
@@ -226,41 +243,100 @@ class Interpreter:
 
     def listed(self, type_: ClangType, items: list[Cursor], frame: Frame) -> Cell:
         """Braces around nothing, a value, or the first members of an aggregate."""
-        slots: list[tuple[int, ClangType]]
-        if libclang.kind_of(type_) == TypeKind.CONSTANTARRAY.value:
-            slots = [(index, type_.element_type) for index, _ in enumerate(items)]
-        elif classes.is_record(type_):
-            slots = [(key(each), each.type) for each in type_.get_fields()]
-            if items and classes.bases_of(classes.definition_of(type_)):
-                raise Unsupported("it lists the members of a class with a base")
-        else:
+        if is_scalar(type_):
             cell = self.expression(items[0], frame) if items else Cell(0)
             return converted(cell, type_)
+        if items and classes.is_record(type_):
+            return self.aggregate(classes.definition_of(type_), items, frame)
         whole = self.default(type_, frame)
-        for (which, wanted), item in zip(slots, items, strict=False):
-            cell = self.expression(item, frame)
-            if is_scalar(wanted) and is_scalar(item.type):
-                cell = converted(cell, wanted)
-            elif classes.spelled(item.type) != classes.spelled(wanted):
-                raise Unsupported("it leaves out the braces around a member")
-            whole.parts[which] = self.bound(cell, wanted)
+        for index, item in enumerate(items):
+            whole.parts[index] = self.item(item, type_.element_type, frame)
         return whole
+
+    def aggregate(self, record: Cursor, items: list[Cursor], frame: Frame) -> Cell:
+        """The members after the list have their defaults, which may use those in it."""
+        if classes.bases_of(record):
+            raise Unsupported("it lists the members of a class with a base")
+        inner = Frame(Cell(), depth=frame.depth)
+        members = list(record.type.get_fields())
+        is_union = record.kind == CursorKind.UNION_DECL
+        for index, member in enumerate(members[:1] if is_union else members):
+            inner.this.parts[key(member)] = (
+                self.item(items[index], member.type, frame)
+                if index < len(items)
+                else self.initial(classes.initializer(member), member.type, inner)
+            )
+        return inner.this
+
+    def item(self, node: Cursor, wanted: ClangType, frame: Frame) -> Cell:
+        """libclang shows a list as it is written, without conversions."""
+        if classes.of_kind(node, CursorKind.MEMBER_REF):
+            raise Unsupported("it names the members in a list")
+        if node.kind == CursorKind.INIT_LIST_EXPR and not classes.is_record(wanted):
+            return self.listed(wanted.get_canonical(), operands(node), frame)
+        if is_scalar(wanted) and is_scalar(node.type):
+            return self.bound(converted(self.expression(node, frame), wanted), wanted)
+        if classes.spelled(node.type) != classes.spelled(wanted):
+            raise Unsupported("it leaves out the braces or the type of a member")
+        if classes.is_record(wanted) and node.kind != CursorKind.INIT_LIST_EXPR:
+            self.require_plain_copy(wanted)
+        return self.bound(self.expression(node, frame), wanted)
 
     def operation(self, node: Cursor, cells: list[Cell]) -> Cell:
         symbol = libclang.operator(node, "Unary" if len(cells) == 1 else "Binary")
         match symbol, cells:
             case "=", [left, right]:
                 return left.assign(self.bound(right, node.type))
-            case "*", [pointer] if pointer.value is None:  # `*this`.
+            case "*", [pointer] if is_this(operands(node)[0]):
                 return pointer
             case "++", [counter]:
-                before, counter.value = Cell(counter.number), counter.number + 1
+                before = Cell(counter.number)
+                counter.assign(converted(Cell(counter.number + 1), node.type))
                 is_postfix = node.extent.start == operands(node)[0].extent.start
                 return before if is_postfix else counter
             case _, [left, right] if symbol in ARITHMETIC:
                 result = ARITHMETIC[symbol](left.number, right.number)
                 return converted(Cell(result), node.type)
         raise Unsupported(f"it uses the operator {symbol}")
+
+
+def constant(node: Cursor, frame: Frame) -> int | float | bytes | None:
+    """Clang crashes on some lists, and makes 2 of `(n++, 2)` without counting."""
+    if node.kind == CursorKind.INIT_LIST_EXPR:
+        return None
+    number = libclang.evaluate(node) if is_scalar(node.type) else None
+    if number is None:
+        return values.string_value(node)
+    return None if uses_state(node, frame) else number
+
+
+def uses_state(node: Cursor, frame: Frame) -> bool:
+    """Whether it mentions the object or a variable, other than in a `sizeof`."""
+    inner = operands(node)
+    match node.kind:
+        case CursorKind.CXX_UNARY_EXPR:
+            return False
+        case CursorKind.CXX_THIS_EXPR | CursorKind.MEMBER_REF_EXPR if not inner:
+            return True
+        case CursorKind.DECL_REF_EXPR if node.referenced is not None:
+            return key(node.referenced) in frame.variables
+    return any(uses_state(each, frame) for each in inner)
+
+
+def refuse_unseen_code(constructor: Cursor) -> None:
+    """libclang shows no call of a destructor, or of an inherited constructor."""
+    record = constructor.semantic_parent
+    written = classes.pattern_of(record) or record
+    destructors = classes.of_kind(written, CursorKind.DESTRUCTOR)
+    if not all(each.is_default_method() for each in destructors):
+        raise Unsupported(f"it destroys an object of {record.spelling}")
+    usings = classes.of_kind(written, CursorKind.USING_DECLARATION)
+    if any(each.location == constructor.location for each in usings):
+        raise Unsupported("it calls an inherited constructor")
+
+
+def is_this(node: Cursor) -> bool:
+    return bool(values.unwrapped(node).kind == CursorKind.CXX_THIS_EXPR)
 
 
 def is_field(cursor: Cursor | None) -> bool:

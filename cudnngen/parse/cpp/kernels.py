@@ -25,6 +25,10 @@ class Entry:
         """What the C++ that is generated calls the type."""
         return f"cudnngen_kernel_{self.name}"
 
+    def probe(self, fact: str) -> str:
+        """A name for something about it, which no other entry's alias can be."""
+        return f"cudnngen_{fact}_of_{self.name}"
+
     def error(self, message: str, hint: str | None = None) -> InputError:
         return InputError(f"{self.place} {self.name}: {message}", hint)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
-from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse import clang_types, values
 from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.unit import OBJECT, Questions
@@ -19,7 +19,7 @@ PLAIN_DATA = {
     "__is_trivially_destructible({T})": "it has a destructor",
     "__is_constructible({T}, {T} const &)": "it cannot be copied",
 }
-C_KEYWORDS = ("restrict", "typeof")
+TAKEN_IN_C = ("restrict", "typeof", "linux", "unix")
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,7 @@ def flattened(record: Cursor, questions: Questions) -> list[Member]:
     for field, following in with_next(fields):
         if field.is_bitfield():
             raise Unsupported("it has bit-fields, which each compiler lays out its way")
-        inner = field.type.get_declaration()
-        anonymous = libclang.native("Cursor_isAnonymousRecordDecl")(inner)
+        anonymous = classes.is_anonymous(field.type.get_declaration())
         name = None if anonymous else field.spelling
         offset = field.get_field_offsetof() // 8
         described = (field, following)
@@ -186,7 +185,7 @@ def elements(member: Member, at_most: int) -> list[Member]:
 def with_distinct_names(members: list[Member]) -> list[Member]:
     """A member that hides one of a base keeps the name, as it does in C++."""
     fields = Counter(each.field.spelling for each in members if not each.index)
-    taken, result = set(C_KEYWORDS), []
+    taken, result = set(TAKEN_IN_C), []
     for member in reversed(members):
         name = member.name
         while name in taken:

@@ -48,10 +48,10 @@ def lower_record(types: Types, cursor: Cursor, name: str) -> ir.Record:
     )
     try:
         made = Interpreter(types.questions).default(cursor.type, Frame(Cell()))
+        return replace(record, defaults=tuple(defaults(types, record, made, ())))
     except Unsupported as reason:
         types.skip(name, f"bound without its default values: {reason}", cursor)
         return record
-    return replace(record, defaults=tuple(defaults(types, record, made, ())))
 
 
 def lower_field(types: Types, member: Member, holder: str) -> ir.Field:
@@ -102,6 +102,8 @@ def laid_out(
 def defaults(
     types: Types, record: ir.Record, whole: Cell, path: ir.MemberPath
 ) -> Iterator[ir.Default]:
+    if record.union and len(whole.parts) > 1:
+        raise Unsupported("it uses more than one member of a union")
     members = {each.name: each for each in types.members[record.name]}
     for field in record.fields:
         if member := members.get(field.name):

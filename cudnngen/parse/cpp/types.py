@@ -40,9 +40,7 @@ class Types:
         self.skipped: list[ir.Skipped] = []
         self.members: dict[str, list[Member]] = {}
         self.named: dict[int, ir.Type] = {}
-        self.pending: dict[str, Cursor] = (
-            {}
-        )  # Classes that are named, and not yet read.
+        self.pending: dict[str, Cursor] = {}  # Classes that are named, but not read.
         self.opaque: dict[str, str] = {}  # With the reason.
 
     def item(self, cursor: Cursor, following: Cursor | None = None) -> ItemFields:
@@ -143,6 +141,8 @@ class Types:
 
     def tagged(self, cursor: Cursor, hint: str) -> ir.Type:
         if key(cursor) not in self.named:
+            if cursor.kind == CursorKind.ENUM_DECL and cursor.type.get_size() > 8:
+                raise Unsupported("C has no enum of more than 64 bits")
             nameless = classes.is_nameless(cursor)
             name = checked_name(hint if nameless else type_name(cursor))
             name = self.names.claim(name)

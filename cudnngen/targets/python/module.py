@@ -8,7 +8,7 @@ from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.python import names as naming
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.expressions import python_expression
-from cudnngen.targets.python.shim import defaults
+from cudnngen.targets.python.shim import defaults, host_array
 from cudnngen.targets.python.syntax import literal, string_literal, unformatted
 from cudnngen.targets.python.types import ADDRESS, CTYPES, Types
 
@@ -228,9 +228,11 @@ class Module:
             on_device = isinstance(type_, ir.Pointer) and self.profile.is_device_memory(
                 function, parameter
             )
-            annotation = "int | None" if on_device else self.types.accepted(type_)
+            plain = self.types.accepted(type_), self.types.passed(type_)
+            on_host = host_array(self.types, parameter) or plain
+            annotation, ctype = ("int | None", ADDRESS) if on_device else on_host
             view.parameters.append((names[parameter.name], annotation))
-            view.ctypes.append(ADDRESS if on_device else self.types.passed(type_))
+            view.ctypes.append(ctype)
         if function.symbol != view.name:
             view.ctypes.append(f"symbol={string_literal(function.symbol)}")
         return view

@@ -20,6 +20,17 @@ def defaults(types: Types, record: ir.Record) -> Iterator[tuple[str, list[str]]]
         yield default.member, [str(offset), ctype, literal(default.value)]
 
 
+def host_array(types: Types, parameter: ir.Parameter) -> tuple[str, str] | None:
+    """The annotation and ctypes type of a functor's operand, if it is one."""
+    type_ = parameter.type
+    if types.api.language == "c++" and parameter.array:
+        assert isinstance(type_, ir.Pointer)
+        maker = "_cpp.values_in" if type_.to.const else "_cpp.values_out"
+        annotation = f"{types.accepted(type_)} | _cpp.Memory"
+        return annotation, f"{maker}({types.ctype(type_.to)})"
+    return None
+
+
 def with_cpp_support(project: Project, bindings: Bindings, package: str) -> Project:
     if bindings.api.language != "c++":
         return project
