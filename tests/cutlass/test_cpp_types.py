@@ -108,6 +108,21 @@ def test_lists_unions_copies_and_macros_give_the_same_defaults(tmp_path):
     assert loaded.api.by_name["Wrapped"].defaults == ()
 
 
+def test_what_libclang_hides_is_not_taken_for_padding(tmp_path):
+    text = """
+        struct Base { int inherited; };
+        template <class T> struct Outer {
+          template <class U> struct Inner : Base { U own; };
+        };
+        struct Nested { Outer<int>::Inner<int> member; };
+        struct Nameless { struct { virtual void f(); int own; } member; };
+    """
+    api = lower(tmp_path, text)
+    assert [each.name for each in api.records] == ["Base"]
+    assert {"Nested", "Nameless"} <= {each.name for each in api.opaques}
+    assert not any(str(tmp_path) in each.reason for each in api.skipped)
+
+
 def test_an_enum_too_wide_for_c_is_reported(tmp_path):
     api = lower(tmp_path, "enum class E : __int128 { a }; struct S { E e; };")
     assert isinstance(api.by_name["S"], ir.Opaque)

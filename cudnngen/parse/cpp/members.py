@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
-from cudnngen.parse import clang_types, values
+from cudnngen.parse import clang_types, libclang, values
 from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.unit import OBJECT, Questions
@@ -40,7 +40,9 @@ class Member:
 def unmet_requirement(record: Cursor, questions: Questions) -> str | None:
     """Why the class is not plain data. Asking also instantiates a template."""
     if classes.is_nameless(record):
-        return None  # The class that holds it answers for it.
+        # C++ cannot be asked about it. The class that holds it answers for the rest.
+        is_virtual = any(m.is_virtual_method() for m in libclang.children(record))
+        return "it has virtual functions" if is_virtual else None
     name = classes.spelled(record.type)
     for later in (f"{name}()", f"__is_empty({name})", *elements_probe(record)):
         questions.expression(later)  # Asking now saves a parse.
@@ -94,12 +96,13 @@ def flattened(record: Cursor, questions: Questions) -> list[Member]:
         members.append(
             Member(name or "anon", field.type, offset, field, described, name)
         )
-    pattern = classes.pattern_of(record)
-    if pattern is not None and classes.bases_of(pattern):
-        # A base that holds anything comes before the first field.
+    if classes.pattern_of(record) is not None:
+        # libclang hides its bases. One that holds anything is before the first field.
         empty = f"__is_empty({classes.spelled(record.type)})"
         if members[0].offset if members else not questions.number(empty, until_known=1):
-            raise Unsupported("it is a template that keeps data in a base class")
+            raise Unsupported(
+                "it is a template with virtual functions or inherited data"
+            )
     return members
 
 

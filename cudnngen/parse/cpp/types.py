@@ -120,7 +120,10 @@ class Types:
         if isinstance(lowered, ir.Named):
             self.complete(lowered.name)
             if lowered.name in self.opaque:
-                raise Unsupported(f"{classes.spelled(type_)} is not plain data")
+                # clang calls a class without a name by its path on this machine.
+                is_nameless = classes.is_nameless(classes.definition_of(type_))
+                what = "its type" if is_nameless else classes.spelled(type_)
+                raise Unsupported(f"{what} is not plain data")
         return lowered
 
     def pointer(self, target: ClangType, hint: str) -> ir.Type:
