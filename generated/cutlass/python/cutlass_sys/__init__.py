@@ -4727,15 +4727,15 @@ def cutlass_stream_synchronize(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_plus_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32_host`."""
@@ -4765,15 +4765,15 @@ def cutlass_plus_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_plus_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16_host`."""
@@ -4803,15 +4803,15 @@ def cutlass_plus_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_out(cutlass_complex_float),
     _c.c_size_t,
 )
 def cutlass_plus_cf32_host(
-    lhs: _t.Ref[cutlass_complex_float],
-    rhs: _t.Ref[cutlass_complex_float],
-    out: _t.Ref[cutlass_complex_float],
+    lhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    out: _t.Ref[cutlass_complex_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_cf32_host`."""
@@ -4841,15 +4841,15 @@ def cutlass_plus_cf32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_plus_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_host`."""
@@ -4879,15 +4879,15 @@ def cutlass_plus_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_plus_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_array_scalar_host`."""
@@ -4924,14 +4924,14 @@ def cutlass_plus_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_plus_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_scalar_array_host`."""
@@ -4967,15 +4967,15 @@ def cutlass_plus_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_plus_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_host`."""
@@ -5006,14 +5006,14 @@ def cutlass_plus_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_plus_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_scalar_array_host`."""
@@ -5043,15 +5043,15 @@ def cutlass_plus_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_plus_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_array_scalar_host`."""
@@ -5081,15 +5081,15 @@ def cutlass_plus_f16x8_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_minus_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32_host`."""
@@ -5119,15 +5119,15 @@ def cutlass_minus_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_minus_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16_host`."""
@@ -5157,15 +5157,15 @@ def cutlass_minus_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_out(cutlass_complex_float),
     _c.c_size_t,
 )
 def cutlass_minus_cf32_host(
-    lhs: _t.Ref[cutlass_complex_float],
-    rhs: _t.Ref[cutlass_complex_float],
-    out: _t.Ref[cutlass_complex_float],
+    lhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    out: _t.Ref[cutlass_complex_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_cf32_host`."""
@@ -5195,15 +5195,15 @@ def cutlass_minus_cf32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minus_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_host`."""
@@ -5233,15 +5233,15 @@ def cutlass_minus_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minus_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_array_scalar_host`."""
@@ -5278,14 +5278,14 @@ def cutlass_minus_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minus_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_scalar_array_host`."""
@@ -5321,15 +5321,15 @@ def cutlass_minus_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minus_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_host`."""
@@ -5360,14 +5360,14 @@ def cutlass_minus_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minus_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_scalar_array_host`."""
@@ -5397,15 +5397,15 @@ def cutlass_minus_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minus_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_array_scalar_host`."""
@@ -5435,15 +5435,15 @@ def cutlass_minus_f16x8_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_multiplies_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32_host`."""
@@ -5473,15 +5473,15 @@ def cutlass_multiplies_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_multiplies_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16_host`."""
@@ -5511,15 +5511,15 @@ def cutlass_multiplies_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_out(cutlass_complex_float),
     _c.c_size_t,
 )
 def cutlass_multiplies_cf32_host(
-    lhs: _t.Ref[cutlass_complex_float],
-    rhs: _t.Ref[cutlass_complex_float],
-    out: _t.Ref[cutlass_complex_float],
+    lhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    out: _t.Ref[cutlass_complex_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_cf32_host`."""
@@ -5549,15 +5549,15 @@ def cutlass_multiplies_cf32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiplies_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_host`."""
@@ -5587,15 +5587,15 @@ def cutlass_multiplies_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiplies_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_array_scalar_host`."""
@@ -5632,14 +5632,14 @@ def cutlass_multiplies_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiplies_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_scalar_array_host`."""
@@ -5675,15 +5675,15 @@ def cutlass_multiplies_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiplies_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_host`."""
@@ -5714,14 +5714,14 @@ def cutlass_multiplies_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiplies_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_scalar_array_host`."""
@@ -5757,15 +5757,15 @@ def cutlass_multiplies_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiplies_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_array_scalar_host`."""
@@ -5801,15 +5801,15 @@ def cutlass_multiplies_f16x8_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_divides_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32_host`."""
@@ -5839,15 +5839,15 @@ def cutlass_divides_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_divides_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16_host`."""
@@ -5877,15 +5877,15 @@ def cutlass_divides_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_out(cutlass_complex_float),
     _c.c_size_t,
 )
 def cutlass_divides_cf32_host(
-    lhs: _t.Ref[cutlass_complex_float],
-    rhs: _t.Ref[cutlass_complex_float],
-    out: _t.Ref[cutlass_complex_float],
+    lhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    out: _t.Ref[cutlass_complex_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_cf32_host`."""
@@ -5915,15 +5915,15 @@ def cutlass_divides_cf32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_divides_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_host`."""
@@ -5953,15 +5953,15 @@ def cutlass_divides_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_divides_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_array_scalar_host`."""
@@ -5998,14 +5998,14 @@ def cutlass_divides_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_divides_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_scalar_array_host`."""
@@ -6041,15 +6041,15 @@ def cutlass_divides_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_divides_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_host`."""
@@ -6080,14 +6080,14 @@ def cutlass_divides_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_divides_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_scalar_array_host`."""
@@ -6123,15 +6123,15 @@ def cutlass_divides_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_divides_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_array_scalar_host`."""
@@ -6165,10 +6165,15 @@ def cutlass_divides_f16x8_array_scalar_device(
     return cutlass_Status._known[_result]
 
 
-@_library.declare(_c.c_int, _c.POINTER(_c.c_float), _c.POINTER(_c.c_float), _c.c_size_t)
+@_library.declare(
+    _c.c_int,
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
+    _c.c_size_t,
+)
 def cutlass_negate_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32_host`."""
@@ -6190,13 +6195,13 @@ def cutlass_negate_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_negate_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16_host`."""
@@ -6218,13 +6223,13 @@ def cutlass_negate_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_negate_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32x4_host`."""
@@ -6246,13 +6251,13 @@ def cutlass_negate_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_negate_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16x8_host`."""
@@ -6274,17 +6279,17 @@ def cutlass_negate_f16x8_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32_host(
-    a: _t.Ref[_c.c_float],
-    b: _t.Ref[_c.c_float],
-    c: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    a: _t.Ref[_c.c_float] | _cpp.Memory,
+    b: _t.Ref[_c.c_float] | _cpp.Memory,
+    c: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32_host`."""
@@ -6316,17 +6321,17 @@ def cutlass_multiply_add_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16_host(
-    a: _t.Ref[cutlass_half_t],
-    b: _t.Ref[cutlass_half_t],
-    c: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    a: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    b: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    c: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16_host`."""
@@ -6358,17 +6363,17 @@ def cutlass_multiply_add_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
-    _c.POINTER(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_in(cutlass_complex_float),
+    _cpp.values_out(cutlass_complex_float),
     _c.c_size_t,
 )
 def cutlass_multiply_add_cf32_host(
-    a: _t.Ref[cutlass_complex_float],
-    b: _t.Ref[cutlass_complex_float],
-    c: _t.Ref[cutlass_complex_float],
-    out: _t.Ref[cutlass_complex_float],
+    a: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    b: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    c: _t.Ref[cutlass_complex_float] | _cpp.Memory,
+    out: _t.Ref[cutlass_complex_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_cf32_host`."""
@@ -6400,17 +6405,17 @@ def cutlass_multiply_add_cf32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32x4_host(
-    a: _t.Ref[cutlass_Array_float_4],
-    b: _t.Ref[cutlass_Array_float_4],
-    c: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    a: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    b: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    c: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_host`."""
@@ -6442,17 +6447,17 @@ def cutlass_multiply_add_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32x4_array_scalar_array_host(
-    a: _t.Ref[cutlass_Array_float_4],
+    a: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    c: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    c: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_array_scalar_array_host`."""
@@ -6498,16 +6503,16 @@ def cutlass_multiply_add_f32x4_array_scalar_array_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32x4_scalar_array_array_host(
     scalar: float,
-    b: _t.Ref[cutlass_Array_float_4],
-    c: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    b: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    c: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_scalar_array_array_host`."""
@@ -6552,17 +6557,17 @@ def cutlass_multiply_add_f32x4_scalar_array_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32x4_array_array_scalar_host(
-    a: _t.Ref[cutlass_Array_float_4],
-    b: _t.Ref[cutlass_Array_float_4],
+    a: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    b: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_array_array_scalar_host`."""
@@ -6607,17 +6612,17 @@ def cutlass_multiply_add_f32x4_array_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f32x4_array_scalar_scalar_host(
-    a: _t.Ref[cutlass_Array_float_4],
+    a: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar_b: float,
     scalar_c: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_array_scalar_scalar_host`."""
@@ -6662,17 +6667,17 @@ def cutlass_multiply_add_f32x4_array_scalar_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16x8_host(
-    a: _t.Ref[cutlass_Array_half_t_8],
-    b: _t.Ref[cutlass_Array_half_t_8],
-    c: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    a: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    b: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    c: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_host`."""
@@ -6705,16 +6710,16 @@ def cutlass_multiply_add_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16x8_scalar_array_array_host(
     a: cutlass_half_t,
-    b: _t.Ref[cutlass_Array_half_t_8],
-    c: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    b: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    c: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_scalar_array_array_host`."""
@@ -6759,17 +6764,17 @@ def cutlass_multiply_add_f16x8_scalar_array_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16x8_array_scalar_array_host(
-    a: _t.Ref[cutlass_Array_half_t_8],
+    a: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     b: cutlass_half_t,
-    c: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    c: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_array_scalar_array_host`."""
@@ -6814,17 +6819,17 @@ def cutlass_multiply_add_f16x8_array_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16x8_array_array_scalar_host(
-    a: _t.Ref[cutlass_Array_half_t_8],
-    b: _t.Ref[cutlass_Array_half_t_8],
+    a: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    b: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     c: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_array_array_scalar_host`."""
@@ -6869,17 +6874,17 @@ def cutlass_multiply_add_f16x8_array_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_multiply_add_f16x8_array_scalar_scalar_host(
-    a: _t.Ref[cutlass_Array_half_t_8],
+    a: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     b: cutlass_half_t,
     c: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_array_scalar_scalar_host`."""
@@ -6924,15 +6929,15 @@ def cutlass_multiply_add_f16x8_array_scalar_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_maximum_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32_host`."""
@@ -6962,15 +6967,15 @@ def cutlass_maximum_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_maximum_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16_host`."""
@@ -7000,15 +7005,15 @@ def cutlass_maximum_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_maximum_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_host`."""
@@ -7038,15 +7043,15 @@ def cutlass_maximum_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_maximum_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_array_scalar_host`."""
@@ -7083,14 +7088,14 @@ def cutlass_maximum_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_maximum_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_scalar_array_host`."""
@@ -7126,15 +7131,15 @@ def cutlass_maximum_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_maximum_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_host`."""
@@ -7165,14 +7170,14 @@ def cutlass_maximum_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_maximum_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_scalar_array_host`."""
@@ -7208,15 +7213,15 @@ def cutlass_maximum_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_maximum_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_array_scalar_host`."""
@@ -7252,15 +7257,15 @@ def cutlass_maximum_f16x8_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
-    _c.POINTER(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_in(_c.c_float),
+    _cpp.values_out(_c.c_float),
     _c.c_size_t,
 )
 def cutlass_minimum_f32_host(
-    lhs: _t.Ref[_c.c_float],
-    rhs: _t.Ref[_c.c_float],
-    out: _t.Ref[_c.c_float],
+    lhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    rhs: _t.Ref[_c.c_float] | _cpp.Memory,
+    out: _t.Ref[_c.c_float] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32_host`."""
@@ -7290,15 +7295,15 @@ def cutlass_minimum_f32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
-    _c.POINTER(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_in(cutlass_half_t),
+    _cpp.values_out(cutlass_half_t),
     _c.c_size_t,
 )
 def cutlass_minimum_f16_host(
-    lhs: _t.Ref[cutlass_half_t],
-    rhs: _t.Ref[cutlass_half_t],
-    out: _t.Ref[cutlass_half_t],
+    lhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_half_t] | _cpp.Memory,
+    out: _t.Ref[cutlass_half_t] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16_host`."""
@@ -7328,15 +7333,15 @@ def cutlass_minimum_f16_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minimum_f32x4_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_host`."""
@@ -7366,15 +7371,15 @@ def cutlass_minimum_f32x4_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minimum_f32x4_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_float_4],
+    lhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     scalar: float,
-    out: _t.Ref[cutlass_Array_float_4],
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_array_scalar_host`."""
@@ -7411,14 +7416,14 @@ def cutlass_minimum_f32x4_array_scalar_device(
 @_library.declare(
     _c.c_int,
     _c.c_float,
-    _c.POINTER(cutlass_Array_float_4),
-    _c.POINTER(cutlass_Array_float_4),
+    _cpp.values_in(cutlass_Array_float_4),
+    _cpp.values_out(cutlass_Array_float_4),
     _c.c_size_t,
 )
 def cutlass_minimum_f32x4_scalar_array_host(
     scalar: float,
-    rhs: _t.Ref[cutlass_Array_float_4],
-    out: _t.Ref[cutlass_Array_float_4],
+    rhs: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_float_4] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_scalar_array_host`."""
@@ -7454,15 +7459,15 @@ def cutlass_minimum_f32x4_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minimum_f16x8_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_host`."""
@@ -7493,14 +7498,14 @@ def cutlass_minimum_f16x8_device(
 @_library.declare(
     _c.c_int,
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minimum_f16x8_scalar_array_host(
     lhs: cutlass_half_t,
-    rhs: _t.Ref[cutlass_Array_half_t_8],
-    out: _t.Ref[cutlass_Array_half_t_8],
+    rhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_scalar_array_host`."""
@@ -7536,15 +7541,15 @@ def cutlass_minimum_f16x8_scalar_array_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_in(cutlass_Array_half_t_8),
     cutlass_half_t,
-    _c.POINTER(cutlass_Array_half_t_8),
+    _cpp.values_out(cutlass_Array_half_t_8),
     _c.c_size_t,
 )
 def cutlass_minimum_f16x8_array_scalar_host(
-    lhs: _t.Ref[cutlass_Array_half_t_8],
+    lhs: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     rhs: cutlass_half_t,
-    out: _t.Ref[cutlass_Array_half_t_8],
+    out: _t.Ref[cutlass_Array_half_t_8] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_array_scalar_host`."""
@@ -7580,17 +7585,17 @@ def cutlass_minimum_f16x8_array_scalar_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_uint),
-    _c.POINTER(_c.c_uint),
-    _c.POINTER(_c.c_uint),
-    _c.POINTER(_c.c_uint),
+    _cpp.values_in(_c.c_uint),
+    _cpp.values_in(_c.c_uint),
+    _cpp.values_in(_c.c_uint),
+    _cpp.values_out(_c.c_uint),
     _c.c_size_t,
 )
 def cutlass_xor_add_u32_host(
-    a: _t.Ref[_c.c_uint],
-    b: _t.Ref[_c.c_uint],
-    c: _t.Ref[_c.c_uint],
-    out: _t.Ref[_c.c_uint],
+    a: _t.Ref[_c.c_uint] | _cpp.Memory,
+    b: _t.Ref[_c.c_uint] | _cpp.Memory,
+    c: _t.Ref[_c.c_uint] | _cpp.Memory,
+    out: _t.Ref[_c.c_uint] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u32_host`."""
@@ -7622,17 +7627,17 @@ def cutlass_xor_add_u32_device(
 
 @_library.declare(
     _c.c_int,
-    _c.POINTER(_c.c_ulong),
-    _c.POINTER(_c.c_ulong),
-    _c.POINTER(_c.c_ulong),
-    _c.POINTER(_c.c_ulong),
+    _cpp.values_in(_c.c_ulong),
+    _cpp.values_in(_c.c_ulong),
+    _cpp.values_in(_c.c_ulong),
+    _cpp.values_out(_c.c_ulong),
     _c.c_size_t,
 )
 def cutlass_xor_add_u64_host(
-    a: _t.Ref[_c.c_ulong],
-    b: _t.Ref[_c.c_ulong],
-    c: _t.Ref[_c.c_ulong],
-    out: _t.Ref[_c.c_ulong],
+    a: _t.Ref[_c.c_ulong] | _cpp.Memory,
+    b: _t.Ref[_c.c_ulong] | _cpp.Memory,
+    c: _t.Ref[_c.c_ulong] | _cpp.Memory,
+    out: _t.Ref[_c.c_ulong] | _cpp.Memory,
     n: int,
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u64_host`."""
