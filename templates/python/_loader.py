@@ -24,15 +24,17 @@ class MissingFunctionError(LibraryError):
     """The installed release of the library lacks a function."""
 
 
-class Functions:
-    """Each attribute is a C function, which is looked up when it is first used."""
+def lazy_functions(bind: Callable[[str], Any]) -> Any:
+    """An object whose attributes are C functions, each looked up at its first use."""
+    # Only a module can have a `__getattr__` that does not slow its other attributes.
+    functions = type(sys)("functions")
 
-    def __init__(self, bind: Callable[[str], Any]) -> None:
-        self.__bind = bind
-
-    def __getattr__(self, name: str) -> Any:
-        function = self.__dict__[name] = self.__bind(name)
+    def first_use(name: str) -> Any:
+        function = vars(functions)[name] = bind(name)
         return function
+
+    vars(functions)["__getattr__"] = first_use
+    return functions
 
 
 class Library:
@@ -58,7 +60,7 @@ class Library:
         self.uses = uses
         self.handle: ctypes.CDLL | None = None
         self.signatures: dict[str, tuple[str, tuple[Any, ...]]] = {}
-        self.functions = Functions(self.bind)
+        self.functions = lazy_functions(self.bind)
 
     def declare(self, *types: Any, symbol: str = "") -> Callable[[Function], Function]:
         """Record a function's C types: those of its result, then of its parameters."""

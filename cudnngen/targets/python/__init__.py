@@ -19,6 +19,7 @@ def render(bindings: Bindings) -> Project:
         "python",
         listed=syntax.listed,
         assigned=syntax.assigned,
+        unformatted=syntax.unformatted,
         string_literal=syntax.string_literal,
     )
     package = package_name(bindings.api.name)

@@ -3755,7 +3755,7 @@ def cudnnQueryRuntimeError(
     Deprecated.
     """
     _result = _native.cudnnQueryRuntimeError(handle, rstatus, mode, tag)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.c_int, _c.POINTER(_c.c_int))
@@ -3765,7 +3765,7 @@ def cudnnGetProperty(
 ) -> cudnnStatus_t:
     """Call `cudnnGetProperty`."""
     _result = _native.cudnnGetProperty(type, value)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnHandle_t))
@@ -3774,7 +3774,7 @@ def cudnnCreate(
 ) -> cudnnStatus_t:
     """Call `cudnnCreate`."""
     _result = _native.cudnnCreate(handle)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t)
@@ -3783,7 +3783,7 @@ def cudnnDestroy(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroy`."""
     _result = _native.cudnnDestroy(handle)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, cudaStream_t)
@@ -3793,7 +3793,7 @@ def cudnnSetStream(
 ) -> cudnnStatus_t:
     """Call `cudnnSetStream`."""
     _result = _native.cudnnSetStream(handle, streamId)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, _c.POINTER(cudaStream_t))
@@ -3803,7 +3803,7 @@ def cudnnGetStream(
 ) -> cudnnStatus_t:
     """Call `cudnnGetStream`."""
     _result = _native.cudnnGetStream(handle, streamId)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.c_uint, _c.c_void_p, cudnnCallback_t)
@@ -3814,7 +3814,7 @@ def cudnnSetCallback(
 ) -> cudnnStatus_t:
     """Call `cudnnSetCallback`."""
     _result = _native.cudnnSetCallback(mask, udata, fptr)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3830,14 +3830,14 @@ def cudnnGetCallback(
 ) -> cudnnStatus_t:
     """Call `cudnnGetCallback`."""
     _result = _native.cudnnGetCallback(mask, udata, fptr)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int)
 def cudnnGraphVersionCheck() -> cudnnStatus_t:
     """Call `cudnnGraphVersionCheck`."""
     _result = _native.cudnnGraphVersionCheck()
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.c_int, _c.POINTER(cudnnBackendDescriptor_t))
@@ -3847,7 +3847,7 @@ def cudnnBackendCreateDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnBackendCreateDescriptor`."""
     _result = _native.cudnnBackendCreateDescriptor(descriptorType, descriptor)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnBackendDescriptor_t)
@@ -3856,7 +3856,7 @@ def cudnnBackendDestroyDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnBackendDestroyDescriptor`."""
     _result = _native.cudnnBackendDestroyDescriptor(descriptor)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnBackendDescriptor_t)
@@ -3869,7 +3869,7 @@ def cudnnBackendInitialize(
     Deprecated.
     """
     _result = _native.cudnnBackendInitialize(descriptor)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnBackendDescriptor_t)
@@ -3878,7 +3878,7 @@ def cudnnBackendFinalize(
 ) -> cudnnStatus_t:
     """Call `cudnnBackendFinalize`."""
     _result = _native.cudnnBackendFinalize(descriptor)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3904,7 +3904,7 @@ def cudnnBackendSetAttribute(
         elementCount,
         arrayOfElements,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3933,7 +3933,7 @@ def cudnnBackendGetAttribute(
         elementCount,
         arrayOfElements,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3949,7 +3949,7 @@ def cudnnBackendExecute(
 ) -> cudnnStatus_t:
     """Call `cudnnBackendExecute`."""
     _result = _native.cudnnBackendExecute(handle, executionPlan, variantPack)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3972,7 +3972,7 @@ def cudnnBackendPopulateCudaGraph(
         variantPack,
         graph,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -3995,7 +3995,7 @@ def cudnnBackendUpdateCudaGraph(
         variantPack,
         graph,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnTensorDescriptor_t))
@@ -4004,7 +4004,7 @@ def cudnnCreateTensorDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateTensorDescriptor`."""
     _result = _native.cudnnCreateTensorDescriptor(tensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4036,7 +4036,7 @@ def cudnnSetTensor4dDescriptor(
         h,
         w,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4077,7 +4077,7 @@ def cudnnSetTensor4dDescriptorEx(
         hStride,
         wStride,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4118,7 +4118,7 @@ def cudnnGetTensor4dDescriptor(
         hStride,
         wStride,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4144,7 +4144,7 @@ def cudnnSetTensorNdDescriptor(
         dimA,
         strideA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4170,7 +4170,7 @@ def cudnnSetTensorNdDescriptorEx(
         nbDims,
         dimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4199,7 +4199,7 @@ def cudnnGetTensorNdDescriptor(
         dimA,
         strideA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnTensorDescriptor_t, _c.POINTER(_c.c_size_t))
@@ -4209,7 +4209,7 @@ def cudnnGetTensorSizeInBytes(
 ) -> cudnnStatus_t:
     """Call `cudnnGetTensorSizeInBytes`."""
     _result = _native.cudnnGetTensorSizeInBytes(tensorDesc, size)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnTensorDescriptor_t)
@@ -4218,7 +4218,7 @@ def cudnnDestroyTensorDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyTensorDescriptor`."""
     _result = _native.cudnnDestroyTensorDescriptor(tensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4245,7 +4245,7 @@ def cudnnInitTransformDest(
         destDesc,
         destSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnTensorTransformDescriptor_t))
@@ -4258,7 +4258,7 @@ def cudnnCreateTensorTransformDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateTensorTransformDescriptor(transformDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4294,7 +4294,7 @@ def cudnnSetTensorTransformDescriptor(
         foldA,
         direction,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4330,7 +4330,7 @@ def cudnnGetTensorTransformDescriptor(
         foldA,
         direction,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnTensorTransformDescriptor_t)
@@ -4343,7 +4343,7 @@ def cudnnDestroyTensorTransformDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyTensorTransformDescriptor(transformDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4371,7 +4371,7 @@ def cudnnTransformTensor(
     Deprecated.
     """
     _result = _native.cudnnTransformTensor(handle, alpha, xDesc, x, beta, yDesc, y)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4410,7 +4410,7 @@ def cudnnTransformTensorEx(
         destDesc,
         destData,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4438,7 +4438,7 @@ def cudnnAddTensor(
     Deprecated.
     """
     _result = _native.cudnnAddTensor(handle, alpha, aDesc, A, beta, cDesc, C)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnOpTensorDescriptor_t))
@@ -4451,7 +4451,7 @@ def cudnnCreateOpTensorDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateOpTensorDescriptor(opTensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnOpTensorDescriptor_t, _c.c_int, _c.c_int, _c.c_int)
@@ -4472,7 +4472,7 @@ def cudnnSetOpTensorDescriptor(
         opTensorCompType,
         opTensorNanOpt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4499,7 +4499,7 @@ def cudnnGetOpTensorDescriptor(
         opTensorCompType,
         opTensorNanOpt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnOpTensorDescriptor_t)
@@ -4512,7 +4512,7 @@ def cudnnDestroyOpTensorDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyOpTensorDescriptor(opTensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4560,7 +4560,7 @@ def cudnnOpTensor(
         cDesc,
         C,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnReduceTensorDescriptor_t))
@@ -4573,7 +4573,7 @@ def cudnnCreateReduceTensorDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateReduceTensorDescriptor(reduceTensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4606,7 +4606,7 @@ def cudnnSetReduceTensorDescriptor(
         reduceTensorIndices,
         reduceTensorIndicesType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4639,7 +4639,7 @@ def cudnnGetReduceTensorDescriptor(
         reduceTensorIndices,
         reduceTensorIndicesType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnReduceTensorDescriptor_t)
@@ -4652,7 +4652,7 @@ def cudnnDestroyReduceTensorDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyReduceTensorDescriptor(reduceTensorDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4682,7 +4682,7 @@ def cudnnGetReductionIndicesSize(
         cDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4712,7 +4712,7 @@ def cudnnGetReductionWorkspaceSize(
         cDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4763,7 +4763,7 @@ def cudnnReduceTensor(
         cDesc,
         C,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4781,7 +4781,7 @@ def cudnnSetTensor(
 ) -> cudnnStatus_t:
     """Call `cudnnSetTensor`."""
     _result = _native.cudnnSetTensor(handle, yDesc, y, valuePtr)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4803,7 +4803,7 @@ def cudnnScaleTensor(
     Deprecated.
     """
     _result = _native.cudnnScaleTensor(handle, yDesc, y, alpha)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnFilterDescriptor_t))
@@ -4816,7 +4816,7 @@ def cudnnCreateFilterDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateFilterDescriptor(filterDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4852,7 +4852,7 @@ def cudnnSetFilter4dDescriptor(
         h,
         w,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4888,7 +4888,7 @@ def cudnnGetFilter4dDescriptor(
         h,
         w,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4918,7 +4918,7 @@ def cudnnSetFilterNdDescriptor(
         nbDims,
         filterDimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -4951,7 +4951,7 @@ def cudnnGetFilterNdDescriptor(
         nbDims,
         filterDimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFilterDescriptor_t, _c.POINTER(_c.c_size_t))
@@ -4965,7 +4965,7 @@ def cudnnGetFilterSizeInBytes(
     Deprecated.
     """
     _result = _native.cudnnGetFilterSizeInBytes(filterDesc, size)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5004,7 +5004,7 @@ def cudnnTransformFilter(
         destDesc,
         destData,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFilterDescriptor_t)
@@ -5017,7 +5017,7 @@ def cudnnDestroyFilterDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyFilterDescriptor(filterDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5055,7 +5055,7 @@ def cudnnSoftmaxForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnPoolingDescriptor_t))
@@ -5068,7 +5068,7 @@ def cudnnCreatePoolingDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreatePoolingDescriptor(poolingDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5110,7 +5110,7 @@ def cudnnSetPooling2dDescriptor(
         verticalStride,
         horizontalStride,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5152,7 +5152,7 @@ def cudnnGetPooling2dDescriptor(
         verticalStride,
         horizontalStride,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5188,7 +5188,7 @@ def cudnnSetPoolingNdDescriptor(
         paddingA,
         strideA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5227,7 +5227,7 @@ def cudnnGetPoolingNdDescriptor(
         paddingA,
         strideA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5254,7 +5254,7 @@ def cudnnGetPoolingNdForwardOutputDim(
         nbDims,
         outputTensorDimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5287,7 +5287,7 @@ def cudnnGetPooling2dForwardOutputDim(
         h,
         w,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnPoolingDescriptor_t)
@@ -5300,7 +5300,7 @@ def cudnnDestroyPoolingDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyPoolingDescriptor(poolingDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5339,7 +5339,7 @@ def cudnnPoolingForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnActivationDescriptor_t))
@@ -5352,7 +5352,7 @@ def cudnnCreateActivationDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateActivationDescriptor(activationDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5379,7 +5379,7 @@ def cudnnSetActivationDescriptor(
         reluNanOpt,
         coef,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5406,7 +5406,7 @@ def cudnnGetActivationDescriptor(
         reluNanOpt,
         coef,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnActivationDescriptor_t, _c.c_double)
@@ -5420,7 +5420,7 @@ def cudnnSetActivationDescriptorSwishBeta(
     Deprecated.
     """
     _result = _native.cudnnSetActivationDescriptorSwishBeta(activationDesc, swish_beta)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnActivationDescriptor_t, _c.POINTER(_c.c_double))
@@ -5434,7 +5434,7 @@ def cudnnGetActivationDescriptorSwishBeta(
     Deprecated.
     """
     _result = _native.cudnnGetActivationDescriptorSwishBeta(activationDesc, swish_beta)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnActivationDescriptor_t)
@@ -5447,7 +5447,7 @@ def cudnnDestroyActivationDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyActivationDescriptor(activationDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5486,7 +5486,7 @@ def cudnnActivationForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnLRNDescriptor_t))
@@ -5495,7 +5495,7 @@ def cudnnCreateLRNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateLRNDescriptor`."""
     _result = _native.cudnnCreateLRNDescriptor(normDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5515,7 +5515,7 @@ def cudnnSetLRNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnSetLRNDescriptor`."""
     _result = _native.cudnnSetLRNDescriptor(normDesc, lrnN, lrnAlpha, lrnBeta, lrnK)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5535,7 +5535,7 @@ def cudnnGetLRNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnGetLRNDescriptor`."""
     _result = _native.cudnnGetLRNDescriptor(normDesc, lrnN, lrnAlpha, lrnBeta, lrnK)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnLRNDescriptor_t)
@@ -5544,7 +5544,7 @@ def cudnnDestroyLRNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyLRNDescriptor`."""
     _result = _native.cudnnDestroyLRNDescriptor(lrnDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5582,7 +5582,7 @@ def cudnnLRNCrossChannelForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5629,7 +5629,7 @@ def cudnnDivisiveNormalizationForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnTensorDescriptor_t, cudnnTensorDescriptor_t, _c.c_int)
@@ -5644,7 +5644,7 @@ def cudnnDeriveBNTensorDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDeriveBNTensorDescriptor(derivedBnDesc, xDesc, mode)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5701,7 +5701,7 @@ def cudnnBatchNormalizationForwardInference(
         estimatedVariance,
         epsilon,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5731,7 +5731,7 @@ def cudnnDeriveNormTensorDescriptor(
         mode,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5809,7 +5809,7 @@ def cudnnNormalizationForwardInference(
         epsilon,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnSpatialTransformerDescriptor_t))
@@ -5818,7 +5818,7 @@ def cudnnCreateSpatialTransformerDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateSpatialTransformerDescriptor`."""
     _result = _native.cudnnCreateSpatialTransformerDescriptor(stDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5844,7 +5844,7 @@ def cudnnSetSpatialTransformerNdDescriptor(
         nbDims,
         dimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnSpatialTransformerDescriptor_t)
@@ -5853,7 +5853,7 @@ def cudnnDestroySpatialTransformerDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroySpatialTransformerDescriptor`."""
     _result = _native.cudnnDestroySpatialTransformerDescriptor(stDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5871,7 +5871,7 @@ def cudnnSpatialTfGridGeneratorForward(
 ) -> cudnnStatus_t:
     """Call `cudnnSpatialTfGridGeneratorForward`."""
     _result = _native.cudnnSpatialTfGridGeneratorForward(handle, stDesc, theta, grid)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5909,7 +5909,7 @@ def cudnnSpatialTfSamplerForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnDropoutDescriptor_t))
@@ -5918,7 +5918,7 @@ def cudnnCreateDropoutDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateDropoutDescriptor`."""
     _result = _native.cudnnCreateDropoutDescriptor(dropoutDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnDropoutDescriptor_t)
@@ -5927,7 +5927,7 @@ def cudnnDestroyDropoutDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyDropoutDescriptor`."""
     _result = _native.cudnnDestroyDropoutDescriptor(dropoutDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, _c.POINTER(_c.c_size_t))
@@ -5937,7 +5937,7 @@ def cudnnDropoutGetStatesSize(
 ) -> cudnnStatus_t:
     """Call `cudnnDropoutGetStatesSize`."""
     _result = _native.cudnnDropoutGetStatesSize(handle, sizeInBytes)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnTensorDescriptor_t, _c.POINTER(_c.c_size_t))
@@ -5947,7 +5947,7 @@ def cudnnDropoutGetReserveSpaceSize(
 ) -> cudnnStatus_t:
     """Call `cudnnDropoutGetReserveSpaceSize`."""
     _result = _native.cudnnDropoutGetReserveSpaceSize(xdesc, sizeInBytes)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -5976,7 +5976,7 @@ def cudnnSetDropoutDescriptor(
         stateSizeInBytes,
         seed,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6005,7 +6005,7 @@ def cudnnRestoreDropoutDescriptor(
         stateSizeInBytes,
         seed,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6031,7 +6031,7 @@ def cudnnGetDropoutDescriptor(
         states,
         seed,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6066,14 +6066,14 @@ def cudnnDropoutForward(
         reserveSpace,
         reserveSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int)
 def cudnnOpsVersionCheck() -> cudnnStatus_t:
     """Call `cudnnOpsVersionCheck`."""
     _result = _native.cudnnOpsVersionCheck()
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6117,7 +6117,7 @@ def cudnnSoftmaxBackward(
         dxDesc,
         dx,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6168,7 +6168,7 @@ def cudnnPoolingBackward(
         dxDesc,
         dx,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6219,7 +6219,7 @@ def cudnnActivationBackward(
         dxDesc,
         dx,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6269,7 +6269,7 @@ def cudnnLRNCrossChannelBackward(
         dxDesc,
         dx,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6322,7 +6322,7 @@ def cudnnDivisiveNormalizationBackward(
         dx,
         dMeans,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6364,7 +6364,7 @@ def cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         activationDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6412,7 +6412,7 @@ def cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         activationDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6445,7 +6445,7 @@ def cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         xDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6511,7 +6511,7 @@ def cudnnBatchNormalizationForwardTraining(
         resultSaveMean,
         resultSaveInvVariance,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6601,7 +6601,7 @@ def cudnnBatchNormalizationForwardTrainingEx(
         reserveSpace,
         reserveSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6673,7 +6673,7 @@ def cudnnBatchNormalizationBackward(
         savedMean,
         savedInvVariance,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6778,7 +6778,7 @@ def cudnnBatchNormalizationBackwardEx(
         reserveSpace,
         reserveSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6829,7 +6829,7 @@ def cudnnGetNormalizationForwardTrainingWorkspaceSize(
         sizeInBytes,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6886,7 +6886,7 @@ def cudnnGetNormalizationBackwardWorkspaceSize(
         sizeInBytes,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -6925,7 +6925,7 @@ def cudnnGetNormalizationTrainingReserveSpaceSize(
         sizeInBytes,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7024,7 +7024,7 @@ def cudnnNormalizationForwardTraining(
         reserveSpaceSizeInBytes,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7138,7 +7138,7 @@ def cudnnNormalizationBackward(
         reserveSpaceSizeInBytes,
         groupCnt,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7156,7 +7156,7 @@ def cudnnSpatialTfGridGeneratorBackward(
 ) -> cudnnStatus_t:
     """Call `cudnnSpatialTfGridGeneratorBackward`."""
     _result = _native.cudnnSpatialTfGridGeneratorBackward(handle, stDesc, dgrid, dtheta)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7209,7 +7209,7 @@ def cudnnSpatialTfSamplerBackward(
         betaDgrid,
         dgrid,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7244,7 +7244,7 @@ def cudnnDropoutBackward(
         reserveSpace,
         reserveSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnRNNDescriptor_t))
@@ -7253,7 +7253,7 @@ def cudnnCreateRNNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateRNNDescriptor`."""
     _result = _native.cudnnCreateRNNDescriptor(rnnDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnRNNDescriptor_t)
@@ -7262,7 +7262,7 @@ def cudnnDestroyRNNDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyRNNDescriptor`."""
     _result = _native.cudnnDestroyRNNDescriptor(rnnDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7318,7 +7318,7 @@ def cudnnSetRNNDescriptor_v8(
         dropoutDesc,
         auxFlags,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7374,7 +7374,7 @@ def cudnnGetRNNDescriptor_v8(
         dropoutDesc,
         auxFlags,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7398,7 +7398,7 @@ def cudnnRNNSetClip_v8(
     Deprecated.
     """
     _result = _native.cudnnRNNSetClip_v8(rnnDesc, clipMode, clipNanOpt, lclip, rclip)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnRNNDescriptor_t, _c.c_int, _c.c_double, _c.c_double)
@@ -7410,7 +7410,7 @@ def cudnnRNNSetClip_v9(
 ) -> cudnnStatus_t:
     """Call `cudnnRNNSetClip_v9`."""
     _result = _native.cudnnRNNSetClip_v9(rnnDesc, clipMode, lclip, rclip)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7434,7 +7434,7 @@ def cudnnRNNGetClip_v8(
     Deprecated.
     """
     _result = _native.cudnnRNNGetClip_v8(rnnDesc, clipMode, clipNanOpt, lclip, rclip)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7452,7 +7452,7 @@ def cudnnRNNGetClip_v9(
 ) -> cudnnStatus_t:
     """Call `cudnnRNNGetClip_v9`."""
     _result = _native.cudnnRNNGetClip_v9(rnnDesc, clipMode, lclip, rclip)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, cudnnRNNDescriptor_t, _c.c_int)
@@ -7463,7 +7463,7 @@ def cudnnBuildRNNDynamic(
 ) -> cudnnStatus_t:
     """Call `cudnnBuildRNNDynamic`."""
     _result = _native.cudnnBuildRNNDynamic(handle, rnnDesc, miniBatch)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7492,7 +7492,7 @@ def cudnnGetRNNTempSpaceSizes(
         workSpaceSize,
         reserveSpaceSize,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7508,7 +7508,7 @@ def cudnnGetRNNWeightSpaceSize(
 ) -> cudnnStatus_t:
     """Call `cudnnGetRNNWeightSpaceSize`."""
     _result = _native.cudnnGetRNNWeightSpaceSize(handle, rnnDesc, weightSpaceSize)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7549,7 +7549,7 @@ def cudnnGetRNNWeightParams(
         bDesc,
         bAddr,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnRNNDataDescriptor_t))
@@ -7558,7 +7558,7 @@ def cudnnCreateRNNDataDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateRNNDataDescriptor`."""
     _result = _native.cudnnCreateRNNDataDescriptor(rnnDataDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnRNNDataDescriptor_t)
@@ -7567,7 +7567,7 @@ def cudnnDestroyRNNDataDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyRNNDataDescriptor`."""
     _result = _native.cudnnDestroyRNNDataDescriptor(rnnDataDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7602,7 +7602,7 @@ def cudnnSetRNNDataDescriptor(
         seqLengthArray,
         paddingFill,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7640,7 +7640,7 @@ def cudnnGetRNNDataDescriptor(
         seqLengthArray,
         paddingFill,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7711,7 +7711,7 @@ def cudnnRNNForward(
         reserveSpaceSize,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnSeqDataDescriptor_t))
@@ -7724,7 +7724,7 @@ def cudnnCreateSeqDataDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateSeqDataDescriptor(seqDataDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnSeqDataDescriptor_t)
@@ -7737,7 +7737,7 @@ def cudnnDestroySeqDataDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroySeqDataDescriptor(seqDataDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7776,7 +7776,7 @@ def cudnnSetSeqDataDescriptor(
         seqLengthArray,
         paddingFill,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7821,7 +7821,7 @@ def cudnnGetSeqDataDescriptor(
         seqLengthArray,
         paddingFill,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnAttnDescriptor_t))
@@ -7834,7 +7834,7 @@ def cudnnCreateAttnDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateAttnDescriptor(attnDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnAttnDescriptor_t)
@@ -7847,7 +7847,7 @@ def cudnnDestroyAttnDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyAttnDescriptor(attnDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7922,7 +7922,7 @@ def cudnnSetAttnDescriptor(
         maxBatchSize,
         maxBeamSize,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -7997,7 +7997,7 @@ def cudnnGetAttnDescriptor(
         maxBatchSize,
         maxBeamSize,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8027,7 +8027,7 @@ def cudnnGetMultiHeadAttnBuffers(
         workSpaceSizeInBytes,
         reserveSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8063,7 +8063,7 @@ def cudnnGetMultiHeadAttnWeights(
         wDesc,
         wAddr,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8144,14 +8144,14 @@ def cudnnMultiHeadAttnForward(
         reserveSpaceSizeInBytes,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int)
 def cudnnAdvVersionCheck() -> cudnnStatus_t:
     """Call `cudnnAdvVersionCheck`."""
     _result = _native.cudnnAdvVersionCheck()
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8228,7 +8228,7 @@ def cudnnRNNBackwardData_v8(
         reserveSpaceSize,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8287,7 +8287,7 @@ def cudnnRNNBackwardWeights_v8(
         reserveSpaceSize,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8371,7 +8371,7 @@ def cudnnMultiHeadAttnBackwardData(
         reserveSpaceSizeInBytes,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8440,7 +8440,7 @@ def cudnnMultiHeadAttnBackwardWeights(
         reserveSpaceSizeInBytes,
         reserveSpace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnCTCLossDescriptor_t))
@@ -8449,7 +8449,7 @@ def cudnnCreateCTCLossDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnCreateCTCLossDescriptor`."""
     _result = _native.cudnnCreateCTCLossDescriptor(ctcLossDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnCTCLossDescriptor_t, _c.c_int)
@@ -8463,7 +8463,7 @@ def cudnnSetCTCLossDescriptor(
     Deprecated.
     """
     _result = _native.cudnnSetCTCLossDescriptor(ctcLossDesc, compType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnCTCLossDescriptor_t, _c.c_int, _c.c_int, _c.c_int)
@@ -8484,7 +8484,7 @@ def cudnnSetCTCLossDescriptorEx(
         normMode,
         gradMode,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8514,7 +8514,7 @@ def cudnnSetCTCLossDescriptor_v8(
         gradMode,
         maxLabelLength,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8540,7 +8540,7 @@ def cudnnSetCTCLossDescriptor_v9(
         ctcGradMode,
         maxLabelLength,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnCTCLossDescriptor_t, _c.POINTER(_c.c_int))
@@ -8554,7 +8554,7 @@ def cudnnGetCTCLossDescriptor(
     Deprecated.
     """
     _result = _native.cudnnGetCTCLossDescriptor(ctcLossDesc, compType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8581,7 +8581,7 @@ def cudnnGetCTCLossDescriptorEx(
         normMode,
         gradMode,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8611,7 +8611,7 @@ def cudnnGetCTCLossDescriptor_v8(
         gradMode,
         maxLabelLength,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8637,7 +8637,7 @@ def cudnnGetCTCLossDescriptor_v9(
         ctcGradMode,
         maxLabelLength,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnCTCLossDescriptor_t)
@@ -8646,7 +8646,7 @@ def cudnnDestroyCTCLossDescriptor(
 ) -> cudnnStatus_t:
     """Call `cudnnDestroyCTCLossDescriptor`."""
     _result = _native.cudnnDestroyCTCLossDescriptor(ctcLossDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8696,7 +8696,7 @@ def cudnnCTCLoss(
         workspace,
         workSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8746,7 +8746,7 @@ def cudnnCTCLoss_v8(
         workSpaceSizeInBytes,
         workspace,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8784,7 +8784,7 @@ def cudnnGetCTCLossWorkspaceSize(
         ctcLossDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8813,7 +8813,7 @@ def cudnnGetCTCLossWorkspaceSize_v8(
         gradientsDesc,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnConvolutionDescriptor_t))
@@ -8826,7 +8826,7 @@ def cudnnCreateConvolutionDescriptor(
     Deprecated.
     """
     _result = _native.cudnnCreateConvolutionDescriptor(convDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t)
@@ -8839,7 +8839,7 @@ def cudnnDestroyConvolutionDescriptor(
     Deprecated.
     """
     _result = _native.cudnnDestroyConvolutionDescriptor(convDesc)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.c_int)
@@ -8853,7 +8853,7 @@ def cudnnSetConvolutionMathType(
     Deprecated.
     """
     _result = _native.cudnnSetConvolutionMathType(convDesc, mathType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.POINTER(_c.c_int))
@@ -8867,7 +8867,7 @@ def cudnnGetConvolutionMathType(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionMathType(convDesc, mathType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.c_int)
@@ -8881,7 +8881,7 @@ def cudnnSetConvolutionGroupCount(
     Deprecated.
     """
     _result = _native.cudnnSetConvolutionGroupCount(convDesc, groupCount)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.POINTER(_c.c_int))
@@ -8895,7 +8895,7 @@ def cudnnGetConvolutionGroupCount(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionGroupCount(convDesc, groupCount)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.c_int)
@@ -8909,7 +8909,7 @@ def cudnnSetConvolutionReorderType(
     Deprecated.
     """
     _result = _native.cudnnSetConvolutionReorderType(convDesc, reorderType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnConvolutionDescriptor_t, _c.POINTER(_c.c_int))
@@ -8923,7 +8923,7 @@ def cudnnGetConvolutionReorderType(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionReorderType(convDesc, reorderType)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -8965,7 +8965,7 @@ def cudnnSetConvolution2dDescriptor(
         mode,
         computeType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9007,7 +9007,7 @@ def cudnnGetConvolution2dDescriptor(
         mode,
         computeType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9043,7 +9043,7 @@ def cudnnSetConvolutionNdDescriptor(
         mode,
         computeType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9082,7 +9082,7 @@ def cudnnGetConvolutionNdDescriptor(
         mode,
         computeType,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9118,7 +9118,7 @@ def cudnnGetConvolution2dForwardOutputDim(
         h,
         w,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9148,7 +9148,7 @@ def cudnnGetConvolutionNdForwardOutputDim(
         nbDims,
         tensorOuputDimA,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, _c.POINTER(_c.c_int))
@@ -9162,7 +9162,7 @@ def cudnnGetConvolutionForwardAlgorithmMaxCount(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionForwardAlgorithmMaxCount(handle, count)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9201,7 +9201,7 @@ def cudnnGetConvolutionForwardAlgorithm_v7(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9240,7 +9240,7 @@ def cudnnFindConvolutionForwardAlgorithm(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9294,7 +9294,7 @@ def cudnnFindConvolutionForwardAlgorithmEx(
         workSpace,
         workSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9320,7 +9320,7 @@ def cudnnIm2Col(
     Deprecated.
     """
     _result = _native.cudnnIm2Col(handle, xDesc, x, wDesc, convDesc, colBuffer)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9359,7 +9359,7 @@ def cudnnReorderFilterAndBias(
         biasData,
         reorderedBiasData,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9395,7 +9395,7 @@ def cudnnGetConvolutionForwardWorkspaceSize(
         algo,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9449,7 +9449,7 @@ def cudnnConvolutionForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9518,7 +9518,7 @@ def cudnnConvolutionBiasActivationForward(
         yDesc,
         y,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, _c.POINTER(_c.c_int))
@@ -9532,7 +9532,7 @@ def cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(handle, count)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9571,7 +9571,7 @@ def cudnnFindConvolutionBackwardDataAlgorithm(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9625,7 +9625,7 @@ def cudnnFindConvolutionBackwardDataAlgorithmEx(
         workSpace,
         workSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9664,7 +9664,7 @@ def cudnnGetConvolutionBackwardDataAlgorithm_v7(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9700,7 +9700,7 @@ def cudnnGetConvolutionBackwardDataWorkspaceSize(
         algo,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9754,7 +9754,7 @@ def cudnnConvolutionBackwardData(
         dxDesc,
         dx,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9811,14 +9811,14 @@ def cudnnGetFoldedConvBackwardDataDescriptors(
         gradFoldTransDesc,
         gradUnfoldTransDesc,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int)
 def cudnnCnnVersionCheck() -> cudnnStatus_t:
     """Call `cudnnCnnVersionCheck`."""
     _result = _native.cudnnCnnVersionCheck()
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnHandle_t, _c.POINTER(_c.c_int))
@@ -9832,7 +9832,7 @@ def cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
     Deprecated.
     """
     _result = _native.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(handle, count)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9871,7 +9871,7 @@ def cudnnFindConvolutionBackwardFilterAlgorithm(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9925,7 +9925,7 @@ def cudnnFindConvolutionBackwardFilterAlgorithmEx(
         workSpace,
         workSpaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -9964,7 +9964,7 @@ def cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         returnedAlgoCount,
         perfResults,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10000,7 +10000,7 @@ def cudnnGetConvolutionBackwardFilterWorkspaceSize(
         algo,
         sizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10054,7 +10054,7 @@ def cudnnConvolutionBackwardFilter(
         dwDesc,
         dw,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10090,7 +10090,7 @@ def cudnnConvolutionBackwardBias(
         dbDesc,
         db,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnFusedOpsConstParamPack_t), _c.c_int)
@@ -10104,7 +10104,7 @@ def cudnnCreateFusedOpsConstParamPack(
     Deprecated.
     """
     _result = _native.cudnnCreateFusedOpsConstParamPack(constPack, ops)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsConstParamPack_t)
@@ -10117,7 +10117,7 @@ def cudnnDestroyFusedOpsConstParamPack(
     Deprecated.
     """
     _result = _native.cudnnDestroyFusedOpsConstParamPack(constPack)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsConstParamPack_t, _c.c_int, _c.c_void_p)
@@ -10136,7 +10136,7 @@ def cudnnSetFusedOpsConstParamPackAttribute(
         paramLabel,
         param,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10163,7 +10163,7 @@ def cudnnGetFusedOpsConstParamPackAttribute(
         param,
         isNULL,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnFusedOpsVariantParamPack_t), _c.c_int)
@@ -10177,7 +10177,7 @@ def cudnnCreateFusedOpsVariantParamPack(
     Deprecated.
     """
     _result = _native.cudnnCreateFusedOpsVariantParamPack(varPack, ops)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsVariantParamPack_t)
@@ -10190,7 +10190,7 @@ def cudnnDestroyFusedOpsVariantParamPack(
     Deprecated.
     """
     _result = _native.cudnnDestroyFusedOpsVariantParamPack(varPack)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsVariantParamPack_t, _c.c_int, _c.c_void_p)
@@ -10209,7 +10209,7 @@ def cudnnSetFusedOpsVariantParamPackAttribute(
         paramLabel,
         ptr,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsVariantParamPack_t, _c.c_int, _c.c_void_p)
@@ -10228,7 +10228,7 @@ def cudnnGetFusedOpsVariantParamPackAttribute(
         paramLabel,
         ptr,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, _c.POINTER(cudnnFusedOpsPlan_t), _c.c_int)
@@ -10242,7 +10242,7 @@ def cudnnCreateFusedOpsPlan(
     Deprecated.
     """
     _result = _native.cudnnCreateFusedOpsPlan(plan, ops)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int, cudnnFusedOpsPlan_t)
@@ -10255,7 +10255,7 @@ def cudnnDestroyFusedOpsPlan(
     Deprecated.
     """
     _result = _native.cudnnDestroyFusedOpsPlan(plan)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10282,7 +10282,7 @@ def cudnnMakeFusedOpsPlan(
         constPack,
         workspaceSizeInBytes,
     )
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(
@@ -10302,4 +10302,4 @@ def cudnnFusedOpsExecute(
     Deprecated.
     """
     _result = _native.cudnnFusedOpsExecute(handle, plan, varPack)
-    return cudnnStatus_t._known[_result]
+    return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero

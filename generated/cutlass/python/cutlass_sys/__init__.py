@@ -4693,7 +4693,7 @@ def cutlass_device_allocate(
 ) -> cutlass_Status:
     """Call `cutlass_device_allocate`."""
     _result = _native.cutlass_device_allocate(memory, bytes)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p)
@@ -4702,7 +4702,7 @@ def cutlass_device_free(
 ) -> cutlass_Status:
     """Call `cutlass_device_free`."""
     _result = _native.cutlass_device_free(memory)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p, _c.c_void_p, _c.c_size_t)
@@ -4713,7 +4713,7 @@ def cutlass_device_copy(
 ) -> cutlass_Status:
     """Call `cutlass_device_copy`."""
     _result = _native.cutlass_device_copy(to, from_, bytes)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, cudaStream_t)
@@ -4722,7 +4722,7 @@ def cutlass_stream_synchronize(
 ) -> cutlass_Status:
     """Call `cutlass_stream_synchronize`."""
     _result = _native.cutlass_stream_synchronize(stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4740,7 +4740,7 @@ def cutlass_plus_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32_host`."""
     _result = _native.cutlass_plus_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4760,7 +4760,7 @@ def cutlass_plus_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32_device`."""
     _result = _native.cutlass_plus_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4778,7 +4778,7 @@ def cutlass_plus_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16_host`."""
     _result = _native.cutlass_plus_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4798,7 +4798,7 @@ def cutlass_plus_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16_device`."""
     _result = _native.cutlass_plus_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4816,7 +4816,7 @@ def cutlass_plus_cf32_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_cf32_host`."""
     _result = _native.cutlass_plus_cf32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4836,7 +4836,7 @@ def cutlass_plus_cf32_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_cf32_device`."""
     _result = _native.cutlass_plus_cf32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4854,7 +4854,7 @@ def cutlass_plus_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_host`."""
     _result = _native.cutlass_plus_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4874,7 +4874,7 @@ def cutlass_plus_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_device`."""
     _result = _native.cutlass_plus_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4892,7 +4892,7 @@ def cutlass_plus_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_array_scalar_host`."""
     _result = _native.cutlass_plus_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4918,7 +4918,7 @@ def cutlass_plus_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4936,7 +4936,7 @@ def cutlass_plus_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f32x4_scalar_array_host`."""
     _result = _native.cutlass_plus_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4962,7 +4962,7 @@ def cutlass_plus_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -4980,7 +4980,7 @@ def cutlass_plus_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_host`."""
     _result = _native.cutlass_plus_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5000,7 +5000,7 @@ def cutlass_plus_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_device`."""
     _result = _native.cutlass_plus_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5018,7 +5018,7 @@ def cutlass_plus_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_scalar_array_host`."""
     _result = _native.cutlass_plus_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5038,7 +5038,7 @@ def cutlass_plus_f16x8_scalar_array_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_scalar_array_device`."""
     _result = _native.cutlass_plus_f16x8_scalar_array_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5056,7 +5056,7 @@ def cutlass_plus_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_array_scalar_host`."""
     _result = _native.cutlass_plus_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5076,7 +5076,7 @@ def cutlass_plus_f16x8_array_scalar_device(
 ) -> cutlass_Status:
     """Call `cutlass_plus_f16x8_array_scalar_device`."""
     _result = _native.cutlass_plus_f16x8_array_scalar_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5094,7 +5094,7 @@ def cutlass_minus_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32_host`."""
     _result = _native.cutlass_minus_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5114,7 +5114,7 @@ def cutlass_minus_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32_device`."""
     _result = _native.cutlass_minus_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5132,7 +5132,7 @@ def cutlass_minus_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16_host`."""
     _result = _native.cutlass_minus_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5152,7 +5152,7 @@ def cutlass_minus_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16_device`."""
     _result = _native.cutlass_minus_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5170,7 +5170,7 @@ def cutlass_minus_cf32_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_cf32_host`."""
     _result = _native.cutlass_minus_cf32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5190,7 +5190,7 @@ def cutlass_minus_cf32_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_cf32_device`."""
     _result = _native.cutlass_minus_cf32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5208,7 +5208,7 @@ def cutlass_minus_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_host`."""
     _result = _native.cutlass_minus_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5228,7 +5228,7 @@ def cutlass_minus_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_device`."""
     _result = _native.cutlass_minus_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5246,7 +5246,7 @@ def cutlass_minus_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_array_scalar_host`."""
     _result = _native.cutlass_minus_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5272,7 +5272,7 @@ def cutlass_minus_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5290,7 +5290,7 @@ def cutlass_minus_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f32x4_scalar_array_host`."""
     _result = _native.cutlass_minus_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5316,7 +5316,7 @@ def cutlass_minus_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5334,7 +5334,7 @@ def cutlass_minus_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_host`."""
     _result = _native.cutlass_minus_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5354,7 +5354,7 @@ def cutlass_minus_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_device`."""
     _result = _native.cutlass_minus_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5372,7 +5372,7 @@ def cutlass_minus_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_scalar_array_host`."""
     _result = _native.cutlass_minus_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5392,7 +5392,7 @@ def cutlass_minus_f16x8_scalar_array_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_scalar_array_device`."""
     _result = _native.cutlass_minus_f16x8_scalar_array_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5410,7 +5410,7 @@ def cutlass_minus_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_array_scalar_host`."""
     _result = _native.cutlass_minus_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5430,7 +5430,7 @@ def cutlass_minus_f16x8_array_scalar_device(
 ) -> cutlass_Status:
     """Call `cutlass_minus_f16x8_array_scalar_device`."""
     _result = _native.cutlass_minus_f16x8_array_scalar_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5448,7 +5448,7 @@ def cutlass_multiplies_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32_host`."""
     _result = _native.cutlass_multiplies_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5468,7 +5468,7 @@ def cutlass_multiplies_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32_device`."""
     _result = _native.cutlass_multiplies_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5486,7 +5486,7 @@ def cutlass_multiplies_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16_host`."""
     _result = _native.cutlass_multiplies_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5506,7 +5506,7 @@ def cutlass_multiplies_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16_device`."""
     _result = _native.cutlass_multiplies_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5524,7 +5524,7 @@ def cutlass_multiplies_cf32_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_cf32_host`."""
     _result = _native.cutlass_multiplies_cf32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5544,7 +5544,7 @@ def cutlass_multiplies_cf32_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_cf32_device`."""
     _result = _native.cutlass_multiplies_cf32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5562,7 +5562,7 @@ def cutlass_multiplies_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_host`."""
     _result = _native.cutlass_multiplies_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5582,7 +5582,7 @@ def cutlass_multiplies_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_device`."""
     _result = _native.cutlass_multiplies_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5600,7 +5600,7 @@ def cutlass_multiplies_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_array_scalar_host`."""
     _result = _native.cutlass_multiplies_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5626,7 +5626,7 @@ def cutlass_multiplies_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5644,7 +5644,7 @@ def cutlass_multiplies_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f32x4_scalar_array_host`."""
     _result = _native.cutlass_multiplies_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5670,7 +5670,7 @@ def cutlass_multiplies_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5688,7 +5688,7 @@ def cutlass_multiplies_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_host`."""
     _result = _native.cutlass_multiplies_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5708,7 +5708,7 @@ def cutlass_multiplies_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_device`."""
     _result = _native.cutlass_multiplies_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5726,7 +5726,7 @@ def cutlass_multiplies_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_scalar_array_host`."""
     _result = _native.cutlass_multiplies_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5752,7 +5752,7 @@ def cutlass_multiplies_f16x8_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5770,7 +5770,7 @@ def cutlass_multiplies_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiplies_f16x8_array_scalar_host`."""
     _result = _native.cutlass_multiplies_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5796,7 +5796,7 @@ def cutlass_multiplies_f16x8_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5814,7 +5814,7 @@ def cutlass_divides_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32_host`."""
     _result = _native.cutlass_divides_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5834,7 +5834,7 @@ def cutlass_divides_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32_device`."""
     _result = _native.cutlass_divides_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5852,7 +5852,7 @@ def cutlass_divides_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16_host`."""
     _result = _native.cutlass_divides_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5872,7 +5872,7 @@ def cutlass_divides_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16_device`."""
     _result = _native.cutlass_divides_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5890,7 +5890,7 @@ def cutlass_divides_cf32_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_cf32_host`."""
     _result = _native.cutlass_divides_cf32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5910,7 +5910,7 @@ def cutlass_divides_cf32_device(
 ) -> cutlass_Status:
     """Call `cutlass_divides_cf32_device`."""
     _result = _native.cutlass_divides_cf32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5928,7 +5928,7 @@ def cutlass_divides_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_host`."""
     _result = _native.cutlass_divides_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5948,7 +5948,7 @@ def cutlass_divides_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_device`."""
     _result = _native.cutlass_divides_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5966,7 +5966,7 @@ def cutlass_divides_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_array_scalar_host`."""
     _result = _native.cutlass_divides_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -5992,7 +5992,7 @@ def cutlass_divides_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6010,7 +6010,7 @@ def cutlass_divides_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f32x4_scalar_array_host`."""
     _result = _native.cutlass_divides_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6036,7 +6036,7 @@ def cutlass_divides_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6054,7 +6054,7 @@ def cutlass_divides_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_host`."""
     _result = _native.cutlass_divides_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6074,7 +6074,7 @@ def cutlass_divides_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_device`."""
     _result = _native.cutlass_divides_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6092,7 +6092,7 @@ def cutlass_divides_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_scalar_array_host`."""
     _result = _native.cutlass_divides_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6118,7 +6118,7 @@ def cutlass_divides_f16x8_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6136,7 +6136,7 @@ def cutlass_divides_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_divides_f16x8_array_scalar_host`."""
     _result = _native.cutlass_divides_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6162,7 +6162,7 @@ def cutlass_divides_f16x8_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6178,7 +6178,7 @@ def cutlass_negate_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32_host`."""
     _result = _native.cutlass_negate_f32_host(lhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p, _c.c_void_p, _c.c_size_t, cudaStream_t)
@@ -6190,7 +6190,7 @@ def cutlass_negate_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32_device`."""
     _result = _native.cutlass_negate_f32_device(lhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6206,7 +6206,7 @@ def cutlass_negate_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16_host`."""
     _result = _native.cutlass_negate_f16_host(lhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p, _c.c_void_p, _c.c_size_t, cudaStream_t)
@@ -6218,7 +6218,7 @@ def cutlass_negate_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16_device`."""
     _result = _native.cutlass_negate_f16_device(lhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6234,7 +6234,7 @@ def cutlass_negate_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32x4_host`."""
     _result = _native.cutlass_negate_f32x4_host(lhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p, _c.c_void_p, _c.c_size_t, cudaStream_t)
@@ -6246,7 +6246,7 @@ def cutlass_negate_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f32x4_device`."""
     _result = _native.cutlass_negate_f32x4_device(lhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6262,7 +6262,7 @@ def cutlass_negate_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16x8_host`."""
     _result = _native.cutlass_negate_f16x8_host(lhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(_c.c_int, _c.c_void_p, _c.c_void_p, _c.c_size_t, cudaStream_t)
@@ -6274,7 +6274,7 @@ def cutlass_negate_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_negate_f16x8_device`."""
     _result = _native.cutlass_negate_f16x8_device(lhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6294,7 +6294,7 @@ def cutlass_multiply_add_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32_host`."""
     _result = _native.cutlass_multiply_add_f32_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6316,7 +6316,7 @@ def cutlass_multiply_add_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32_device`."""
     _result = _native.cutlass_multiply_add_f32_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6336,7 +6336,7 @@ def cutlass_multiply_add_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16_host`."""
     _result = _native.cutlass_multiply_add_f16_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6358,7 +6358,7 @@ def cutlass_multiply_add_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16_device`."""
     _result = _native.cutlass_multiply_add_f16_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6378,7 +6378,7 @@ def cutlass_multiply_add_cf32_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_cf32_host`."""
     _result = _native.cutlass_multiply_add_cf32_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6400,7 +6400,7 @@ def cutlass_multiply_add_cf32_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_cf32_device`."""
     _result = _native.cutlass_multiply_add_cf32_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6420,7 +6420,7 @@ def cutlass_multiply_add_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_host`."""
     _result = _native.cutlass_multiply_add_f32x4_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6442,7 +6442,7 @@ def cutlass_multiply_add_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f32x4_device`."""
     _result = _native.cutlass_multiply_add_f32x4_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6468,7 +6468,7 @@ def cutlass_multiply_add_f32x4_array_scalar_array_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6497,7 +6497,7 @@ def cutlass_multiply_add_f32x4_array_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6523,7 +6523,7 @@ def cutlass_multiply_add_f32x4_scalar_array_array_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6552,7 +6552,7 @@ def cutlass_multiply_add_f32x4_scalar_array_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6578,7 +6578,7 @@ def cutlass_multiply_add_f32x4_array_array_scalar_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6607,7 +6607,7 @@ def cutlass_multiply_add_f32x4_array_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6633,7 +6633,7 @@ def cutlass_multiply_add_f32x4_array_scalar_scalar_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6662,7 +6662,7 @@ def cutlass_multiply_add_f32x4_array_scalar_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6682,7 +6682,7 @@ def cutlass_multiply_add_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_host`."""
     _result = _native.cutlass_multiply_add_f16x8_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6704,7 +6704,7 @@ def cutlass_multiply_add_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_multiply_add_f16x8_device`."""
     _result = _native.cutlass_multiply_add_f16x8_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6730,7 +6730,7 @@ def cutlass_multiply_add_f16x8_scalar_array_array_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6759,7 +6759,7 @@ def cutlass_multiply_add_f16x8_scalar_array_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6785,7 +6785,7 @@ def cutlass_multiply_add_f16x8_array_scalar_array_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6814,7 +6814,7 @@ def cutlass_multiply_add_f16x8_array_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6840,7 +6840,7 @@ def cutlass_multiply_add_f16x8_array_array_scalar_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6869,7 +6869,7 @@ def cutlass_multiply_add_f16x8_array_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6895,7 +6895,7 @@ def cutlass_multiply_add_f16x8_array_scalar_scalar_host(
         out,
         n,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6924,7 +6924,7 @@ def cutlass_multiply_add_f16x8_array_scalar_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6942,7 +6942,7 @@ def cutlass_maximum_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32_host`."""
     _result = _native.cutlass_maximum_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6962,7 +6962,7 @@ def cutlass_maximum_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32_device`."""
     _result = _native.cutlass_maximum_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -6980,7 +6980,7 @@ def cutlass_maximum_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16_host`."""
     _result = _native.cutlass_maximum_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7000,7 +7000,7 @@ def cutlass_maximum_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16_device`."""
     _result = _native.cutlass_maximum_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7018,7 +7018,7 @@ def cutlass_maximum_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_host`."""
     _result = _native.cutlass_maximum_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7038,7 +7038,7 @@ def cutlass_maximum_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_device`."""
     _result = _native.cutlass_maximum_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7056,7 +7056,7 @@ def cutlass_maximum_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_array_scalar_host`."""
     _result = _native.cutlass_maximum_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7082,7 +7082,7 @@ def cutlass_maximum_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7100,7 +7100,7 @@ def cutlass_maximum_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f32x4_scalar_array_host`."""
     _result = _native.cutlass_maximum_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7126,7 +7126,7 @@ def cutlass_maximum_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7144,7 +7144,7 @@ def cutlass_maximum_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_host`."""
     _result = _native.cutlass_maximum_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7164,7 +7164,7 @@ def cutlass_maximum_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_device`."""
     _result = _native.cutlass_maximum_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7182,7 +7182,7 @@ def cutlass_maximum_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_scalar_array_host`."""
     _result = _native.cutlass_maximum_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7208,7 +7208,7 @@ def cutlass_maximum_f16x8_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7226,7 +7226,7 @@ def cutlass_maximum_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_maximum_f16x8_array_scalar_host`."""
     _result = _native.cutlass_maximum_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7252,7 +7252,7 @@ def cutlass_maximum_f16x8_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7270,7 +7270,7 @@ def cutlass_minimum_f32_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32_host`."""
     _result = _native.cutlass_minimum_f32_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7290,7 +7290,7 @@ def cutlass_minimum_f32_device(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32_device`."""
     _result = _native.cutlass_minimum_f32_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7308,7 +7308,7 @@ def cutlass_minimum_f16_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16_host`."""
     _result = _native.cutlass_minimum_f16_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7328,7 +7328,7 @@ def cutlass_minimum_f16_device(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16_device`."""
     _result = _native.cutlass_minimum_f16_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7346,7 +7346,7 @@ def cutlass_minimum_f32x4_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_host`."""
     _result = _native.cutlass_minimum_f32x4_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7366,7 +7366,7 @@ def cutlass_minimum_f32x4_device(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_device`."""
     _result = _native.cutlass_minimum_f32x4_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7384,7 +7384,7 @@ def cutlass_minimum_f32x4_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_array_scalar_host`."""
     _result = _native.cutlass_minimum_f32x4_array_scalar_host(lhs, scalar, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7410,7 +7410,7 @@ def cutlass_minimum_f32x4_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7428,7 +7428,7 @@ def cutlass_minimum_f32x4_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f32x4_scalar_array_host`."""
     _result = _native.cutlass_minimum_f32x4_scalar_array_host(scalar, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7454,7 +7454,7 @@ def cutlass_minimum_f32x4_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7472,7 +7472,7 @@ def cutlass_minimum_f16x8_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_host`."""
     _result = _native.cutlass_minimum_f16x8_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7492,7 +7492,7 @@ def cutlass_minimum_f16x8_device(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_device`."""
     _result = _native.cutlass_minimum_f16x8_device(lhs, rhs, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7510,7 +7510,7 @@ def cutlass_minimum_f16x8_scalar_array_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_scalar_array_host`."""
     _result = _native.cutlass_minimum_f16x8_scalar_array_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7536,7 +7536,7 @@ def cutlass_minimum_f16x8_scalar_array_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7554,7 +7554,7 @@ def cutlass_minimum_f16x8_array_scalar_host(
 ) -> cutlass_Status:
     """Call `cutlass_minimum_f16x8_array_scalar_host`."""
     _result = _native.cutlass_minimum_f16x8_array_scalar_host(lhs, rhs, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7580,7 +7580,7 @@ def cutlass_minimum_f16x8_array_scalar_device(
         n,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7600,7 +7600,7 @@ def cutlass_xor_add_u32_host(
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u32_host`."""
     _result = _native.cutlass_xor_add_u32_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7622,7 +7622,7 @@ def cutlass_xor_add_u32_device(
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u32_device`."""
     _result = _native.cutlass_xor_add_u32_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7642,7 +7642,7 @@ def cutlass_xor_add_u64_host(
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u64_host`."""
     _result = _native.cutlass_xor_add_u64_host(a, b, c, out, n)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7664,7 +7664,7 @@ def cutlass_xor_add_u64_device(
 ) -> cutlass_Status:
     """Call `cutlass_xor_add_u64_device`."""
     _result = _native.cutlass_xor_add_u64_device(a, b, c, out, n, stream)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7678,7 +7678,7 @@ def cutlass_gemm_f32_workspace_size(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f32_workspace_size`."""
     _result = _native.cutlass_gemm_f32_workspace_size(configuration, bytes)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7692,7 +7692,7 @@ def cutlass_gemm_f32_can_implement(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f32_can_implement`."""
     _result = _native.cutlass_gemm_f32_can_implement(configuration, arguments)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7718,7 +7718,7 @@ def cutlass_gemm_f32_run(
         workspace_bytes,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7732,7 +7732,7 @@ def cutlass_gemm_f16_workspace_size(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f16_workspace_size`."""
     _result = _native.cutlass_gemm_f16_workspace_size(configuration, bytes)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7746,7 +7746,7 @@ def cutlass_gemm_f16_can_implement(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f16_can_implement`."""
     _result = _native.cutlass_gemm_f16_can_implement(configuration, arguments)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7772,7 +7772,7 @@ def cutlass_gemm_f16_run(
         workspace_bytes,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7786,7 +7786,7 @@ def cutlass_gemm_f16_sm90_workspace_size(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f16_sm90_workspace_size`."""
     _result = _native.cutlass_gemm_f16_sm90_workspace_size(configuration, bytes)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7800,7 +7800,7 @@ def cutlass_gemm_f16_sm90_can_implement(
 ) -> cutlass_Status:
     """Call `cutlass_gemm_f16_sm90_can_implement`."""
     _result = _native.cutlass_gemm_f16_sm90_can_implement(configuration, arguments)
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7826,7 +7826,7 @@ def cutlass_gemm_f16_sm90_run(
         workspace_bytes,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7846,7 +7846,7 @@ def cutlass_gemm_planar_f16_workspace_size(
         batch_count,
         bytes,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7866,7 +7866,7 @@ def cutlass_gemm_planar_f16_can_implement(
         arguments,
         batch_count,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero
 
 
 @_library.declare(
@@ -7895,4 +7895,4 @@ def cutlass_gemm_planar_f16_run(
         workspace_bytes,
         stream,
     )
-    return cutlass_Status._known[_result]
+    return cutlass_Status(_result) if _result else cutlass_Status._zero

@@ -51,7 +51,7 @@ class Member:
 
 
 class Known(dict):  # type: ignore[type-arg]
-    """An enum's members by value. A subscript is the cheapest call that Python has."""
+    """An enum's members by value, with a nameless one for any other value."""
 
     enum: type[Enum]
 
@@ -64,6 +64,7 @@ class Enum(int):
 
     name: str | None = None
     _known: ClassVar[dict[int, Self]]
+    _zero: ClassVar[Self]  # The usual result of a call, which so needs no look-up.
     __members__: ClassVar[dict[str, Self]]
 
     def __init_subclass__(cls) -> None:
@@ -77,6 +78,7 @@ class Enum(int):
                 cls.__members__[member.name] = member
                 known.setdefault(declared.value, member)
                 setattr(cls, attribute, member)
+        cls._zero = known[0]
 
     def __new__(cls, value: int = 0) -> Self:
         return cls._known[value.__index__()]

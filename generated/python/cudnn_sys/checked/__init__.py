@@ -23,7 +23,7 @@ import sys as _sys
 import typing as _t
 
 from .. import _runtime as _rt
-from .._loader import Functions as _Functions
+from .._loader import lazy_functions as _lazy_functions
 from . import _attributes, _callbacks, _memory, _objects, _values
 from ._memory import DeviceMemory as DeviceMemory
 
@@ -32,7 +32,7 @@ if _t.TYPE_CHECKING:
 else:  # The parent package, also where it is vendored under another name.
     _raw = _sys.modules[__name__.rpartition(".")[0]]
 
-_native = _Functions(_values.unconverted(_raw._library.bind))
+_native = _lazy_functions(_values.unconverted(_raw._library.bind))
 # The commonest conversions, each spared a look-up.
 _address, _enum, _int32 = _memory.address, _values.enum, _values.int32
 _opened, _pointer = _objects.opened, _objects.pointer
