@@ -24,6 +24,8 @@ RUNS = 15
 ROOT = Path(__file__).parents[1]
 STANDINS = ROOT / "headers" / "standins"
 TARGETS = ("rust", "java", "python")
+LOAD_LIBCLANG = "from clang import cindex; cindex.conf.lib"
+RAW_PROFILE = 'format = 1\ndefines = ["CUDNN_WARN_DEPRECATED"]\nbind = ["cudnn*.h"]'
 Command = Sequence[str | Path]
 
 
@@ -74,6 +76,8 @@ def against_peers(header: Path, folder: Path) -> None:
     (folder / "cudnngen.toml").write_text(
         f"format = 1\n[[bindings]]\nheader = '{header}'\ntargets = {list(TARGETS)}\n"
     )
+    (folder / "one_line.h").write_text("int f(void);\n")
+    (folder / "raw.toml").write_text(RAW_PROFILE)
     parts = [each for each in header.parent.glob("*.h") if "_v9" not in each.name]
     clang = (f"-I{STANDINS}", "-DCUDNN_WARN_DEPRECATED")
     only_cudnn = ("--allowlist-file", ".*cudnn.*")
@@ -83,6 +87,10 @@ def against_peers(header: Path, folder: Path) -> None:
         "ctypesgen": [tool("ctypesgen"), *clang[:1], "-o", "out.py", *sorted(parts)],
         **{target: [ours, target, "--header", header] for target in TARGETS},
         "generate": [ours, "generate"],
+        # Where a run's time goes: each of these does more than the one before.
+        "imports": [sys.executable, "-c", f"import click, jinja2; {LOAD_LIBCLANG}"],
+        "one line": [ours, "rust", "--header", "one_line.h"],
+        "raw only": [ours, "rust", "--header", header, "--profile", "raw.toml"],
     }
     costs = medians(commands, folder, RUNS)
     print(f"{'':10} {'seconds':>8} {'MiB':>5} {'x bindgen':>10} {'x ctypesgen':>12}")

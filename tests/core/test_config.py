@@ -4,12 +4,13 @@ import json
 
 import pytest
 
-from tests.support import PINNED, ROOT, cudnngen
+from tests.support import PINNED, ROOT, cudnngen, require
 
 ENTRY = 'format = 1\n[[bindings]]\nheader = "lib.h"\ntargets = ["python"]\n'
 
 
 def test_this_repositorys_bindings_are_current():
+    require("g++")  # CUTLASS is read with its standard library.
     cudnngen("generate", "--check", cwd=ROOT)
 
 
