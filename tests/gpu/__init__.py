@@ -7,7 +7,8 @@ A suite is a folder here that holds:
 
 - `build.py`, whose `build(folder)` compiles its programs into the suite's folder of the
   bundle. It may use `tests.support`. `JAVA = True` adds a Java runtime to the bundle;
-  `SLOW = True` keeps the suite from being built where it cannot be run.
+  `SLOW = True` keeps the suite from being built where it cannot be run;
+  `NEEDS` lists the modules without which the host skips it.
 - `check_*.py`, `unittest` modules that run on the host. They may import `harness`,
   their suite's other modules, and the generated `cudnn_sys` and `driver_sys`.
 

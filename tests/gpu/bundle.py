@@ -29,6 +29,8 @@ def build(bundle, suites):
         for module in (HERE / suite).glob("*.py"):
             if module.name != "build.py":
                 shutil.copy(module, bundle / suite)
+        needs = getattr(recipe(suite), "NEEDS", ())
+        (bundle / suite / "needs.txt").write_text(" ".join(needs))
         recipe(suite).build(bundle / suite)
     if any(getattr(recipe(suite), "JAVA", False) for suite in suites):
         add_java_runtime(bundle)

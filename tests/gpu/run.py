@@ -4,11 +4,20 @@ import argparse
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 BUNDLE = Path(__file__).resolve().parent
 PATHS = [str(BUNDLE / name) for name in ("", "cudnn", "driver")]
 sys.path[:0] = PATHS
+
+
+def can_run(suite):
+    needs = (BUNDLE / suite / "needs.txt").read_text().split()
+    missing = [module for module in needs if not find_spec(module)]
+    if missing:
+        print(f"{suite} is skipped: {', '.join(missing)} is not installed", flush=True)
+    return not missing
 
 
 def main():
@@ -32,9 +41,10 @@ def main():
     failed = [
         suite
         for suite in options.suites or built
-        if subprocess.run(command, cwd=BUNDLE / suite, env=environment).returncode
+        if can_run(suite)
+        and subprocess.run(command, cwd=BUNDLE / suite, env=environment).returncode
     ]
-    print(f"failed: {', '.join(failed)}" if failed else "all suites passed")
+    print(f"failed: {', '.join(failed)}" if failed else "no suite failed")
     return bool(failed)
 
 

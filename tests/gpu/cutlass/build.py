@@ -8,6 +8,7 @@ from tests.gpu.programs import PROJECTS
 from tests.support import ROOT, cudnngen, java, run, rust
 
 JAVA = SLOW = True
+NEEDS = ["numpy"]
 HERE = Path(__file__).parent
 EXAMPLES = ROOT / "examples" / "cutlass"
 DEFAULT = ("--cutlass", "4.2.0", "--no-docs")
