@@ -232,6 +232,10 @@ def test_only_a_whole_setter_rewrites(roles_of, function, parameter, rewritten):
 
 
 def test_no_attribute_is_given_two_kinds(roles_of, release):
-    holdings = roles_of(release)[1].attributes.kinds.holdings
+    api, roles = roles_of(release)
+    if api.version < (8,):  # The graph API came with 8.0.
+        assert roles.attributes is None
+        return
+    holdings = roles.attributes.kinds.holdings
     names = [name for each in holdings for name in each.names]
     assert len(set(names)) == len(names) > 80
