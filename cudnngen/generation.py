@@ -63,7 +63,7 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     uses = dependencies(job.uses, job.target, job.output, api, planned)
     bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
     project = with_shim(targets.render(job.target, bindings), job, loaded)
-    left_out = {each.name for each in project.skipped[len(api.skipped) :]}
+    left_out = project.left_out(api)
     manifest = Manifest(
         target=job.target,
         name=api.name,

@@ -18,6 +18,7 @@ BinaryOperator: TypeAlias = Literal[
     "+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^",
     "<", "<=", ">", ">=", "==", "!=", "&&", "||",
 ]  # fmt: skip
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 @dataclass(frozen=True)

@@ -52,9 +52,10 @@ class Output:
     def check_writable(self, changes: Changes) -> None:
         earlier = self.earlier()
         listed = {FILE_NAME, *(earlier.files if earlier else ())}
+        root = self.folder.resolve()
         for path in changes:
             name = path.relative_to(self.folder).as_posix()
-            if not is_inside(name) or path.resolve() != self.folder.resolve() / name:
+            if not is_inside(name) or path.resolve() != root / name:
                 raise InputError(
                     f"{path} is reached through a link, so it is left alone"
                 )

@@ -9,16 +9,15 @@ from cudnngen import ir
 from cudnngen.ir.expressions import BinaryOperator, UnaryOperator
 from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.items import Unsupported
-from cudnngen.parse.values import SIZEOF, descendants
+from cudnngen.parse.values import CAST, SIZEOF, WRAPPERS, descendants
 
 NOT_INTEGER = "it is not an integer expression of its arguments"
 MAX_DEPTH = 50
 
 
 class ExpressionReader:
-    def __init__(self, arguments: Mapping[str, str], platform: ir.Platform) -> None:
+    def __init__(self, arguments: Mapping[str, str]) -> None:
         self.arguments = arguments  # The macro's names, by those in the probe.
-        self.platform = platform
 
     def type(self, cursor: Cursor) -> ir.Primitive:
         type_ = cursor.type.get_canonical()
@@ -46,9 +45,9 @@ class ExpressionReader:
         if kind == SIZEOF:
             raise Unsupported("its result depends on the type of an argument")
         inner = libclang.children(cursor)
-        if kind == CursorKind.CSTYLE_CAST_EXPR.value:
+        if kind == CAST:
             return converted(self.read(inner[-1], depth), type_)
-        if kind in TRANSPARENT and len(inner) == 1:
+        if kind in WRAPPERS and len(inner) == 1:
             return converted(self.read(inner[0], depth), type_)
         if kind not in OPERATORS:
             raise Unsupported(NOT_INTEGER)
@@ -62,7 +61,6 @@ class ExpressionReader:
         )
 
 
-TRANSPARENT = (CursorKind.PAREN_EXPR.value, CursorKind.UNEXPOSED_EXPR.value)
 OPERATORS = (
     CursorKind.UNARY_OPERATOR.value,
     CursorKind.BINARY_OPERATOR.value,

@@ -132,7 +132,7 @@ class MacroReader:
         names = [checked_name(name) for name in macro.parameters or ()]
         platform = self.reader.platform
         by_probe_name = dict(zip(argument_names(macro), names, strict=True))
-        body = ExpressionReader(by_probe_name, platform).read(expression)
+        body = ExpressionReader(by_probe_name).read(expression)
         types = dict.fromkeys(names, declared)
         for name in names:
             used_as = {type_ for each, type_ in uses(body) if each == name}

@@ -23,8 +23,6 @@ def preload(targets: Iterable[str]) -> None:
     """Import what these will need, which takes about as long as a parse does."""
     for target in targets:
         import_module(f"{__name__}.{target}")
-        if target in LANGUAGES:
-            import_module(f"{__name__}.{target}.checked")
 
 
 def render(target: str, bindings: Bindings) -> Project:

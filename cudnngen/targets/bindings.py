@@ -49,3 +49,7 @@ class Project:
     files: Mapping[str, str]  # By relative path, with forward slashes.
     skipped: tuple[Skipped, ...]  # The API's own, and what this language adds.
     notes: tuple[str, ...] = ()  # Worth telling the user, but no finding.
+
+    def left_out(self, api: Api) -> dict[str, str]:
+        """What this language skipped beyond the API's own, with the reasons."""
+        return {each.name: each.reason for each in self.skipped[len(api.skipped) :]}

@@ -97,7 +97,7 @@ def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject
     project = targets.render(manifest.target, bindings)
     if manifest.target == "java" and not any("/loader/" in f for f in manifest.files):
         raise InputError(f"{root} is an --upstream preset, which verify cannot build")
-    reasons = {each.name: each.reason for each in project.skipped[len(api.skipped) :]}
+    reasons = project.left_out(api)
     bindings = replace(bindings, api=api.without(reasons))
     if digest(api, "doc") == manifest.ir_hash:
         check_uses(root, manifest, bindings)

@@ -63,11 +63,6 @@ def templates() -> Templates:
     )
 
 
-def c_header(lowered: Lowered) -> str:
-    api = ir.Api(name="", library="", declarations=lowered.declarations)
-    return templates().render(C_HEADER, api=api)
-
-
 def shim_files(
     lowered: Lowered, header: Header, kernels: Kernels, origin: Origin
 ) -> dict[str, str]:

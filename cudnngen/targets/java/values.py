@@ -19,9 +19,9 @@ from cudnngen.ir import (
     Type,
     Unary,
 )
+from cudnngen.ir.expressions import COMPARISONS
 
 BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 WIDEST = Platform()  # Java has one type for C's `long` on every platform.
 
 

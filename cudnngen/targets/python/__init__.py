@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
+from cudnngen.targets.python.checked import with_checked_layer
 from cudnngen.targets.python.limits import supported
 from cudnngen.targets.python.module import Module
 from cudnngen.targets.python.names import package_name
@@ -38,8 +39,4 @@ def render(bindings: Bindings) -> Project:
     }
     files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
     project = with_cpp_support(Project(files, bindings.api.skipped), bindings, package)
-    if "roles" not in bindings.profile.source.values:
-        return project
-    from cudnngen.targets.python.checked import with_checked_layer
-
     return with_checked_layer(project, bindings, package)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import assert_never
 
 from cudnngen import ir
+from cudnngen.ir.expressions import COMPARISONS
 from cudnngen.targets.python.types import CTYPES
 
 CALLS = {"/": "_rt.divide", "%": "_rt.remainder"}
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 def python_expression(expression: ir.Expression, names: Mapping[str, str]) -> str:

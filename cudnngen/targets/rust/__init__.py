@@ -2,14 +2,10 @@
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.rust import crate
+from cudnngen.targets.rust.checked import with_checked_layer
 
 __all__ = ["render"]
 
 
 def render(bindings: Bindings) -> Project:
-    project = crate.render(bindings)
-    if "roles" not in bindings.profile.source.values:
-        return project
-    from cudnngen.targets.rust.checked import with_checked_layer
-
-    return with_checked_layer(project, bindings)
+    return with_checked_layer(crate.render(bindings), bindings)

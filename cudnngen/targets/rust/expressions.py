@@ -14,13 +14,13 @@ from cudnngen.ir import (
     Primitive,
     Unary,
 )
+from cudnngen.ir.expressions import COMPARISONS
 from cudnngen.targets.rust import values
 from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.types import rust_type
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem"}
 SHIFTS = {"<<": "shl", ">>": "shr"}
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 class Code(NamedTuple):

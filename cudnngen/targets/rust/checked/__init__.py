@@ -16,7 +16,7 @@ SUPPORT_MODULES = ("call", "callback", "error", "object", "values")
 
 
 def with_checked_layer(project: Project, bindings: Bindings) -> Project:
-    left_out = {each.name for each in project.skipped[len(bindings.api.skipped) :]}
+    left_out = project.left_out(bindings.api)
     api = bindings.api.excluding(left_out) if left_out else bindings.api
     roles = find_roles(api, bindings.profile)
     if roles is None:
