@@ -4,9 +4,32 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from cudnngen.errors import InputError
+
+Decoded = TypeVar("Decoded")
+
+
+class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A table whose keys are this class's fields."""
+
+
+class Texts(tuple[str, ...]):
+    """A list of strings. One string may be written without the brackets."""
+
+
+def decode(data: object, kind: type[Decoded], place: str) -> Decoded:
+    def custom(wanted: type, value: object) -> object:
+        listed = [value] if isinstance(value, str) else value
+        return wanted(msgspec.convert(listed, list[str]))
+
+    try:
+        return msgspec.convert(data, kind, dec_hook=custom)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: {error}") from error
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from cudnngen.cli import options
+from cudnngen.recordings import recording
 from cudnngen.sources import Source, load
 from cudnngen.targets import Bindings
-from cudnngen.traces import recording
 
 
 @click.command(context_settings={"allow_interspersed_args": False})

@@ -8,11 +8,11 @@ import click
 from cudnngen.cli import options
 from cudnngen.diff import load_side
 from cudnngen.errors import InputError, note
-from cudnngen.traces import advice
-from cudnngen.traces.reading import read_calls
-from cudnngen.traces.report import advised, sections
-from cudnngen.traces.summary import Summary
-from cudnngen.traces.timeline import timeline
+from cudnngen.recordings import advice
+from cudnngen.recordings.reading import read_calls
+from cudnngen.recordings.report import advised, sections
+from cudnngen.recordings.summary import Summary
+from cudnngen.recordings.timeline import timeline
 
 
 @click.command()

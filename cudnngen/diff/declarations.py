@@ -25,8 +25,8 @@ from cudnngen.diff.pairing import is_made_up, is_tag
 from cudnngen.diff.replacements import Adviser
 from cudnngen.diff.rules import Rules
 from cudnngen.diff.signatures import function_details, macro_details
-from cudnngen.diff.types import Types
-from cudnngen.diff.values import Member, Value, value_details
+from cudnngen.diff.type_changes import Types
+from cudnngen.diff.value_changes import Member, Value, value_details
 
 Item: TypeAlias = ir.Declaration | Member
 

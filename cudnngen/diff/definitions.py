@@ -16,7 +16,7 @@ from cudnngen.diff.changes import (
     changed,
 )
 from cudnngen.diff.pairing import Definition, members
-from cudnngen.diff.types import Gap, Types, written
+from cudnngen.diff.type_changes import Gap, Types, written
 
 # C and Python fill a struct by position; Rust and Java name each field.
 REORDERED = Effect("breaking", ("c", "python"), binary=True)

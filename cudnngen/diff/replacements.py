@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from cudnngen import ir
 from cudnngen.diff.rules import Advice, Rules
-from cudnngen.diff.values import Member
+from cudnngen.diff.value_changes import Member
 
 REVISED = re.compile(r"(.+?)(?:_v(\d+))?")
 WORD = re.compile(r"\w+")

@@ -12,7 +12,7 @@ from cudnngen.diff.changes import (
     Effect,
     became,
 )
-from cudnngen.diff.types import Types, written
+from cudnngen.diff.type_changes import Types, written
 
 RENAMED = Effect("warning", ("python",))
 

@@ -8,8 +8,8 @@ from clang.cindex import Cursor, CursorKind, TypeKind
 from cudnngen import ir
 from cudnngen.ir.expressions import BinaryOperator, UnaryOperator
 from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.evaluation import CAST, SIZEOF, WRAPPERS, descendants
 from cudnngen.parse.items import Unsupported
-from cudnngen.parse.values import CAST, SIZEOF, WRAPPERS, descendants
 
 NOT_INTEGER = "it is not an integer expression of its arguments"
 MAX_DEPTH = 50

@@ -7,7 +7,7 @@ from clang.cindex import Cursor, CursorKind, LinkageKind
 
 from cudnngen import ir
 from cudnngen.errors import InputError
-from cudnngen.parse import compiler, libclang, values
+from cudnngen.parse import compiler, evaluation, libclang
 from cudnngen.parse.files import Files
 from cudnngen.parse.items import Describer, Unsupported, checked_name, with_next
 from cudnngen.parse.macros import MacroReader, read_constant
@@ -111,7 +111,7 @@ def read_function(reader: Reader, cursor: Cursor) -> None:
 
 
 def read_variable(reader: Reader, cursor: Cursor) -> None:
-    expression = values.initializer(cursor)
+    expression = evaluation.initializer(cursor)
     if expression is None or not cursor.type.get_canonical().is_const_qualified():
         raise Unsupported("it is a variable")
     item = reader.describer.item(cursor, reader.following.get(key(cursor)))

@@ -3,7 +3,7 @@
 from clang.cindex import Cursor, CursorKind, TypeKind
 
 from cudnngen import ir
-from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse import clang_types, evaluation, libclang
 from cudnngen.parse.expressions import (
     NOT_INTEGER,
     ExpressionReader,
@@ -24,20 +24,20 @@ WIDER: dict[ir.Type, ir.Type] = {
 def read_constant(
     reader: Reader, name: str, expression: Cursor, item: ItemFields
 ) -> ir.Constant:
-    if (string := values.string_value(expression)) is not None:
-        return ir.Constant(name=name, type=values.STRING, value=string, **item)
+    if (string := evaluation.string_value(expression)) is not None:
+        return ir.Constant(name=name, type=evaluation.STRING, value=string, **item)
     value: int | float | None
-    if values.is_pointer(expression):
-        value = values.address_value(expression, reader.platform)
+    if evaluation.is_pointer(expression):
+        value = evaluation.address_value(expression, reader.platform)
     else:
         value = libclang.evaluate(expression)
     if value is None:
         raise Unsupported("its value is not a constant")
     type_ = ir.with_const(reader.value(expression.type, f"{name}_type", None), False)
     is_int = type_ == ir.INT
-    if is_int and (enum := values.enum_of(expression)) is not None:
+    if is_int and (enum := evaluation.enum_of(expression)) is not None:
         type_ = reader.tagged.type(enum, name)
-    elif libclang.kind_of(values.unwrapped(expression)) == values.SIZEOF:
+    elif libclang.kind_of(evaluation.unwrapped(expression)) == evaluation.SIZEOF:
         type_ = ir.Primitive("size_t")
     elif type_ in WIDER and needs_64_bits(expression, type_, int(value)):
         type_ = WIDER[type_]
@@ -56,14 +56,14 @@ def needs_64_bits(expression: Cursor, type_: ir.Type, value: int) -> bool:
         return False
     literals = (
         libclang.evaluate(each) or 0
-        for each in values.descendants(expression)
+        for each in evaluation.descendants(expression)
         if libclang.kind_of(each) == CursorKind.INTEGER_LITERAL.value
     )
     return value < 2**64 - 2**31 or max(literals, default=0) >= 2**32
 
 
 def function_named(expression: Cursor) -> str | None:
-    core = values.unwrapped(expression)
+    core = evaluation.unwrapped(expression)
     is_name = libclang.kind_of(core) == CursorKind.DECL_REF_EXPR.value
     is_function = is_name and core.referenced.kind == CursorKind.FUNCTION_DECL
     return core.spelling if is_function else None

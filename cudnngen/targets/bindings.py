@@ -6,7 +6,7 @@ from functools import cached_property
 
 from cudnngen.ir import Api, Skipped, TypeDeclaration
 from cudnngen.profiles import Profile
-from cudnngen.targets.library import Library
+from cudnngen.targets.shared_library import Library
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from cudnngen.errors import InputError
 from cudnngen.verify import shim, tools
 from cudnngen.verify.compiler import Compiler
 from cudnngen.verify.coverage import DROPPED, Coverage
+from cudnngen.verify.echo_library import build_library, stubs_for
 from cudnngen.verify.exports import check_exports, export_steps
 from cudnngen.verify.gpu import Computation
 from cudnngen.verify.languages import language_for
-from cudnngen.verify.library import build_library, stubs_for
 from cudnngen.verify.oracle import Oracle
 from cudnngen.verify.plan import Plan
 from cudnngen.verify.report import Report

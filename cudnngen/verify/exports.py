@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cudnngen.targets import Bindings
+from cudnngen.verify.echo_library import version_number
 from cudnngen.verify.languages import Language
-from cudnngen.verify.library import version_number
 from cudnngen.verify.report import Report
 from cudnngen.verify.steps import LOAD, Driver, Step, ask
 

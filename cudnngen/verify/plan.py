@@ -7,8 +7,8 @@ from functools import partial
 from typing import TypeVar
 
 from cudnngen import ir
+from cudnngen.verify.echo_library import Stub
 from cudnngen.verify.languages import Language
-from cudnngen.verify.library import Stub
 from cudnngen.verify.oracle import Oracle, Trial, field_paths
 from cudnngen.verify.samples import Samples, meaning, rounds
 from cudnngen.verify.shapes import UNKNOWN, Member, Shape, agree, reachable, read_shape

@@ -3,7 +3,7 @@
 from clang.cindex import Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
-from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse import clang_types, evaluation, libclang
 
 RECORDS = (
     CursorKind.STRUCT_DECL.value,
@@ -20,7 +20,7 @@ def of_kind(cursor: Cursor, kind: CursorKind) -> list[Cursor]:
 def operands(cursor: Cursor) -> list[Cursor]:
     """The expressions among its children, without the types that it names."""
     inner = libclang.children(cursor)
-    return [each for each in inner if libclang.kind_of(each) in values.EXPRESSIONS]
+    return [each for each in inner if libclang.kind_of(each) in evaluation.EXPRESSIONS]
 
 
 def initializer(declaration: Cursor) -> Cursor | None:

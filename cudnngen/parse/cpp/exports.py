@@ -11,7 +11,7 @@ from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.kernels import Entry
 from cudnngen.parse.cpp.lowered import Export, Functor, Gemm, GemmType
-from cudnngen.parse.cpp.types import Types
+from cudnngen.parse.cpp.type_lowering import Types
 from cudnngen.parse.cpp.unit import OBJECT, Line
 from cudnngen.parse.items import Unsupported
 from cudnngen.parse.reader import parameter_names

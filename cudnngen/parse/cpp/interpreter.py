@@ -15,7 +15,7 @@ from typing import Any
 from clang.cindex import Cursor, CursorKind, StorageClass, TypeKind
 from clang.cindex import Type as ClangType
 
-from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse import clang_types, evaluation, libclang
 from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.classes import operands
 from cudnngen.parse.cpp.unit import Questions
@@ -185,7 +185,7 @@ class Interpreter:
         self.steps += 1
         if self.steps > MAX_STEPS:
             raise Unsupported("it takes too long to follow")
-        if libclang.kind_of(node) not in values.EXPRESSIONS:
+        if libclang.kind_of(node) not in evaluation.EXPRESSIONS:
             raise Unsupported("it uses a statement that cannot be followed")
         if (value := constant(node, frame)) is not None:
             return Cell(value)
@@ -221,7 +221,7 @@ class Interpreter:
 
     def holder(self, member: Cursor, frame: Frame) -> Cell:
         inner = operands(member)
-        if inner and values.is_pointer(inner[0]) and not is_this(inner[0]):
+        if inner and evaluation.is_pointer(inner[0]) and not is_this(inner[0]):
             raise Unsupported("it follows a pointer")
         return self.expression(inner[0], frame) if inner else frame.this
 
@@ -306,7 +306,7 @@ def constant(node: Cursor, frame: Frame) -> int | float | bytes | None:
         return None
     number = libclang.evaluate(node) if is_scalar(node.type) else None
     if number is None:
-        return values.string_value(node)
+        return evaluation.string_value(node)
     return None if uses_state(node, frame) else number
 
 
@@ -336,7 +336,7 @@ def refuse_unseen_code(constructor: Cursor) -> None:
 
 
 def is_this(node: Cursor) -> bool:
-    return bool(values.unwrapped(node).kind == CursorKind.CXX_THIS_EXPR)
+    return bool(evaluation.unwrapped(node).kind == CursorKind.CXX_THIS_EXPR)
 
 
 def is_field(cursor: Cursor | None) -> bool:
@@ -359,7 +359,7 @@ def initializers(constructor: Cursor) -> dict[int, Cursor]:
     for each in libclang.children(constructor):
         if each.kind == CursorKind.MEMBER_REF:
             member = each.referenced
-        elif libclang.kind_of(each) in values.EXPRESSIONS:
+        elif libclang.kind_of(each) in evaluation.EXPRESSIONS:
             if member is not None:
                 written[key(member)], member = each, None
             elif classes.is_record(each.type):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
-from cudnngen.parse import clang_types, libclang, values
+from cudnngen.parse import clang_types, evaluation, libclang
 from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.unit import OBJECT, Questions
@@ -147,7 +147,7 @@ def named_by_accessors(
         target = f"{OBJECT}<{classes.spelled(record.type)}>"
         address = questions.expression(f"&{target}.{method.spelling}()")
         if address is not None:
-            call = values.unwrapped(classes.operands(address)[0])
+            call = evaluation.unwrapped(classes.operands(address)[0])
             try:
                 cell = Interpreter(questions).call(call.referenced, [], Frame(whole))
             except Unsupported:

@@ -10,7 +10,7 @@ from cudnngen.parse.cpp import exports
 from cudnngen.parse.cpp.kernels import Kernels
 from cudnngen.parse.cpp.lowered import GemmType, Lowered
 from cudnngen.parse.cpp.scopes import read_scope
-from cudnngen.parse.cpp.types import Types
+from cudnngen.parse.cpp.type_lowering import Types
 from cudnngen.parse.cpp.unit import Line, Questions, files_read, settle
 from cudnngen.parse.files import Files
 from cudnngen.parse.items import Describer

@@ -17,7 +17,7 @@ from cudnngen.parse.items import Unsupported, checked_name
 from cudnngen.parse.layout import Rule, Slot, find_rule, round_up
 
 if TYPE_CHECKING:
-    from cudnngen.parse.cpp.types import Types
+    from cudnngen.parse.cpp.type_lowering import Types
 
 BYTE = ir.Primitive("unsigned char")
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 from clang.cindex import Cursor, Index, TranslationUnit, TranslationUnitLoadError
 
 from cudnngen.errors import InputError
-from cudnngen.parse import compiler, libclang, values
+from cudnngen.parse import compiler, evaluation, libclang
 from cudnngen.parse.cpp.kernels import Entry
 from cudnngen.parse.cpp.lowered import MissingInclude
 from cudnngen.parse.cpp.toolchain import system_folders
@@ -123,7 +123,7 @@ def settle(
         top = libclang.children(unit.cursor)
         probes = {each.spelling: each for each in top[len(top) - 2 * len(asked) :]}
         questions.answers = {
-            text: None if n in failed else values.initializer(probes[f"{PROBE}{n}"])
+            text: None if n in failed else evaluation.initializer(probes[f"{PROBE}{n}"])
             for n, text in enumerate(asked)
         }
         result = read(unit, top, questions)

@@ -21,15 +21,15 @@ from cudnngen.ir import (
     Typedef,
 )
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import is_class
-from cudnngen.targets.java.names import Names
-from cudnngen.targets.java.values import (
+from cudnngen.targets.java.literals import (
     MacroBody,
     as_number,
     java_primitive,
     number_literal,
     string_constant,
 )
+from cudnngen.targets.java.lowering import is_class
+from cudnngen.targets.java.names import Names
 
 
 @dataclass(frozen=True)

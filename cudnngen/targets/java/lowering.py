@@ -27,9 +27,9 @@ from cudnngen.ir import (
     with_const,
 )
 from cudnngen.targets.bindings import Bindings
+from cudnngen.targets.java.literals import java_primitive
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import Rule
-from cudnngen.targets.java.values import java_primitive
 
 # Outside a function's parameters, every pointer to a pointer is a PointerPointer.
 POINTERS = Typedef(name="pointer_array", type=Pointer(Pointer(VOID)))

@@ -10,10 +10,10 @@ from cudnngen.ir.c_syntax import declare, original_spelling
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.constants import Constants
 from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.literals import java_primitive
 from cudnngen.targets.java.lowering import function_of, pointer_class
 from cudnngen.targets.java.names import Names
 from cudnngen.targets.java.rules import DEPRECATED, Rule
-from cudnngen.targets.java.values import java_primitive
 from cudnngen.templating import Templates
 from cudnngen.tomlfile import Table
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from cudnngen.ir import Doc, Item
+from cudnngen.targets.layout import wrap
 from cudnngen.targets.python.syntax import WIDTH
-from cudnngen.targets.text import wrap
 
 QUOTES = '"""'
 

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from cudnngen import ir
 from cudnngen.ir.expressions import COMPARISONS
-from cudnngen.targets.python.types import CTYPES
+from cudnngen.targets.python.ctypes_spelling import CTYPES
 
 CALLS = {"/": "_rt.divide", "%": "_rt.remainder"}
 

@@ -6,11 +6,11 @@ from types import SimpleNamespace as View
 from cudnngen import ir
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.python import names as naming
+from cudnngen.targets.python.ctypes_spelling import ADDRESS, CTYPES, Types
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.expressions import python_expression
 from cudnngen.targets.python.shim import defaults, host_array
 from cudnngen.targets.python.syntax import literal, string_literal, unformatted
-from cudnngen.targets.python.types import ADDRESS, CTYPES, Types
 
 SUPPORT = {
     "load": "_library.load",

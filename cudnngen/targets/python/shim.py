@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from cudnngen import ir
 from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.python.ctypes_spelling import ADDRESS, Types
 from cudnngen.targets.python.syntax import literal
-from cudnngen.targets.python.types import ADDRESS, Types
 from cudnngen.templating import Templates
 
 

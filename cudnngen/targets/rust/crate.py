@@ -6,7 +6,14 @@ from functools import cache, partial
 
 from cudnngen.ir import Api, Enum, Function, Named, Opaque, Record
 from cudnngen.targets.bindings import Bindings, Project
-from cudnngen.targets.rust import formatting, records, rustdoc, shim, types, values
+from cudnngen.targets.rust import (
+    const_expressions,
+    formatting,
+    records,
+    rustdoc,
+    shim,
+    type_spelling,
+)
 from cudnngen.targets.rust.expressions import macro_body
 from cudnngen.targets.rust.names import Names, crate_name, package_name
 from cudnngen.templating import Templates
@@ -32,7 +39,7 @@ LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
 
 
 def render(bindings: Bindings) -> Project:
-    api = bindings.api.without(values.inexpressible(bindings.api))
+    api = bindings.api.without(const_expressions.inexpressible(bindings.api))
     names = Names(api)
     templates = templates_for(names)
     own_types = [each for each in api.types if not bindings.provider(each)]
@@ -67,13 +74,13 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
     templates = Templates(
         folder,
         name=lambda item: names.item(item.name),
-        type=partial(types.rust_type, names),
-        parameters=partial(types.parameter_list, names),
-        arrow=partial(types.arrow, names),
+        type=partial(type_spelling.rust_type, names),
+        parameters=partial(type_spelling.parameter_list, names),
+        arrow=partial(type_spelling.arrow, names),
         attributes=cache(partial(rustdoc.attributes, names)),
-        constant=partial(values.constant, names),
-        integer=partial(values.integer, names),
-        enum_value=partial(values.enum_value, names),
+        constant=partial(const_expressions.constant, names),
+        integer=partial(const_expressions.integer, names),
+        enum_value=partial(const_expressions.enum_value, names),
         body=partial(macro_body, names),
         defaults=partial(shim.defaults, names),
         representation=records.representation,

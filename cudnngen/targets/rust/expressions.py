@@ -15,9 +15,9 @@ from cudnngen.ir import (
     Unary,
 )
 from cudnngen.ir.expressions import COMPARISONS
-from cudnngen.targets.rust import values
+from cudnngen.targets.rust import const_expressions
 from cudnngen.targets.rust.names import Names
-from cudnngen.targets.rust.types import rust_type
+from cudnngen.targets.rust.type_spelling import rust_type
 
 ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem"}
 SHIFTS = {"<<": "shl", ">>": "shr"}
@@ -94,9 +94,14 @@ class Translator:
         """A literal with a suffix, as Rust calls no method on one of unknown type."""
         platform = self.names.api.platform
         if node.type.name == "bool":
-            return Code(values.integer(self.names, node.value, node.type), atomic=True)
+            return Code(
+                const_expressions.integer(self.names, node.value, node.type),
+                atomic=True,
+            )
         value = platform.wrap(node.value, node.type)
-        literal = Code(f"{value}_{values.fixed_width(platform, node.type)}", value >= 0)
+        literal = Code(
+            f"{value}_{const_expressions.fixed_width(platform, node.type)}", value >= 0
+        )
         varies = node.type.name in ("char", "long", "unsigned long")
         return self.cast(literal, node.type) if varies else literal
 

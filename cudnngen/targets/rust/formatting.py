@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cudnngen.ir import FunctionType
 from cudnngen.targets.rust.names import Names
-from cudnngen.targets.rust.types import arrow, parameter_list, rust_type
+from cudnngen.targets.rust.type_spelling import arrow, parameter_list, rust_type
 
 WIDTH = 100
 INDENT = "    "

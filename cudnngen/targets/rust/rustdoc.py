@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from cudnngen.ir import Doc, Item, Paragraph, ReturnDoc, TypeDeclaration
+from cudnngen.targets.rust.const_expressions import string
 from cudnngen.targets.rust.names import Names
-from cudnngen.targets.rust.values import string
 
 LINE = re.compile(r"\S.{0,87}(?= |$)|\S+")  # Several times faster than textwrap.
 URL = r"https?://[\w.~:/?#@!$&*+,;=%-]*[\w/]"

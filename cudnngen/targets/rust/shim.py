@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from cudnngen import ir
-from cudnngen.targets.rust import values
+from cudnngen.targets.rust import const_expressions
 from cudnngen.targets.rust.names import Names
 from cudnngen.templating import Templates
 
@@ -21,7 +21,7 @@ def defaults(names: Names, record: ir.Record) -> Iterator[tuple[str, str]]:
                 place += f"[{step}]"
         type_, _ = api.place_of(record, default.path)
         constant = ir.Constant(name="", type=type_, value=default.value)
-        _, value = values.constant(names, constant)
+        _, value = const_expressions.constant(names, constant)
         yield place, f"{value}.as_ptr()" if isinstance(default.value, bytes) else value
 
 

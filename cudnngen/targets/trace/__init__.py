@@ -7,7 +7,7 @@ from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.trace.knowledge import Knowledge
-from cudnngen.targets.trace.types import Types
+from cudnngen.targets.trace.type_table import Types
 from cudnngen.targets.trace.wrappers import Wrapper
 from cudnngen.templating import Templates
 

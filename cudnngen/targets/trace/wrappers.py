@@ -9,7 +9,7 @@ from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.naming import escape_names
 from cudnngen.targets.trace.hooks import Descriptor
 from cudnngen.targets.trace.knowledge import Knowledge
-from cudnngen.targets.trace.types import Types
+from cudnngen.targets.trace.type_table import Types
 
 LOCALS = ("trace", "trace_function", "trace_real", "trace_result", "trace_is_double")
 DIRECTIONS = {"in": "TRACE_IN", "out": "TRACE_OUT", "in,out": "TRACE_IN_OUT"}

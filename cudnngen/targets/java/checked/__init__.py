@@ -10,7 +10,7 @@ from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.checked.handles import handle_view
 from cudnngen.targets.java.checked.methods import listed, method_view, query_view
 from cudnngen.targets.java.checked.scope import SUPPORT, Scope, Unsupported
-from cudnngen.targets.java.checked.values import enum_view, record_view
+from cudnngen.targets.java.checked.value_classes import enum_view, record_view
 from cudnngen.targets.java.javadoc import Javadoc, escape
 from cudnngen.targets.java.names import Names
 from cudnngen.targets.java.project import link

@@ -6,7 +6,7 @@ from types import SimpleNamespace as View
 from cudnngen import ir
 from cudnngen.roles import Attributes, HandleType, Tag
 from cudnngen.targets.java.checked.scope import Scope, Unsupported
-from cudnngen.targets.java.checked.values import constants_of, heading
+from cudnngen.targets.java.checked.value_classes import constants_of, heading
 from cudnngen.targets.naming import escape_names
 
 THREADS = {

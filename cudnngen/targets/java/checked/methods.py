@@ -7,7 +7,7 @@ from types import SimpleNamespace as View
 from cudnngen import ir, roles
 from cudnngen.roles import Call, Query
 from cudnngen.targets.java.checked.scope import Scope, query_name
-from cudnngen.targets.java.checked.values import field_view
+from cudnngen.targets.java.checked.value_classes import field_view
 from cudnngen.targets.java.checked.wrapper import Wrapper, numbers
 from cudnngen.targets.java.javadoc import escape
 from cudnngen.targets.naming import escape_names

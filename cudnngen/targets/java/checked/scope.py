@@ -9,6 +9,7 @@ from cudnngen.roles import Argument, Kinds, Name, Query, Roles
 from cudnngen.roles.names import Namer, distinct
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.literals import as_number, java_primitive
 from cudnngen.targets.java.lowering import pointer_class
 from cudnngen.targets.java.names import Names
 from cudnngen.targets.java.reserved import (
@@ -17,7 +18,6 @@ from cudnngen.targets.java.reserved import (
     OBJECT_METHODS,
     words,
 )
-from cudnngen.targets.java.values import as_number, java_primitive
 from cudnngen.targets.naming import escape_names
 
 SUPPORT = words("""

@@ -5,7 +5,7 @@ from typing import NamedTuple, assert_never
 from cudnngen import ir, roles
 from cudnngen.roles import Argument, Call, Length
 from cudnngen.targets.java.checked.scope import Plain, Scope, Unsupported, query_name
-from cudnngen.targets.java.values import BITS
+from cudnngen.targets.java.literals import BITS
 
 # The Parser writes no overload that has one of these beside an array of handles.
 NOT_WITH_OBJECTS = (

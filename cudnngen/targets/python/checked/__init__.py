@@ -6,11 +6,11 @@ from types import SimpleNamespace as View
 from cudnngen.ir import Function
 from cudnngen.roles import Callback, find_roles
 from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.layout import wrap
 from cudnngen.targets.python import syntax
 from cudnngen.targets.python.checked.classes import class_views
 from cudnngen.targets.python.checked.functions import function_view, query_view
 from cudnngen.targets.python.checked.scope import Scope, error_name
-from cudnngen.targets.text import wrap
 from cudnngen.templating import Templates
 
 

@@ -5,8 +5,8 @@ from cudnngen.roles import Call, Name, Query, Roles
 from cudnngen.roles.names import Namer
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.naming import escape_names
+from cudnngen.targets.python.ctypes_spelling import Types
 from cudnngen.targets.python.names import KEYWORDS, module_names
-from cudnngen.targets.python.types import Types
 
 # The builtins that generated code uses, and what a named tuple already has.
 BUILTINS = {"bool", "dict", "float", "int", "len", "list", "map", "max", "min", "str"}

@@ -6,7 +6,7 @@ from cudnngen import ir
 from cudnngen.roles import Argument, Borrowed, Name, Object, Query, Roles
 from cudnngen.targets.rust import rustdoc
 from cudnngen.targets.rust.names import Names, identifiers
-from cudnngen.targets.rust.types import rust_type
+from cudnngen.targets.rust.type_spelling import rust_type
 
 # The types that generated code uses, or imports with `std::ffi::*`.
 TYPES = frozenset({

@@ -14,7 +14,7 @@ from cudnngen.diff.changes import (
     Detail,
     became,
 )
-from cudnngen.diff.types import EFFECTS, Gap, Types, integer_width, written
+from cudnngen.diff.type_changes import EFFECTS, Gap, Types, integer_width, written
 
 COUNT = re.compile(r"(.*_)?COUNTS?", re.IGNORECASE)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from cudnngen.errors import InputError
-from cudnngen.traces.reading import Call, is_trace
-from cudnngen.traces.summary import traffic
+from cudnngen.recordings.reading import Call, is_trace
+from cudnngen.recordings.summary import traffic
 
 DETAILS = ("arguments", "status", "result", "reason", "operations", "accesses")
 

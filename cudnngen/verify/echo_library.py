@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from cudnngen.targets.library import Library
+from cudnngen.targets.shared_library import Library
 from cudnngen.templating import Templates
 from cudnngen.verify.oracle import Oracle
 from cudnngen.verify.samples import Samples

@@ -5,8 +5,8 @@ from types import SimpleNamespace as View
 from cudnngen import ir
 from cudnngen.roles.names import distinct
 from cudnngen.targets.java.checked.scope import Scope
+from cudnngen.targets.java.literals import number_literal
 from cudnngen.targets.java.reserved import JAVA_KEYWORDS
-from cudnngen.targets.java.values import number_literal
 from cudnngen.targets.naming import escape_names
 
 RESERVED = JAVA_KEYWORDS | {"LISTED", "Listed"}

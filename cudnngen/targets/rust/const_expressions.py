@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from cudnngen.ir import Api, Constant, Enum, FunctionType, Platform, Pointer, Primitive
 from cudnngen.targets.rust.names import Names
-from cudnngen.targets.rust.types import rust_type
+from cudnngen.targets.rust.type_spelling import rust_type
 
 NARROWEST = Platform(pointer_size=4, long_size=4)
 ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}

@@ -15,8 +15,8 @@ from typing import NoReturn
 
 from cudnngen import targets
 from cudnngen.errors import InputError, note, warn
+from cudnngen.recordings.reading import is_trace
 from cudnngen.sources.cache import cached
-from cudnngen.traces.reading import is_trace
 
 # What `make` takes from the environment, apart from CC, suits the user's own project.
 FOREIGN_SETTINGS = ("CFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "LD_PRELOAD")
