@@ -11,7 +11,7 @@ import click
 
 from cudnngen.cli.options import PATH, Command, many, one, stacked
 from cudnngen.diff import Report, Side, load_side, report_on
-from cudnngen.diff.formats import FORMATS, render
+from cudnngen.diff.formats.all_formats import FORMATS, render
 from cudnngen.errors import InputError, warn
 from cudnngen.sources import Source
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cudnngen.cli import options
-from cudnngen.recordings import recording
+from cudnngen.recordings import traced_run
 from cudnngen.sources import Source, load
 from cudnngen.targets import Bindings
 
@@ -26,9 +26,9 @@ def record(output: Path, source: Source, command: tuple[str, ...]) -> None:
 
     The exit status is the command's.
     """
-    recording.check_request(output, command)
+    traced_run.check_request(output, command)
     loaded = load(source, docs=False)
     bindings = Bindings(loaded.api, loaded.profile)
-    settings = recording.preloading(recording.built_tracer(bindings))
-    settings[f"{bindings.library.prefix}_TRACE_FILE"] = recording.start_afresh(output)
-    recording.become(command, settings)
+    settings = traced_run.preloading(traced_run.built_tracer(bindings))
+    settings[f"{bindings.library.prefix}_TRACE_FILE"] = traced_run.start_afresh(output)
+    traced_run.become(command, settings)

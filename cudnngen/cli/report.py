@@ -8,11 +8,11 @@ import click
 from cudnngen.cli import options
 from cudnngen.diff import load_side
 from cudnngen.errors import InputError, note
-from cudnngen.recordings import advice
-from cudnngen.recordings.reading import read_calls
-from cudnngen.recordings.report import advised, sections
+from cudnngen.recordings.replacement_advice import absent_from, for_deprecated
 from cudnngen.recordings.summary import Summary
+from cudnngen.recordings.summary_text import advised, sections
 from cudnngen.recordings.timeline import timeline
+from cudnngen.recordings.trace_reader import read_calls
 
 
 @click.command()
@@ -36,12 +36,12 @@ def report(file: Path, against: str | None, perfetto: Path | None) -> None:
             summary.add(call)
             if events:
                 events.add(call)
-    successors = advice.for_deprecated(summary.release, summary.deprecated)
+    successors = for_deprecated(summary.release, summary.deprecated)
     click.echo("\n\n".join(sections(summary, successors)))
     if not summary.total.calls:
         note("note: calls go unseen if a program links statically or uses dlsym")
     if other:
-        absent = advice.absent(other, summary.functions)
+        absent = absent_from(other, summary.functions)
         click.echo(f"\n{advised(f'Not in {other.label}', summary, absent)}")
         if absent:
             raise SystemExit(1)

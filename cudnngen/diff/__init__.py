@@ -1,22 +1,7 @@
-"""What changes between two APIs, and where a user's code meets those changes."""
+"""What changes between two APIs, and which lines of a user's code that affects."""
 
-from cudnngen.diff.changes import Change, Detail, Effect
-from cudnngen.diff.declarations import compare
-from cudnngen.diff.report import Report, report_on
+from cudnngen.diff.change_report import Report, report_on
 from cudnngen.diff.rules import Rules
 from cudnngen.diff.sides import Side, load_release, load_side
-from cudnngen.diff.uses import Use
 
-__all__ = [
-    "Change",
-    "Detail",
-    "Effect",
-    "Report",
-    "Rules",
-    "Side",
-    "Use",
-    "compare",
-    "load_release",
-    "load_side",
-    "report_on",
-]
+__all__ = ["Report", "Rules", "Side", "load_release", "load_side", "report_on"]

@@ -14,7 +14,7 @@ from cudnngen.diff.changes import (
     Effect,
     became,
 )
-from cudnngen.diff.pairing import Pairing, holds_unnamed
+from cudnngen.diff.type_pairing import Pairing, holds_unnamed
 from cudnngen.ir.c_syntax import declare
 
 Flow: TypeAlias = Literal["in", "out", "both"]  # Seen from the library.

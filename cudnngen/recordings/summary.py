@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from cudnngen.recordings.reading import Call, Handle
+from cudnngen.recordings.trace_reader import Call, Handle
 
 LARGEST = 5
 

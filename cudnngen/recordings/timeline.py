@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from cudnngen.errors import InputError
-from cudnngen.recordings.reading import Call, is_trace
 from cudnngen.recordings.summary import traffic
+from cudnngen.recordings.trace_reader import Call, is_trace
 
 DETAILS = ("arguments", "status", "result", "reason", "operations", "accesses")
 

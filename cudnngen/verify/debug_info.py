@@ -10,7 +10,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from cudnngen.errors import InputError
-from cudnngen.verify.shapes import Member, Shape
+from cudnngen.verify.type_shapes import Member, Shape
 
 FLAGS = ("-c", "-gdwarf-4", "-fno-eliminate-unused-debug-types")
 BOOLEAN, FLOAT, SIGNED, UNSIGNED = (2,), (4,), (5, 6), (7, 8)

@@ -8,8 +8,8 @@ from pathlib import Path
 from cudnngen.targets.shared_library import Library
 from cudnngen.templating import Templates
 from cudnngen.verify.oracle import Oracle
-from cudnngen.verify.samples import Samples
-from cudnngen.verify.shapes import Shape
+from cudnngen.verify.sample_values import Samples
+from cudnngen.verify.type_shapes import Shape
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from cudnngen.resources import shipped
 from cudnngen.sources import Source
 from cudnngen.targets import LANGUAGES
 from cudnngen.verify import tools
-from cudnngen.verify.exports import real_library
-from cudnngen.verify.languages import Language
-from cudnngen.verify.report import Report
+from cudnngen.verify.export_check import real_library
+from cudnngen.verify.languages.language import Language
+from cudnngen.verify.mismatch_report import Report
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from cudnngen import ir
 from cudnngen.ir.c_syntax import original_spelling
 from cudnngen.templating import Templates
 from cudnngen.verify import debug_info, tools
-from cudnngen.verify.compiler import Compiler
-from cudnngen.verify.shapes import Shape, reachable
+from cudnngen.verify.c_compiler import Compiler
+from cudnngen.verify.type_shapes import Shape, reachable
 
 SPREAD = (
     *(0, 1, 2, 3, 7, 31, 32, 100, 255, 256, 1000, 3007, 65536, -1, -2, -7, -3007),

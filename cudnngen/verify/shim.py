@@ -8,7 +8,7 @@ from cudnngen.parse import Header
 from cudnngen.parse.cpp.shim import LAYOUT_CHECK
 from cudnngen.parse.cpp.toolchain import compiler
 from cudnngen.verify import tools
-from cudnngen.verify.report import Report
+from cudnngen.verify.mismatch_report import Report
 
 GROUP = "c++"
 SECTION = "namespace check_"

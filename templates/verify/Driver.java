@@ -17,7 +17,7 @@ import java.util.Map;
 import org.bytedeco.javacpp.*;
 import org.bytedeco.javacpp.annotation.*;
 
-/** Uses Java bindings as cudnngen.verify.steps describes. */
+/** Uses Java bindings as cudnngen.verify.driver_protocol describes. */
 public final class Driver {
     static final Map<Class<?>, String> NUMBERS = Map.of(
         void.class, "void", boolean.class, "bool", byte.class, "n8", short.class, "n16",

@@ -1,4 +1,4 @@
-"""Uses Python bindings as cudnngen.verify.steps describes."""
+"""Uses Python bindings as cudnngen.verify.driver_protocol describes."""
 
 import ctypes
 import importlib

@@ -1,4 +1,4 @@
-//! Uses Rust bindings as cudnngen.verify.steps describes.
+//! Uses Rust bindings as cudnngen.verify.driver_protocol describes.
 
 use std::alloc::{alloc_zeroed, Layout};
 use std::ffi::{c_char, c_void, CStr};

@@ -220,7 +220,7 @@ def test_only_files_that_mention_a_change_are_lexed(sides, tmp_path, monkeypatch
         lexed.append(text)
         return []
 
-    monkeypatch.setattr("cudnngen.diff.scan.mentions", record)
+    monkeypatch.setattr("cudnngen.diff.scan.scanner.mentions", record)
     quiet = "cudnnCreate(&h); cudnnRNNForwardInferenceMine(); class Algorithm;"
     write(tmp_path, {"a.c": CALL, "b.c": quiet})
     scanned(sides, tmp_path)

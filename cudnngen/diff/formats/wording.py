@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from cudnngen.diff.change_report import Report
 from cudnngen.diff.changes import LANGUAGES, SEVERITIES, Change, Effect, Severity
-from cudnngen.diff.report import Report
 from cudnngen.diff.uses import Scan, Use
 
 LANGUAGE_NAMES = {"c": "C/C++", "rust": "Rust", "java": "Java", "python": "Python"}

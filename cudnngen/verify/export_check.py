@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cudnngen.targets import Bindings
+from cudnngen.verify.driver_protocol import LOAD, Driver, Step, ask
 from cudnngen.verify.echo_library import version_number
-from cudnngen.verify.languages import Language
-from cudnngen.verify.report import Report
-from cudnngen.verify.steps import LOAD, Driver, Step, ask
+from cudnngen.verify.languages.language import Language
+from cudnngen.verify.mismatch_report import Report
 
 
 def export_steps(bindings: Bindings, language: Language) -> list[Step]:

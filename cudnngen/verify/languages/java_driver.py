@@ -12,9 +12,9 @@ from cudnngen.resources import shipped
 from cudnngen.targets.java.lowering import is_class, is_void_handle
 from cudnngen.targets.java.names import Names, Package
 from cudnngen.verify import tools
-from cudnngen.verify.languages import Language, Program
-from cudnngen.verify.shapes import Shape
-from cudnngen.verify.steps import Driver, Step, script
+from cudnngen.verify.driver_protocol import Driver, Step, script
+from cudnngen.verify.languages.language import Language, Program
+from cudnngen.verify.type_shapes import Shape
 
 MAVEN = ("mvn", "--batch-mode", "--quiet", "-Djni.optimization=-O0")
 CLASS_PATH = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"

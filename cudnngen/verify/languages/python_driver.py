@@ -11,9 +11,9 @@ from cudnngen import ir
 from cudnngen.resources import shipped
 from cudnngen.targets.python import names
 from cudnngen.verify import tools
-from cudnngen.verify.languages import Language, Program
-from cudnngen.verify.shapes import Shape
-from cudnngen.verify.steps import Driver, Step, script
+from cudnngen.verify.driver_protocol import Driver, Step, script
+from cudnngen.verify.languages.language import Language, Program
+from cudnngen.verify.type_shapes import Shape
 
 
 class Python(Language):

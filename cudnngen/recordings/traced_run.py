@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from cudnngen import targets
 from cudnngen.errors import InputError, note, warn
-from cudnngen.recordings.reading import is_trace
+from cudnngen.recordings.trace_reader import is_trace
 from cudnngen.sources.cache import cached
 
 # What `make` takes from the environment, apart from CC, suits the user's own project.

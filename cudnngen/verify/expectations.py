@@ -7,12 +7,19 @@ from functools import partial
 from typing import TypeVar
 
 from cudnngen import ir
+from cudnngen.verify.driver_protocol import Answer, Check, Step
 from cudnngen.verify.echo_library import Stub
-from cudnngen.verify.languages import Language
+from cudnngen.verify.languages.language import Language
 from cudnngen.verify.oracle import Oracle, Trial, field_paths
-from cudnngen.verify.samples import Samples, meaning, rounds
-from cudnngen.verify.shapes import UNKNOWN, Member, Shape, agree, reachable, read_shape
-from cudnngen.verify.steps import Answer, Check, Step
+from cudnngen.verify.sample_values import Samples, meaning, rounds
+from cudnngen.verify.type_shapes import (
+    UNKNOWN,
+    Member,
+    Shape,
+    agree,
+    reachable,
+    read_shape,
+)
 
 LETTERS = {"bool": "b", "float": "f", "pointer": "p", "record": "r"}
 

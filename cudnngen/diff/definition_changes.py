@@ -15,8 +15,8 @@ from cudnngen.diff.changes import (
     became,
     changed,
 )
-from cudnngen.diff.pairing import Definition, members
 from cudnngen.diff.type_changes import Gap, Types, written
+from cudnngen.diff.type_pairing import Definition, members
 
 # C and Python fill a struct by position; Rust and Java name each field.
 REORDERED = Effect("breaking", ("c", "python"), binary=True)

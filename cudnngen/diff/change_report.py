@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cudnngen.diff.changes import SEVERITIES, Change, Severity
-from cudnngen.diff.declarations import compare
+from cudnngen.diff.comparison import compare
 from cudnngen.diff.rules import Rules
 from cudnngen.diff.sides import Side
 from cudnngen.diff.uses import Scan
@@ -56,7 +56,8 @@ def report_on(
     if not scan:
         return report
     # Imported here because a plain diff needs no lexer.
-    from cudnngen.diff.scan import Scanner, source_files
+    from cudnngen.diff.scan.scanner import Scanner
+    from cudnngen.diff.scan.source_files import source_files
 
     files = source_files(scan, exclude, [*old.header_files, *new.header_files])
     scanner = Scanner(before, changes, rules.guard_macros(before, after))

@@ -14,8 +14,8 @@ from cudnngen.targets.rust.crate import toml_string
 from cudnngen.targets.rust.names import Names, package_name
 from cudnngen.templating import Templates
 from cudnngen.verify import tools
-from cudnngen.verify.languages import Language, Program
-from cudnngen.verify.steps import Driver, Step
+from cudnngen.verify.driver_protocol import Driver, Step
+from cudnngen.verify.languages.language import Language, Program
 
 MAIN = "src/main.rs"
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from random import Random
 
-from cudnngen.verify.shapes import Shape
+from cudnngen.verify.type_shapes import Shape
 
 
 def scalars(shape: Shape, offset: int = 0) -> Iterator[tuple[int, Shape]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 
-from cudnngen.diff.scan.lexing import SUFFIXES
+from cudnngen.diff.scan.tokens import SUFFIXES
 from cudnngen.errors import InputError, warn
 from cudnngen.output.manifest import FILE_NAME, read_manifest
 

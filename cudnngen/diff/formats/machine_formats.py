@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
+from cudnngen.diff.change_report import Report
 from cudnngen.diff.changes import Change, Detail, Effect
 from cudnngen.diff.formats import wording
-from cudnngen.diff.report import Report
 from cudnngen.diff.uses import Use
 
 FORMAT = 1

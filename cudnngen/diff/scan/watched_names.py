@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from cudnngen import ir
 from cudnngen.diff.changes import Change
-from cudnngen.diff.pairing import is_tag
-from cudnngen.diff.scan.reading import Mention
+from cudnngen.diff.scan.mentions import Mention
+from cudnngen.diff.type_pairing import is_tag
 from cudnngen.ir.c_syntax import original_spelling
 
 # A string that is given to one of these names a symbol.

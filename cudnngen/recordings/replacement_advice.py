@@ -20,7 +20,7 @@ def replacements(side: Side, functions: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def absent(side: Side, functions: Iterable[str]) -> dict[str, str]:
+def absent_from(side: Side, functions: Iterable[str]) -> dict[str, str]:
     names = side.loaded.api.names
     return replacements(side, (each for each in functions if each not in names))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import click
 
+from cudnngen.diff.change_report import Report
 from cudnngen.diff.formats import wording
 from cudnngen.diff.formats.wording import Group, printable
-from cudnngen.diff.report import Report
 
 WIDTH = 100
 COLOURS = {

@@ -3,9 +3,9 @@
 import html
 import re
 
+from cudnngen.diff.change_report import Report
 from cudnngen.diff.changes import ENTITIES, KINDS, SEVERITIES
 from cudnngen.diff.formats import wording
-from cudnngen.diff.report import Report
 from cudnngen.templating import Templates
 
 # An underscore within a word is no emphasis, and names read better without escapes.

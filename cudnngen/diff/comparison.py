@@ -20,12 +20,12 @@ from cudnngen.diff.changes import (
     became,
     changed,
 )
-from cudnngen.diff.definitions import definition_changes
-from cudnngen.diff.pairing import is_made_up, is_tag
+from cudnngen.diff.definition_changes import definition_changes
 from cudnngen.diff.replacements import Adviser
 from cudnngen.diff.rules import Rules
-from cudnngen.diff.signatures import function_details, macro_details
+from cudnngen.diff.signature_changes import function_details, macro_details
 from cudnngen.diff.type_changes import Types
+from cudnngen.diff.type_pairing import is_made_up, is_tag
 from cudnngen.diff.value_changes import Member, Value, value_details
 
 Item: TypeAlias = ir.Declaration | Member

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from cudnngen.diff.changes import Language
 from cudnngen.diff.scan.conditionals import Conditionals
-from cudnngen.diff.scan.lexing import Token, tokens
+from cudnngen.diff.scan.tokens import Token, tokens
 
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
 PROSE = (["#", "error"], ["#", "warning"], ["#", "pragma"], ["#", "include"])
