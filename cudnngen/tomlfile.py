@@ -1,35 +1,39 @@
 """Reading the TOML files that users write, with errors that name the key."""
 
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
-
-import msgspec
+from typing import Any
 
 from cudnngen.errors import InputError
+from cudnngen.schema import Schema, Texts, decode
 
-Decoded = TypeVar("Decoded")
-
-
-class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A table whose keys are this class's fields."""
+__all__ = ["Schema", "Table", "Texts", "decode", "format_of", "read_toml"]
 
 
-class Texts(tuple[str, ...]):
-    """A list of strings. One string may be written without the brackets."""
-
-
-def decode(data: object, kind: type[Decoded], place: str) -> Decoded:
-    def custom(wanted: type, value: object) -> object:
-        listed = [value] if isinstance(value, str) else value
-        return wanted(msgspec.convert(listed, list[str]))
-
+def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return msgspec.convert(data, kind, dec_hook=custom)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{place}: {error}") from error
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 text", "save it as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def format_of(data: Mapping[str, Any], known: Sequence[int], path: Path) -> int:
+    """Call this before decoding, because a later format may have other keys."""
+    found = data.get("format")
+    if found is None:
+        raise InputError(f"{path}: 'format = {known[-1]}' is missing")
+    if found not in known:
+        readable = " or ".join(map(str, known))
+        raise InputError(
+            f"{path}: this cudnngen reads format {readable}, not {found!r}"
+        )
+    return int(found)
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,7 @@ class Table:
 
     @staticmethod
     def read(path: Path) -> "Table":
-        try:
-            return Table(tomllib.loads(path.read_text("utf-8-sig")), str(path))
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from error
-        except UnicodeDecodeError as error:
-            raise InputError(f"{path}: not UTF-8 text", "save it as UTF-8") from error
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{path}: {error}") from error
+        return Table(read_toml(path), str(path))
 
     def error(self, message: str, hint: str | None = None) -> InputError:
         return InputError(f"{self.place}: {message}", hint)

@@ -48,7 +48,7 @@ def report_on(
     before, after = old.loaded.api, new.loaded.api
     if not (before.functions and after.functions):
         before, after = without_kernels(before), without_kernels(after)
-    rules = Rules.of((new if new.loaded.profile.folder else old).loaded.profile)
+    rules = Rules.of((new if new.loaded.profile.path else old).loaded.profile)
     changes = compare(before, after, rules)
     skipped = {each.name for each in before.skipped}
     uncompared = [each for each in after.skipped if each.name in skipped]

@@ -25,15 +25,14 @@ class Rules:
 
     @staticmethod
     def of(profile: Profile) -> "Rules":
-        table = profile.section("diff")
-        table.allow_only({"versions", "guards", "replacements"})
-        replacements = {}
-        for entry in table.tables("replacements"):
-            entry.allow_only({"names", "use", "note"})
-            advice = Advice(entry.text("use"), entry.text("note"))
-            replacements.update(dict.fromkeys(entry.texts("names"), advice))
-        versions = (*profile.version_macros, *table.texts("versions"))
-        return Rules(versions, table.texts("guards"), replacements)
+        section = profile.diff
+        replacements = {
+            name: Advice(entry.use, entry.note)
+            for entry in section.replacements
+            for name in entry.names
+        }
+        versions = (*profile.version_macros, *section.versions)
+        return Rules(versions, section.guards, replacements)
 
     def version_macros(self, api: ir.Api) -> set[str]:
         return {

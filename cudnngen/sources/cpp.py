@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
+
 from cudnngen.errors import InputError, note, warn
 from cudnngen.ir import Skipped
 from cudnngen.parse import Header, cpp, parse
@@ -39,7 +41,7 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
     in_c = Header(
         stored(files[shim.C_HEADER], header.path.stem),
         skip=source.skip,
-        profile=replace(header.profile, bind=(), defines=()),
+        profile=structs.replace(header.profile, bind=(), defines=()),
     )
     api = cpp.annotated(parse(in_c, docs=False), lowered, header)
     return Loaded(api, header.profile, in_c, shim=files, original=header)
@@ -66,7 +68,7 @@ def lower(
 
 
 def chosen_kernels(source: Source) -> cpp.Kernels:
-    default = cutlass.profile().section("shim").text("default_kernels") or ""
+    default = cutlass.profile().shim.default_kernels or ""
     path = source.kernels or (source.cutlass and shipped("profiles") / default)
     return cpp.read_kernels(path) if path else cpp.Kernels()
 
@@ -98,7 +100,7 @@ def locate_cpp(
     if profile is None and is_cutlass:
         profile = cutlass.profile()
     elif profile is None and kernels:
-        profile = replace(cutlass.profile(), bind=())
+        profile = structs.replace(cutlass.profile(), bind=())
     header = replace(
         header,
         path=header.path.resolve(),

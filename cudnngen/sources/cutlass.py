@@ -93,7 +93,7 @@ def is_cuda(folder: Path) -> bool:
 def cuda_folders(given: Iterable[Path]) -> list[Path]:
     """Those that -I gives; else pinned ones, so that every machine reads the same."""
     includes = [each for each in given if is_cuda(each)][:1] or [
-        cuda_wheel(each) for each in profile().section("shim").texts("cuda_wheels")
+        cuda_wheel(each) for each in profile().shim.cuda_wheels
     ]
     folders = (each for folder in includes for each in (folder, folder / "cccl"))
     return [each for each in dict.fromkeys(folders) if each.is_dir()]

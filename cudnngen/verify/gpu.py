@@ -8,7 +8,6 @@ from cudnngen.output import write
 from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
 from cudnngen.sources import Source
-from cudnngen.targets import LANGUAGES
 from cudnngen.verify import tools
 from cudnngen.verify.export_check import real_library
 from cudnngen.verify.languages.language import Language
@@ -24,16 +23,15 @@ class Computation:
 
     @staticmethod
     def of(profile: Profile, target: str) -> "Computation":
-        table = profile.section("verify")
-        table.allow_only({"title", "expected", *LANGUAGES})
-        file, expected = table.text(target), table.text("expected")
-        if not (file and expected and profile.folder):
+        section = profile.verify
+        file, expected = getattr(section, target), section.expected
+        if not (file and expected):
             raise InputError(
                 f"--gpu: no profile gives a {target.title()} computation to run",
                 f"a profile's [verify] table names one, as `{target}` and `expected`",
             )
-        source = (profile.folder / file).read_text("utf-8-sig")
-        return Computation(target, table.text("title") or file, source, expected)
+        source = profile.file(file).read_text("utf-8-sig")
+        return Computation(target, section.title or file, source, expected)
 
     def check(self, language: Language, report: Report) -> None:
         # Device memory comes through bindings to the CUDA driver, made on the spot.

@@ -4,7 +4,7 @@ Their headers hold CUDA that libclang cannot compile, so these are read apart fr
 else, without the bodies of functions. Only nvcc sees those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from clang.cindex import Cursor, CursorKind, TranslationUnit
@@ -16,15 +16,14 @@ from cudnngen.parse.cpp.lowered import GemmType
 from cudnngen.parse.cpp.reading import include_lines
 from cudnngen.parse.cpp.unit import Line, compile_lines, errors, failure, files_read
 from cudnngen.parse.options import Header
-from cudnngen.tomlfile import Table
 
 INDEXED = ("GatherA", "GatherB", "ScatterD")  # The interface has no index arrays.
 
 
 def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
     entries = kernels.gemms
-    families = header.profile.section("shim").table("gemm_headers")
-    headers = dict.fromkeys(h for key in families.values for h in families.texts(key))
+    families = header.profile.shim.gemm_headers
+    headers = dict.fromkeys(name for family in families.values() for name in family)
     lines = [Line('#include "reading_cuda.h"')]
     lines += [Line(f"#include <{name}>") for name in headers]
     lines += include_lines(header, kernels)
@@ -62,7 +61,10 @@ def probes(entry: Entry) -> Iterator[str]:
 
 class Reading:
     def __init__(
-        self, entry: Entry, answers: dict[str, Cursor], families: Table
+        self,
+        entry: Entry,
+        answers: dict[str, Cursor],
+        families: Mapping[str, tuple[str, ...]],
     ) -> None:
         self.entry = entry
         self.answers = answers
@@ -86,7 +88,7 @@ class Reading:
         return GemmType(
             self.entry,
             interface="PlanarGemm" if family == "planar" else "RealGemm",
-            headers=self.families.texts(family),
+            headers=self.families.get(family, ()),
             architecture=architecture,
             exact=exact,
             read=read,

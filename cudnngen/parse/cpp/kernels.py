@@ -1,11 +1,13 @@
 """A kernels file: the instantiations that a user wants to call."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from cudnngen.errors import InputError
-from cudnngen.tomlfile import Table
+from cudnngen.schema import Schema, Texts, decode, location
+from cudnngen.tomlfile import format_of, read_toml
 
 FORMAT = 1
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
@@ -46,32 +48,43 @@ class Kernels:
         return bool(self.functors or self.gemms)
 
 
+class Includes(Schema, frozen=True):
+    functors: Texts = Texts()
+    gemms: Texts = Texts()
+
+
+class KernelsFile(Schema, frozen=True):
+    format: int = FORMAT
+    include: Includes = Includes()
+    functors: Mapping[str, str] = {}
+    gemms: Mapping[str, str] = {}
+
+
 def read_kernels(path: Path) -> Kernels:
-    table = Table.read(path)
-    table.allow_only({"format", "include", "functors", "gemms"})
-    if "format" in table.values:
-        table.require_format(FORMAT)
-    include = table.table("include")
-    include.allow_only({"functors", "gemms"})
-    headers = include.texts("functors"), include.texts("gemms")
+    data = {"format": FORMAT} | read_toml(path)
+    format_of(data, [FORMAT], path)
+    file = decode(data, KernelsFile, path)
+    headers = file.include.functors, file.include.gemms
     for name in (*headers[0], *headers[1]):
         if not HEADER_NAME.fullmatch(name):
             hint = "name it as #include would, from this file's folder or one of -I"
-            raise table.error(f"cannot include {name!r}", hint)
-    functors, gemms = entries(table.table("functors")), entries(table.table("gemms"))
+            raise InputError(f"{path}: cannot include {name!r}", hint)
+    functors = entries(file.functors, location(path, "functors"))
+    gemms = entries(file.gemms, location(path, "gemms"))
     for entry in gemms:
         if any(entry.name == each.name for each in functors):
             raise entry.error("a functor has this name too")
     return Kernels(functors, gemms, *headers, path.parent if any(headers) else None)
 
 
-def entries(table: Table) -> tuple[Entry, ...]:
+def entries(types: Mapping[str, str], place: str) -> tuple[Entry, ...]:
     found = []
-    for name in table.values:
+    for name, type_ in types.items():
         if not NAME.fullmatch(name):
             hint = "use ASCII letters, digits and '_', and start with a letter"
-            raise table.error(f"{name!r} cannot be part of a function's name", hint)
-        entry = Entry(name, " ".join((table.text(name) or "").split()), table.place)
+            problem = f"{name!r} cannot be part of a function's name"
+            raise InputError(f"{place}: {problem}", hint)
+        entry = Entry(name, " ".join(type_.split()), place)
         stray = next((mark for mark in NOT_IN_A_TYPE if mark in entry.type), None)
         if stray or not entry.type:
             problem = f"it holds {stray!r}" if stray else "it is empty"

@@ -28,16 +28,13 @@ def include_lines(header: Header, kernels: Kernels) -> list[Line]:
         f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
     ]
     if kernels:
-        names = (
-            *header.profile.section("shim").texts("headers"),
-            *kernels.functor_headers,
-        )
+        names = (*header.profile.shim.headers, *kernels.functor_headers)
         lines += [f"#include <{name}>" for name in names]
     return list(map(Line, lines))
 
 
 def version_lines(header: Header) -> list[Line]:
-    name = header.profile.section("shim").text("version_header")
+    name = header.profile.shim.version_header
     lines = (f"#if __has_include(<{name}>)", f"#include <{name}>", "#endif")
     return [Line(text) for text in lines if name]
 

@@ -70,7 +70,7 @@ def shim_files(
     folder = templates()
     api = ir.Api(name="", library="", declarations=lowered.declarations)
     own = [include_name(each, header) for each in (*header.includes, header.path)]
-    shared = header.profile.section("shim").texts("headers") if kernels else ()
+    shared = header.profile.shim.headers if kernels else ()
     context = {"api": api, "lowered": lowered, "kernels": kernels}
     context |= {"headers": (*own, *shared, *kernels.functor_headers)}
     generated = [C_HEADER, "headers.h", LAYOUT_CHECK]
@@ -146,7 +146,7 @@ def build_manifest(
     return {
         "format": FORMAT,
         "cutlass_wheel": origin.wheel,
-        "cuda_wheels": header.profile.section("shim").texts("cuda_wheels"),
+        "cuda_wheels": header.profile.shim.cuda_wheels,
         "include": folders,
         "define": header.all_defines,
         # The slowest first, so that they overlap with the rest.

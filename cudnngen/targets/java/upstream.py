@@ -1,12 +1,12 @@
 """`--upstream`: one preset over the original headers, as JavaCPP's presets are."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from cudnngen.errors import InputError
 from cudnngen.ir import Api, Named, Opaque, Pointer, Typedef, with_const
 from cudnngen.ir.c_syntax import declare, original_spelling
+from cudnngen.profiles.upstream_section import UpstreamSection
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.constants import Constants
 from cudnngen.targets.java.javadoc import Javadoc
@@ -15,20 +15,15 @@ from cudnngen.targets.java.lowering import function_of, pointer_class
 from cudnngen.targets.java.names import Names
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 from cudnngen.templating import Templates
-from cudnngen.tomlfile import Table
-
-CLASS_KEYS = ("preset", "inherit", "target", "global")
-QUALIFIED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+", re.ASCII)
 
 
 def render(bindings: Bindings) -> Project:
     settings = read_settings(bindings)
-    classes = {key: qualified_name(settings, key) for key in CLASS_KEYS}
     api, major = bindings.api, bindings.library.major
     preloads = [*bindings.library.sublibraries, *optional_libraries(settings, api)]
     text = Templates("java", quoted=json.dumps).render(
         "upstream.java",
-        classes=classes,
+        classes=settings,
         library=bindings.library,
         # The Parser follows no includes. The compiler wants the main header first.
         includes=[f"<{name}>" for name in (*api.files[-1:], *api.files[:-1])],
@@ -44,40 +39,29 @@ def render(bindings: Bindings) -> Project:
             "Deprecated functions": list(deprecation_rules(api)),
         },
     )
-    path = f"src/main/java/{classes['preset'].replace('.', '/')}.java"
+    path = f"src/main/java/{settings.preset.replace('.', '/')}.java"
     return Project({path: text}, api.skipped)
 
 
-def read_settings(bindings: Bindings) -> Table:
+def read_settings(bindings: Bindings) -> UpstreamSection:
     if bindings.package or bindings.uses:
         message = "--upstream takes its packages from the profile"
         raise InputError(message, "leave out --package and --uses")
-    settings = bindings.profile.section("upstream")
-    if not settings.values:
+    settings = bindings.profile.upstream
+    if settings is None:
         raise InputError(
             f"--upstream needs a profile with an [upstream] table; {bindings.api.name}"
             " has none",
             "leave it out for a project that builds on its own, or pass --profile",
         )
-    settings.allow_only({*CLASS_KEYS, "empty_macros", "defined", "preload"})
     return settings
 
 
-def qualified_name(settings: Table, key: str) -> str:
-    name = settings.text(key)
-    if not (name and QUALIFIED_NAME.fullmatch(name)):
-        raise settings.error(f"'{key}' must be a Java name such as com.example.foo")
-    return name
-
-
-def optional_libraries(settings: Table, api: Api) -> Iterator[str]:
-    for table in settings.tables("preload"):
-        table.allow_only({"since", "libraries"})
-        since = (table.text("since") or "0").split(".")
-        if not all(part.isdecimal() for part in since):
-            raise table.error("'since' must be a version such as \"9.20\"")
-        if (api.version or (0,)) >= tuple(map(int, since)):
-            yield from table.texts("libraries")
+def optional_libraries(settings: UpstreamSection, api: Api) -> Iterator[str]:
+    for preload in settings.preload:
+        since = tuple(map(int, (preload.since or "0").split(".")))
+        if (api.version or (0,)) >= since:
+            yield from preload.libraries
 
 
 def unix_name(stem: str, major: int | None) -> str:
@@ -88,10 +72,10 @@ def windows_name(stem: str, major: int | None) -> str:
     return stem if major is None else f"{stem}64_{major}"
 
 
-def preprocessor_rules(settings: Table) -> Iterator[Rule]:
-    for name in settings.texts("empty_macros"):
+def preprocessor_rules(settings: UpstreamSection) -> Iterator[Rule]:
+    for name in settings.empty_macros:
         yield Rule(name, cpp_text=f"#define {name}")
-    for name in settings.texts("defined"):
+    for name in settings.defined:
         yield Rule(name, define=True)
 
 

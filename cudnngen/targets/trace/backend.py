@@ -5,18 +5,8 @@ from dataclasses import dataclass
 
 from cudnngen.ir import Api, Enum, Enumerator, Named, Primitive, Type
 from cudnngen.profiles import matches
+from cudnngen.profiles.trace_section import TracedBackend
 from cudnngen.roles import Roles
-from cudnngen.tomlfile import Table
-
-# As in `struct trace_attribute`.
-MEANINGS = (
-    *("tensor_id", "tensor_data_type", "tensor_shape", "tensor_strides"),
-    *("tensor_vector_length", "tensor_virtual", "tensor_on_host", "tensor_offsets"),
-    *("operation_reads", "operation_writes", "operation_updates"),
-    *("operation_learns", "operation_trains", "operation_blends"),
-    *("graph_operations", "graph_carriers"),
-    *("pack_ids", "pack_addresses", "pack_workspace", "pack_reshaped_ids"),
-)
 
 
 @dataclass(frozen=True)
@@ -30,19 +20,17 @@ class Backend:
     size_tag: str
 
 
-def find_backend(table: Table, api: Api, roles: Roles) -> Backend | None:
-    table.allow_only(("executors", "operations", "workspace_size", "attributes"))
-    attributes, workspace_size = roles.attributes, table.text("workspace_size")
+def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
+    attributes, workspace_size = roles.attributes, keys.workspace_size
     if attributes is None or workspace_size is None or workspace_size not in api.names:
         return None
     kinds = roles.handles[attributes.handle].create.parameters[0].type
     names = enumerators(api, Named(attributes.name_type))
-    pattern = table.text("operations") or ""
     return Backend(
         handle=attributes.handle,
-        executors=table.texts("executors"),
-        meanings=tuple(meanings(table.table("attributes"), names)),
-        operations=tuple(operations(pattern, enumerators(api, kinds))),
+        executors=keys.executors,
+        meanings=tuple(meanings(keys, names)),
+        operations=tuple(operations(keys.operations, enumerators(api, kinds))),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
         size_tag=next(
@@ -59,9 +47,10 @@ def enumerators(api: Api, type_: Type) -> list[Enumerator]:
     return sorted(members, key=lambda each: each.value)
 
 
-def meanings(table: Table, names: list[Enumerator]) -> Iterator[tuple[Enumerator, str]]:
-    table.allow_only(MEANINGS)
-    globs = {meaning: table.texts(meaning) for meaning in table.values}
+def meanings(
+    keys: TracedBackend, names: list[Enumerator]
+) -> Iterator[tuple[Enumerator, str]]:
+    globs = keys.attributes
     for each in names:
         fitting = (meaning for meaning in globs if matches(each.name, globs[meaning]))
         if meaning := next(fitting, None):

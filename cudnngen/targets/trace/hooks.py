@@ -1,9 +1,9 @@
 """The hooks that a profile names. Their signatures follow from what they announce."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from cudnngen.errors import InputError
 from cudnngen.ir import (
     INT,
     VOID,
@@ -16,7 +16,7 @@ from cudnngen.ir import (
     Type,
     with_const,
 )
-from cudnngen.tomlfile import Table
+from cudnngen.profiles import Profile
 
 ADDRESS = Pointer(with_const(VOID, True))
 USES = {"in": "reads", "out": "writes", "in_out": "reads and writes"}
@@ -53,13 +53,12 @@ class Descriptor:
 
 
 class Hooks:
-    def __init__(self, table: Table, api: Api, descriptors: list[Descriptor]) -> None:
-        table.allow_only(("header", "includes", "name", "workspace", "after"))
-        self.header = header_name(table, "header")
-        self.includes = header_name(table, "includes")
-        self.name = identifier(table, "name")
-        self.workspace = identifier(table, "workspace")
-        self.after = identifiers(table.table("after"))
+    def __init__(
+        self, profile: Profile, api: Api, descriptors: list[Descriptor]
+    ) -> None:
+        names = profile.trace.hooks
+        self.header, self.includes = names.header, names.includes
+        self.name, self.workspace, self.after = names.name, names.workspace, names.after
         self.all = [
             *self.general(),
             *(hook for each in descriptors for hook in descriptor_hooks(each)),
@@ -70,7 +69,7 @@ class Hooks:
             ),
         ]
         if self.all and not self.header:
-            raise table.error("'header' is missing")
+            raise InputError(f"{profile.path}: [trace.hooks]: 'header' is missing")
 
     def general(self) -> Iterator[Hook]:
         if self.name:
@@ -113,23 +112,3 @@ def mirror(name: str, function: Function) -> Hook:
 def hook(name: str, comment: str, /, **types: Type) -> Hook:
     parameters = tuple(Parameter(*each) for each in types.items())
     return Hook(Function(name=name, returns=VOID, parameters=parameters), comment)
-
-
-def identifier(table: Table, key: str) -> str | None:
-    return matching(table, key, r"[A-Za-z_]\w*", "a C identifier")
-
-
-def identifiers(table: Table) -> dict[str, str]:
-    return {key: name for key in table.values if (name := identifier(table, key))}
-
-
-def header_name(table: Table, key: str) -> str | None:
-    return matching(table, key, r"\w[\w.-]*\.h", "the name of a header")
-
-
-def matching(table: Table, key: str, pattern: str, what: str) -> str | None:
-    """These are written into C, where they must not be able to act as code."""
-    text = table.text(key)
-    if text is not None and not re.fullmatch(pattern, text, re.ASCII):
-        raise table.error(f"'{key}' must be {what}, not {text!r}")
-    return text

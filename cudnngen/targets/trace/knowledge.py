@@ -1,63 +1,54 @@
 """All that the tracer knows beyond C: the roles, and the profile's `trace` table."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
+from cudnngen.errors import InputError
 from cudnngen.ir import INT, Api, Enum, Function
 from cudnngen.profiles import Profile
+from cudnngen.profiles.trace_section import TracedDescriptor, TraceSection
 from cudnngen.roles import Call, DataType, Memory, Role, Tag, find_roles
 from cudnngen.targets.trace.backend import find_backend
-from cudnngen.targets.trace.hooks import (
-    MEMBERS,
-    Descriptor,
-    Hooks,
-    identifier,
-    identifiers,
-)
-
-KEYS = ("missing_status", "stand_in", "hooks", "descriptors", "like", "backend")
+from cudnngen.targets.trace.hooks import Descriptor, Hooks
 
 
 class Knowledge:
     def __init__(self, api: Api, profile: Profile) -> None:
         self.api, self.profile = api, profile
-        self.table = table = profile.section("trace")
-        table.allow_only(KEYS)
+        self.section = section = profile.trace
         self.roles = roles = find_roles(api, profile)
         self.handles = roles.handles if roles else {}
         self.attributes = roles.attributes if roles else None
         self.last_error = roles.statuses.last_error if roles else None
-        self.backend = roles and find_backend(table.table("backend"), api, roles)
+        self.backend = roles and find_backend(section.backend, api, roles)
         self.descriptors = {each.typedef: each for each in self.read_descriptors()}
-        self.hooks = Hooks(table.table("hooks"), api, [*self.descriptors.values()])
-        self.like = identifiers(table.table("like"))
-        missing = identifier(table, "missing_status")
+        self.hooks = Hooks(profile, api, [*self.descriptors.values()])
+        self.like = section.like
+        missing = section.missing_status
         self.missing_status = missing if missing in api.names else None
 
     def read_descriptors(self) -> Iterator[Descriptor]:
         for typedef, handle in self.handles.items():
             if handle.describes is None:
                 continue
-            entry = self.table.table("descriptors").table(typedef)
-            entry.allow_only(("source", "needs", "hooks"))
-            entry.table("hooks").allow_only(MEMBERS)
+            entry = self.section.descriptors.get(typedef, TracedDescriptor())
             if not (handle.describes.isascii() and handle.describes.isidentifier()):
-                raise entry.error(f"{handle.describes!r} is not a C identifier")
-            file, source = entry.text("source"), None
-            if file and self.api.names.issuperset(entry.texts("needs")):
-                source = Path(self.profile.folder or "", file).read_text("utf-8-sig")
-            hooks = identifiers(entry.table("hooks"))
+                problem = f"{handle.describes!r} is not a C identifier"
+                raise InputError(f"{self.profile.path}: {typedef}: {problem}")
+            source = None
+            if entry.source and self.api.names.issuperset(entry.needs):
+                source = self.profile.file(entry.source).read_text("utf-8-sig")
+            hooks: dict[str, str] = dict(entry.hooks.items())
             yield Descriptor(typedef, handle.describes, source, hooks)
 
     @property
     def stand_in(self) -> Descriptor | None:
-        descriptor = self.descriptors.get(self.table.text("stand_in") or "")
+        descriptor = self.descriptors.get(self.section.stand_in or "")
         return descriptor if descriptor and descriptor.source else None
 
     @property
     def declared_enums(self) -> list[Enum]:
         """Those whose enumerators hooks and the profile's own C may need."""
-        enums = self.api.enums if self.table.values else []
+        enums = self.api.enums if self.section != TraceSection() else []
         return [each for each in enums if each.underlying == INT and each.enumerators]
 
     @property

@@ -1,0 +1,77 @@
+"""The keys of a profile. docs/profiles.md explains each."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from cudnngen.ir import Function, Parameter
+from cudnngen.profiles.diff_section import DiffSection
+from cudnngen.profiles.globs import matches
+from cudnngen.profiles.shim_section import ShimSection
+from cudnngen.profiles.trace_section import TraceSection
+from cudnngen.profiles.upstream_section import UpstreamSection
+from cudnngen.profiles.verify_section import VerifySection
+from cudnngen.schema import Schema, Texts
+from cudnngen.tomlfile import Table
+
+FORMATS = (1, 2)
+FORMAT = FORMATS[-1]
+# The tables that a profile may keep in files of their own.
+SECTIONS: Mapping[str, type[Schema]] = {
+    "diff": DiffSection,
+    "shim": ShimSection,
+    "trace": TraceSection,
+    "upstream": UpstreamSection,
+    "verify": VerifySection,
+}
+
+
+class ProfileKeys(Schema, frozen=True, kw_only=True):
+    """The default values are those for a header without a profile."""
+
+    format: int = FORMAT
+    name: str | None = None
+    title: str | None = None
+    library: str | None = None
+    headers: Texts = Texts()
+    bind: Texts = Texts()
+    skip: Texts = Texts()
+    defines: Texts = Texts()
+    proprietary: bool = False
+    version_macros: Texts = Texts()
+    version_function: str | None = None
+    status_type: str | None = None
+    wheels: Texts = Texts()
+    device_parameters: Texts = Texts()
+    sublibraries: Mapping[str, Texts] = {}
+
+    roles: str | Mapping[str, Any] = {}
+    diff: DiffSection = DiffSection()
+    shim: ShimSection = ShimSection()
+    trace: TraceSection = TraceSection()
+    upstream: UpstreamSection | None = None
+    verify: VerifySection = VerifySection()
+
+    def __post_init__(self) -> None:
+        # These are written into generated code, where they must stay plain text.
+        stems = [stem for each in self.sublibraries.values() for stem in each]
+        for text in filter(None, [self.title, self.version_function, *stems]):
+            if not re.fullmatch(r"\w[\w .+-]*", text, re.ASCII):
+                raise ValueError(f"{text!r} may hold only letters, digits and ' ._+-'")
+
+
+class Profile(ProfileKeys, frozen=True, kw_only=True):
+    path: Path | None = None  # None for a header without a profile.
+
+    def file(self, name: str) -> Path:
+        """A file that the profile names, which is relative to the profile."""
+        return self.path.parent / name if self.path else Path(name)
+
+    def is_device_memory(self, function: Function, parameter: Parameter) -> bool:
+        return matches(f"{function.name}.{parameter.name}", self.device_parameters)
+
+    def section(self, name: str) -> Table:
+        if isinstance(self.roles, str):
+            return Table.read(self.file(self.roles))
+        return Table(self.roles, f"{self.path}: [{name}]")
