@@ -102,6 +102,14 @@ class Object(Generic[Raw]):
         """That of the elements of the memory that this describes."""
         return None
 
+    def _bits(self) -> int | None:
+        """The width of one such element, or of a whole vector of them."""
+        return None
+
+    def _stream(self) -> int | None:
+        """The address of the stream on which calls with this object queue work."""
+        return None
+
 
 Some = TypeVar("Some", bound=Object[Any])
 

@@ -60,7 +60,7 @@ def test_factors_are_as_wide_as_the_input_needs(
         (-1, OverflowError, "y is -1"),
         (device_array(119), ValueError, "y has 476 bytes, and the call uses 480"),
         (device_array(120, strides=(0,)), ValueError, "y has 4 bytes"),
-        (device_array(120, strides=(-4,)), ValueError, "y has 4 bytes"),
+        (device_array(120, strides=(-4,)), ValueError, "y has a negative stride"),
         (
             device_array(120, typestr="<f8"),
             TypeError,

@@ -22,7 +22,8 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
         "python/checked", listed=syntax.listed, string_literal=syntax.string_literal
     )
     layer = layer_view(Scope(bindings, roles))
-    files = {f"{name}.py": templates.verbatim(f"{name}.py") for name in layer.support}
+    support = [*layer.support, "_streams", "_dlpack", "_driver"]
+    files = {f"{name}.py": templates.verbatim(f"{name}.py") for name in support}
     files["__init__.py"] = templates.render(
         "__init__.py", layer=layer, library=bindings.library, package=package
     )

@@ -1,17 +1,29 @@
-"""Device memory: an address, or an array that can vouch for one."""
+"""Device memory: an address, or an array that is checked against the call."""
 
 from __future__ import annotations
 
 import ctypes
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Protocol, TypeAlias
 
+from .._runtime import Handle
+from . import _streams
 from ._objects import Object, kind_of
 from ._values import integer
 
-FLOATS = {"f2": "f16", "f4": "f32", "f8": "f64"}
+LAST_ADDRESS = ctypes.c_size_t(-1).value
 ON_HOST = ("__array__", "__array_interface__", "__buffer__", "__len__")
+
+BYTES = ("u8", "i8")  # Storage for any data type.
+FLOATS = ("f16", "bf16", "f32", "f64")
+BFLOAT_STORAGE = ("u16", "i16")  # What libraries without bfloat16 keep it in.
+ALIGNMENTS = {"f16": 2, "bf16": 2, "f32": 4, "i32": 4, "u32": 4, "f64": 8, "i64": 8}
+
+# The letters of NumPy's type strings. It has none for bfloat16, which travels as `V2`.
+TYPE_LETTERS = {"f": "f", "i": "i", "u": "u", "c": "complex", "V": "opaque"}
+TYPE_NAMES = {"V2": "bf16", "b1": "bool", "S1": "u8", "V1": "u8"}
 
 
 class DeviceArray(Protocol):
@@ -19,7 +31,17 @@ class DeviceArray(Protocol):
     def __cuda_array_interface__(self) -> Mapping[str, Any]: ...
 
 
-DeviceMemory: TypeAlias = int | DeviceArray
+class DLPackArray(Protocol):
+    def __dlpack__(self, *args: Any, **kwargs: Any) -> Any: ...
+
+    def __dlpack_device__(self) -> tuple[Any, int]: ...
+
+
+DeviceMemory: TypeAlias = int | DeviceArray | DLPackArray
+
+# Address, element type, bytes from the address to the end, and whether it is read-only.
+# A plain tuple, since one is made for every array of every call.
+Facts: TypeAlias = tuple[int, tuple[str, int], int, bool]
 
 
 def address(
@@ -30,39 +52,134 @@ def address(
     size: int = 0,
     written: bool = False,
     nullable: bool = False,
+    on: Object[Any] | Handle | None = None,
 ) -> int | None:
-    """An array is held against what the call will assume. An address is trusted."""
+    """Check an array against what the call will assume. An address is trusted.
+
+    `on` is the stream that the call queues its work on, or the object that holds it.
+    """
     # Not `__index__`, which would take a host array of one integer for an address.
     if type(value) is int:
-        return integer(value, ctypes.c_size_t, name)
+        fits = 0 <= value <= LAST_ADDRESS
+        return value if fits else integer(value, ctypes.c_size_t, name)
     if value is None and nullable:
         return None
-    interface = getattr(value, "__cuda_array_interface__", None)
+    try:
+        interface = getattr(value, "__cuda_array_interface__", None)
+    except KeyError:  # PyTorch, for a type that has no type string, such as fp8.
+        interface = None
     if interface is None:
-        on_host = any(hasattr(value, each) for each in ON_HOST)
-        raise TypeError(
-            f"{name} must be device memory (an address, or an object with "
-            f"__cuda_array_interface__), not {'a host ' * on_host}{kind_of(value)}"
-        )
-    start, read_only = interface["data"]
+        start, element, extent, read_only = from_dlpack(value, name, on)
+    else:
+        start, element, extent, read_only = from_interface(value, interface, name, on)
     if written and read_only:
         raise ValueError(f"{name} is read-only, and the call writes to it")
     if layout is not None:
-        # Bytes and integers can be storage for anything. Floats say what they are.
-        held, expected = FLOATS.get(interface["typestr"][1:]), layout._encoding()
-        if held and expected and held != expected:
-            raise TypeError(f"{name} holds {held}, but its descriptor says {expected}")
-        size = layout._bytes()
-    if (found := extent(interface)) < size:
-        raise ValueError(f"{name} has {found} bytes, and the call uses {size}")
-    return integer(start, ctypes.c_size_t, name)
+        if (expected := layout._encoding()) != element[0]:
+            check_storage(start, element, layout, expected, name)
+        size = layout._bytes() or size
+    if extent < size:
+        raise ValueError(f"{name} has {extent} bytes, and the call uses {size}")
+    # An empty array has no memory of its own, whatever address it gives.
+    return address(start.__index__(), name) if extent else 0
 
 
-def extent(interface: Mapping[str, Any]) -> int:
-    """The bytes from an array's first element to the end of its farthest."""
-    shape, strides = interface["shape"], interface.get("strides")
-    item = int(interface["typestr"][2:])
+def from_interface(
+    value: Any, interface: Any, name: str, on: Object[Any] | Handle | None
+) -> Facts:
+    """Read the CUDA Array Interface, and wait for the stream that it names."""
+    try:
+        start, read_only = interface["data"]
+        shape, typestr = interface["shape"], interface["typestr"]
+    except (KeyError, TypeError, ValueError) as error:
+        problem = f"{name} has a malformed __cuda_array_interface__: {error!r}"
+        raise TypeError(problem) from None
+    element = element_of(typestr)
+    if element is None:
+        problem = "is big-endian" if typestr[:1] == ">" else "does not hold numbers"
+        raise TypeError(f"{name} {problem}: its type is {typestr!r}")
+    if interface.get("mask") is not None:
+        raise TypeError(f"{name} is a masked array, and the call would ignore the mask")
+    extent = extent_of(shape, interface.get("strides"), element[1] // 8, name)
+    if (producer := interface.get("stream")) is not None:
+        _streams.wait_for(producer, on, name)
+    elif read_only and "stream" not in interface and hasattr(value, "__dlpack__"):
+        # JAX names no stream here, though it may still be computing the array.
+        from_dlpack(value, name, on)
+    return start, element, extent, read_only
+
+
+def from_dlpack(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
+    """Read a DLPack array, whose own library makes the call's stream wait for it."""
+    if not (hasattr(value, "__dlpack__") and hasattr(value, "__dlpack_device__")):
+        raise not_device_memory(value, name)
+    from . import _dlpack
+
+    if not _dlpack.is_on_gpu(value, name):
+        raise not_device_memory(value, name)
+    consumer = _streams.stream_of(on)
+    # PyTorch refuses the per-thread stream, which waits for the legacy one anyway.
+    is_default = consumer is None or consumer in _streams.DEFAULTS
+    array = _dlpack.read(value, name, _streams.LEGACY if is_default else consumer)
+    if consumer is None:
+        _streams.wait_for(_streams.LEGACY, None, name)
+    bits = extent_of(array.shape, array.bit_strides, array.bits, name)
+    return array.start, (array.element, array.bits), (bits + 7) // 8, array.read_only
+
+
+def not_device_memory(value: object, name: str) -> TypeError:
+    on_host = any(hasattr(value, each) for each in ON_HOST)
+    return TypeError(
+        f"{name} must be device memory (an address, or a CUDA array with "
+        "__cuda_array_interface__ or __dlpack__), "
+        f"not {'a host ' * on_host}{kind_of(value)}"
+    )
+
+
+@cache
+def element_of(typestr: str) -> tuple[str, int] | None:
+    """The name and bits of a type of NumPy's, or None if a GPU cannot read it."""
+    order, letter, digits = typestr[:1], typestr[1:2], typestr[2:]
+    if not digits.isdecimal() or (order == ">" and digits != "1"):
+        return None
+    bits = 8 * int(digits)
+    if letter + digits in TYPE_NAMES:
+        return TYPE_NAMES[letter + digits], bits
+    return (f"{TYPE_LETTERS[letter]}{bits}", bits) if letter in TYPE_LETTERS else None
+
+
+def extent_of(
+    shape: Sequence[int], strides: Sequence[int] | None, item: int, name: str
+) -> int:
+    """From the first element to the end of the farthest, in the unit of `item`."""
     if strides is None or 0 in shape:
-        return item * int(math.prod(shape))
-    steps = zip(shape, strides, strict=True)
-    return item + int(sum((n - 1) * max(stride, 0) for n, stride in steps))
+        return item * math.prod(shape)
+    if len(strides) != len(shape):
+        raise TypeError(f"{name} has {len(shape)} axes and {len(strides)} strides")
+    extent = item
+    for length, stride in zip(shape, strides, strict=True):
+        if stride < 0 and length > 1:
+            raise ValueError(f"{name} has a negative stride: pass a copy of it")
+        extent += (length - 1) * stride
+    return extent
+
+
+def check_storage(
+    start: int,
+    element: tuple[str, int],
+    layout: Object[Any],
+    expected: str | None,
+    name: str,
+) -> None:
+    """Refuse an array of another type than its descriptor's, unless it is storage."""
+    held, bits = element
+    if held in BYTES or (expected == "bf16" and held in BFLOAT_STORAGE):
+        if start and start % ALIGNMENTS.get(expected or "", 1):
+            raise ValueError(f"{name} is at {start:#x}, misaligned for {expected}")
+    elif expected is not None:
+        raise TypeError(f"{name} holds {held}, but its descriptor says {expected}")
+    elif (width := layout._bits()) is not None:
+        # Of fp8, INT8x4 and the like, only the width is known.
+        said = f"another type, of {width} bits"
+        if held in FLOATS or bits != width:
+            raise TypeError(f"{name} holds {held}, but its descriptor says {said}")
