@@ -1,22 +1,12 @@
 """The types of an `Api` as a header, for generated C or C++ to compile against.
 
-It needs none of the original files, and holds none of their comments. Names are
-written as they are: a C++ caller first renames those that are its keywords.
+It needs none of the original files, and holds none of their comments. Names are not
+escaped, so a caller that compiles it as C++ must first rename any C++ keywords.
 """
 
 from collections.abc import Iterator
 
-from cudnngen.ir import (
-    Api,
-    Enum,
-    Field,
-    Opaque,
-    Primitive,
-    Record,
-    Typedef,
-    types_in,
-    walk,
-)
+from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
 
 PRELUDE = """\
@@ -43,53 +33,57 @@ ALIGNED = """\
 """
 
 
-def type_definitions(api: Api) -> str:
+def type_definitions(api: ir.Api) -> str:
     """Includes, every type, and assertions of each layout: valid C11 and C++11.
 
-    An enum is a typedef of its integer type, so that every value of it is defined.
+    An enum becomes a typedef of its integer type, so that it may hold any value.
     """
     tags = [
         f"typedef {keyword(each)} {each.name} {each.name};\n"
         for each in api.types
-        if isinstance(each, Opaque | Record)
+        if isinstance(each, ir.Opaque | ir.Record)
     ]
     definitions = [definition(api, each) for each in api.types]
     parts = [*prelude(api), "".join(tags), "".join(definitions), layout_checks(api)]
     return "\n".join(filter(None, parts))
 
 
-def prelude(api: Api) -> Iterator[str]:
+def prelude(api: ir.Api) -> Iterator[str]:
     yield PRELUDE
-    written = (type_ for each in api.declarations for type_ in types_in(each))
-    nodes = (node for type_ in written for node in walk(type_))
-    if any(isinstance(node, Primitive) and node.name == "ssize_t" for node in nodes):
+    written = (type_ for each in api.declarations for type_ in ir.types_in(each))
+    nodes = (node for type_ in written for node in ir.walk(type_))
+    if any(isinstance(node, ir.Primitive) and node.name == "ssize_t" for node in nodes):
         yield SIGNED_SIZE
     if any(map(needs_alignment, api.records)):
         yield ALIGNED
 
 
-def keyword(declaration: Opaque | Record) -> str:
+def keyword(declaration: ir.Opaque | ir.Record) -> str:
     return (
-        "union" if isinstance(declaration, Record) and declaration.union else "struct"
+        "union"
+        if isinstance(declaration, ir.Record) and declaration.union
+        else "struct"
     )
 
 
-def needs_alignment(record: Record) -> bool:
+def needs_alignment(record: ir.Record) -> bool:
     return record.aligned or not record.fields
 
 
-def definition(api: Api, declaration: Enum | Opaque | Record | Typedef) -> str:
+def definition(
+    api: ir.Api, declaration: ir.Enum | ir.Opaque | ir.Record | ir.Typedef
+) -> str:
     match declaration:
-        case Enum(underlying=type_) | Typedef(type=type_):
+        case ir.Enum(underlying=type_) | ir.Typedef(type=type_):
             return f"typedef {declare(type_, declaration.name)};\n"
-        case Record():
+        case ir.Record():
             lines = record_lines(api, declaration, declaration.name, outer_pack=None)
             return "".join(f"{line}\n" for line in lines)
     return ""
 
 
 def record_lines(
-    api: Api, record: Record, tag: str, outer_pack: int | None
+    api: ir.Api, record: ir.Record, tag: str, outer_pack: int | None
 ) -> Iterator[str]:
     repacked = record.pack != outer_pack
     if repacked:
@@ -104,20 +98,20 @@ def record_lines(
             yield f"    {declare(member.type, member.name)};"
     if not record.fields:
         yield f"    unsigned char storage[{record.size}];"
-    if api.language == "c++" and tag:  # A C++ user defines it, to set the defaults.
+    if api.language == "c++" and tag:  # The caller defines this constructor.
         yield from ("#ifdef __cplusplus", f"    {tag}();", "#endif")
     yield "};"
     if repacked:
         yield "#pragma pack(pop)"
 
 
-def anonymous_record(api: Api, member: Field) -> Record | None:
+def anonymous_record(api: ir.Api, member: ir.Field) -> ir.Record | None:
     """The record whose members C reaches directly, if the field is one."""
     inner = api.definition(member.type) if member.anonymous else None
-    return inner if isinstance(inner, Record) and inner.fields else None
+    return inner if isinstance(inner, ir.Record) and inner.fields else None
 
 
-def reachable_fields(api: Api, record: Record) -> Iterator[tuple[Field, int]]:
+def reachable_fields(api: ir.Api, record: ir.Record) -> Iterator[tuple[ir.Field, int]]:
     """Each field that C can name in a record, with its offset there."""
     for member in record.fields:
         if inner := anonymous_record(api, member):
@@ -127,8 +121,8 @@ def reachable_fields(api: Api, record: Record) -> Iterator[tuple[Field, int]]:
             yield member, member.offset
 
 
-def layout_checks(api: Api) -> str:
-    """The IR's layouts hold only for the data model that they were computed for."""
+def layout_checks(api: ir.Api) -> str:
+    """They apply only where pointers and `long` have the sizes that the IR assumed."""
     checks = [
         f'static_assert({fact}, "the layout of {record.name}");\n'
         for record in api.records
@@ -141,7 +135,7 @@ def layout_checks(api: Api) -> str:
     return f"#if {model}\n{''.join(checks)}#endif\n"
 
 
-def layout_facts(api: Api, record: Record) -> Iterator[str]:
+def layout_facts(api: ir.Api, record: ir.Record) -> Iterator[str]:
     yield f"sizeof({record.name}) == {record.size}"
     yield f"alignof({record.name}) == {record.align}"
     for member, offset in reachable_fields(api, record):

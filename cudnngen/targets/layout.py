@@ -58,13 +58,22 @@ class Style(NamedTuple):
         return self.lay_out(Brackets(opening, tuple(items), closing), indent)
 
 
-def wrap(text: str, width: int) -> list[str]:
-    """Break prose at spaces alone. `textwrap` would take as long as the whole parse."""
-    lines = []
-    while len(text) > width:
-        cut = text.rfind(" ", 0, width + 1)
-        if cut <= 0 and (cut := text.find(" ", width)) < 0:
-            break
-        lines.append(text[:cut])
-        text = text[cut + 1 :]
-    return [*lines, text]
+def indented(text: str, indent: int) -> str:
+    """Indent all lines but the first, which the template has indented already."""
+    return text.replace("\n", "\n" + " " * indent)
+
+
+def wrap(text: str, width: int, hanging: str = "") -> list[str]:
+    """Break prose at spaces. Each line after the first starts with `hanging`.
+
+    `textwrap` would take as long as the whole parse.
+    """
+    lines, start, margin, room = [], 0, "", width
+    while len(text) - start > room:
+        cut = text.rfind(" ", start + 1, start + room + 1)
+        if cut < 0 and (cut := text.find(" ", start + room)) < 0:
+            break  # One long word is left.
+        lines.append(margin + text[start:cut])
+        start, margin, room = cut + 1, hanging, width - len(hanging)
+    lines.append(margin + text[start:])
+    return lines

@@ -8,14 +8,14 @@ from cudnngen.profiles import Profile
 
 @dataclass(frozen=True)
 class Library:
-    """docs/loading.md gives the search that all the loaders make with this."""
+    """docs/loading.md describes how the loaders search for it."""
 
     stem: str  # "foo": libfoo.so, libfoo.dylib, foo.dll.
     title: str
     prefix: str  # Of its environment variables: FOO_LIBRARY, FOO_PATH.
     version: str  # Of the header, for messages; "" if unknown.
     major: int | None  # With one, the files are libfoo.so.9 and foo64_9.dll.
-    sublibraries: tuple[str, ...]  # Stems, versioned alike, in the order to open them.
+    sublibraries: tuple[str, ...]  # Their stems, in the order to open them.
     version_function: str | None  # A `size_t f(void)`.
     bundled: bool = False  # It is a C++ shim, which the project itself builds.
 

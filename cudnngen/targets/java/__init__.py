@@ -1,11 +1,5 @@
-"""Java: a JavaCPP preset with its Maven project, or a preset for JavaCPP's own."""
+"""The Java target: a JavaCPP preset and its Maven project."""
 
-from cudnngen.targets.bindings import Bindings, Project
-from cudnngen.targets.java import project, upstream
-from cudnngen.targets.java.checked import with_checked_layer
+from cudnngen.targets.java.layers import render
 
-
-def render(bindings: Bindings) -> Project:
-    if bindings.upstream:
-        return upstream.render(bindings)
-    return with_checked_layer(project.render(bindings), bindings)
+__all__ = ["render"]

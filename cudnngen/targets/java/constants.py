@@ -1,34 +1,22 @@
 """The part of the bindings that is plain Java: enumerators, constants and macros.
 
-The Parser reads these as text, and so gets `(~0U)` and much else wrong.
+JavaCPP's Parser would read these as text, and get `(~0U)` and much else wrong.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from cudnngen.ir import (
-    Api,
-    Constant,
-    Declaration,
-    Enum,
-    Item,
-    Macro,
-    Named,
-    Opaque,
-    Pointer,
-    Record,
-    Type,
-    Typedef,
-)
+from cudnngen import ir
+from cudnngen.targets.api_queries import enumerator_name
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.literals import (
-    MacroBody,
     as_number,
     java_primitive,
     number_literal,
     string_constant,
 )
 from cudnngen.targets.java.lowering import is_class
+from cudnngen.targets.java.macro_bodies import MacroBody
 from cudnngen.targets.java.names import Names
 
 
@@ -39,7 +27,7 @@ class Member:
     type: str
     name: str
     value: str
-    parameters: str | None = None  # A macro's.
+    parameters: str | None = None  # Only a macro has them.
 
     def __str__(self) -> str:
         head = f"{self.doc}{'@Deprecated ' if self.deprecated else ''}public static"
@@ -49,17 +37,17 @@ class Member:
         return f"{head} {signature} {{\n    return {self.value};\n}}"
 
 
-def class_of(api: Api, type_: Type) -> Declaration | None:
+def class_of(api: ir.Api, type_: ir.Type) -> ir.Declaration | None:
     """The handle, record or callback whose class stands for a pointer type."""
-    while isinstance(type_, Named):
+    while isinstance(type_, ir.Named):
         typedef = api.by_name[type_.name]
-        if not isinstance(typedef, Typedef):
+        if not isinstance(typedef, ir.Typedef):
             return None
         if is_class(api, typedef):
             return typedef
         type_ = typedef.type
-    target = api.definition(type_.to) if isinstance(type_, Pointer) else None
-    return target if isinstance(target, Opaque | Record) else None
+    target = api.definition(type_.to) if isinstance(type_, ir.Pointer) else None
+    return target if isinstance(target, ir.Opaque | ir.Record) else None
 
 
 class Constants:
@@ -68,7 +56,7 @@ class Constants:
         self.names = names
         self.javadoc = javadoc
 
-    def member(self, item: Item, type_: str, value: str) -> Member:
+    def member(self, item: ir.Item, type_: str, value: str) -> Member:
         name = self.names.members[item.name]
         return Member(
             self.javadoc.of(item), item.deprecated is not None, type_, name, value
@@ -78,20 +66,26 @@ class Constants:
         for enum in self.api.enums:
             if enum.name not in self.names.provided:
                 # Java has no type for it, so its comment heads the constants.
-                heading = self.javadoc.of(enum, remark=enum.name).replace(
-                    "/**", "/*", 1
-                )
+                heading = self.javadoc.of(enum, remark=enum.name, opening="/*")
                 yield heading.rstrip(), list(self.enumerators(enum))
 
-    def enumerators(self, enum: Enum) -> Iterator[Member]:
+    def enumerators(self, enum: ir.Enum) -> Iterator[Member]:
         type_ = java_primitive(enum.underlying)
         for each in enum.enumerators:
             yield self.member(each, type_, number_literal(each.value, type_))
 
-    def constant(self, constant: Constant) -> Member:
+    def constants(self) -> Iterator[Member]:
+        """These follow the enumerators in the class, and so can name them."""
+        for each in self.api.constants:
+            member = self.constant(each)
+            enumerator = enumerator_name(self.api, each.type, each.value)
+            name = enumerator and self.names.members.get(enumerator)
+            yield replace(member, value=name) if name else member
+
+    def constant(self, constant: ir.Constant) -> Member:
         return self.member(constant, *self.typed_value(constant))
 
-    def typed_value(self, constant: Constant) -> tuple[str, str]:
+    def typed_value(self, constant: ir.Constant) -> tuple[str, str]:
         if isinstance(constant.value, bytes):
             return string_constant(constant.value)
         if number := as_number(self.api, constant.type):
@@ -100,17 +94,16 @@ class Constants:
         address = number_literal(constant.value, "long")
         pointer = f"new Pointer() {{ {{ this.address = {address}; }} }}"
         declaration = class_of(self.api, constant.type)
-        # A callback's object holds more than an address, so a Pointer stands in.
-        if not declaration or (
-            isinstance(declaration, Typedef) and declaration.signature
-        ):
+        # An address is not enough to make a callback's object, so that is a Pointer.
+        is_callback = isinstance(declaration, ir.Typedef) and declaration.signature
+        if not declaration or is_callback:
             return "Pointer", pointer
         type_ = self.names.qualified(declaration.name)
-        if isinstance(declaration, Record):
+        if isinstance(declaration, ir.Record):
             return type_, f"new {type_}({pointer})"
         return type_, f"{type_}.fromAddress({address})"
 
-    def macro(self, macro: Macro) -> Member:
+    def macro(self, macro: ir.Macro) -> Member:
         names = self.names.parameters(macro.parameters)
         parameters = (
             f"{java_primitive(number)} {names[each.name]}"

@@ -2,30 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from textwrap import indent
 
-from cudnngen.ir import (
-    VOID,
-    Alias,
-    Declaration,
-    Enum,
-    Function,
-    Opaque,
-    Record,
-    Typedef,
-)
+from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
+from cudnngen.targets.api_queries import callables
 from cudnngen.targets.c_header import reachable_fields
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowered, callables, function_of, is_class
+from cudnngen.targets.java.lowering import Lowered, is_class
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import DEPRECATED, Rule
+from cudnngen.targets.layout import indented
 
 
 @dataclass(frozen=True)
 class Handle:
-    """The class for an opaque struct, whose text the preset supplies."""
+    """The class for an opaque struct. The preset writes it in place of the Parser."""
 
     cpp_name: str
     java_name: str
@@ -40,16 +32,14 @@ class Declarations:
         self.javadoc = javadoc
         self.rules = list(lowered.rules)
         self.handles: list[Handle] = []
-        self.typedefs: dict[str, list[Typedef]] = {}  # Of pointers, by their class.
+        # The handles' typedefs, by the name of the struct that they point to.
+        self.typedefs: dict[str, list[ir.Typedef]] = {}
         for typedef in filter(self.api.is_handle, self.api.typedefs):
             if target := class_of(self.api, typedef.type):
                 self.typedefs.setdefault(target.name, []).append(typedef)
-        self.enums = [self.enum(each) for each in self.lowered.enums]
+        self.enums = [declare(e.underlying, e.name) for e in self.lowered.enums]
         self.classes = list(self.all_classes())
         self.functions = [self.function(each) for each in callables(self.api)]
-
-    def enum(self, enum: Enum) -> str:
-        return f"typedef {declare(enum.underlying, enum.name)};"
 
     def all_classes(self) -> Iterator[str]:
         for each in self.api.types:
@@ -57,23 +47,23 @@ class Declarations:
                 continue
             name, java = cpp_name(each.name), (self.names.classes[each.name],)
             lowered = self.lowered.by_name[name]
-            value = java if isinstance(lowered, Typedef) else None
-            if each.name in self.names.provided or not isinstance(lowered, Opaque):
+            value = java if isinstance(lowered, ir.Typedef) else None
+            if each.name in self.names.provided or not isinstance(lowered, ir.Opaque):
                 self.rules.append(Rule(name, value_types=value, pointer_types=java))
             if each.name in self.names.provided:
                 continue
-            if isinstance(each, Record) and isinstance(lowered, Record):
+            if isinstance(each, ir.Record) and isinstance(lowered, ir.Record):
                 yield self.record(each, lowered)
-            elif isinstance(each, Typedef) and isinstance(lowered, Typedef):
+            elif isinstance(each, ir.Typedef) and isinstance(lowered, ir.Typedef):
                 yield self.callback(each, lowered)
             else:
                 yield self.handle(each)
 
-    def handle(self, declaration: Declaration) -> str:
+    def handle(self, declaration: ir.Declaration) -> str:
         """Java has one class for an opaque struct and the typedefs that point to it."""
         name = cpp_name(declaration.name)
         typedefs = self.typedefs.get(declaration.name, [])
-        if typedefs and isinstance(declaration, Opaque):
+        if typedefs and isinstance(declaration, ir.Opaque):
             notes = [each.deprecated for each in typedefs]
             declaration = replace(
                 declaration,
@@ -86,7 +76,7 @@ class Declarations:
         self.handles.append(Handle(name, java, declaration.deprecated is not None))
         return f"{doc}typedef void {name};"
 
-    def record(self, record: Record, lowered: Record) -> str:
+    def record(self, record: ir.Record, lowered: ir.Record) -> str:
         accessors = self.names.fields(record)
         lines = []
         pairs = zip(
@@ -95,20 +85,17 @@ class Declarations:
             strict=True,
         )
         for (member, _), (field, _) in pairs:
-            self.name(
-                f"{lowered.name}::{field.name}",
-                accessors[member.name],
-                member.deprecated,
-            )
-            lines.append(
-                f"{self.javadoc.of(member)}{declare(field.type, field.name)};\n"
-            )
+            java = accessors[member.name]
+            self.add_rule(member, field.name, java, scope=f"{lowered.name}::")
+            doc = self.javadoc.of(member)
+            lines.append(f"{doc}{declare(field.type, field.name)};")
         mark = "" if record.deprecated is None else "CLASS DEPRECATED "
         # With an empty body, the Parser would take it for an opaque struct.
-        body = indent("".join(lines) or "private: char storage;\n", "    ")
-        return f"{self.javadoc.of(record)}struct {mark}{lowered.name} {{\n{body}}};"
+        body = indented("\n".join(lines) or "private: char storage;", 4)
+        head = f"{self.javadoc.of(record)}struct {mark}{lowered.name}"
+        return f"{head} {{\n    {body}\n}};"
 
-    def callback(self, callback: Typedef, lowered: Typedef) -> str:
+    def callback(self, callback: ir.Typedef, lowered: ir.Typedef) -> str:
         name = lowered.name
         if callback.deprecated is not None:
             # An annotation on the type's own rule would spread to all that use it.
@@ -117,26 +104,21 @@ class Declarations:
             self.rules.append(Rule(name, annotations=DEPRECATED, pointer_types=java))
         return f"{self.javadoc.of(callback)}typedef {declare(lowered.type, name)};"
 
-    def function(self, declaration: Function | Alias) -> str:
-        function = function_of(self.api, declaration)
-        lowered = self.lowered.by_name[cpp_name(declaration.name)]
-        assert isinstance(lowered, Function)
-        self.name(
-            lowered.name, self.names.members[declaration.name], function.deprecated
-        )
-        is_alias = function is not declaration
-        doc = self.javadoc.of(
-            replace(function, doc=declaration.doc or function.doc),
-            self.names.parameters(function.parameters),
-            returns=lowered.returns != VOID,
-            remark=(
-                f"Another name for <code>{function.name}</code>." if is_alias else ""
-            ),
-        )
+    def function(self, function: ir.Function) -> str:
+        lowered = self.lowered.by_name[cpp_name(function.name)]
+        assert isinstance(lowered, ir.Function)
+        self.add_rule(function, lowered.name, self.names.members[function.name])
+        remark = ""
+        if isinstance(alias := self.api.by_name[function.name], ir.Alias):
+            remark = f"Another name for <code>{alias.function}</code>."
+        parameters = self.names.parameters(function.parameters)
+        returns = lowered.returns != ir.VOID
+        doc = self.javadoc.of(function, parameters, returns=returns, remark=remark)
         return f"{doc}{declare(lowered.signature, lowered.name)};"
 
-    def name(self, cpp: str, java: str, deprecated: str | None) -> None:
-        """Add a rule for a function or a field, unless the Parser needs none."""
-        annotations = None if deprecated is None else DEPRECATED
-        if annotations or cpp.rpartition("::")[2] != java:
-            self.rules.append(Rule(cpp, annotations=annotations, java_names=(java,)))
+    def add_rule(self, item: ir.Item, cpp: str, java: str, scope: str = "") -> None:
+        """A function or a field needs a rule only if it is renamed or deprecated."""
+        annotations = None if item.deprecated is None else DEPRECATED
+        if annotations or cpp != java:
+            rule = Rule(scope + cpp, annotations=annotations, java_names=(java,))
+            self.rules.append(rule)

@@ -1,14 +1,21 @@
 """Comments as Javadoc."""
 
 import re
-import textwrap
 from collections.abc import Callable, Iterator, Mapping
 
 from cudnngen.ir import Doc, Item
+from cudnngen.targets.layout import wrap
 
-# Whatever HTML, javadoc, javac (backslash-u), a C preprocessor (trigraphs) or JavaCPP's
-# Parser (backticks) would act on, and whatever could open or close a comment.
-ACTIVE = re.compile(r"""[<>&@\\`]|(?<=\*)/|/(?=\*)|^[*/]|\?(?=\?)|[^\n -~]""", re.M)
+ACTIVE = re.compile(
+    r"""
+    [^\w ,.]  # Starting with a class of characters makes the search many times faster.
+    (?: (?<=[<>&@\\`])  # It means something to HTML, javadoc, javac or JavaCPP.
+      | (?<=\*/) | (?<=/)(?=\*) | (?<=^[*/])  # It could open or close a comment.
+      | (?<=\?)(?=\?)  # It could begin a trigraph.
+      | (?<![\n -~])  # It is not printable ASCII.
+    )""",
+    re.ASCII | re.MULTILINE | re.VERBOSE,
+)
 ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 WIDTH = 88
 
@@ -23,21 +30,9 @@ def escape(text: str) -> str:
     return ACTIVE.sub(entity, text)
 
 
-def wrap(text: str, indent: str = "") -> list[str]:
-    if len(text) <= WIDTH:
-        return [text]
-    return textwrap.wrap(
-        text,
-        WIDTH,
-        subsequent_indent=indent,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
-
-
 class Javadoc:
     def __init__(self, link: Callable[[str], str | None]) -> None:
-        self.link = link  # From a C name to what `@see` calls it, if it is bound.
+        self.link = link  # Gives the target of `@see` for a C name that is bound.
 
     def of(
         self,
@@ -46,18 +41,21 @@ class Javadoc:
         *,
         returns: bool = False,
         remark: str = "",
+        opening: str = "/**",
     ) -> str:
-        """A whole comment with its line break, or nothing. `remark` is markup."""
+        """A whole comment with its line break, or "". `remark` is HTML to add to it."""
+        if item.doc is None and not item.deprecated and not remark:
+            return ""
         doc = item.doc or Doc()
         lines = list(description(item, doc, remark))
         tags = list(self.tags(item, doc, parameters or {}, returns))
         if lines and tags:
             lines.append("")
-        lines += (line for tag in tags for line in wrap(tag, "    "))
+        lines += (line for tag in tags for line in wrap(tag, WIDTH, "    "))
         if len(lines) < 2:
-            return "".join(f"/** {line} */\n" for line in lines)
-        body = "".join(f" * {line}".rstrip() + "\n" for line in lines)
-        return f"/**\n{body} */\n"
+            return "".join(f"{opening} {line} */\n" for line in lines)
+        body = "\n".join([f" * {line}".rstrip() for line in lines])
+        return f"{opening}\n{body}\n */\n"
 
     def tags(
         self, item: Item, doc: Doc, parameters: Mapping[str, str], returns: bool
@@ -97,4 +95,4 @@ def description(item: Item, doc: Doc, remark: str) -> Iterator[str]:
         if verbatim:
             yield from ("<pre>", *text.splitlines(), "</pre>")
         else:
-            yield from wrap(f"<p>{text}" if index else text)
+            yield from wrap(f"<p>{text}" if index else text, WIDTH)

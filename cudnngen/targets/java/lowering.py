@@ -1,61 +1,43 @@
-"""An API restated in the few shapes of C that JavaCPP's Parser is sure to read right.
+"""An API rewritten in the few forms of C that JavaCPP's Parser always reads right.
 
-Each type is replaced by one that is passed and laid out alike: typedefs are resolved,
-and names are those of `cpp_name`. The rules that the preset needs are gathered on the
-way.
+Each type is replaced by one that is passed and laid out the same way. Typedefs are
+resolved, and names are those of `cpp_name`. The preset's rules are gathered on the way.
 """
 
 from dataclasses import dataclass, replace
 
-from cudnngen.ir import (
-    VOID,
-    Alias,
-    Api,
-    Array,
-    Declaration,
-    Enum,
-    Function,
-    FunctionType,
-    Named,
-    Opaque,
-    Parameter,
-    Pointer,
-    Primitive,
-    Record,
-    Type,
-    Typedef,
-    with_const,
-)
+from cudnngen import ir
+from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.java.literals import java_primitive
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import Rule
 
 # Outside a function's parameters, every pointer to a pointer is a PointerPointer.
-POINTERS = Typedef(name="pointer_array", type=Pointer(Pointer(VOID)))
+POINTERS = ir.Typedef(name="pointer_array", type=ir.Pointer(ir.Pointer(ir.VOID)))
 
 
 @dataclass(frozen=True)
 class Lowered:
-    api: Api
+    api: ir.Api
     rules: list[Rule]
 
 
-def is_void_handle(api: Api, declaration: Declaration) -> bool:
-    """Such a typedef has no tag to be named by, so it is a class of its own."""
+def is_void_handle(api: ir.Api, declaration: ir.Declaration) -> bool:
+    """A typedef of `void *` has no struct to name a class after, so it names one."""
     match declaration:
-        case Typedef(type=Pointer(to=target)):
-            return with_const(api.resolve(target), False) == VOID
+        case ir.Typedef(type=ir.Pointer(to=target)):
+            return ir.with_const(api.resolve(target), False) == ir.VOID
     return False
 
 
-def is_class(api: Api, declaration: Declaration) -> bool:
-    if isinstance(declaration, Typedef):
+def is_class(api: ir.Api, declaration: ir.Declaration) -> bool:
+    if isinstance(declaration, ir.Typedef):
         return bool(declaration.signature) or is_void_handle(api, declaration)
-    return isinstance(declaration, Opaque | Record)
+    return isinstance(declaration, ir.Opaque | ir.Record)
 
 
-def pointer_class(type_: Primitive) -> str:
+def pointer_class(type_: ir.Primitive) -> str:
     """JavaCPP's class for a pointer to numbers."""
     match type_.name:
         case "void":
@@ -76,9 +58,19 @@ class Lowering:
         self.names = names
         self.c_names = {cpp_name(each.name): each.name for each in self.api.types}
         self.rules: list[Rule] = []
-        self.invented: dict[str, Typedef] = {}
-        self.arguments: dict[Type, Type] = {}  # A few types recur throughout an API.
-        self.handles: dict[Type, str] = {}  # The first typedef for each opaque pointer.
+        self.invented: dict[str, ir.Typedef] = {}
+        self.arguments: dict[ir.Type, ir.Type] = (
+            {}
+        )  # A few types recur throughout an API.
+        self.handles: dict[ir.Type, str] = (
+            {}
+        )  # The first typedef for each opaque pointer.
+        self.typedefs: dict[str, ir.Type] = {}  # What each is lowered to.
+        for each in self.api.typedefs:  # Each comes after those that it uses.
+            if is_void_handle(self.api, each):
+                self.typedefs[each.name] = ir.Pointer(ir.Named(cpp_name(each.name)))
+            elif not each.signature:
+                self.typedefs[each.name] = self.value(each.type)
 
     def run(self) -> Lowered:
         types = [lowered for each in self.api.types if (lowered := self.declare(each))]
@@ -89,102 +81,105 @@ class Lowering:
             replace(self.api, declarations=declarations), [array, *self.rules]
         )
 
-    def value(self, type_: Type) -> Type:
+    def value(self, type_: ir.Type) -> ir.Type:
         """The type of a field, a result, or a callback's parameter."""
         match type_:
-            case Primitive(name="ssize_t"):
-                return Primitive("ptrdiff_t")  # Windows has no ssize_t.
-            case Array(of=element):
+            case ir.Primitive(name="ssize_t"):
+                return ir.Primitive("ptrdiff_t")  # Windows has no ssize_t.
+            case ir.Array(of=element):
                 return replace(type_, of=self.value(element))
-            case Pointer():
+            case ir.Pointer():
                 target = self.pointee(type_)
                 return (
-                    Named(POINTERS.name) if self.is_address(target) else Pointer(target)
+                    ir.Named(POINTERS.name)
+                    if self.is_address(target)
+                    else ir.Pointer(target)
                 )
-            case Named(name=name):
-                declaration = self.api.by_name[name]
-                if is_void_handle(self.api, declaration):
-                    return Pointer(Named(cpp_name(name)))
-                if isinstance(declaration, Typedef) and not declaration.signature:
-                    return self.value(declaration.type)
-                return Named(cpp_name(name))
-        return with_const(type_, False)
+            case ir.Named(name=name):
+                return self.typedefs.get(name) or ir.Named(cpp_name(name))
+        return ir.with_const(type_, False)
 
-    def pointee(self, pointer: Pointer) -> Type:
+    def pointee(self, pointer: ir.Pointer) -> ir.Type:
         """A pointer to an array becomes one to its first element."""
         target = self.value(pointer.to)
-        while isinstance(target, Array):
+        while isinstance(target, ir.Array):
             target = target.of
-        holds_numbers = isinstance(target, Primitive) or isinstance(
-            self.original(target), Enum
+        holds_numbers = isinstance(target, ir.Primitive) or isinstance(
+            self.original(target), ir.Enum
         )
-        return with_const(target, holds_numbers and self.api.resolve(pointer.to).const)
+        return ir.with_const(
+            target, holds_numbers and self.api.resolve(pointer.to).const
+        )
 
-    def original(self, lowered: Type) -> Declaration | None:
-        name = self.c_names.get(lowered.name) if isinstance(lowered, Named) else None
+    def original(self, lowered: ir.Type) -> ir.Declaration | None:
+        name = self.c_names.get(lowered.name) if isinstance(lowered, ir.Named) else None
         return self.api.by_name[name] if name else None
 
-    def is_callback(self, lowered: Type) -> bool:
+    def is_callback(self, lowered: ir.Type) -> bool:
         declaration = self.original(lowered)
-        return isinstance(declaration, Typedef) and bool(declaration.signature)
+        return isinstance(declaration, ir.Typedef) and bool(declaration.signature)
 
-    def is_address(self, lowered: Type) -> bool:
-        is_pointer = isinstance(lowered, Pointer) or lowered == Named(POINTERS.name)
+    def is_address(self, lowered: ir.Type) -> bool:
+        is_pointer = isinstance(lowered, ir.Pointer) or lowered == ir.Named(
+            POINTERS.name
+        )
         return is_pointer or self.is_callback(lowered)
 
-    def number(self, lowered: Type) -> Primitive | None:
-        if isinstance(enum := self.original(lowered), Enum):
+    def number(self, lowered: ir.Type) -> ir.Primitive | None:
+        if isinstance(enum := self.original(lowered), ir.Enum):
             return enum.underlying
-        if isinstance(lowered, Primitive) and lowered.name != "void":
+        if isinstance(lowered, ir.Primitive) and lowered.name != "void":
             return lowered
         return None
 
-    def argument(self, function: Function, parameter: Parameter) -> Type:
+    def argument(self, function: ir.Function, parameter: ir.Parameter) -> ir.Type:
         """A function's parameter, for which Java has several overloads."""
         if parameter.type not in self.arguments:
             self.arguments[parameter.type] = self.host_argument(parameter.type)
         lowered = self.arguments[parameter.type]
-        if not isinstance(lowered, Pointer):
+        if not isinstance(lowered, ir.Pointer):
             return lowered
         number = self.number(lowered.to)
         if number and self.profile.is_device_memory(function, parameter):
-            return Pointer(Named(self.device_number(number), lowered.to.const))
+            return ir.Pointer(ir.Named(self.device_number(number), lowered.to.const))
         return lowered
 
-    def host_argument(self, type_: Type) -> Type:
+    def host_argument(self, type_: ir.Type) -> ir.Type:
         lowered = self.value(type_)
         if lowered in self.handles:
-            return Named(self.handles[lowered])
+            return ir.Named(self.handles[lowered])
         pointer = self.api.resolve(type_)
-        if isinstance(pointer, Pointer) and not self.is_callback(lowered):
+        if isinstance(pointer, ir.Pointer) and not self.is_callback(lowered):
             target = self.pointee(pointer)
-            if isinstance(target, Pointer):
-                return Pointer(Named(self.handle(target)))
+            if isinstance(target, ir.Pointer):
+                return ir.Pointer(ir.Named(self.handle(target)))
         return lowered
 
-    def handle(self, pointer: Pointer) -> str:
-        """A name for a pointer, whose address C may take as an output or an array."""
+    def handle(self, pointer: ir.Pointer) -> str:
+        """A typedef for a pointer, so that a rule can cover pointers to it."""
         if pointer in self.handles:
             return self.handles[pointer]
-        target = with_const(pointer.to, False)
-        assert isinstance(target, Primitive | Named)
+        target = ir.with_const(pointer.to, False)
+        assert isinstance(target, ir.Primitive | ir.Named)
         name = f"pointer_to_{target.name.replace(' ', '_')}"
         if name not in self.invented:
-            self.invented[name] = Typedef(name=name, type=Pointer(target))
+            self.invented[name] = ir.Typedef(name=name, type=ir.Pointer(target))
             plain = self.number(target) or target
             java = (
                 pointer_class(plain)
-                if isinstance(plain, Primitive)
+                if isinstance(plain, ir.Primitive)
                 else self.java_class(plain.name)
             )
             self.rules.append(Rule.for_handle(name, java))
         return name
 
-    def device_number(self, number: Primitive) -> str:
-        """A Java array or Buffer cannot be on the device, so these get no overload."""
+    def device_number(self, number: ir.Primitive) -> str:
+        """A typedef for numbers on the device, with no overload for Java arrays."""
         name = f"device_{number.name.replace(' ', '_')}"
         if name not in self.invented:
-            self.invented[name] = Typedef(name=name, type=with_const(number, False))
+            self.invented[name] = ir.Typedef(
+                name=name, type=ir.with_const(number, False)
+            )
             classes = (pointer_class(number),)
             self.rules.append(Rule(name, cast=True, pointer_types=classes))
         return name
@@ -192,29 +187,29 @@ class Lowering:
     def java_class(self, lowered_name: str) -> str:
         return self.names.classes[self.c_names[lowered_name]]
 
-    def declare(
-        self, declaration: Enum | Opaque | Record | Typedef
-    ) -> Declaration | None:
+    def declare(self, declaration: ir.TypeDeclaration) -> ir.Declaration | None:
         name = cpp_name(declaration.name)
         match declaration:
-            case Enum():
+            case ir.Enum():
                 return replace(declaration, name=name, enumerators=())
-            case Record():
+            case ir.Record():
                 return self.record(declaration)
-            case Typedef(signature=signature) if signature:
+            case ir.Typedef(signature=signature) if signature:
                 return replace(declaration, name=name, type=self.callback(signature))
             case _ if is_class(self.api, declaration):
-                return Opaque(name=name)
-            case Typedef() if self.api.is_handle(declaration):
+                return ir.Opaque(name=name)
+            case ir.Typedef() if self.api.is_handle(declaration):
                 pointer = self.value(declaration.type)
-                assert isinstance(pointer, Pointer) and isinstance(pointer.to, Named)
+                assert isinstance(pointer, ir.Pointer) and isinstance(
+                    pointer.to, ir.Named
+                )
                 if self.handles.setdefault(pointer, name) == name:
                     java = self.java_class(pointer.to.name)
                     self.rules.append(Rule.for_handle(name, java))
-                    return Typedef(name=name, type=pointer)
+                    return ir.Typedef(name=name, type=pointer)
         return None
 
-    def record(self, record: Record) -> Record:
+    def record(self, record: ir.Record) -> ir.Record:
         fields = tuple(
             replace(
                 each, name=self.names.cpp_fields[each.name], type=self.value(each.type)
@@ -223,39 +218,26 @@ class Lowering:
         )
         return replace(record, name=cpp_name(record.name), fields=fields)
 
-    def callback(self, signature: FunctionType) -> Pointer:
-        def passed(type_: Type) -> Type:
+    def callback(self, signature: ir.FunctionType) -> ir.Pointer:
+        def passed(type_: ir.Type) -> ir.Type:
             # JavaCPP hands a callback the wrong address for a function pointer.
             lowered = self.value(type_)
-            return Pointer(VOID) if self.is_callback(lowered) else lowered
+            return ir.Pointer(ir.VOID) if self.is_callback(lowered) else lowered
 
         names = self.names.parameters(signature.parameters)
         parameters = (
-            Parameter(names[p.name], passed(p.type)) for p in signature.parameters
+            ir.Parameter(names[p.name], passed(p.type)) for p in signature.parameters
         )
-        return Pointer(FunctionType(passed(signature.returns), tuple(parameters)))
+        return ir.Pointer(ir.FunctionType(passed(signature.returns), tuple(parameters)))
 
-    def function(self, declaration: Function | Alias) -> Function:
-        function = function_of(self.api, declaration)
+    def function(self, function: ir.Function) -> ir.Function:
         names = self.names.parameters(function.parameters)
-        return Function(
-            name=cpp_name(declaration.name),
+        return ir.Function(
+            name=cpp_name(function.name),
             label=function.symbol,
             returns=self.value(function.returns),
             parameters=tuple(
-                Parameter(names[each.name], self.argument(function, each))
+                ir.Parameter(names[each.name], self.argument(function, each))
                 for each in function.parameters
             ),
         )
-
-
-def callables(api: Api) -> list[Function | Alias]:
-    return [*api.functions, *api.aliases]
-
-
-def function_of(api: Api, declaration: Function | Alias) -> Function:
-    if isinstance(declaration, Function):
-        return declaration
-    function = api.by_name[declaration.function]
-    assert isinstance(function, Function)
-    return function

@@ -73,10 +73,10 @@ def package_of(bindings: Bindings | Dependency) -> Package:
 
 
 def cpp_name(name: str) -> str:
-    """A name for the top of a C++ file that also includes libc, JNI and JavaCPP.
+    """A global name in a C++ file that also includes libc, JNI and JavaCPP.
 
-    Those leave camel case alone. It depends on nothing but the name, because bindings
-    that share a type must agree on it.
+    None of those declares a name in camel case, so only other names get a prefix. The
+    result depends on the name alone, because bindings that share a type must agree.
     """
     is_free = CAMEL_CASE.match(name) and name not in OBJECT_METHODS
     return name if is_free else f"c_{name}"
@@ -113,7 +113,7 @@ class Names:
         return name if type_name in self.provided else f"{self.package.name}.{name}"
 
     def ours(self, name: str) -> str:
-        """The name for a method that the bindings add: it gives way to C's."""
+        """The name of a method that we add. It gains `_` if the header has it too."""
         return escape_names([name], self.api.names)[name]
 
     def fields(self, record: Record) -> dict[str, str]:
@@ -126,14 +126,14 @@ class Names:
 
     @cached_property
     def cpp_fields(self) -> dict[str, str]:
-        """One scope for all, since an anonymous record lends its fields to another."""
+        """All records share one scope, as anonymous ones add fields to others."""
         names = (member.name for each in self.api.records for member in each.fields)
         return escape_names(names, self.unfit_for_locals)
 
     @cached_property
     def unfit_for_locals(self) -> frozenset[str]:
         """What a parameter, or a field in C++, may not be called."""
-        # The Parser would give these the names that its rules have for other things.
+        # The Parser has built-in rules that would rename these.
         renamed = {"address", "allocate", "capacity", "close", "deallocate", "fill"}
         renamed |= {"free", "limit", "position", "zero", "java", *OBJECT_METHODS}
         top = map(cpp_name, self.api.by_name)

@@ -5,14 +5,16 @@ from functools import partial
 
 from cudnngen.ir import Api, Function, FunctionType, Named, Parameter, Typedef
 from cudnngen.ir.c_syntax import declare
+from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.java.constants import Constants, class_of
+from cudnngen.targets.java.constructors import constructors, cpp_value
 from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowering, callables, function_of, is_class
+from cudnngen.targets.java.lowering import Lowering, is_class
 from cudnngen.targets.java.names import Names, package_of
-from cudnngen.targets.java.shim import constructors
+from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
 
 JAVACPP = "1.5.14"
@@ -27,7 +29,13 @@ def render(bindings: Bindings) -> Project:
     javadoc = Javadoc(partial(link, names))
     lowered = Lowering(bindings, names).run()
     declarations = Declarations(names, lowered, javadoc)
-    templates = Templates("java", quoted=json.dumps, unnamed=unnamed)
+    templates = Templates(
+        "java",
+        quoted=json.dumps,
+        indented=indented,
+        unnamed=unnamed,
+        cpp_value=partial(cpp_value, api),
+    )
     page = partial(templates.render, package=package, library=bindings.library)
     java = f"src/main/java/{package.folder}"
     native = "src/main/include"
@@ -57,7 +65,7 @@ def render(bindings: Bindings) -> Project:
             fields=sorted(names.cpp_fields.values()),
             types=type_definitions(lowered.api),
             functions=lowered.api.functions,
-            constructors=list(constructors(api)),
+            constructors=constructors(api),
         ),
         f"{native}/cudnngen.h": templates.verbatim("cudnngen.h"),
     }
@@ -86,7 +94,7 @@ def link(names: Names, c_name: str) -> str | None:
 
 
 def ambiguous_classes(names: Names) -> list[str]:
-    """Those that may share a name with a class that the Parser imports with `*`."""
+    """Classes to import by name, as the Parser's `*` imports may have the same name."""
     return [
         names.qualified(each.name)
         for each in names.api.types
@@ -98,8 +106,7 @@ def ambiguous_classes(names: Names) -> list[str]:
 
 def other_symbols(api: Api) -> dict[str, str]:
     """The functions that the library exports under another name."""
-    symbols = {each.name: function_of(api, each).symbol for each in callables(api)}
-    return {name: symbol for name, symbol in symbols.items() if name != symbol}
+    return {e.name: e.symbol for e in callables(api) if e.name != e.symbol}
 
 
 def unnamed(function: Function) -> str:

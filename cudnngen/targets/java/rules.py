@@ -13,7 +13,7 @@ class Rule:
     cast: bool = False
     skip: bool = False
     define: bool = False
-    # None leaves a setting alone, which an empty list does not.
+    # None leaves a setting out. An empty tuple sets it to nothing.
     cpp_types: tuple[str, ...] | None = None
     annotations: tuple[str, ...] | None = None
     java_names: tuple[str, ...] | None = None

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 
 from cudnngen.errors import InputError
-from cudnngen.ir import Api, Named, Opaque, Pointer, Typedef, with_const
+from cudnngen.ir import Api, Function, Named, Opaque, Pointer, Typedef, with_const
 from cudnngen.ir.c_syntax import declare, original_spelling
 from cudnngen.profiles.upstream_section import UpstreamSection
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.constants import Constants
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.literals import java_primitive
-from cudnngen.targets.java.lowering import function_of, pointer_class
+from cudnngen.targets.java.lowering import pointer_class
 from cudnngen.targets.java.names import Names
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 from cudnngen.templating import Templates
@@ -129,7 +129,8 @@ def value_rules(bindings: Bindings) -> Iterator[Rule]:
 
 def alias_rules(api: Api) -> Iterator[Rule]:
     for alias in api.aliases:
-        function = function_of(api, alias)
+        function = api.by_name[alias.function]
+        assert isinstance(function, Function)
         types = [function.returns, *(each.type for each in function.parameters)]
         spelled = [
             declare(each, spell=lambda n: original_spelling(api, n)) for each in types

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Literal
 
 from cudnngen import ir
-from cudnngen.targets.python.limits import passes_as_words
+from cudnngen.targets.python.ctypes_limits import passes_as_words
 
 CTYPES: Mapping[ir.PrimitiveName, str] = {
     "void": "None",
@@ -40,11 +41,14 @@ ADDRESS, STRING, CHARACTER = "_c.c_void_p", "_c.c_char_p", "_c.c_char"
 
 
 class Types:
+    """`names` gives the Python name of each C name."""
+
     def __init__(self, api: ir.Api, names: Mapping[str, str]) -> None:
         self.api = api
         self.names = names
-        # C takes any two pointers to one struct for each other, so they share a class.
-        self.handle_of: dict[str, str] = {}
+        # C lets two typedefs of one pointer type mix, so they share the first's class.
+        self.handle_of: dict[str, str] = {}  # By the name of the opaque struct.
+        # The typedefs that become classes: callbacks and handles.
         self.classes = {each.name for each in api.typedefs if each.signature}
         for typedef in filter(api.is_handle, api.typedefs):
             assert isinstance(typedef.type, ir.Pointer)
@@ -52,15 +56,16 @@ class Types:
             if opaque is None or opaque.name not in self.handle_of:
                 self.handle_of[(opaque or typedef).name] = typedef.name
                 self.classes.add(typedef.name)
+        self.reduced: dict[str, ir.Type] = {}  # What each other typedef stands for.
+        for typedef in api.typedefs:  # Each comes after those that it uses.
+            if typedef.name not in self.classes:
+                self.reduced[typedef.name] = self.reduce(typedef.type)
         self.ctype = cache(self.uncached_ctype)
 
     def reduce(self, type_: ir.Type) -> ir.Type:
         """Follow typedefs as far as the first that has a class of its own."""
-        while isinstance(type_, ir.Named) and type_.name not in self.classes:
-            typedef = self.api.by_name[type_.name]
-            if not isinstance(typedef, ir.Typedef):
-                break
-            type_ = ir.with_const(typedef.type, type_.const or typedef.type.const)
+        if isinstance(type_, ir.Named) and (meant := self.reduced.get(type_.name)):
+            return ir.with_const(meant, True) if type_.const else meant
         if isinstance(type_, ir.Pointer):
             opaque = self.api.definition(type_.to)
             if isinstance(opaque, ir.Opaque) and opaque.name in self.handle_of:
@@ -70,6 +75,20 @@ class Types:
     def enum(self, type_: ir.Type) -> ir.Enum | None:
         definition = self.api.definition(type_)
         return definition if isinstance(definition, ir.Enum) else None
+
+    def plain_pointer(self, type_: ir.Type) -> Literal["address", "string"] | None:
+        """Which of ctypes' two ready-made pointer types this is, if either."""
+        if isinstance(pointer := self.reduce(type_), ir.Pointer):
+            match self.reduce(pointer.to):
+                case ir.Primitive(name="void"):
+                    return "address"
+                case ir.Primitive(name="char", const=True):
+                    return "string"
+        return None
+
+    def is_char(self, type_: ir.Type) -> bool:
+        number = enum.underlying if (enum := self.enum(type_)) else self.reduce(type_)
+        return isinstance(number, ir.Primitive) and number.name == "char"
 
     def uncached_ctype(self, type_: ir.Type) -> str:
         """An expression for the ctypes type."""
@@ -83,11 +102,8 @@ class Types:
             case ir.Array(of=element, length=length):
                 return f"{self.element(element)} * {length}"
             case ir.Pointer(to=target):
-                match self.reduce(target):
-                    case ir.Primitive(name="void"):
-                        return ADDRESS
-                    case ir.Primitive(name="char", const=True):
-                        return STRING
+                if plain := self.plain_pointer(type_):
+                    return ADDRESS if plain == "address" else STRING
                 return f"_c.POINTER({self.element(target)})"
         raise AssertionError(f"a function type outside a typedef: {type_}")
 
@@ -97,19 +113,17 @@ class Types:
         return f"_rt.as_words({ctype})" if passes_as_words(self.api, type_) else ctype
 
     def element(self, type_: ir.Type) -> str:
-        """In bulk, `char` is text; on its own it is a number."""
-        ctype = self.ctype(type_)
-        return CHARACTER if ctype == CTYPES["char"] else ctype
+        """In an array or behind a pointer, `char` is text and not a number."""
+        return CHARACTER if self.is_char(type_) else self.ctype(type_)
 
     def ctype_annotation(self, type_: ir.Type) -> str:
         """The ctypes type, as a type checker writes it."""
-        ctype = self.element(type_)
         match self.reduce(type_):
             case ir.Array(of=element):
                 return f"_t.Array[{self.ctype_annotation(element)}]"
-            case ir.Pointer(to=target) if ctype not in (ADDRESS, STRING):
+            case ir.Pointer(to=target) if not self.plain_pointer(type_):
                 return f"_t.Pointer[{self.ctype_annotation(target)}]"
-        return ctype
+        return self.element(type_)
 
     def received(self, type_: ir.Type) -> str:
         """The annotation of a result or of a field."""
@@ -122,10 +136,11 @@ class Types:
                 return "float" if number.is_float else "int"
             case ir.Named(name=name):
                 return self.names[name]
-            case ir.Array(of=element) if self.element(element) == CHARACTER:
+            case ir.Array(of=element) if self.is_char(element):
                 return "_t.Bytes"
-        plain = {ADDRESS: "int | None", STRING: "_t.MaybeBytes"}
-        return plain.get(self.ctype(type_)) or self.ctype_annotation(type_)
+            case ir.Pointer() if plain := self.plain_pointer(type_):
+                return "int | None" if plain == "address" else "_t.MaybeBytes"
+        return self.ctype_annotation(type_)
 
     def accepted(self, type_: ir.Type) -> str:
         """The annotation of a parameter."""
@@ -133,9 +148,10 @@ class Types:
             case ir.Named(name=name) if name in self.classes:
                 return f"{self.names[name]} | None"
             case ir.Pointer(to=target):
-                if self.ctype(type_) == ADDRESS:
-                    return "_t.ConstAddress" if target.const else "_t.Address"
-                if self.ctype(type_) == STRING:
-                    return "_t.String"
+                match self.plain_pointer(type_):
+                    case "address":
+                        return "_t.ConstAddress" if target.const else "_t.Address"
+                    case "string":
+                        return "_t.String"
                 return f"_t.Ref[{self.ctype_annotation(target)}]"
         return self.received(type_)

@@ -14,7 +14,8 @@ def docstring(
 ) -> str:
     """The indented literal, or "" if there is nothing to say.
 
-    `names` are the Python names of the item's parameters.
+    `default` is used if the item has no description. `names` are the Python names of
+    its parameters.
     """
     if item.doc is None and item.deprecated is None:
         return f"{' ' * indent}{QUOTES}{default}{QUOTES}" if default else ""
@@ -45,7 +46,7 @@ def section(title: str, entries: Iterable[str], width: int) -> list[list[str]]:
     lines = []
     for entry in filter(None, entries):
         first, *rest = wrap(entry, width - 8)
-        lines += [f"    {first}", *(f"        {line}" for line in rest)]
+        lines += [f"    {first}", *[f"        {line}" for line in rest]]
     return [[f"{title}:", *lines]] if lines else []
 
 
@@ -59,4 +60,4 @@ def quoted(text: str, indent: int) -> str:
         padding = " " if text.endswith('"') else ""
         return f"{margin}{QUOTES}{text}{padding}{QUOTES}"
     lines = f"{QUOTES}{text}\n{QUOTES}".split("\n")
-    return "\n".join(f"{margin}{line}".rstrip() for line in lines)
+    return "\n".join([(margin + line).rstrip() for line in lines])

@@ -1,16 +1,21 @@
-"""The package's module, worked out to the point where templates only lay it out."""
+"""What the templates of the raw module need to know, beyond what the IR says."""
 
 from collections.abc import Iterator
-from types import SimpleNamespace as View
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from cudnngen import ir
+from cudnngen.targets.api_queries import (
+    default_values,
+    deprecation_note,
+    enumerator_name,
+)
 from cudnngen.targets.bindings import Bindings
+from cudnngen.targets.layout import Code, call
 from cudnngen.targets.python import names as naming
 from cudnngen.targets.python.ctypes_spelling import ADDRESS, CTYPES, Types
-from cudnngen.targets.python.docstrings import docstring
-from cudnngen.targets.python.expressions import python_expression
-from cudnngen.targets.python.shim import defaults, host_array
-from cudnngen.targets.python.syntax import literal, string_literal, unformatted
+from cudnngen.targets.python.macro_bodies import python_expression
+from cudnngen.targets.python.syntax import literal, string_literal
 
 SUPPORT = {
     "load": "_library.load",
@@ -18,7 +23,28 @@ SUPPORT = {
     "LibraryError": "_loader.LibraryError",
     "MissingFunctionError": "_loader.MissingFunctionError",
 }
-NARROWEST = ir.Platform(long_size=4, char_signed=False), ir.Platform()
+PLATFORMS = ir.Platform(long_size=4, char_signed=False), ir.Platform()
+
+
+class Spelled(NamedTuple):
+    """One C type, for ctypes and for a type checker."""
+
+    ctype: str
+    annotation: str
+
+
+ANY_ADDRESS = Spelled(ADDRESS, "int | None")
+
+
+class Signature(NamedTuple):
+    names: dict[str, str]  # The Python name of each parameter, by its C name.
+    parameters: dict[str, Spelled]  # By Python name.
+    result: Spelled
+    returns: Literal["nothing", "enum", "value"]
+
+    @property
+    def ctypes(self) -> list[str]:
+        return [each.ctype for each in (self.result, *self.parameters.values())]
 
 
 class Module:
@@ -27,226 +53,149 @@ class Module:
         self.profile = bindings.profile
         self.names = naming.module_names(api)
         self.types = Types(api, self.names)
-        self.support = [each for each in SUPPORT.items() if each[0] not in api.names]
-        self.imports: dict[str, list[str]] = {}
+        self.support = {k: v for k, v in SUPPORT.items() if k not in api.names}
+        self.imports: dict[str, list[str]] = {}  # Names, by the package that has them.
+        self.enums: list[ir.Enum] = []
+        self.opaques: list[ir.Opaque] = []
+        self.handles: list[ir.Typedef] = []
+        self.definitions: list[ir.Record | ir.Typedef] = []  # In the header's order.
         for each in api.types:
             if used := bindings.provider(each):
                 members = each.enumerators if isinstance(each, ir.Enum) else ()
                 names = self.imports.setdefault(naming.package_name(used.name), [])
                 names += [self.names[item.name] for item in (each, *members)]
-        own = [each for each in api.types if not bindings.provider(each)]
-        records = [each for each in own if isinstance(each, ir.Record)]
-        handles = [e for e in own if e.name in self.types.classes and api.is_handle(e)]
-        self.enums = [self.enum(each) for each in own if isinstance(each, ir.Enum)]
-        self.opaques = [
-            self.class_(each, "A struct whose fields are private to the library.")
-            for each in own
-            if isinstance(each, ir.Opaque)
-        ]
-        self.handles = [self.class_(each, "An opaque handle.") for each in handles]
-        self.records = [self.record(each) for each in records]
-        self.enum_fields = [row for each in records for row in self.enums_in(each)]
-        # black wants two blank lines after a class, and allows one elsewhere.
-        after_class = self.opaques or self.handles or self.records
-        self.gap = "\n" if after_class else ""
-        self.definitions = list(self.define([e for e in own if e not in handles]))
-        self.constants = [self.constant(each) for each in api.constants]
-        self.macros = [self.macro(each) for each in api.macros]
-        self.functions = [self.function(each) for each in api.functions]
-        self.aliases = [
-            (self.names[e.name], [string_literal(e.name), self.names[e.function]])
-            for e in api.aliases
-        ]
+            elif isinstance(each, ir.Enum):
+                self.enums.append(each)
+            elif isinstance(each, ir.Opaque):
+                self.opaques.append(each)
+            elif isinstance(each, ir.Typedef) and self.is_handle_class(each):
+                self.handles.append(each)
+            else:
+                self.definitions.append(each)
+        self.records = [e for e in self.definitions if isinstance(e, ir.Record)]
 
-    def class_(self, item: ir.Item, summary: str, **more: object) -> View:
-        return View(
-            name=self.names[item.name],
-            deprecation=deprecation(item),
-            docstring=docstring(item, 4, summary),
-            **more,
-        )
+    def is_handle_class(self, typedef: ir.Typedef) -> bool:
+        return typedef.name in self.types.classes and not typedef.signature
 
-    def enum(self, enum: ir.Enum) -> View:
-        members = []
-        for each, attribute in zip(
-            enum.enumerators, naming.member_attributes(enum).values(), strict=True
-        ):
-            renamed = [] if attribute == each.name else [string_literal(each.name)]
-            member = View(
-                name=self.names[each.name],
-                attribute=attribute,
-                arguments=[each.value, *renamed],
-                docstring=docstring(each, 0),
-            )
-            members.append(member)
-        return self.class_(
-            enum, f"A C enum of type `{enum.underlying.name}`.", members=members
-        )
+    def members(self, enum: ir.Enum) -> list[tuple[ir.Enumerator, str]]:
+        """Each enumerator, with its name inside the class."""
+        attributes = naming.member_attributes(enum)
+        return [(each, attributes[each.name]) for each in enum.enumerators]
 
-    def record(self, record: ir.Record) -> View:
-        names, settings = naming.field_names(record), []
+    def settings(self, record: ir.Record) -> Iterator[tuple[str, str]]:
+        """The class attributes that tell ctypes how to lay a record out."""
         if record.pack:
-            settings += [("_layout_", '"ms"'), ("_pack_", str(record.pack))]
+            yield from [("_layout_", '"ms"'), ("_pack_", str(record.pack))]
         if record.aligned or not record.fields:
-            settings.append(("_align_", str(record.align)))
-        if anonymous := [names[each.name] for each in record.fields if each.anonymous]:
-            settings.append(
-                ("_anonymous_", f"[{', '.join(map(string_literal, anonymous))}]")
-            )
-        attributes = [
-            View(
-                name=name,
-                annotation=self.types.received(field.type),
-                docstring=docstring(field, 4),
-            )
-            for name, field in naming.reachable_fields(self.api, record)
-        ]
-        kind = "union" if record.union else "struct"
-        return self.class_(
-            record,
-            f"A C {kind}." if record.fields else f"Opaque storage for a C {kind}.",
-            base="_c.Union" if record.union else "_c.Structure",
-            settings=settings,
-            attributes=attributes,
-            size=record.size,
-            align=record.align,
-            offsets=[each.offset for each in record.fields],
-            defaults=list(defaults(self.types, record)),
-        )
-
-    def enums_in(self, record: ir.Record) -> Iterator[list[str]]:
-        for name, field in naming.reachable_fields(self.api, record):
-            if enum := self.types.enum(field.type):
-                yield [
-                    self.names[record.name],
-                    string_literal(name),
-                    self.names[enum.name],
-                ]
-
-    def define(self, types: list[ir.TypeDeclaration]) -> Iterator[View]:
-        for each in types:
-            if isinstance(each, ir.Typedef) and each.signature:
-                yield self.callback(each, each.signature)
-                self.gap = "\n"
-            elif isinstance(each, ir.Typedef | ir.Record):
-                view = (
-                    self.layout(each)
-                    if isinstance(each, ir.Record)
-                    else self.alias(each)
-                )
-                view.gap, self.gap = self.gap, ""
-                yield view
-
-    def layout(self, record: ir.Record) -> View:
+            yield "_align_", str(record.align)
         names = naming.field_names(record)
-        fields = [(names[f.name], self.types.ctype(f.type)) for f in record.fields]
-        if not fields:
-            fields.append(("storage", f"_c.c_ubyte * {record.size}"))
+        if anonymous := [names[each.name] for each in record.fields if each.anonymous]:
+            yield "_anonymous_", f"[{', '.join(map(string_literal, anonymous))}]"
+
+    def attributes(self, record: ir.Record) -> list[tuple[str, ir.Field]]:
+        return list(naming.reachable_fields(self.api, record))
+
+    def fields(self, record: ir.Record) -> Iterator[tuple[str, str]]:
+        """The name and the ctypes type of each entry of `_fields_`."""
+        names = naming.field_names(record)
+        yield from ((names[f.name], self.types.ctype(f.type)) for f in record.fields)
+        if not record.fields:
+            yield "storage", f"_c.c_ubyte * {record.size}"
         if record.align > 1 and (record.aligned or not record.fields):
-            fields.append(("_alignment_", f"_rt.aligned_to({record.align})"))
-        return View(kind="layout", name=self.names[record.name], fields=fields)
+            yield "_alignment_", f"_rt.aligned_to({record.align})"
 
-    def alias(self, typedef: ir.Typedef) -> View:
-        enum = self.types.enum(typedef.type)
-        return View(
-            kind="alias",
-            name=self.names[typedef.name],
-            value=self.names[enum.name] if enum else self.types.ctype(typedef.type),
-            docstring=docstring(typedef, 0),
-        )
+    def defaults(self, record: ir.Record) -> Iterator[tuple[str, list[Code]]]:
+        """Each member that has a default, with its offset, type and value."""
+        for each in default_values(self.api, record):
+            is_pointer = isinstance(self.api.resolve(each.type), ir.Pointer)
+            is_address = is_pointer and isinstance(each.value, int)
+            ctype = ADDRESS if is_address else self.types.ctype(each.type)
+            name = each.enumerator and self.names[each.enumerator]
+            yield each.member, [str(each.offset), ctype, name or literal(each.value)]
 
-    def callback(self, typedef: ir.Typedef, signature: ir.FunctionType) -> View:
-        types = self.types
+    def alias(self, typedef: ir.Typedef) -> Code:
+        types, type_ = self.types, typedef.type
+        match types.enum(type_) or types.reduce(type_):
+            case ir.Enum(name=name):
+                return self.names[name]
+            case ir.Pointer(to=target) if not types.plain_pointer(type_):
+                return call("_c.POINTER", types.element(target))
+        return types.ctype(type_)
 
-        def received(type_: ir.Type) -> str:
-            return "int" if types.enum(type_) else types.received(type_)
+    @cached_property
+    def types_within_class(self) -> Types:
+        names = {c: naming.within_class(name) for c, name in self.names.items()}
+        return Types(self.api, names)
 
-        def ctype(type_: ir.Type) -> str:
-            return naming.unmangled(types.ctype(type_))
+    def callback(self, signature: ir.FunctionType) -> tuple[Spelled, list[Spelled]]:
+        """Its result and its parameters. ctypes gives it enums as plain integers."""
 
-        # A ctypes callback can return no kind of pointer but an address.
-        is_pointer = isinstance(self.api.resolve(signature.returns), ir.Pointer)
-        return self.class_(
-            typedef,
-            "A callback. Keep it alive for as long as the library may call it.",
-            kind="callback",
-            restype=ADDRESS if is_pointer else ctype(signature.returns),
-            returns="int | None" if is_pointer else received(signature.returns),
-            argtypes=[ctype(each.type) for each in signature.parameters],
-            annotations=[received(each.type) for each in signature.parameters],
-        )
+        def spelled(type_: ir.Type) -> Spelled:
+            annotation = "int" if self.types.enum(type_) else self.types.received(type_)
+            return Spelled(self.types_within_class.ctype(type_), annotation)
 
-    def constant(self, constant: ir.Constant) -> View:
-        value = literal(constant.value)
-        match self.types.reduce(constant.type):
-            case _ if isinstance(constant.value, bytes):
+        parameters = [spelled(each.type) for each in signature.parameters]
+        if isinstance(self.api.resolve(signature.returns), ir.Pointer):
+            return ANY_ADDRESS, parameters  # The only pointer that ctypes can return.
+        return spelled(signature.returns), parameters
+
+    def constant(self, constant: ir.Constant) -> Code:
+        type_, value = constant.type, constant.value
+        if enumerator := enumerator_name(self.api, type_, value):
+            return self.names[enumerator]
+        match self.types.reduce(type_):
+            case _ if isinstance(value, bytes):
                 pass
             case ir.Named(name=name):
-                value = f"{self.names[name]}({value})"
+                return call(self.names[name], literal(value))
             case ir.Primitive(name="bool"):
-                value = str(bool(constant.value))
-            case ir.Primitive() as type_ if varies_by_platform(type_, constant.value):
-                value = f"_rt.wrap({CTYPES[type_.name]}, {value})"
-            case ir.Pointer() if self.types.ctype(constant.type) != ADDRESS:
-                value = f"_c.cast({value}, {self.types.ctype(constant.type)})"
-        name = self.names[constant.name]
-        return View(name=name, value=value, docstring=docstring(constant, 0))
+                return str(bool(value))
+            case ir.Primitive() as number if varies_by_platform(number, value):
+                return call("_rt.wrap", CTYPES[number.name], literal(value))
+            case ir.Pointer() if self.types.plain_pointer(type_) != "address":
+                return call("_c.cast", literal(value), self.types.ctype(type_))
+        return literal(value)
 
-    def callable(
-        self, item: ir.Function | ir.Macro, summary: str
-    ) -> tuple[View, dict[str, str]]:
-        returns = self.types.received(item.returns)
-        names = naming.parameter_names(item.parameters, returns)
-        view = View(
-            name=self.names[item.name],
-            deprecation=deprecation(item),
-            docstring=docstring(item, 4, summary, names),
-            returns=returns,
-            returns_enum=self.types.enum(item.returns) is not None,
-        )
-        return view, names
+    def signature(self, item: ir.Function | ir.Macro) -> Signature:
+        types = self.types
+        result = Spelled(types.passed(item.returns), types.received(item.returns))
+        names = naming.parameter_names(item.parameters, result.annotation)
+        parameters = {names[p.name]: self.parameter(item, p) for p in item.parameters}
+        match self.api.definition(item.returns) or self.api.resolve(item.returns):
+            case ir.Primitive(name="void"):
+                return Signature(names, parameters, result, "nothing")
+            case ir.Enum():
+                return Signature(names, parameters, result, "enum")
+        return Signature(names, parameters, result, "value")
 
-    def macro(self, macro: ir.Macro) -> View:
-        view, names = self.callable(macro, "A C macro, computed as C would.")
-        view.parameters = [(name, "int") for name in names.values()]
-        result = python_expression(macro.body, names)
-        if view.returns != "int":
-            result = f"{view.returns}({result})"
-        lines = [
-            f"_rt.require({self.types.ctype(each.type)}, {names[each.name]})"
-            for each in macro.parameters
-        ]
-        view.body = [unformatted(line, 4) for line in (*lines, f"return {result}")]
-        return view
+    def parameter(self, of: ir.Function | ir.Macro, parameter: ir.Parameter) -> Spelled:
+        types, type_ = self.types, parameter.type
+        if isinstance(of, ir.Macro):
+            return Spelled(types.ctype(type_), "int")
+        if isinstance(type_, ir.Pointer):
+            if self.profile.is_device_memory(of, parameter):
+                return ANY_ADDRESS  # A ctypes array is never on the device.
+            if parameter.array and self.api.language == "c++":  # A functor's operand.
+                maker = "_cpp.values_in" if type_.to.const else "_cpp.values_out"
+                ctype = f"{maker}({types.ctype(type_.to)})"
+                return Spelled(ctype, f"{types.accepted(type_)} | _cpp.Memory")
+        return Spelled(types.passed(type_), types.accepted(type_))
 
-    def function(self, function: ir.Function) -> View:
-        view, names = self.callable(function, f"Call `{function.symbol}`.")
-        view.parameters, view.ctypes = [], [self.types.passed(function.returns)]
-        for parameter in function.parameters:
-            type_ = parameter.type
-            # Device memory is known by its address, and never as a ctypes array.
-            on_device = isinstance(type_, ir.Pointer) and self.profile.is_device_memory(
-                function, parameter
-            )
-            plain = self.types.accepted(type_), self.types.passed(type_)
-            on_host = host_array(self.types, parameter) or plain
-            annotation, ctype = ("int | None", ADDRESS) if on_device else on_host
-            view.parameters.append((names[parameter.name], annotation))
-            view.ctypes.append(ctype)
-        if function.symbol != view.name:
-            view.ctypes.append(f"symbol={string_literal(function.symbol)}")
-        return view
+    def macro_result(self, macro: ir.Macro, signature: Signature) -> str:
+        value = python_expression(macro.body, signature.names)
+        is_int = signature.returns == "value" and macro.body.type.name != "bool"
+        return value if is_int else f"{signature.result.annotation}({value})"
 
 
 def deprecation(item: ir.Item) -> str | None:
     """A literal for `@deprecated`."""
     if item.deprecated is None:
         return None
-    advice = item.deprecated or (item.doc.deprecated if item.doc else None)
-    return string_literal(advice or "The header marks this as deprecated.")
+    note = deprecation_note(item) or "The header marks this as deprecated."
+    return string_literal(note)
 
 
 def varies_by_platform(type_: ir.Primitive, value: object) -> bool:
     return isinstance(value, int) and any(
-        p.wrap(value, type_) != value for p in NARROWEST
+        each.wrap(value, type_) != value for each in PLATFORMS
     )

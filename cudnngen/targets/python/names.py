@@ -1,14 +1,13 @@
-"""C names in Python. Only one that Python cannot have gains a `_`."""
+"""C's names in Python. A name that Python reserves gains a `_`."""
 
 import keyword
-import re
 from collections.abc import Iterable, Iterator
 
 from cudnngen import ir
 from cudnngen.targets.naming import escape_names
 
 KEYWORDS = frozenset(keyword.kwlist)
-# What generated code itself relies on, in the module and in its functions.
+# The names that generated code uses for itself.
 INTERNAL = {"_c", "_rt", "_t", "_loader", "_library", "_native", "_result", "bool"}
 MODULE_RESERVED = (
     KEYWORDS | INTERNAL | {"TYPE_CHECKING", "globals", "_runtime", "_typing"}
@@ -37,7 +36,7 @@ def module_names(api: ir.Api) -> dict[str, str]:
 
 
 def parameter_names(parameters: Iterable[ir.Parameter], result: str) -> dict[str, str]:
-    """`result` is the annotation of the result, which the body may name."""
+    """No parameter may hide `result`, the type that the function's body returns."""
     reserved = KEYWORDS | INTERNAL | {result}
     return escape_names((each.name for each in parameters), reserved)
 
@@ -50,9 +49,9 @@ def member_attributes(enum: ir.Enum) -> dict[str, str]:
     }
 
 
-def unmangled(expression: str) -> str:
-    """For a class's body, where Python would rewrite a name such as `__half`."""
-    return re.sub(r"\b__\w+", r'globals()["\g<0>"]', expression)
+def within_class(name: str) -> str:
+    """A class's body would rewrite a global name such as `__half`."""
+    return f'globals()["{name}"]' if name.startswith("__") else name
 
 
 def field_names(record: ir.Record) -> dict[str, str]:
@@ -60,7 +59,7 @@ def field_names(record: ir.Record) -> dict[str, str]:
 
 
 def reachable_fields(api: ir.Api, record: ir.Record) -> Iterator[tuple[str, ir.Field]]:
-    """Its fields, with the members of each anonymous one in that one's place."""
+    """Its fields by name, with each anonymous field replaced by its own fields."""
     names = field_names(record)
     for field in record.fields:
         inner = api.definition(field.type) if field.anonymous else None

@@ -1,37 +1,30 @@
-"""Python source text, laid out as black would, which is too slow to run."""
+"""Python literals and statements, written as black would write them."""
 
 import json
 import math
 from collections.abc import Iterable
 
+from cudnngen.targets.layout import Code, Style, call
+
 WIDTH = 88
+STYLE = Style(WIDTH)
 
 
 def listed(parts: tuple[str, Iterable[object], str], indent: int = 0) -> str:
-    """An opening, items and a closing: on one line, or else one item a line."""
     opening, items, closing = parts
-    texts = [str(item) for item in items]
-    line = f"{opening}{', '.join(texts)}{closing}"
-    if indent + len(line) <= WIDTH or not texts:
-        return line
-    margin = " " * indent
-    body = "".join(f"{margin}    {text},\n" for text in texts)
-    return f"{opening}\n{body}{margin}{closing}"
+    return STYLE.listed(opening, map(str, items), closing, indent)
 
 
-def assigned(parts: tuple[str, str]) -> str:
-    """A statement at the top of a module."""
-    target, value = parts
+def assigned(target: str, value: Code) -> str:
+    """An assignment at the top of a module. `value` is a name, a literal or a call."""
     line = f"{target} = {value}"
-    if len(line) <= WIDTH:
-        return line
-    if value.endswith(")"):
-        return unformatted(line)
-    return f"{target} = (\n    {value}\n)"
+    if len(line) > WIDTH and isinstance(value, str):
+        return f"{target} = (\n    {value}\n)"
+    return unformatted(line)
 
 
 def unformatted(line: str, indent: int = 0) -> str:
-    """A rare, long expression, which black is told to leave alone."""
+    """A line that is seldom too long. When it is, black is told to leave it alone."""
     return line if indent + len(line) <= WIDTH else f"{line}  # fmt: skip"
 
 
@@ -50,9 +43,9 @@ def requoted(literal: str) -> str:
     return literal.replace("'", '"')
 
 
-def literal(value: int | float | bytes) -> str:
+def literal(value: int | float | bytes) -> Code:
     if isinstance(value, bytes):
         return requoted(repr(value))
     if isinstance(value, float) and not math.isfinite(value):
-        return f'float("{value}")'
+        return call("float", f'"{value}"')
     return repr(value).replace("e+", "e")

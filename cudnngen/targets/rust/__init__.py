@@ -1,11 +1,5 @@
-"""A Rust -sys crate, and a checked crate on top of it where the profile has roles."""
+"""The Rust target: a -sys crate, and a checked crate on top of it."""
 
-from cudnngen.targets.bindings import Bindings, Project
-from cudnngen.targets.rust import crate
-from cudnngen.targets.rust.checked import with_checked_layer
+from cudnngen.targets.rust.layers import render
 
 __all__ = ["render"]
-
-
-def render(bindings: Bindings) -> Project:
-    return with_checked_layer(crate.render(bindings), bindings)

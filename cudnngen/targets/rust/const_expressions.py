@@ -3,13 +3,15 @@
 import math
 import re
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
 
-from cudnngen.ir import Api, Constant, Enum, FunctionType, Platform, Pointer, Primitive
+from cudnngen import ir
+from cudnngen.targets.api_queries import default_values, enumerator_name
 from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.type_spelling import rust_type
 
-NARROWEST = Platform(pointer_size=4, long_size=4)
+NARROWEST = ir.Platform(pointer_size=4, long_size=4)
 ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
@@ -30,17 +32,17 @@ def c_string(value: bytes) -> str:
     return f'c"{"".join(escaped)}"'
 
 
-def fixed_width(platform: Platform, type_: Primitive) -> str:
+def fixed_width(platform: ir.Platform, type_: ir.Primitive) -> str:
     return f"{'i' if platform.is_signed(type_) else 'u'}{8 * platform.size_of(type_)}"
 
 
-def fits_everywhere(value: int, type_: Primitive) -> bool:
+def fits_everywhere(value: int, type_: ir.Primitive) -> bool:
     if type_.name == "char":  # Signed on some platforms, and not on others.
         return 0 <= value < 128
     return NARROWEST.wrap(value, type_) == value
 
 
-def integer(names: Names, value: int, type_: Primitive) -> str:
+def integer(names: Names, value: int, type_: ir.Primitive) -> str:
     if type_.name == "bool":
         return "true" if value else "false"
     if fits_everywhere(value, type_):
@@ -49,7 +51,7 @@ def integer(names: Names, value: int, type_: Primitive) -> str:
     return f"{value}_{suffix} as {rust_type(names, type_)}"
 
 
-def real(names: Names, value: float, type_: Primitive) -> str:
+def real(names: Names, value: float, type_: ir.Primitive) -> str:
     if math.isnan(value):
         return f"{rust_type(names, type_)}::NAN"
     if math.isinf(value):
@@ -67,37 +69,55 @@ def shortest_float(value: float) -> float:
     return value
 
 
-def enum_value(names: Names, enum: Enum, value: int) -> str:
+def enum_value(names: Names, enum: ir.Enum, value: int) -> str:
     return f"{names.item(enum.name)}({integer(names, value, enum.underlying)})"
 
 
-def constant(names: Names, item: Constant) -> tuple[str, str]:
-    """Its type and its value."""
-    api, value = names.api, item.value
+def constant(
+    names: Names, type_: ir.Type, value: int | float | bytes
+) -> tuple[str, str]:
+    """A C value's type and expression in Rust."""
     if isinstance(value, bytes):
         return f"&{names.core('CStr')}", c_string(value)
-    written = rust_type(names, item.type)
-    match api.resolve(item.type):
-        case Primitive(is_float=True) as type_:
-            return written, real(names, float(value), type_)
-        case Primitive() as type_:
-            return written, integer(names, int(value), type_)
-        case Pointer(to=FunctionType()):
+    api, written = names.api, rust_type(names, type_)
+    if enumerator := enumerator_name(api, type_, value):
+        return written, f"crate::{names.item(enumerator)}"
+    match api.resolve(type_):
+        case ir.Primitive(is_float=True) as number:
+            return written, real(names, float(value), number)
+        case ir.Primitive() as number:
+            return written, integer(names, int(value), number)
+        case ir.Pointer(to=ir.FunctionType()):
             return written, names.core("None")
-        case Pointer():
-            address = api.platform.wrap(int(value), Primitive("intptr_t"))
+        case ir.Pointer():
+            address = api.platform.wrap(int(value), ir.Primitive("intptr_t"))
             return written, f"{address}_i64 as {written}"
-    enum = api.definition(item.type)
-    assert isinstance(enum, Enum)
+    enum = api.definition(type_)
+    assert isinstance(enum, ir.Enum)
     return written, enum_value(names, enum, int(value))
 
 
-def inexpressible(api: Api) -> dict[str, str]:
+def defaults(names: Names, record: ir.Record) -> Iterator[tuple[str, str]]:
+    """Each default's place within the struct, such as `.shape.m`, and its value."""
+    api = names.api
+    for default in default_values(api, record):
+        place = ""
+        for depth, step in enumerate(default.path):
+            holder = api.definition(api.place_of(record, default.path[:depth])[0])
+            if isinstance(holder, ir.Record) and isinstance(step, str):
+                place += f".{names.fields(holder)[step]}"
+            else:
+                place += f"[{step}]"
+        _, value = constant(names, default.type, default.value)
+        yield place, f"{value}.as_ptr()" if isinstance(default.value, bytes) else value
+
+
+def inexpressible(api: ir.Api) -> dict[str, str]:
     """The constants that Rust cannot have, each with the reason."""
     return {
         each.name: "a constant function pointer in Rust must point to a function"
         for each in api.constants
-        if isinstance(type_ := api.resolve(each.type), Pointer)
-        and isinstance(type_.to, FunctionType)
+        if isinstance(type_ := api.resolve(each.type), ir.Pointer)
+        and isinstance(type_.to, ir.FunctionType)
         and each.value != 0
     }

@@ -1,20 +1,20 @@
-"""The files of the crate."""
+"""The files of the -sys crate."""
 
 import json
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
-from cudnngen.ir import Api, Enum, Function, Named, Opaque, Record
+from cudnngen.ir import Enum, Named, Opaque, Record
+from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.layout import indented
 from cudnngen.targets.rust import (
     const_expressions,
     formatting,
     records,
     rustdoc,
-    shim,
     type_spelling,
 )
-from cudnngen.targets.rust.expressions import macro_body
+from cudnngen.targets.rust.macro_bodies import macro_body
 from cudnngen.targets.rust.names import Names, crate_name, package_name
 from cudnngen.templating import Templates
 
@@ -25,8 +25,6 @@ RENDERED_FILES = (
     "src/loader/uses.rs",
 )
 SUPPORT_FILES = (
-    "build.rs",
-    "src/loader/link.rs",
     "src/support.rs",
     "src/loader/mod.rs",
     "src/loader/error.rs",
@@ -35,6 +33,7 @@ SUPPORT_FILES = (
     "src/loader/search.rs",
     "src/loader/system.rs",
 )
+LINKING_FILES = ("build.rs", "src/loader/link.rs")
 LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
 
 
@@ -64,8 +63,10 @@ def render(bindings: Bindings) -> Project:
     generated = [*RENDERED_FILES, *(f"src/{module}.rs" for module in modules)]
     files = {path: templates.render(path, **context) for path in generated}
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
-    if bindings.library.bundled:
-        files = shim.with_shim_build(files)
+    if bindings.library.bundled:  # A shim is compiled, so there is no need to find it.
+        files["build.rs"] = templates.verbatim("shim/build.rs")
+    else:
+        files |= {path: templates.verbatim(path) for path in LINKING_FILES}
     return Project(files, api.skipped)
 
 
@@ -77,17 +78,19 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         type=partial(type_spelling.rust_type, names),
         parameters=partial(type_spelling.parameter_list, names),
         arrow=partial(type_spelling.arrow, names),
-        attributes=cache(partial(rustdoc.attributes, names)),
+        attributes=partial(rustdoc.attributes, names),
+        indented=indented,
         constant=partial(const_expressions.constant, names),
         integer=partial(const_expressions.integer, names),
         enum_value=partial(const_expressions.enum_value, names),
         body=partial(macro_body, names),
-        defaults=partial(shim.defaults, names),
+        defaults=partial(const_expressions.defaults, names),
         representation=records.representation,
         derives=partial(records.derives, names.api),
         layout_condition=partial(records.layout_condition, names.api),
         define=formatting.constant,
         assign=formatting.assignment,
+        listed=formatting.STYLE.listed,
         listing=formatting.listing,
         callback=partial(formatting.callback, names),
         package=package_name,
@@ -104,19 +107,8 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
     return templates
 
 
-def callables(api: Api) -> list[Function]:
-    """The functions, and each alias as a function that calls the same symbol."""
-    functions = {each.name: each for each in api.functions}
-    for alias in api.aliases:
-        target = functions[alias.function]
-        functions[alias.name] = replace(
-            target, name=alias.name, label=target.symbol, doc=alias.doc or target.doc
-        )
-    return list(functions.values())
-
-
 def must_use(bindings: Bindings) -> set[str]:
-    """The status type, or the functions that return it if it cannot bear the mark."""
+    """The status enum. Rust cannot mark an alias, so then its functions are marked."""
     api, status = bindings.api, bindings.profile.status_type
     if status is None or status not in api.by_name:
         return set()

@@ -1,13 +1,15 @@
-"""Line breaks where rustfmt would put them, as running it would be slow."""
+"""Declarations broken where rustfmt would break them."""
 
 from collections.abc import Sequence
 
 from cudnngen.ir import FunctionType
+from cudnngen.targets.layout import Brackets, Style
 from cudnngen.targets.rust.names import Names
-from cudnngen.targets.rust.type_spelling import arrow, parameter_list, rust_type
+from cudnngen.targets.rust.type_spelling import function_pointer
 
 WIDTH = 100
 INDENT = "    "
+STYLE = Style(WIDTH)
 
 
 def assignment(left: str, right: str) -> str:
@@ -25,21 +27,13 @@ def constant(name: str, type_: str, value: str) -> str:
 
 
 def listing(head: str, entries: Sequence[str], tail: str, indent: str = "") -> str:
-    """All on one line if that fits, else one entry a line."""
-    line = f"{indent}{head}{', '.join(entries)}{tail}"
-    if len(line) <= WIDTH or not entries:
-        return line
-    lines = [head, *(f"{INDENT}{entry}," for entry in entries), tail]
-    return "\n".join(indent + each for each in lines)
+    return indent + STYLE.listed(head, entries, tail, len(indent))
 
 
 def callback(names: Names, left: str, signature: FunctionType) -> str:
     option = names.core("Option")
-    whole = f"{option}<{rust_type(names, signature)}>"
+    function = function_pointer(names, signature)
+    whole = f"{option}<{function}>"
     if len(f"{INDENT}{whole};") <= WIDTH:
         return assignment(left, whole)
-    tail = f"){arrow(names, signature.returns)},"
-    inner = listing(
-        'unsafe extern "C" fn(', parameter_list(names, signature), tail, INDENT
-    )
-    return f"{left} = {option}<\n{inner}\n>;"
+    return STYLE.lay_out(Brackets(f"{left} = {option}<", [function], ">;"))

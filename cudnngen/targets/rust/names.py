@@ -1,4 +1,4 @@
-"""How C's names are written in Rust, and how Rust's own keep out of their way."""
+"""C's names in Rust. Where one clashes with a name of ours, ours gives way."""
 
 from collections.abc import Collection, Iterable
 
@@ -23,7 +23,7 @@ HOMES = {
 
 
 def identifiers(names: Iterable[str], reserved: Collection[str] = ()) -> dict[str, str]:
-    """The names of one scope: a keyword is raw where Rust allows it, else gains `_`."""
+    """The names of one scope. A keyword becomes `r#name`, or else `name_`."""
     escaped = escape_names(names, NEVER_RAW.union(reserved))
     return {c: f"r#{name}" if name in KEYWORDS else name for c, name in escaped.items()}
 
@@ -63,6 +63,6 @@ class Names:
         return f"::core::{home}::{name}"
 
     def module(self, name: str) -> str:
-        """One of the crate's own modules, which gives way to a C type of its name."""
+        """The name of one of our modules. It gains `_` if a C type has that name."""
         taken = {each.name for each in self.api.types}
         return escape_names([name], taken)[name]

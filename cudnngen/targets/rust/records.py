@@ -22,7 +22,7 @@ def derives(api: Api, record: Record) -> str:
 
 
 def is_comparable(api: Api, record: Record) -> bool:
-    """Not with a union, whose live field is unknown, a callback, or raw storage."""
+    """Unions, callbacks and raw storage have no meaningful `==`."""
     for type_ in api.held_by_value(Named(record.name)):
         match api.definition(type_) or type_:
             case Record(union=True) | Record(fields=()) | Pointer(to=FunctionType()):
@@ -31,7 +31,7 @@ def is_comparable(api: Api, record: Record) -> bool:
 
 
 def layout_condition(api: Api, record: Record) -> str | None:
-    """Where, among platforms with the same pointer size, C has this very layout."""
+    """The `cfg` under which the layout holds: 64-bit Windows has a smaller `long`."""
     holds_long = any(
         isinstance(type_, Primitive) and type_.name in ("long", "unsigned long")
         for type_ in api.held_by_value(Named(record.name))

@@ -1,30 +1,32 @@
 """Comments as rustdoc. Their text stays text: no markup, doctest or stray link."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 
 from cudnngen.ir import Doc, Item, Paragraph, ReturnDoc, TypeDeclaration
+from cudnngen.targets import layout
+from cudnngen.targets.api_queries import deprecation_note
 from cudnngen.targets.rust.const_expressions import string
 from cudnngen.targets.rust.names import Names
 
-LINE = re.compile(r"\S.{0,87}(?= |$)|\S+")  # Several times faster than textwrap.
+WIDTH = 88
 URL = r"https?://[\w.~:/?#@!$&*+,;=%-]*[\w/]"
 CODE = r"`(?<![`\\]`)[\w.,()*+/=-]+`(?!`)"
-# With `_` or an inner capital: a name such as `run` is more likely a plain word.
+# Only a word with `_` or a capital may be linked: `run` is more likely plain English.
 NAME = r"\b[A-Z0-9]*+[a-z0-9]*+[A-Z_]\w*"
 MARKUP = r"[\\`*\[\]<>#|~&]|-(?<=--)"
-TOKEN = re.compile(f"(?P<url>{URL})|(?P<code>{CODE})|(?P<name>{NAME})|{MARKUP}", re.A)
+TOKEN = re.compile(f"(?P<url>{URL})|(?P<code>{CODE})|!?(?P<name>{NAME})|{MARKUP}", re.A)
 # What would begin a list or underline a heading, were a line to start with it.
 BLOCK_START = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[-=]+$)")
 
 
-def attributes(names: Names, item: Item) -> list[str]:
-    """The lines above an item: its doc comment and its deprecation."""
-    lines = comment(names, item.doc) if item.doc else []
+def attributes(names: Names, item: Item) -> Iterator[str]:
+    """What stands above an item: its doc comment and its deprecation."""
+    if item.doc and (text := comment(names, item.doc)):
+        yield text
     if item.deprecated is not None:
-        note = item.deprecated or (item.doc and item.doc.deprecated)
-        lines.append(deprecation(note or ""))
-    return lines
+        yield deprecation(deprecation_note(item))
 
 
 def deprecation(note: str) -> str:
@@ -33,9 +35,11 @@ def deprecation(note: str) -> str:
     return f"#[deprecated = {string(escaped)}]" if escaped else "#[deprecated]"
 
 
-def comment(names: Names, doc: Doc) -> list[str]:
-    lines = [line for block in blocks(names, doc) for line in ("", *block)]
-    return [f"/// {line}".rstrip() for line in lines[1:]]
+def comment(names: Names, doc: Doc) -> str:
+    return "\n///\n".join(
+        "\n".join([f"/// {line}" if line else "///" for line in block])
+        for block in blocks(names, doc)
+    )
 
 
 def blocks(names: Names, doc: Doc) -> Iterator[list[str]]:
@@ -77,36 +81,42 @@ def returned(names: Names, doc: ReturnDoc) -> str:
 def fenced(paragraph: Paragraph) -> list[str]:
     longest = max(map(len, re.findall("`+", paragraph.text)), default=0)
     fence = "`" * max(3, longest + 1)
-    return [f"{fence}text", *paragraph.text.splitlines(), fence]
+    return [f"{fence}text", *map(str.rstrip, paragraph.text.splitlines()), fence]
 
 
 def wrap(text: str) -> list[str]:
-    return [
-        (
-            f"{start[0]}\\{line[start.end():]}"
-            if (start := BLOCK_START.match(line))
-            else line
-        )
-        for line in LINE.findall(text)
-    ]
+    lines = layout.wrap(text.strip(), WIDTH) if text else []
+    for index, line in enumerate(lines):
+        if start := BLOCK_START.match(line):
+            lines[index] = f"{start[0]}\\{line[start.end():]}"
+    return lines
 
 
 def inline(names: Names, text: str) -> str:
-    def markdown(token: re.Match[str]) -> str:
-        word = token[0]
-        match token.lastgroup:
-            case "url":
-                return f"<{word}>"
-            case "code":
-                return word
-            case "name" if word in names.items:
-                return reference(names, word)
-            case "name":
-                return word.replace("_", "\\_") if word.strip("_") != word else word
-        return f"\\{word}"
+    """Plain text as one line of Markdown, with links to the crate's items."""
+    return " ".join(map(word_writer(names), text.split()))
 
-    # A `!` before a link would make it an image.
-    return TOKEN.sub(markdown, " ".join(text.split())).replace("![", "\\![")
+
+@lru_cache(maxsize=2)  # The raw crate's names, and the checked crate's.
+def word_writer(names: Names) -> Callable[[str], str]:
+    """No token spans a space, and comments repeat their words: write each one once."""
+    return cache(partial(TOKEN.sub, partial(markdown, names)))
+
+
+def markdown(names: Names, token: re.Match[str]) -> str:
+    text = token[0]
+    match token.lastgroup:
+        case "url":
+            return f"<{text}>"
+        case "code":
+            return text
+        case "name" if (name := token["name"]) in names.items:
+            # A `!` before a link would make it an image.
+            return ("" if name == text else "\\!") + reference(names, name)
+        case "name":
+            is_emphasis = token["name"].strip("_") != token["name"]
+            return text.replace("_", "\\_") if is_emphasis else text
+    return f"\\{text}"
 
 
 def reference(names: Names, text: str) -> str:

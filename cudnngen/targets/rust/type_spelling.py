@@ -2,18 +2,11 @@
 
 from typing import assert_never
 
-from cudnngen.ir import (
-    Array,
-    FunctionType,
-    Named,
-    Pointer,
-    Primitive,
-    PrimitiveName,
-    Type,
-)
+from cudnngen import ir
+from cudnngen.targets.layout import Brackets
 from cudnngen.targets.rust.names import Names
 
-PRIMITIVES: dict[PrimitiveName, str] = {
+PRIMITIVES: dict[ir.PrimitiveName, str] = {
     "void": "c_void",
     "bool": "bool",
     "char": "c_char",
@@ -45,27 +38,31 @@ PRIMITIVES: dict[PrimitiveName, str] = {
 }
 
 
-def rust_type(names: Names, type_: Type) -> str:
+def rust_type(names: Names, type_: ir.Type) -> str:
     """The type, for a module that imports `core::ffi::*`."""
     match type_:
-        case Primitive(name=name):
+        case ir.Primitive(name=name):
             return names.core(PRIMITIVES[name])
-        case Named(name=name):
+        case ir.Named(name=name):
             return names.item(name)
-        case Pointer(to=FunctionType() as signature):  # C callbacks may be null.
+        case ir.Pointer(to=ir.FunctionType() as signature):  # C callbacks may be null.
             return f"{names.core('Option')}<{rust_type(names, signature)}>"
-        case Pointer(to=target):
+        case ir.Pointer(to=target):
             const = names.api.resolve(target).const
             return f"*{'const' if const else 'mut'} {rust_type(names, target)}"
-        case Array(of=element, length=length):
+        case ir.Array(of=element, length=length):
             return f"[{rust_type(names, element)}; {length}]"
-        case FunctionType():
-            listed = ", ".join(parameter_list(names, type_))
-            return f'unsafe extern "C" fn({listed}){arrow(names, type_.returns)}'
+        case ir.FunctionType():
+            return str(function_pointer(names, type_))
     assert_never(type_)
 
 
-def parameter_list(names: Names, signature: FunctionType) -> list[str]:
+def function_pointer(names: Names, signature: ir.FunctionType) -> Brackets:
+    closing = f"){arrow(names, signature.returns)}"
+    return Brackets('unsafe extern "C" fn(', parameter_list(names, signature), closing)
+
+
+def parameter_list(names: Names, signature: ir.FunctionType) -> list[str]:
     """`name: type` for each parameter."""
     spelled = names.parameters(signature.parameters)
     return [
@@ -74,9 +71,9 @@ def parameter_list(names: Names, signature: FunctionType) -> list[str]:
     ]
 
 
-def arrow(names: Names, returns: Type) -> str:
+def arrow(names: Names, returns: ir.Type) -> str:
     """What follows a parameter list: ` -> type`, or nothing for `void`."""
     match names.api.resolve(returns):
-        case Primitive(name="void"):
+        case ir.Primitive(name="void"):
             return ""
     return f" -> {rust_type(names, returns)}"

@@ -11,7 +11,7 @@ CALLS = {"/": "_rt.divide", "%": "_rt.remainder"}
 
 
 def python_expression(expression: ir.Expression, names: Mapping[str, str]) -> str:
-    """Every form is an atom or a call, so none needs parentheses."""
+    """Each part is written as a name, a number or a call, so needs no parentheses."""
 
     def write(node: ir.Expression) -> str:
         def wrapped(text: str) -> str:

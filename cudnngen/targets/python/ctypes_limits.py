@@ -1,4 +1,4 @@
-"""What ctypes would get wrong: the ways around it, and what is skipped for it."""
+"""What ctypes would get wrong. We work around it where we can, and else skip it."""
 
 from collections.abc import Iterator
 
@@ -10,10 +10,7 @@ INTEGER_REGISTERS, FLOAT_REGISTERS = 6, 8  # For arguments, on x86-64.
 
 
 def supported(api: ir.Api) -> ir.Api:
-    reasons = {}
-    for declaration in api.declarations:
-        if reason := limitation(api, declaration):
-            reasons[declaration.name] = reason
+    reasons = {e.name: why for e in api.declarations if (why := limitation(api, e))}
     return api.without(reasons) if reasons else api
 
 
@@ -22,14 +19,13 @@ def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
     match declaration:
         case ir.Record(align=align) if align > MAX_ALIGNMENT:
             return f"ctypes cannot align memory to {align} bytes"
-        case ir.Function() if overruns_registers(api, declaration):
-            return "older releases of libffi garble a floating-point argument of it"
         case ir.Function():
-            passed = [
-                t for t in ir.types_in(declaration) if not passes_as_words(api, t)
-            ]
+            records = [t for t in ir.types_in(declaration) if is_record(api, t)]
+            if records and overruns_registers(api, declaration):
+                return "older releases of libffi garble a floating-point argument of it"
+            passed = [each for each in records if not passes_as_words(api, each)]
         case ir.Typedef(signature=signature) if signature:
-            if isinstance(api.definition(signature.returns), ir.Record):
+            if is_record(api, signature.returns):
                 return "a ctypes callback cannot return a struct"
             passed = [each.type for each in signature.parameters]
     for type_ in passed:
@@ -38,9 +34,13 @@ def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
     return None
 
 
+def is_record(api: ir.Api, type_: ir.Type) -> bool:
+    return isinstance(api.definition(type_), ir.Record)
+
+
 def misdescribed(api: ir.Api, type_: ir.Type) -> str | None:
-    """What in a record ctypes tells libffi wrongly, so that it misses its registers."""
-    if not isinstance(api.definition(type_), ir.Record):
+    """The part of a record, if any, that makes libffi choose the wrong registers."""
+    if not is_record(api, type_):
         return None
     for held in api.held_by_value(type_):
         match api.definition(held) or held:
@@ -56,20 +56,20 @@ def misdescribed(api: ir.Api, type_: ir.Type) -> str | None:
 
 
 def passes_as_words(api: ir.Api, type_: ir.Type) -> bool:
-    """Whether a misdescribed record is passed just as integers of its size would be.
+    """Whether a misdescribed record can be passed as integers of the same size.
 
-    It is when floating-point registers get none of it: it is too large for any, or
-    each of its eight-byte words holds an integer.
+    It can if no floating-point register would hold any of it. That is so when it is
+    too large for registers, or when each of its eight-byte words holds an integer.
     """
     record = api.definition(type_)
     if not isinstance(record, ir.Record) or not misdescribed(api, type_):
         return False
     if record.align > REGISTER_BYTES:
         return False
-    if record.size > 4 * REGISTER_BYTES:  # The most that aarch64 puts in them.
+    if record.size > 4 * REGISTER_BYTES:  # aarch64 passes no more in registers.
         return True
     words = {offset // REGISTER_BYTES for offset in integer_offsets(api, type_, 0)}
-    if record.size > 2 * REGISTER_BYTES:  # The most that x86-64 does.
+    if record.size > 2 * REGISTER_BYTES:  # Nor does x86-64 pass more than this.
         return bool(words)
     held = map(api.definition, api.held_by_value(type_))
     is_packed = any(isinstance(each, ir.Record) and each.pack for each in held)
@@ -77,10 +77,11 @@ def passes_as_words(api: ir.Api, type_: ir.Type) -> bool:
 
 
 def overruns_registers(api: ir.Api, function: ir.Function) -> bool:
-    """Whether a struct of an integer word and a floating-point one takes x86-64's last
-    integer register. libffi then copies all of it there, over the first float."""
-    if not any(api.size_of(p.type) > REGISTER_BYTES for p in function.parameters):
-        return False
+    """Whether a call would meet a bug of libffi on x86-64.
+
+    When a struct of an integer word and a floating-point word takes the last integer
+    register, libffi copies both words there, which overwrites the first float argument.
+    """
     # A large result is written through a hidden first argument.
     integers, floats = int(api.size_of(function.returns) > 2 * REGISTER_BYTES), 0
     for parameter in function.parameters:

@@ -1,0 +1,59 @@
+"""The raw package, with its checked subpackage where the profile has roles."""
+
+from dataclasses import replace
+from functools import partial
+
+from cudnngen import ir
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.python import syntax
+from cudnngen.targets.python.checked import with_checked_layer
+from cudnngen.targets.python.ctypes_limits import supported
+from cudnngen.targets.python.docstrings import docstring
+from cudnngen.targets.python.module import Module, deprecation
+from cudnngen.targets.python.names import package_name
+from cudnngen.templating import Templates
+
+SUPPORT_FILES = ("_loader.py", "_runtime.py", "_typing.py")
+
+
+def render(bindings: Bindings) -> Project:
+    bindings = replace(bindings, api=supported(bindings.api))
+    package = package_name(bindings.api.name)
+    project = Project(raw_files(bindings, package), bindings.api.skipped)
+    return with_checked_layer(project, bindings, package)
+
+
+def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
+    module = Module(bindings)
+    templates = Templates(
+        "python",
+        name=lambda item: module.names[item.name],
+        docstring=docstring,
+        deprecation=deprecation,
+        listed=syntax.STYLE.listed,
+        assigned=syntax.assigned,
+        unformatted=syntax.unformatted,
+        string_literal=syntax.string_literal,
+    )
+    templates.environment.tests.update(record=lambda item: isinstance(item, ir.Record))
+    page = partial(
+        templates.render,
+        api=bindings.api,
+        bindings=bindings,
+        library=bindings.library,
+        package=package,
+        module=module,
+    )
+    files = {
+        "pyproject.toml": page("pyproject.toml"),
+        "README.md": page("README.md"),
+        f"{package}/__init__.py": page("__init__.py"),
+        f"{package}/py.typed": "",
+    }
+    files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
+    if bindings.api.language == "c++":
+        files[f"{package}/_cpp.py"] = templates.verbatim("shim/_cpp.py")
+    if bindings.library.bundled:
+        files["setup.py"] = page("shim/setup.py")
+        files["MANIFEST.in"] = templates.verbatim("shim/MANIFEST.in")
+    return files

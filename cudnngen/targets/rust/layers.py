@@ -1,0 +1,9 @@
+"""The raw crate, with the checked one where the profile has roles."""
+
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.rust import crate
+from cudnngen.targets.rust.checked import with_checked_layer
+
+
+def render(bindings: Bindings) -> Project:
+    return with_checked_layer(crate.render(bindings), bindings)
