@@ -3497,6 +3497,7 @@ class cudnnConvolutionBwdFilterAlgoPerf_t(_c.Structure):
 
 libraryPropertyType_t = libraryPropertyType
 
+
 cudnnDebug_t._fields_ = [
     ("cudnn_version", _c.c_uint),
     ("cudnnStatus", _c.c_int),
@@ -3510,6 +3511,7 @@ cudnnDebug_t._fields_ = [
     ("cudaDeviceId", _c.c_int),
     ("reserved", _c.c_int * 15),
 ]
+
 
 cudnnDebugStruct = cudnnDebug_t
 
@@ -3541,7 +3543,9 @@ cudnnFraction_t._fields_ = [
     ("denominator", _c.c_int64),
 ]
 
+
 cudnnFractionStruct = cudnnFraction_t
+
 
 cudnnConvolutionFwdAlgoPerf_t._fields_ = [
     ("algo", _c.c_int),
@@ -3553,7 +3557,9 @@ cudnnConvolutionFwdAlgoPerf_t._fields_ = [
     ("reserved", _c.c_int * 3),
 ]
 
+
 cudnnConvolutionFwdAlgoPerfStruct = cudnnConvolutionFwdAlgoPerf_t
+
 
 cudnnConvolutionBwdDataAlgoPerf_t._fields_ = [
     ("algo", _c.c_int),
@@ -3565,7 +3571,9 @@ cudnnConvolutionBwdDataAlgoPerf_t._fields_ = [
     ("reserved", _c.c_int * 3),
 ]
 
+
 cudnnConvolutionBwdDataAlgoPerfStruct = cudnnConvolutionBwdDataAlgoPerf_t
+
 
 cudnnConvolutionBwdFilterAlgoPerf_t._fields_ = [
     ("algo", _c.c_int),
@@ -3577,7 +3585,9 @@ cudnnConvolutionBwdFilterAlgoPerf_t._fields_ = [
     ("reserved", _c.c_int * 3),
 ]
 
+
 cudnnConvolutionBwdFilterAlgoPerfStruct = cudnnConvolutionBwdFilterAlgoPerf_t
+
 
 if _rt.has_data_model(pointer_size=8, long_size=8):
     _rt.check_layout(
@@ -3612,10 +3622,12 @@ if _rt.has_data_model(pointer_size=8, long_size=8):
     )
 
 _rt.read_as_enum(cudnnDebug_t, "cudnnStatus", cudnnStatus_t)
+
 _rt.read_as_enum(cudnnConvolutionFwdAlgoPerf_t, "algo", cudnnConvolutionFwdAlgo_t)
 _rt.read_as_enum(cudnnConvolutionFwdAlgoPerf_t, "status", cudnnStatus_t)
 _rt.read_as_enum(cudnnConvolutionFwdAlgoPerf_t, "determinism", cudnnDeterminism_t)
 _rt.read_as_enum(cudnnConvolutionFwdAlgoPerf_t, "mathType", cudnnMathType_t)
+
 _rt.read_as_enum(
     cudnnConvolutionBwdDataAlgoPerf_t,
     "algo",
@@ -3624,6 +3636,7 @@ _rt.read_as_enum(
 _rt.read_as_enum(cudnnConvolutionBwdDataAlgoPerf_t, "status", cudnnStatus_t)
 _rt.read_as_enum(cudnnConvolutionBwdDataAlgoPerf_t, "determinism", cudnnDeterminism_t)
 _rt.read_as_enum(cudnnConvolutionBwdDataAlgoPerf_t, "mathType", cudnnMathType_t)
+
 _rt.read_as_enum(
     cudnnConvolutionBwdFilterAlgoPerf_t,
     "algo",
@@ -3632,6 +3645,7 @@ _rt.read_as_enum(
 _rt.read_as_enum(cudnnConvolutionBwdFilterAlgoPerf_t, "status", cudnnStatus_t)
 _rt.read_as_enum(cudnnConvolutionBwdFilterAlgoPerf_t, "determinism", cudnnDeterminism_t)
 _rt.read_as_enum(cudnnConvolutionBwdFilterAlgoPerf_t, "mathType", cudnnMathType_t)
+
 
 CUDNN_MAJOR: _t.Final = 9
 CUDNN_MINOR: _t.Final = 19

@@ -1927,12 +1927,14 @@ cutlass_gemm_GemmCoord._fields_ = [
     ("k", _c.c_int),
 ]
 
+
 cutlass_library_MathInstructionDescription._fields_ = [
     ("instruction_shape", cutlass_gemm_GemmCoord),
     ("element_accumulator", _c.c_int),
     ("opcode_class", _c.c_int),
     ("math_operation", _c.c_int),
 ]
+
 
 cutlass_library_TileDescription._fields_ = [
     ("threadblock_shape", cutlass_gemm_GemmCoord),
@@ -1944,12 +1946,14 @@ cutlass_library_TileDescription._fields_ = [
     ("cluster_shape", cutlass_gemm_GemmCoord),
 ]
 
+
 cutlass_library_OperationDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
     ("kind", _c.c_int),
     ("tile_description", cutlass_library_TileDescription),
 ]
+
 
 cutlass_library_TensorDescription._fields_ = [
     ("element", _c.c_int),
@@ -1958,6 +1962,7 @@ cutlass_library_TensorDescription._fields_ = [
     ("log_extent_range", _c.c_int),
     ("log_stride_range", _c.c_int),
 ]
+
 
 cutlass_library_GemmDescription._fields_ = [
     ("name", _c.c_char_p),
@@ -1976,6 +1981,7 @@ cutlass_library_GemmDescription._fields_ = [
     ("transform_B", _c.c_int),
 ]
 
+
 cutlass_library_BlockScaleDescription._fields_ = [
     ("SFA", cutlass_library_TensorDescription),
     ("SFB", cutlass_library_TensorDescription),
@@ -1986,6 +1992,7 @@ cutlass_library_BlockScaleDescription._fields_ = [
     ("EpilogueSFVecSize", _c.c_int),
     ("kind", _c.c_int),
 ]
+
 
 cutlass_library_BlockScaledGemmDescription._fields_ = [
     ("name", _c.c_char_p),
@@ -2008,6 +2015,7 @@ cutlass_library_BlockScaledGemmDescription._fields_ = [
     ("EpilogueSFVecSize", _c.c_int),
 ]
 
+
 cutlass_library_BlockwiseGemmDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
@@ -2029,6 +2037,7 @@ cutlass_library_BlockwiseGemmDescription._fields_ = [
     ("SFKVecSize", _c.c_int),
 ]
 
+
 cutlass_library_SparseGemmDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
@@ -2046,6 +2055,7 @@ cutlass_library_SparseGemmDescription._fields_ = [
     ("transform_B", _c.c_int),
 ]
 
+
 cutlass_library_ReductionDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
@@ -2055,6 +2065,7 @@ cutlass_library_ReductionDescription._fields_ = [
     ("element_output", _c.c_int),
     ("element_epilogue", _c.c_int),
 ]
+
 
 cutlass_library_RankKDescription._fields_ = [
     ("name", _c.c_char_p),
@@ -2074,6 +2085,7 @@ cutlass_library_RankKDescription._fields_ = [
     ("transform_B", _c.c_int),
 ]
 
+
 cutlass_library_TrmmDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
@@ -2090,6 +2102,7 @@ cutlass_library_TrmmDescription._fields_ = [
     ("split_k_mode", _c.c_int),
     ("transform_A", _c.c_int),
 ]
+
 
 cutlass_library_SymmDescription._fields_ = [
     ("name", _c.c_char_p),
@@ -2109,6 +2122,7 @@ cutlass_library_SymmDescription._fields_ = [
     ("transform_B", _c.c_int),
 ]
 
+
 cutlass_library_ConvDescription._fields_ = [
     ("name", _c.c_char_p),
     ("provider", _c.c_int),
@@ -2123,7 +2137,9 @@ cutlass_library_ConvDescription._fields_ = [
     ("element_epilogue", _c.c_int),
 ]
 
+
 cutlass_library_GemmUniversalMode = cutlass_gemm_GemmUniversalMode
+
 
 cutlass_library_GemmConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2133,6 +2149,7 @@ cutlass_library_GemmConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("split_k_slices", _c.c_int),
 ]
+
 
 cutlass_library_GemmArguments._fields_ = [
     ("A", _c.c_void_p),
@@ -2144,6 +2161,7 @@ cutlass_library_GemmArguments._fields_ = [
     ("pointer_mode", _c.c_int),
     ("use_pdl", _c.c_bool),
 ]
+
 
 cutlass_library_GemmBatchedConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2158,7 +2176,9 @@ cutlass_library_GemmBatchedConfiguration._fields_ = [
     ("batch_count", _c.c_int),
 ]
 
+
 cutlass_library_GemmBatchedArguments = cutlass_library_GemmArguments
+
 
 cutlass_library_GemmArrayConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2168,6 +2188,7 @@ cutlass_library_GemmArrayConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("batch_count", _c.c_int),
 ]
+
 
 cutlass_library_GemmArrayArguments._fields_ = [
     ("A", _c.POINTER(_c.c_void_p)),
@@ -2179,6 +2200,7 @@ cutlass_library_GemmArrayArguments._fields_ = [
     ("pointer_mode", _c.c_int),
     ("use_pdl", _c.c_bool),
 ]
+
 
 cutlass_library_GemmUniversalConfiguration._fields_ = [
     ("mode", _c.c_int),
@@ -2192,6 +2214,7 @@ cutlass_library_GemmUniversalConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("device_count", _c.c_int),
 ]
+
 
 cutlass_library_GemmUniversalArguments._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2232,6 +2255,7 @@ cutlass_library_GemmUniversalArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_BlockScaledGemmArguments._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
     ("cluster_shape", cutlass_gemm_GemmCoord),
@@ -2264,6 +2288,7 @@ cutlass_library_BlockScaledGemmArguments._fields_ = [
     ("runtime_input_datatype_b", _c.c_int),
     ("use_pdl", _c.c_bool),
 ]
+
 
 cutlass_library_BlockwiseGemmArguments._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2299,6 +2324,7 @@ cutlass_library_BlockwiseGemmArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_GemmPlanarComplexConfiguration._fields_ = [
     ("mode", _c.c_int),
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2312,6 +2338,7 @@ cutlass_library_GemmPlanarComplexConfiguration._fields_ = [
     ("ldd_real", _c.c_int64),
     ("ldd_imag", _c.c_int64),
 ]
+
 
 cutlass_library_GemmPlanarComplexArguments._fields_ = [
     ("A_real", _c.c_void_p),
@@ -2336,6 +2363,7 @@ cutlass_library_GemmPlanarComplexArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_GemmPlanarComplexArrayConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
     ("batch_count", _c.c_int),
@@ -2348,6 +2376,7 @@ cutlass_library_GemmPlanarComplexArrayConfiguration._fields_ = [
     ("ldd_real", _c.c_int64),
     ("ldd_imag", _c.c_int64),
 ]
+
 
 cutlass_library_GemmPlanarComplexArrayArguments._fields_ = [
     ("M", _c.POINTER(_c.c_int)),
@@ -2367,6 +2396,7 @@ cutlass_library_GemmPlanarComplexArrayArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_GemmGroupedConfiguration._fields_ = [
     ("problem_count", _c.c_int),
     ("lda", _c.POINTER(_c.c_int64)),
@@ -2374,6 +2404,7 @@ cutlass_library_GemmGroupedConfiguration._fields_ = [
     ("ldc", _c.POINTER(_c.c_int64)),
     ("problem_sizes_3x_host", _c.POINTER(cute_tuple_int_int_int)),
 ]
+
 
 cutlass_library_GemmGroupedArguments._fields_ = [
     ("problem_count", _c.c_int),
@@ -2401,6 +2432,7 @@ cutlass_library_GemmGroupedArguments._fields_ = [
     ("problem_sizes_3x", _c.POINTER(cute_tuple_int_int_int)),
     ("problem_sizes_3x_host", _c.POINTER(cute_tuple_int_int_int)),
 ]
+
 
 cutlass_library_GroupedGemmBlockScaledArguments._fields_ = [
     ("problem_count", _c.c_int),
@@ -2433,6 +2465,7 @@ cutlass_library_GroupedGemmBlockScaledArguments._fields_ = [
     ("norm_constant", _c.c_void_p),
 ]
 
+
 cutlass_library_GroupedGemmBlockwiseArguments._fields_ = [
     ("problem_count", _c.c_int),
     ("problem_sizes", _c.POINTER(cutlass_gemm_GemmCoord)),
@@ -2462,6 +2495,7 @@ cutlass_library_GroupedGemmBlockwiseArguments._fields_ = [
     ("SFB", _c.c_void_p),
 ]
 
+
 cutlass_library_SparseGemmConfiguration._fields_ = [
     ("mode", _c.c_int),
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2478,6 +2512,7 @@ cutlass_library_SparseGemmConfiguration._fields_ = [
     ("batch_stride_E", _c.c_int64),
 ]
 
+
 cutlass_library_SparseGemmArguments._fields_ = [
     ("A", _c.c_void_p),
     ("B", _c.c_void_p),
@@ -2490,6 +2525,7 @@ cutlass_library_SparseGemmArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_RankKConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
     ("lda", _c.c_int64),
@@ -2498,6 +2534,7 @@ cutlass_library_RankKConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("batch_count", _c.c_int),
 ]
+
 
 cutlass_library_RankKArguments._fields_ = [
     ("A", _c.c_void_p),
@@ -2514,6 +2551,7 @@ cutlass_library_RankKArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_TrmmConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
     ("lda", _c.c_int64),
@@ -2521,6 +2559,7 @@ cutlass_library_TrmmConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("batch_count", _c.c_int),
 ]
+
 
 cutlass_library_TrmmArguments._fields_ = [
     ("A", _c.c_void_p),
@@ -2535,6 +2574,7 @@ cutlass_library_TrmmArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_library_SymmConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
     ("lda", _c.c_int64),
@@ -2543,6 +2583,7 @@ cutlass_library_SymmConfiguration._fields_ = [
     ("ldd", _c.c_int64),
     ("batch_count", _c.c_int),
 ]
+
 
 cutlass_library_SymmArguments._fields_ = [
     ("A", _c.c_void_p),
@@ -2558,6 +2599,7 @@ cutlass_library_SymmArguments._fields_ = [
     ("batch_stride_D", _c.c_int64),
     ("use_pdl", _c.c_bool),
 ]
+
 
 cutlass_conv_Conv2dProblemSize._fields_ = [
     ("N", _c.c_int),
@@ -2579,6 +2621,7 @@ cutlass_conv_Conv2dProblemSize._fields_ = [
     ("split_k_slices", _c.c_int),
     ("groups", _c.c_int),
 ]
+
 
 cutlass_conv_Conv3dProblemSize._fields_ = [
     ("N", _c.c_int),
@@ -2607,13 +2650,16 @@ cutlass_conv_Conv3dProblemSize._fields_ = [
     ("dilation_d", _c.c_int),
 ]
 
+
 cutlass_Coord_4._fields_ = [
     ("idx", _c.c_int * 4),
 ]
 
+
 cutlass_layout_TensorNDHWC._fields_ = [
     ("stride", cutlass_Coord_4),
 ]
+
 
 cutlass_library_Conv3dConfiguration._fields_ = [
     ("split_k_mode", _c.c_int),
@@ -2623,6 +2669,7 @@ cutlass_library_Conv3dConfiguration._fields_ = [
     ("layout_source", cutlass_layout_TensorNDHWC),
     ("layout_output", cutlass_layout_TensorNDHWC),
 ]
+
 
 cutlass_library_ConvArguments._fields_ = [
     ("A", _c.c_void_p),
@@ -2636,10 +2683,12 @@ cutlass_library_ConvArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_MatrixCoord._fields_ = [
     ("row", _c.c_int),
     ("column", _c.c_int),
 ]
+
 
 cutlass_library_ReductionConfiguration._fields_ = [
     ("problem_size", cutlass_MatrixCoord),
@@ -2649,6 +2698,7 @@ cutlass_library_ReductionConfiguration._fields_ = [
     ("lds", _c.c_int64),
     ("ldd", _c.c_int64),
 ]
+
 
 cutlass_library_ReductionArguments._fields_ = [
     ("workspace", _c.c_void_p),
@@ -2661,23 +2711,28 @@ cutlass_library_ReductionArguments._fields_ = [
     ("use_pdl", _c.c_bool),
 ]
 
+
 cutlass_half_t._fields_ = [
     ("storage", _c.c_uint16),
 ]
+
 
 cutlass_complex_float._fields_ = [
     ("real", _c.c_float),
     ("imag", _c.c_float),
 ]
 
+
 cutlass_Array_float_4._fields_ = [
     ("storage", _c.c_float * 4),
 ]
+
 
 cutlass_Array_half_t_8._fields_ = [
     ("storage", cutlass_half_t * 8),
     ("_alignment_", _rt.aligned_to(4)),
 ]
+
 
 cutlass_GemmPlanarComplexBatchedConfiguration._fields_ = [
     ("problem_size", cutlass_gemm_GemmCoord),
@@ -2694,6 +2749,7 @@ cutlass_GemmPlanarComplexBatchedConfiguration._fields_ = [
     ("batched_stride_C", _c.c_int64),
     ("batched_stride_D", _c.c_int64),
 ]
+
 
 if _rt.has_data_model(pointer_size=8, long_size=8):
     _rt.check_layout(
@@ -3301,6 +3357,7 @@ _rt.read_as_enum(
     "math_operation",
     cutlass_library_MathOperationID,
 )
+
 _rt.read_as_enum(
     cutlass_library_OperationDescription,
     "provider",
@@ -3311,6 +3368,7 @@ _rt.read_as_enum(
     "kind",
     cutlass_library_OperationKind,
 )
+
 _rt.read_as_enum(
     cutlass_library_TensorDescription,
     "element",
@@ -3321,6 +3379,7 @@ _rt.read_as_enum(
     "layout",
     cutlass_library_LayoutTypeID,
 )
+
 _rt.read_as_enum(cutlass_library_GemmDescription, "provider", cutlass_library_Provider)
 _rt.read_as_enum(cutlass_library_GemmDescription, "kind", cutlass_library_OperationKind)
 _rt.read_as_enum(cutlass_library_GemmDescription, "gemm_kind", cutlass_library_GemmKind)
@@ -3344,11 +3403,13 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(
     cutlass_library_BlockScaleDescription,
     "kind",
     cutlass_library_OperationKind,
 )
+
 _rt.read_as_enum(
     cutlass_library_BlockScaledGemmDescription,
     "provider",
@@ -3384,6 +3445,7 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(
     cutlass_library_BlockwiseGemmDescription,
     "provider",
@@ -3419,6 +3481,7 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(
     cutlass_library_SparseGemmDescription,
     "provider",
@@ -3454,6 +3517,7 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(
     cutlass_library_ReductionDescription,
     "provider",
@@ -3479,6 +3543,7 @@ _rt.read_as_enum(
     "element_epilogue",
     cutlass_library_NumericTypeID,
 )
+
 _rt.read_as_enum(cutlass_library_RankKDescription, "provider", cutlass_library_Provider)
 _rt.read_as_enum(
     cutlass_library_RankKDescription,
@@ -3512,6 +3577,7 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(cutlass_library_TrmmDescription, "provider", cutlass_library_Provider)
 _rt.read_as_enum(cutlass_library_TrmmDescription, "kind", cutlass_library_OperationKind)
 _rt.read_as_enum(cutlass_library_TrmmDescription, "trmm_kind", cutlass_library_TrmmKind)
@@ -3533,6 +3599,7 @@ _rt.read_as_enum(
     "transform_A",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(cutlass_library_SymmDescription, "provider", cutlass_library_Provider)
 _rt.read_as_enum(cutlass_library_SymmDescription, "kind", cutlass_library_OperationKind)
 _rt.read_as_enum(cutlass_library_SymmDescription, "symm_kind", cutlass_library_SymmKind)
@@ -3559,6 +3626,7 @@ _rt.read_as_enum(
     "transform_B",
     cutlass_library_ComplexTransform,
 )
+
 _rt.read_as_enum(cutlass_library_ConvDescription, "provider", cutlass_library_Provider)
 _rt.read_as_enum(cutlass_library_ConvDescription, "kind", cutlass_library_OperationKind)
 _rt.read_as_enum(cutlass_library_ConvDescription, "conv_kind", cutlass_library_ConvKind)
@@ -3572,21 +3640,25 @@ _rt.read_as_enum(
     "element_epilogue",
     cutlass_library_NumericTypeID,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmArrayArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmUniversalConfiguration,
     "mode",
     cutlass_gemm_GemmUniversalMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmUniversalArguments,
     "pointer_mode",
@@ -3612,6 +3684,7 @@ _rt.read_as_enum(
     "wider_operand",
     cutlass_library_Sm90MixedInputWiderOperand,
 )
+
 _rt.read_as_enum(
     cutlass_library_BlockScaledGemmArguments,
     "pointer_mode",
@@ -3632,6 +3705,7 @@ _rt.read_as_enum(
     "runtime_input_datatype_b",
     cutlass_library_RuntimeDatatype,
 )
+
 _rt.read_as_enum(
     cutlass_library_BlockwiseGemmArguments,
     "pointer_mode",
@@ -3652,21 +3726,25 @@ _rt.read_as_enum(
     "runtime_input_datatype_b",
     cutlass_library_RuntimeDatatype,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmPlanarComplexConfiguration,
     "mode",
     cutlass_gemm_GemmUniversalMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmPlanarComplexArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmPlanarComplexArrayArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_GemmGroupedArguments,
     "pointer_mode",
@@ -3687,6 +3765,7 @@ _rt.read_as_enum(
     "runtime_input_datatype_b",
     cutlass_library_RuntimeDatatype,
 )
+
 _rt.read_as_enum(
     cutlass_library_GroupedGemmBlockScaledArguments,
     "pointer_mode",
@@ -3707,6 +3786,7 @@ _rt.read_as_enum(
     "runtime_input_datatype_b",
     cutlass_library_RuntimeDatatype,
 )
+
 _rt.read_as_enum(
     cutlass_library_GroupedGemmBlockwiseArguments,
     "pointer_mode",
@@ -3727,43 +3807,53 @@ _rt.read_as_enum(
     "runtime_input_datatype_b",
     cutlass_library_RuntimeDatatype,
 )
+
 _rt.read_as_enum(
     cutlass_library_SparseGemmConfiguration,
     "mode",
     cutlass_gemm_GemmUniversalMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_SparseGemmArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_RankKArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_TrmmArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_SymmArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(cutlass_conv_Conv2dProblemSize, "mode", cutlass_conv_Mode)
+
 _rt.read_as_enum(cutlass_conv_Conv3dProblemSize, "mode", cutlass_conv_Mode)
+
 _rt.read_as_enum(
     cutlass_library_Conv3dConfiguration,
     "split_k_mode",
     cutlass_conv_SplitKMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_ConvArguments,
     "pointer_mode",
     cutlass_library_ScalarPointerMode,
 )
+
 _rt.read_as_enum(
     cutlass_library_ReductionArguments,
     "pointer_mode",
@@ -3774,11 +3864,11 @@ _cpp.set_defaults(
     cutlass_library_MathInstructionDescription,
     [
         # element_accumulator
-        (12, _c.c_int, 47),
+        (12, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # opcode_class
-        (16, _c.c_int, 5),
+        (16, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # math_operation
-        (20, _c.c_int, 1),
+        (20, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
     ],
 )
 
@@ -3786,11 +3876,11 @@ _cpp.set_defaults(
     cutlass_library_TileDescription,
     [
         # math_instruction.element_accumulator
-        (40, _c.c_int, 47),
+        (40, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # math_instruction.opcode_class
-        (44, _c.c_int, 5),
+        (44, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # math_instruction.math_operation
-        (48, _c.c_int, 1),
+        (48, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # cluster_shape.m
         (60, _c.c_int, 1),
         # cluster_shape.n
@@ -3806,15 +3896,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -3828,9 +3918,9 @@ _cpp.set_defaults(
     cutlass_library_TensorDescription,
     [
         # element
-        (0, _c.c_int, 47),
+        (0, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # layout
-        (4, _c.c_int, 22),
+        (4, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # alignment
         (8, _c.c_int, 1),
         # log_extent_range
@@ -3846,15 +3936,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -3862,9 +3952,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -3872,9 +3962,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # B.element
-        (112, _c.c_int, 47),
+        (112, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (116, _c.c_int, 22),
+        (116, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (120, _c.c_int, 1),
         # B.log_extent_range
@@ -3882,9 +3972,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (128, _c.c_int, 24),
         # C.element
-        (132, _c.c_int, 47),
+        (132, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (136, _c.c_int, 22),
+        (136, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (140, _c.c_int, 1),
         # C.log_extent_range
@@ -3892,9 +3982,9 @@ _cpp.set_defaults(
         # C.log_stride_range
         (148, _c.c_int, 24),
         # D.element
-        (152, _c.c_int, 47),
+        (152, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # D.layout
-        (156, _c.c_int, 22),
+        (156, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # D.alignment
         (160, _c.c_int, 1),
         # D.log_extent_range
@@ -3902,9 +3992,9 @@ _cpp.set_defaults(
         # D.log_stride_range
         (168, _c.c_int, 24),
         # E.element
-        (172, _c.c_int, 47),
+        (172, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # E.layout
-        (176, _c.c_int, 22),
+        (176, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # E.alignment
         (180, _c.c_int, 1),
         # E.log_extent_range
@@ -3912,7 +4002,7 @@ _cpp.set_defaults(
         # E.log_stride_range
         (188, _c.c_int, 24),
         # element_epilogue
-        (192, _c.c_int, 47),
+        (192, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -3920,9 +4010,9 @@ _cpp.set_defaults(
     cutlass_library_BlockScaleDescription,
     [
         # SFA.element
-        (0, _c.c_int, 47),
+        (0, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFA.layout
-        (4, _c.c_int, 22),
+        (4, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFA.alignment
         (8, _c.c_int, 1),
         # SFA.log_extent_range
@@ -3930,9 +4020,9 @@ _cpp.set_defaults(
         # SFA.log_stride_range
         (16, _c.c_int, 24),
         # SFB.element
-        (20, _c.c_int, 47),
+        (20, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFB.layout
-        (24, _c.c_int, 22),
+        (24, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFB.alignment
         (28, _c.c_int, 1),
         # SFB.log_extent_range
@@ -3940,9 +4030,9 @@ _cpp.set_defaults(
         # SFB.log_stride_range
         (36, _c.c_int, 24),
         # SFD.element
-        (40, _c.c_int, 47),
+        (40, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFD.layout
-        (44, _c.c_int, 22),
+        (44, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFD.alignment
         (48, _c.c_int, 1),
         # SFD.log_extent_range
@@ -3958,15 +4048,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -3974,9 +4064,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -3984,9 +4074,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # B.element
-        (112, _c.c_int, 47),
+        (112, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (116, _c.c_int, 22),
+        (116, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (120, _c.c_int, 1),
         # B.log_extent_range
@@ -3994,9 +4084,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (128, _c.c_int, 24),
         # C.element
-        (132, _c.c_int, 47),
+        (132, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (136, _c.c_int, 22),
+        (136, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (140, _c.c_int, 1),
         # C.log_extent_range
@@ -4004,9 +4094,9 @@ _cpp.set_defaults(
         # C.log_stride_range
         (148, _c.c_int, 24),
         # D.element
-        (152, _c.c_int, 47),
+        (152, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # D.layout
-        (156, _c.c_int, 22),
+        (156, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # D.alignment
         (160, _c.c_int, 1),
         # D.log_extent_range
@@ -4014,9 +4104,9 @@ _cpp.set_defaults(
         # D.log_stride_range
         (168, _c.c_int, 24),
         # SFA.element
-        (172, _c.c_int, 47),
+        (172, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFA.layout
-        (176, _c.c_int, 22),
+        (176, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFA.alignment
         (180, _c.c_int, 1),
         # SFA.log_extent_range
@@ -4024,9 +4114,9 @@ _cpp.set_defaults(
         # SFA.log_stride_range
         (188, _c.c_int, 24),
         # SFB.element
-        (192, _c.c_int, 47),
+        (192, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFB.layout
-        (196, _c.c_int, 22),
+        (196, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFB.alignment
         (200, _c.c_int, 1),
         # SFB.log_extent_range
@@ -4034,9 +4124,9 @@ _cpp.set_defaults(
         # SFB.log_stride_range
         (208, _c.c_int, 24),
         # SFD.element
-        (212, _c.c_int, 47),
+        (212, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFD.layout
-        (216, _c.c_int, 22),
+        (216, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFD.alignment
         (220, _c.c_int, 1),
         # SFD.log_extent_range
@@ -4044,7 +4134,7 @@ _cpp.set_defaults(
         # SFD.log_stride_range
         (228, _c.c_int, 24),
         # element_epilogue
-        (232, _c.c_int, 47),
+        (232, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4054,15 +4144,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4070,9 +4160,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -4080,9 +4170,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # B.element
-        (112, _c.c_int, 47),
+        (112, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (116, _c.c_int, 22),
+        (116, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (120, _c.c_int, 1),
         # B.log_extent_range
@@ -4090,9 +4180,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (128, _c.c_int, 24),
         # C.element
-        (132, _c.c_int, 47),
+        (132, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (136, _c.c_int, 22),
+        (136, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (140, _c.c_int, 1),
         # C.log_extent_range
@@ -4100,9 +4190,9 @@ _cpp.set_defaults(
         # C.log_stride_range
         (148, _c.c_int, 24),
         # D.element
-        (152, _c.c_int, 47),
+        (152, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # D.layout
-        (156, _c.c_int, 22),
+        (156, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # D.alignment
         (160, _c.c_int, 1),
         # D.log_extent_range
@@ -4110,9 +4200,9 @@ _cpp.set_defaults(
         # D.log_stride_range
         (168, _c.c_int, 24),
         # SFA.element
-        (172, _c.c_int, 47),
+        (172, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFA.layout
-        (176, _c.c_int, 22),
+        (176, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFA.alignment
         (180, _c.c_int, 1),
         # SFA.log_extent_range
@@ -4120,9 +4210,9 @@ _cpp.set_defaults(
         # SFA.log_stride_range
         (188, _c.c_int, 24),
         # SFB.element
-        (192, _c.c_int, 47),
+        (192, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # SFB.layout
-        (196, _c.c_int, 22),
+        (196, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # SFB.alignment
         (200, _c.c_int, 1),
         # SFB.log_extent_range
@@ -4130,7 +4220,7 @@ _cpp.set_defaults(
         # SFB.log_stride_range
         (208, _c.c_int, 24),
         # element_epilogue
-        (212, _c.c_int, 47),
+        (212, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4140,15 +4230,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4156,9 +4246,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -4166,9 +4256,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # B.element
-        (112, _c.c_int, 47),
+        (112, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (116, _c.c_int, 22),
+        (116, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (120, _c.c_int, 1),
         # B.log_extent_range
@@ -4176,9 +4266,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (128, _c.c_int, 24),
         # C.element
-        (132, _c.c_int, 47),
+        (132, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (136, _c.c_int, 22),
+        (136, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (140, _c.c_int, 1),
         # C.log_extent_range
@@ -4186,9 +4276,9 @@ _cpp.set_defaults(
         # C.log_stride_range
         (148, _c.c_int, 24),
         # D.element
-        (152, _c.c_int, 47),
+        (152, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # D.layout
-        (156, _c.c_int, 22),
+        (156, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # D.alignment
         (160, _c.c_int, 1),
         # D.log_extent_range
@@ -4196,9 +4286,9 @@ _cpp.set_defaults(
         # D.log_stride_range
         (168, _c.c_int, 24),
         # E.element
-        (172, _c.c_int, 47),
+        (172, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # E.layout
-        (176, _c.c_int, 22),
+        (176, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # E.alignment
         (180, _c.c_int, 1),
         # E.log_extent_range
@@ -4206,7 +4296,7 @@ _cpp.set_defaults(
         # E.log_stride_range
         (188, _c.c_int, 24),
         # element_epilogue
-        (192, _c.c_int, 47),
+        (192, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4216,15 +4306,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4240,15 +4330,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4258,9 +4348,9 @@ _cpp.set_defaults(
         # num_ranks
         (92, _c.c_int, 1),
         # A.element
-        (96, _c.c_int, 47),
+        (96, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (100, _c.c_int, 22),
+        (100, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (104, _c.c_int, 1),
         # A.log_extent_range
@@ -4268,9 +4358,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (112, _c.c_int, 24),
         # B.element
-        (116, _c.c_int, 47),
+        (116, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (120, _c.c_int, 22),
+        (120, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (124, _c.c_int, 1),
         # B.log_extent_range
@@ -4278,9 +4368,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (132, _c.c_int, 24),
         # C.element
-        (136, _c.c_int, 47),
+        (136, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (140, _c.c_int, 22),
+        (140, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (144, _c.c_int, 1),
         # C.log_extent_range
@@ -4288,11 +4378,11 @@ _cpp.set_defaults(
         # C.log_stride_range
         (152, _c.c_int, 24),
         # fill_mode
-        (156, _c.c_int, 5),
+        (156, _c.c_int, cutlass_FillMode_kInvalid),
         # blas_mode
-        (160, _c.c_int, 4),
+        (160, _c.c_int, cutlass_BlasMode_kInvalid),
         # element_epilogue
-        (164, _c.c_int, 47),
+        (164, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4302,15 +4392,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4318,9 +4408,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -4328,15 +4418,15 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # side_mode
-        (112, _c.c_int, 2),
+        (112, _c.c_int, cutlass_SideMode_kInvalid),
         # fill_mode
-        (116, _c.c_int, 5),
+        (116, _c.c_int, cutlass_FillMode_kInvalid),
         # diag_type
-        (120, _c.c_int, 3),
+        (120, _c.c_int, cutlass_DiagType_kInvalid),
         # B.element
-        (124, _c.c_int, 47),
+        (124, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (128, _c.c_int, 22),
+        (128, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (132, _c.c_int, 1),
         # B.log_extent_range
@@ -4344,9 +4434,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (140, _c.c_int, 24),
         # D.element
-        (144, _c.c_int, 47),
+        (144, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # D.layout
-        (148, _c.c_int, 22),
+        (148, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # D.alignment
         (152, _c.c_int, 1),
         # D.log_extent_range
@@ -4354,7 +4444,7 @@ _cpp.set_defaults(
         # D.log_stride_range
         (160, _c.c_int, 24),
         # element_epilogue
-        (164, _c.c_int, 47),
+        (164, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4364,15 +4454,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4380,9 +4470,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (92, _c.c_int, 47),
+        (92, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (96, _c.c_int, 22),
+        (96, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (100, _c.c_int, 1),
         # A.log_extent_range
@@ -4390,9 +4480,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (108, _c.c_int, 24),
         # B.element
-        (112, _c.c_int, 47),
+        (112, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (116, _c.c_int, 22),
+        (116, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (120, _c.c_int, 1),
         # B.log_extent_range
@@ -4400,9 +4490,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (128, _c.c_int, 24),
         # C.element
-        (132, _c.c_int, 47),
+        (132, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (136, _c.c_int, 22),
+        (136, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (140, _c.c_int, 1),
         # C.log_extent_range
@@ -4410,13 +4500,13 @@ _cpp.set_defaults(
         # C.log_stride_range
         (148, _c.c_int, 24),
         # side_mode
-        (152, _c.c_int, 2),
+        (152, _c.c_int, cutlass_SideMode_kInvalid),
         # fill_mode
-        (156, _c.c_int, 5),
+        (156, _c.c_int, cutlass_FillMode_kInvalid),
         # blas_mode
-        (160, _c.c_int, 4),
+        (160, _c.c_int, cutlass_BlasMode_kInvalid),
         # element_epilogue
-        (164, _c.c_int, 47),
+        (164, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
     ],
 )
 
@@ -4426,15 +4516,15 @@ _cpp.set_defaults(
         # name
         (0, _c.c_char_p, b"unknown"),
         # provider
-        (8, _c.c_int, 6),
+        (8, _c.c_int, cutlass_library_Provider_kInvalid),
         # kind
-        (12, _c.c_int, 13),
+        (12, _c.c_int, cutlass_library_OperationKind_kInvalid),
         # tile_description.math_instruction.element_accumulator
-        (56, _c.c_int, 47),
+        (56, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # tile_description.math_instruction.opcode_class
-        (60, _c.c_int, 5),
+        (60, _c.c_int, cutlass_library_OpcodeClassID_kInvalid),
         # tile_description.math_instruction.math_operation
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_library_MathOperationID_kMultiplyAdd),
         # tile_description.cluster_shape.m
         (76, _c.c_int, 1),
         # tile_description.cluster_shape.n
@@ -4442,9 +4532,9 @@ _cpp.set_defaults(
         # tile_description.cluster_shape.k
         (84, _c.c_int, 1),
         # A.element
-        (100, _c.c_int, 47),
+        (100, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # A.layout
-        (104, _c.c_int, 22),
+        (104, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # A.alignment
         (108, _c.c_int, 1),
         # A.log_extent_range
@@ -4452,9 +4542,9 @@ _cpp.set_defaults(
         # A.log_stride_range
         (116, _c.c_int, 24),
         # B.element
-        (120, _c.c_int, 47),
+        (120, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # B.layout
-        (124, _c.c_int, 22),
+        (124, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # B.alignment
         (128, _c.c_int, 1),
         # B.log_extent_range
@@ -4462,9 +4552,9 @@ _cpp.set_defaults(
         # B.log_stride_range
         (136, _c.c_int, 24),
         # C.element
-        (140, _c.c_int, 47),
+        (140, _c.c_int, cutlass_library_NumericTypeID_kInvalid),
         # C.layout
-        (144, _c.c_int, 22),
+        (144, _c.c_int, cutlass_library_LayoutTypeID_kInvalid),
         # C.alignment
         (148, _c.c_int, 1),
         # C.log_extent_range
@@ -4510,7 +4600,7 @@ _cpp.set_defaults(
         # split_k_slices
         (180, _c.c_int, 1),
         # wider_operand
-        (188, _c.c_int, 1),
+        (188, _c.c_int, cutlass_library_Sm90MixedInputWiderOperand_B),
     ],
 )
 
@@ -4622,7 +4712,7 @@ _cpp.set_defaults(
         # dilation_w
         (56, _c.c_int, 1),
         # mode
-        (60, _c.c_int, 1),
+        (60, _c.c_int, cutlass_conv_Mode_kConvolution),
         # split_k_slices
         (64, _c.c_int, 1),
         # groups
@@ -4642,7 +4732,7 @@ _cpp.set_defaults(
         # dilation_w
         (56, _c.c_int, 1),
         # mode
-        (60, _c.c_int, 1),
+        (60, _c.c_int, cutlass_conv_Mode_kConvolution),
         # split_k_slices
         (64, _c.c_int, 1),
         # groups
@@ -4666,7 +4756,7 @@ _cpp.set_defaults(
         # problem_size.dilation_w
         (60, _c.c_int, 1),
         # problem_size.mode
-        (64, _c.c_int, 1),
+        (64, _c.c_int, cutlass_conv_Mode_kConvolution),
         # problem_size.split_k_slices
         (68, _c.c_int, 1),
         # problem_size.groups

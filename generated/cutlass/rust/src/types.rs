@@ -410,9 +410,9 @@ impl ::core::default::Default for cutlass_library_MathInstructionDescription {
         // SAFETY: all zeros is a value of every C type, since enums are open.
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
-            __value.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.math_operation = cutlass_library_MathOperationID(1);
+            __value.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value
         }
     }
@@ -437,9 +437,9 @@ impl ::core::default::Default for cutlass_library_TileDescription {
         // SAFETY: all zeros is a value of every C type, since enums are open.
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
-            __value.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.cluster_shape.m = 1;
             __value.cluster_shape.n = 1;
             __value.cluster_shape.k = 1;
@@ -465,11 +465,11 @@ impl ::core::default::Default for cutlass_library_OperationDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
@@ -495,8 +495,8 @@ impl ::core::default::Default for cutlass_library_TensorDescription {
         // SAFETY: all zeros is a value of every C type, since enums are open.
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
-            __value.element = cutlass_library_NumericTypeID(47);
-            __value.layout = cutlass_library_LayoutTypeID(22);
+            __value.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.alignment = 1;
             __value.log_extent_range = 24;
             __value.log_stride_range = 24;
@@ -532,40 +532,40 @@ impl ::core::default::Default for cutlass_library_GemmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.D.element = cutlass_library_NumericTypeID(47);
-            __value.D.layout = cutlass_library_LayoutTypeID(22);
+            __value.D.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.D.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.D.alignment = 1;
             __value.D.log_extent_range = 24;
             __value.D.log_stride_range = 24;
-            __value.E.element = cutlass_library_NumericTypeID(47);
-            __value.E.layout = cutlass_library_LayoutTypeID(22);
+            __value.E.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.E.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.E.alignment = 1;
             __value.E.log_extent_range = 24;
             __value.E.log_stride_range = 24;
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -591,18 +591,18 @@ impl ::core::default::Default for cutlass_library_BlockScaleDescription {
         // SAFETY: all zeros is a value of every C type, since enums are open.
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
-            __value.SFA.element = cutlass_library_NumericTypeID(47);
-            __value.SFA.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFA.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFA.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFA.alignment = 1;
             __value.SFA.log_extent_range = 24;
             __value.SFA.log_stride_range = 24;
-            __value.SFB.element = cutlass_library_NumericTypeID(47);
-            __value.SFB.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFB.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFB.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFB.alignment = 1;
             __value.SFB.log_extent_range = 24;
             __value.SFB.log_stride_range = 24;
-            __value.SFD.element = cutlass_library_NumericTypeID(47);
-            __value.SFD.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFD.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFD.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFD.alignment = 1;
             __value.SFD.log_extent_range = 24;
             __value.SFD.log_stride_range = 24;
@@ -642,50 +642,50 @@ impl ::core::default::Default for cutlass_library_BlockScaledGemmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.D.element = cutlass_library_NumericTypeID(47);
-            __value.D.layout = cutlass_library_LayoutTypeID(22);
+            __value.D.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.D.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.D.alignment = 1;
             __value.D.log_extent_range = 24;
             __value.D.log_stride_range = 24;
-            __value.SFA.element = cutlass_library_NumericTypeID(47);
-            __value.SFA.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFA.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFA.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFA.alignment = 1;
             __value.SFA.log_extent_range = 24;
             __value.SFA.log_stride_range = 24;
-            __value.SFB.element = cutlass_library_NumericTypeID(47);
-            __value.SFB.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFB.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFB.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFB.alignment = 1;
             __value.SFB.log_extent_range = 24;
             __value.SFB.log_stride_range = 24;
-            __value.SFD.element = cutlass_library_NumericTypeID(47);
-            __value.SFD.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFD.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFD.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFD.alignment = 1;
             __value.SFD.log_extent_range = 24;
             __value.SFD.log_stride_range = 24;
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -722,45 +722,45 @@ impl ::core::default::Default for cutlass_library_BlockwiseGemmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.D.element = cutlass_library_NumericTypeID(47);
-            __value.D.layout = cutlass_library_LayoutTypeID(22);
+            __value.D.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.D.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.D.alignment = 1;
             __value.D.log_extent_range = 24;
             __value.D.log_stride_range = 24;
-            __value.SFA.element = cutlass_library_NumericTypeID(47);
-            __value.SFA.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFA.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFA.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFA.alignment = 1;
             __value.SFA.log_extent_range = 24;
             __value.SFA.log_stride_range = 24;
-            __value.SFB.element = cutlass_library_NumericTypeID(47);
-            __value.SFB.layout = cutlass_library_LayoutTypeID(22);
+            __value.SFB.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.SFB.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.SFB.alignment = 1;
             __value.SFB.log_extent_range = 24;
             __value.SFB.log_stride_range = 24;
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -793,40 +793,40 @@ impl ::core::default::Default for cutlass_library_SparseGemmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.D.element = cutlass_library_NumericTypeID(47);
-            __value.D.layout = cutlass_library_LayoutTypeID(22);
+            __value.D.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.D.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.D.alignment = 1;
             __value.D.log_extent_range = 24;
             __value.D.log_stride_range = 24;
-            __value.E.element = cutlass_library_NumericTypeID(47);
-            __value.E.layout = cutlass_library_LayoutTypeID(22);
+            __value.E.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.E.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.E.alignment = 1;
             __value.E.log_extent_range = 24;
             __value.E.log_stride_range = 24;
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -852,11 +852,11 @@ impl ::core::default::Default for cutlass_library_ReductionDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
@@ -922,33 +922,33 @@ impl ::core::default::Default for cutlass_library_RankKDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
             __value.num_ranks = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.fill_mode = cutlass_FillMode(5);
-            __value.blas_mode = cutlass_BlasMode(4);
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.fill_mode = crate::cutlass_FillMode_kInvalid;
+            __value.blas_mode = crate::cutlass_BlasMode_kInvalid;
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -1006,33 +1006,33 @@ impl ::core::default::Default for cutlass_library_TrmmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.side_mode = cutlass_SideMode(2);
-            __value.fill_mode = cutlass_FillMode(5);
-            __value.diag_type = cutlass_DiagType(3);
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.side_mode = crate::cutlass_SideMode_kInvalid;
+            __value.fill_mode = crate::cutlass_FillMode_kInvalid;
+            __value.diag_type = crate::cutlass_DiagType_kInvalid;
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.D.element = cutlass_library_NumericTypeID(47);
-            __value.D.layout = cutlass_library_LayoutTypeID(22);
+            __value.D.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.D.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.D.alignment = 1;
             __value.D.log_extent_range = 24;
             __value.D.log_stride_range = 24;
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -1066,33 +1066,33 @@ impl ::core::default::Default for cutlass_library_SymmDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
-            __value.side_mode = cutlass_SideMode(2);
-            __value.fill_mode = cutlass_FillMode(5);
-            __value.blas_mode = cutlass_BlasMode(4);
-            __value.element_epilogue = cutlass_library_NumericTypeID(47);
+            __value.side_mode = crate::cutlass_SideMode_kInvalid;
+            __value.fill_mode = crate::cutlass_FillMode_kInvalid;
+            __value.blas_mode = crate::cutlass_BlasMode_kInvalid;
+            __value.element_epilogue = crate::cutlass_library_NumericTypeID_kInvalid;
             __value
         }
     }
@@ -1122,26 +1122,26 @@ impl ::core::default::Default for cutlass_library_ConvDescription {
         unsafe {
             let mut __value: Self = ::core::mem::zeroed();
             __value.name = c"unknown".as_ptr();
-            __value.provider = cutlass_library_Provider(6);
-            __value.kind = cutlass_library_OperationKind(13);
-            __value.tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID(47);
-            __value.tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID(5);
-            __value.tile_description.math_instruction.math_operation = cutlass_library_MathOperationID(1);
+            __value.provider = crate::cutlass_library_Provider_kInvalid;
+            __value.kind = crate::cutlass_library_OperationKind_kInvalid;
+            __value.tile_description.math_instruction.element_accumulator = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.tile_description.math_instruction.opcode_class = crate::cutlass_library_OpcodeClassID_kInvalid;
+            __value.tile_description.math_instruction.math_operation = crate::cutlass_library_MathOperationID_kMultiplyAdd;
             __value.tile_description.cluster_shape.m = 1;
             __value.tile_description.cluster_shape.n = 1;
             __value.tile_description.cluster_shape.k = 1;
-            __value.A.element = cutlass_library_NumericTypeID(47);
-            __value.A.layout = cutlass_library_LayoutTypeID(22);
+            __value.A.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.A.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.A.alignment = 1;
             __value.A.log_extent_range = 24;
             __value.A.log_stride_range = 24;
-            __value.B.element = cutlass_library_NumericTypeID(47);
-            __value.B.layout = cutlass_library_LayoutTypeID(22);
+            __value.B.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.B.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.B.alignment = 1;
             __value.B.log_extent_range = 24;
             __value.B.log_stride_range = 24;
-            __value.C.element = cutlass_library_NumericTypeID(47);
-            __value.C.layout = cutlass_library_LayoutTypeID(22);
+            __value.C.element = crate::cutlass_library_NumericTypeID_kInvalid;
+            __value.C.layout = crate::cutlass_library_LayoutTypeID_kInvalid;
             __value.C.alignment = 1;
             __value.C.log_extent_range = 24;
             __value.C.log_stride_range = 24;
@@ -1355,7 +1355,7 @@ impl ::core::default::Default for cutlass_library_GemmUniversalArguments {
             __value.batch_count = 1;
             __value.swizzle_size = 1;
             __value.split_k_slices = 1;
-            __value.wider_operand = cutlass_library_Sm90MixedInputWiderOperand(1);
+            __value.wider_operand = crate::cutlass_library_Sm90MixedInputWiderOperand_B;
             __value
         }
     }
@@ -1942,7 +1942,7 @@ impl ::core::default::Default for cutlass_conv_Conv2dProblemSize {
             __value.stride_w = 1;
             __value.dilation_h = 1;
             __value.dilation_w = 1;
-            __value.mode = cutlass_conv_Mode(1);
+            __value.mode = crate::cutlass_conv_Mode_kConvolution;
             __value.split_k_slices = 1;
             __value.groups = 1;
             __value
@@ -1990,7 +1990,7 @@ impl ::core::default::Default for cutlass_conv_Conv3dProblemSize {
             __value.stride_w = 1;
             __value.dilation_h = 1;
             __value.dilation_w = 1;
-            __value.mode = cutlass_conv_Mode(1);
+            __value.mode = crate::cutlass_conv_Mode_kConvolution;
             __value.split_k_slices = 1;
             __value.groups = 1;
             __value.stride_d = 1;
@@ -2038,7 +2038,7 @@ impl ::core::default::Default for cutlass_library_Conv3dConfiguration {
             __value.problem_size.stride_w = 1;
             __value.problem_size.dilation_h = 1;
             __value.problem_size.dilation_w = 1;
-            __value.problem_size.mode = cutlass_conv_Mode(1);
+            __value.problem_size.mode = crate::cutlass_conv_Mode_kConvolution;
             __value.problem_size.split_k_slices = 1;
             __value.problem_size.groups = 1;
             __value.problem_size.stride_d = 1;

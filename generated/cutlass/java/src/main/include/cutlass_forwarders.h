@@ -1896,16 +1896,16 @@ inline c_cutlass_gemm_GemmCoord::c_cutlass_gemm_GemmCoord() {
 
 inline c_cutlass_library_MathInstructionDescription::c_cutlass_library_MathInstructionDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
-    set_default(this, 12, uint32_t(47u)); // element_accumulator
-    set_default(this, 16, uint32_t(5u)); // opcode_class
-    set_default(this, 20, uint32_t(1u)); // math_operation
+    set_default(this, 12, uint32_t(47u)); // element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 16, uint32_t(5u)); // opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 20, uint32_t(1u)); // math_operation = cutlass_library_MathOperationID_kMultiplyAdd
 }
 
 inline c_cutlass_library_TileDescription::c_cutlass_library_TileDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
-    set_default(this, 40, uint32_t(47u)); // math_instruction.element_accumulator
-    set_default(this, 44, uint32_t(5u)); // math_instruction.opcode_class
-    set_default(this, 48, uint32_t(1u)); // math_instruction.math_operation
+    set_default(this, 40, uint32_t(47u)); // math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 44, uint32_t(5u)); // math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 48, uint32_t(1u)); // math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 60, uint32_t(1u)); // cluster_shape.m
     set_default(this, 64, uint32_t(1u)); // cluster_shape.n
     set_default(this, 68, uint32_t(1u)); // cluster_shape.k
@@ -1914,11 +1914,11 @@ inline c_cutlass_library_TileDescription::c_cutlass_library_TileDescription() {
 inline c_cutlass_library_OperationDescription::c_cutlass_library_OperationDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
@@ -1926,8 +1926,8 @@ inline c_cutlass_library_OperationDescription::c_cutlass_library_OperationDescri
 
 inline c_cutlass_library_TensorDescription::c_cutlass_library_TensorDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
-    set_default(this, 0, uint32_t(47u)); // element
-    set_default(this, 4, uint32_t(22u)); // layout
+    set_default(this, 0, uint32_t(47u)); // element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 4, uint32_t(22u)); // layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 8, uint32_t(1u)); // alignment
     set_default(this, 12, uint32_t(24u)); // log_extent_range
     set_default(this, 16, uint32_t(24u)); // log_stride_range
@@ -1936,56 +1936,56 @@ inline c_cutlass_library_TensorDescription::c_cutlass_library_TensorDescription(
 inline c_cutlass_library_GemmDescription::c_cutlass_library_GemmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(47u)); // B.element
-    set_default(this, 116, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 116, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 120, uint32_t(1u)); // B.alignment
     set_default(this, 124, uint32_t(24u)); // B.log_extent_range
     set_default(this, 128, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 132, uint32_t(47u)); // C.element
-    set_default(this, 136, uint32_t(22u)); // C.layout
+    set_default(this, 132, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 136, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 140, uint32_t(1u)); // C.alignment
     set_default(this, 144, uint32_t(24u)); // C.log_extent_range
     set_default(this, 148, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 152, uint32_t(47u)); // D.element
-    set_default(this, 156, uint32_t(22u)); // D.layout
+    set_default(this, 152, uint32_t(47u)); // D.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 156, uint32_t(22u)); // D.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 160, uint32_t(1u)); // D.alignment
     set_default(this, 164, uint32_t(24u)); // D.log_extent_range
     set_default(this, 168, uint32_t(24u)); // D.log_stride_range
-    set_default(this, 172, uint32_t(47u)); // E.element
-    set_default(this, 176, uint32_t(22u)); // E.layout
+    set_default(this, 172, uint32_t(47u)); // E.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 176, uint32_t(22u)); // E.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 180, uint32_t(1u)); // E.alignment
     set_default(this, 184, uint32_t(24u)); // E.log_extent_range
     set_default(this, 188, uint32_t(24u)); // E.log_stride_range
-    set_default(this, 192, uint32_t(47u)); // element_epilogue
+    set_default(this, 192, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_BlockScaleDescription::c_cutlass_library_BlockScaleDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
-    set_default(this, 0, uint32_t(47u)); // SFA.element
-    set_default(this, 4, uint32_t(22u)); // SFA.layout
+    set_default(this, 0, uint32_t(47u)); // SFA.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 4, uint32_t(22u)); // SFA.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 8, uint32_t(1u)); // SFA.alignment
     set_default(this, 12, uint32_t(24u)); // SFA.log_extent_range
     set_default(this, 16, uint32_t(24u)); // SFA.log_stride_range
-    set_default(this, 20, uint32_t(47u)); // SFB.element
-    set_default(this, 24, uint32_t(22u)); // SFB.layout
+    set_default(this, 20, uint32_t(47u)); // SFB.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 24, uint32_t(22u)); // SFB.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 28, uint32_t(1u)); // SFB.alignment
     set_default(this, 32, uint32_t(24u)); // SFB.log_extent_range
     set_default(this, 36, uint32_t(24u)); // SFB.log_stride_range
-    set_default(this, 40, uint32_t(47u)); // SFD.element
-    set_default(this, 44, uint32_t(22u)); // SFD.layout
+    set_default(this, 40, uint32_t(47u)); // SFD.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 44, uint32_t(22u)); // SFD.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 48, uint32_t(1u)); // SFD.alignment
     set_default(this, 52, uint32_t(24u)); // SFD.log_extent_range
     set_default(this, 56, uint32_t(24u)); // SFD.log_stride_range
@@ -1994,143 +1994,143 @@ inline c_cutlass_library_BlockScaleDescription::c_cutlass_library_BlockScaleDesc
 inline c_cutlass_library_BlockScaledGemmDescription::c_cutlass_library_BlockScaledGemmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(47u)); // B.element
-    set_default(this, 116, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 116, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 120, uint32_t(1u)); // B.alignment
     set_default(this, 124, uint32_t(24u)); // B.log_extent_range
     set_default(this, 128, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 132, uint32_t(47u)); // C.element
-    set_default(this, 136, uint32_t(22u)); // C.layout
+    set_default(this, 132, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 136, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 140, uint32_t(1u)); // C.alignment
     set_default(this, 144, uint32_t(24u)); // C.log_extent_range
     set_default(this, 148, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 152, uint32_t(47u)); // D.element
-    set_default(this, 156, uint32_t(22u)); // D.layout
+    set_default(this, 152, uint32_t(47u)); // D.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 156, uint32_t(22u)); // D.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 160, uint32_t(1u)); // D.alignment
     set_default(this, 164, uint32_t(24u)); // D.log_extent_range
     set_default(this, 168, uint32_t(24u)); // D.log_stride_range
-    set_default(this, 172, uint32_t(47u)); // SFA.element
-    set_default(this, 176, uint32_t(22u)); // SFA.layout
+    set_default(this, 172, uint32_t(47u)); // SFA.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 176, uint32_t(22u)); // SFA.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 180, uint32_t(1u)); // SFA.alignment
     set_default(this, 184, uint32_t(24u)); // SFA.log_extent_range
     set_default(this, 188, uint32_t(24u)); // SFA.log_stride_range
-    set_default(this, 192, uint32_t(47u)); // SFB.element
-    set_default(this, 196, uint32_t(22u)); // SFB.layout
+    set_default(this, 192, uint32_t(47u)); // SFB.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 196, uint32_t(22u)); // SFB.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 200, uint32_t(1u)); // SFB.alignment
     set_default(this, 204, uint32_t(24u)); // SFB.log_extent_range
     set_default(this, 208, uint32_t(24u)); // SFB.log_stride_range
-    set_default(this, 212, uint32_t(47u)); // SFD.element
-    set_default(this, 216, uint32_t(22u)); // SFD.layout
+    set_default(this, 212, uint32_t(47u)); // SFD.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 216, uint32_t(22u)); // SFD.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 220, uint32_t(1u)); // SFD.alignment
     set_default(this, 224, uint32_t(24u)); // SFD.log_extent_range
     set_default(this, 228, uint32_t(24u)); // SFD.log_stride_range
-    set_default(this, 232, uint32_t(47u)); // element_epilogue
+    set_default(this, 232, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_BlockwiseGemmDescription::c_cutlass_library_BlockwiseGemmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(47u)); // B.element
-    set_default(this, 116, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 116, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 120, uint32_t(1u)); // B.alignment
     set_default(this, 124, uint32_t(24u)); // B.log_extent_range
     set_default(this, 128, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 132, uint32_t(47u)); // C.element
-    set_default(this, 136, uint32_t(22u)); // C.layout
+    set_default(this, 132, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 136, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 140, uint32_t(1u)); // C.alignment
     set_default(this, 144, uint32_t(24u)); // C.log_extent_range
     set_default(this, 148, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 152, uint32_t(47u)); // D.element
-    set_default(this, 156, uint32_t(22u)); // D.layout
+    set_default(this, 152, uint32_t(47u)); // D.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 156, uint32_t(22u)); // D.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 160, uint32_t(1u)); // D.alignment
     set_default(this, 164, uint32_t(24u)); // D.log_extent_range
     set_default(this, 168, uint32_t(24u)); // D.log_stride_range
-    set_default(this, 172, uint32_t(47u)); // SFA.element
-    set_default(this, 176, uint32_t(22u)); // SFA.layout
+    set_default(this, 172, uint32_t(47u)); // SFA.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 176, uint32_t(22u)); // SFA.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 180, uint32_t(1u)); // SFA.alignment
     set_default(this, 184, uint32_t(24u)); // SFA.log_extent_range
     set_default(this, 188, uint32_t(24u)); // SFA.log_stride_range
-    set_default(this, 192, uint32_t(47u)); // SFB.element
-    set_default(this, 196, uint32_t(22u)); // SFB.layout
+    set_default(this, 192, uint32_t(47u)); // SFB.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 196, uint32_t(22u)); // SFB.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 200, uint32_t(1u)); // SFB.alignment
     set_default(this, 204, uint32_t(24u)); // SFB.log_extent_range
     set_default(this, 208, uint32_t(24u)); // SFB.log_stride_range
-    set_default(this, 212, uint32_t(47u)); // element_epilogue
+    set_default(this, 212, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_SparseGemmDescription::c_cutlass_library_SparseGemmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(47u)); // B.element
-    set_default(this, 116, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 116, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 120, uint32_t(1u)); // B.alignment
     set_default(this, 124, uint32_t(24u)); // B.log_extent_range
     set_default(this, 128, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 132, uint32_t(47u)); // C.element
-    set_default(this, 136, uint32_t(22u)); // C.layout
+    set_default(this, 132, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 136, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 140, uint32_t(1u)); // C.alignment
     set_default(this, 144, uint32_t(24u)); // C.log_extent_range
     set_default(this, 148, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 152, uint32_t(47u)); // D.element
-    set_default(this, 156, uint32_t(22u)); // D.layout
+    set_default(this, 152, uint32_t(47u)); // D.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 156, uint32_t(22u)); // D.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 160, uint32_t(1u)); // D.alignment
     set_default(this, 164, uint32_t(24u)); // D.log_extent_range
     set_default(this, 168, uint32_t(24u)); // D.log_stride_range
-    set_default(this, 172, uint32_t(47u)); // E.element
-    set_default(this, 176, uint32_t(22u)); // E.layout
+    set_default(this, 172, uint32_t(47u)); // E.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 176, uint32_t(22u)); // E.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 180, uint32_t(1u)); // E.alignment
     set_default(this, 184, uint32_t(24u)); // E.log_extent_range
     set_default(this, 188, uint32_t(24u)); // E.log_stride_range
-    set_default(this, 192, uint32_t(47u)); // element_epilogue
+    set_default(this, 192, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_ReductionDescription::c_cutlass_library_ReductionDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
@@ -2139,122 +2139,122 @@ inline c_cutlass_library_ReductionDescription::c_cutlass_library_ReductionDescri
 inline c_cutlass_library_RankKDescription::c_cutlass_library_RankKDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
     set_default(this, 92, uint32_t(1u)); // num_ranks
-    set_default(this, 96, uint32_t(47u)); // A.element
-    set_default(this, 100, uint32_t(22u)); // A.layout
+    set_default(this, 96, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 100, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 104, uint32_t(1u)); // A.alignment
     set_default(this, 108, uint32_t(24u)); // A.log_extent_range
     set_default(this, 112, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 116, uint32_t(47u)); // B.element
-    set_default(this, 120, uint32_t(22u)); // B.layout
+    set_default(this, 116, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 120, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 124, uint32_t(1u)); // B.alignment
     set_default(this, 128, uint32_t(24u)); // B.log_extent_range
     set_default(this, 132, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 136, uint32_t(47u)); // C.element
-    set_default(this, 140, uint32_t(22u)); // C.layout
+    set_default(this, 136, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 140, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 144, uint32_t(1u)); // C.alignment
     set_default(this, 148, uint32_t(24u)); // C.log_extent_range
     set_default(this, 152, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 156, uint32_t(5u)); // fill_mode
-    set_default(this, 160, uint32_t(4u)); // blas_mode
-    set_default(this, 164, uint32_t(47u)); // element_epilogue
+    set_default(this, 156, uint32_t(5u)); // fill_mode = cutlass_FillMode_kInvalid
+    set_default(this, 160, uint32_t(4u)); // blas_mode = cutlass_BlasMode_kInvalid
+    set_default(this, 164, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_TrmmDescription::c_cutlass_library_TrmmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(2u)); // side_mode
-    set_default(this, 116, uint32_t(5u)); // fill_mode
-    set_default(this, 120, uint32_t(3u)); // diag_type
-    set_default(this, 124, uint32_t(47u)); // B.element
-    set_default(this, 128, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(2u)); // side_mode = cutlass_SideMode_kInvalid
+    set_default(this, 116, uint32_t(5u)); // fill_mode = cutlass_FillMode_kInvalid
+    set_default(this, 120, uint32_t(3u)); // diag_type = cutlass_DiagType_kInvalid
+    set_default(this, 124, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 128, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 132, uint32_t(1u)); // B.alignment
     set_default(this, 136, uint32_t(24u)); // B.log_extent_range
     set_default(this, 140, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 144, uint32_t(47u)); // D.element
-    set_default(this, 148, uint32_t(22u)); // D.layout
+    set_default(this, 144, uint32_t(47u)); // D.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 148, uint32_t(22u)); // D.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 152, uint32_t(1u)); // D.alignment
     set_default(this, 156, uint32_t(24u)); // D.log_extent_range
     set_default(this, 160, uint32_t(24u)); // D.log_stride_range
-    set_default(this, 164, uint32_t(47u)); // element_epilogue
+    set_default(this, 164, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_SymmDescription::c_cutlass_library_SymmDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 92, uint32_t(47u)); // A.element
-    set_default(this, 96, uint32_t(22u)); // A.layout
+    set_default(this, 92, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 96, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 100, uint32_t(1u)); // A.alignment
     set_default(this, 104, uint32_t(24u)); // A.log_extent_range
     set_default(this, 108, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 112, uint32_t(47u)); // B.element
-    set_default(this, 116, uint32_t(22u)); // B.layout
+    set_default(this, 112, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 116, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 120, uint32_t(1u)); // B.alignment
     set_default(this, 124, uint32_t(24u)); // B.log_extent_range
     set_default(this, 128, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 132, uint32_t(47u)); // C.element
-    set_default(this, 136, uint32_t(22u)); // C.layout
+    set_default(this, 132, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 136, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 140, uint32_t(1u)); // C.alignment
     set_default(this, 144, uint32_t(24u)); // C.log_extent_range
     set_default(this, 148, uint32_t(24u)); // C.log_stride_range
-    set_default(this, 152, uint32_t(2u)); // side_mode
-    set_default(this, 156, uint32_t(5u)); // fill_mode
-    set_default(this, 160, uint32_t(4u)); // blas_mode
-    set_default(this, 164, uint32_t(47u)); // element_epilogue
+    set_default(this, 152, uint32_t(2u)); // side_mode = cutlass_SideMode_kInvalid
+    set_default(this, 156, uint32_t(5u)); // fill_mode = cutlass_FillMode_kInvalid
+    set_default(this, 160, uint32_t(4u)); // blas_mode = cutlass_BlasMode_kInvalid
+    set_default(this, 164, uint32_t(47u)); // element_epilogue = cutlass_library_NumericTypeID_kInvalid
 }
 
 inline c_cutlass_library_ConvDescription::c_cutlass_library_ConvDescription() {
     memset(static_cast<void *>(this), 0, sizeof *this);
     set_default(this, 0, +"unknown"); // name
-    set_default(this, 8, uint32_t(6u)); // provider
-    set_default(this, 12, uint32_t(13u)); // kind
-    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator
-    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class
-    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation
+    set_default(this, 8, uint32_t(6u)); // provider = cutlass_library_Provider_kInvalid
+    set_default(this, 12, uint32_t(13u)); // kind = cutlass_library_OperationKind_kInvalid
+    set_default(this, 56, uint32_t(47u)); // tile_description.math_instruction.element_accumulator = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 60, uint32_t(5u)); // tile_description.math_instruction.opcode_class = cutlass_library_OpcodeClassID_kInvalid
+    set_default(this, 64, uint32_t(1u)); // tile_description.math_instruction.math_operation = cutlass_library_MathOperationID_kMultiplyAdd
     set_default(this, 76, uint32_t(1u)); // tile_description.cluster_shape.m
     set_default(this, 80, uint32_t(1u)); // tile_description.cluster_shape.n
     set_default(this, 84, uint32_t(1u)); // tile_description.cluster_shape.k
-    set_default(this, 100, uint32_t(47u)); // A.element
-    set_default(this, 104, uint32_t(22u)); // A.layout
+    set_default(this, 100, uint32_t(47u)); // A.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 104, uint32_t(22u)); // A.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 108, uint32_t(1u)); // A.alignment
     set_default(this, 112, uint32_t(24u)); // A.log_extent_range
     set_default(this, 116, uint32_t(24u)); // A.log_stride_range
-    set_default(this, 120, uint32_t(47u)); // B.element
-    set_default(this, 124, uint32_t(22u)); // B.layout
+    set_default(this, 120, uint32_t(47u)); // B.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 124, uint32_t(22u)); // B.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 128, uint32_t(1u)); // B.alignment
     set_default(this, 132, uint32_t(24u)); // B.log_extent_range
     set_default(this, 136, uint32_t(24u)); // B.log_stride_range
-    set_default(this, 140, uint32_t(47u)); // C.element
-    set_default(this, 144, uint32_t(22u)); // C.layout
+    set_default(this, 140, uint32_t(47u)); // C.element = cutlass_library_NumericTypeID_kInvalid
+    set_default(this, 144, uint32_t(22u)); // C.layout = cutlass_library_LayoutTypeID_kInvalid
     set_default(this, 148, uint32_t(1u)); // C.alignment
     set_default(this, 152, uint32_t(24u)); // C.log_extent_range
     set_default(this, 156, uint32_t(24u)); // C.log_stride_range
@@ -2293,7 +2293,7 @@ inline c_cutlass_library_GemmUniversalArguments::c_cutlass_library_GemmUniversal
     set_default(this, 36, uint32_t(1u)); // batch_count
     set_default(this, 176, uint32_t(1u)); // swizzle_size
     set_default(this, 180, uint32_t(1u)); // split_k_slices
-    set_default(this, 188, uint32_t(1u)); // wider_operand
+    set_default(this, 188, uint32_t(1u)); // wider_operand = cutlass_library_Sm90MixedInputWiderOperand_B
 }
 
 inline c_cutlass_library_BlockScaledGemmArguments::c_cutlass_library_BlockScaledGemmArguments() {
@@ -2389,7 +2389,7 @@ inline c_cutlass_conv_Conv2dProblemSize::c_cutlass_conv_Conv2dProblemSize() {
     set_default(this, 48, uint32_t(1u)); // stride_w
     set_default(this, 52, uint32_t(1u)); // dilation_h
     set_default(this, 56, uint32_t(1u)); // dilation_w
-    set_default(this, 60, uint32_t(1u)); // mode
+    set_default(this, 60, uint32_t(1u)); // mode = cutlass_conv_Mode_kConvolution
     set_default(this, 64, uint32_t(1u)); // split_k_slices
     set_default(this, 68, uint32_t(1u)); // groups
 }
@@ -2400,7 +2400,7 @@ inline c_cutlass_conv_Conv3dProblemSize::c_cutlass_conv_Conv3dProblemSize() {
     set_default(this, 48, uint32_t(1u)); // stride_w
     set_default(this, 52, uint32_t(1u)); // dilation_h
     set_default(this, 56, uint32_t(1u)); // dilation_w
-    set_default(this, 60, uint32_t(1u)); // mode
+    set_default(this, 60, uint32_t(1u)); // mode = cutlass_conv_Mode_kConvolution
     set_default(this, 64, uint32_t(1u)); // split_k_slices
     set_default(this, 68, uint32_t(1u)); // groups
     set_default(this, 88, uint32_t(1u)); // stride_d
@@ -2421,7 +2421,7 @@ inline c_cutlass_library_Conv3dConfiguration::c_cutlass_library_Conv3dConfigurat
     set_default(this, 52, uint32_t(1u)); // problem_size.stride_w
     set_default(this, 56, uint32_t(1u)); // problem_size.dilation_h
     set_default(this, 60, uint32_t(1u)); // problem_size.dilation_w
-    set_default(this, 64, uint32_t(1u)); // problem_size.mode
+    set_default(this, 64, uint32_t(1u)); // problem_size.mode = cutlass_conv_Mode_kConvolution
     set_default(this, 68, uint32_t(1u)); // problem_size.split_k_slices
     set_default(this, 72, uint32_t(1u)); // problem_size.groups
     set_default(this, 92, uint32_t(1u)); // problem_size.stride_d

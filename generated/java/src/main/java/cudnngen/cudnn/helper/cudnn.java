@@ -38,43 +38,6 @@ public class cudnn extends cudnngen.cudnn.presets.cudnn {
         return cudnngen.cudnn.loader.Native.LIBRARY.isAvailable(function);
     }
 
-    public static final int CUDNN_MAJOR = 9;
-    public static final int CUDNN_MINOR = 19;
-    public static final int CUDNN_PATCHLEVEL = 0;
-    public static final int CUDNN_VERSION = 91900;
-    public static final int CUDNN_MAX_SM_MAJOR_NUMBER = 12;
-    public static final int CUDNN_MAX_SM_MINOR_NUMBER = 1;
-    public static final int CUDNN_MAX_DEVICE_VERSION = 1210;
-    public static final int CUDNN_GRAPH_MAJOR = 9;
-    public static final int CUDNN_GRAPH_MINOR = 19;
-    public static final int CUDNN_GRAPH_PATCH = 0;
-    public static final int CUDNN_SEV_ERROR_EN = 2;
-    public static final int CUDNN_SEV_WARNING_EN = 4;
-    public static final int CUDNN_SEV_INFO_EN = 8;
-    public static final int CUDNN_DIM_MAX = 8;
-    public static final int CUDNN_OPS_MAJOR = 9;
-    public static final int CUDNN_OPS_MINOR = 19;
-    public static final int CUDNN_OPS_PATCH = 0;
-    public static final int CUDNN_LRN_MIN_N = 1;
-    public static final int CUDNN_LRN_MAX_N = 16;
-    public static final double CUDNN_LRN_MIN_K = 1e-05;
-    public static final double CUDNN_LRN_MIN_BETA = 0.01;
-    public static final double CUDNN_BN_MIN_EPSILON = 0.0;
-    public static final int CUDNN_ADV_MAJOR = 9;
-    public static final int CUDNN_ADV_MINOR = 19;
-    public static final int CUDNN_ADV_PATCH = 0;
-    public static final int CUDNN_RNN_PADDED_IO_DISABLED = 0;
-    public static final int CUDNN_RNN_PADDED_IO_ENABLED = 1;
-    public static final int CUDNN_SEQDATA_DIM_COUNT = 4;
-    public static final int CUDNN_ATTN_QUERYMAP_ALL_TO_ONE = 0;
-    public static final int CUDNN_ATTN_QUERYMAP_ONE_TO_ONE = 1;
-    public static final int CUDNN_ATTN_DISABLE_PROJ_BIASES = 0;
-    public static final int CUDNN_ATTN_ENABLE_PROJ_BIASES = 2;
-    public static final int CUDNN_ATTN_WKIND_COUNT = 8;
-    public static final int CUDNN_CNN_MAJOR = 9;
-    public static final int CUDNN_CNN_MINOR = 19;
-    public static final int CUDNN_CNN_PATCH = 0;
-
     /* cudnnStatus_t */
     public static final int CUDNN_STATUS_SUCCESS = 0;
     public static final int CUDNN_STATUS_NOT_INITIALIZED = 1001;
@@ -1034,6 +997,43 @@ public class cudnn extends cudnngen.cudnn.presets.cudnn {
     public static final int CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT = 101;
     public static final int CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR = 102;
     public static final int CUDNN_SCALAR_DOUBLE_BN_EPSILON = 103;
+
+    public static final int CUDNN_MAJOR = 9;
+    public static final int CUDNN_MINOR = 19;
+    public static final int CUDNN_PATCHLEVEL = 0;
+    public static final int CUDNN_VERSION = 91900;
+    public static final int CUDNN_MAX_SM_MAJOR_NUMBER = 12;
+    public static final int CUDNN_MAX_SM_MINOR_NUMBER = 1;
+    public static final int CUDNN_MAX_DEVICE_VERSION = 1210;
+    public static final int CUDNN_GRAPH_MAJOR = 9;
+    public static final int CUDNN_GRAPH_MINOR = 19;
+    public static final int CUDNN_GRAPH_PATCH = 0;
+    public static final int CUDNN_SEV_ERROR_EN = 2;
+    public static final int CUDNN_SEV_WARNING_EN = 4;
+    public static final int CUDNN_SEV_INFO_EN = 8;
+    public static final int CUDNN_DIM_MAX = 8;
+    public static final int CUDNN_OPS_MAJOR = 9;
+    public static final int CUDNN_OPS_MINOR = 19;
+    public static final int CUDNN_OPS_PATCH = 0;
+    public static final int CUDNN_LRN_MIN_N = 1;
+    public static final int CUDNN_LRN_MAX_N = 16;
+    public static final double CUDNN_LRN_MIN_K = 1e-05;
+    public static final double CUDNN_LRN_MIN_BETA = 0.01;
+    public static final double CUDNN_BN_MIN_EPSILON = 0.0;
+    public static final int CUDNN_ADV_MAJOR = 9;
+    public static final int CUDNN_ADV_MINOR = 19;
+    public static final int CUDNN_ADV_PATCH = 0;
+    public static final int CUDNN_RNN_PADDED_IO_DISABLED = 0;
+    public static final int CUDNN_RNN_PADDED_IO_ENABLED = 1;
+    public static final int CUDNN_SEQDATA_DIM_COUNT = 4;
+    public static final int CUDNN_ATTN_QUERYMAP_ALL_TO_ONE = 0;
+    public static final int CUDNN_ATTN_QUERYMAP_ONE_TO_ONE = 1;
+    public static final int CUDNN_ATTN_DISABLE_PROJ_BIASES = 0;
+    public static final int CUDNN_ATTN_ENABLE_PROJ_BIASES = 2;
+    public static final int CUDNN_ATTN_WKIND_COUNT = 8;
+    public static final int CUDNN_CNN_MAJOR = 9;
+    public static final int CUDNN_CNN_MINOR = 19;
+    public static final int CUDNN_CNN_PATCH = 0;
 
     public static int CUDNN_STATUS_FULL_ERROR_CODE(int category, int specific_err) {
         return ((0 + category) + specific_err);
