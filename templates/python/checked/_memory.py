@@ -21,9 +21,9 @@ FLOATS = ("f16", "bf16", "f32", "f64")
 BFLOAT_STORAGE = ("u16", "i16")  # What libraries without bfloat16 keep it in.
 ALIGNMENTS = {"f16": 2, "bf16": 2, "f32": 4, "i32": 4, "u32": 4, "f64": 8, "i64": 8}
 
-# The letters of NumPy's type strings. It has none for bfloat16, which travels as `V2`.
-TYPE_LETTERS = {"f": "f", "i": "i", "u": "u", "c": "complex", "V": "opaque"}
-TYPE_NAMES = {"V2": "bf16", "b1": "bool", "S1": "u8", "V1": "u8"}
+# NumPy's type strings. It has no letter for bfloat16, which travels as two raw bytes.
+TYPE_LETTERS = {"f": "f", "i": "i", "u": "u", "b": "bool", "c": "complex", "V": "raw"}
+TYPE_STRINGS = {"<V2": "bf16", "|V2": "bf16", "|V1": "u8", "|S1": "u8"}
 
 
 class DeviceArray(Protocol):
@@ -60,8 +60,7 @@ def address(
     """
     # Not `__index__`, which would take a host array of one integer for an address.
     if type(value) is int:
-        fits = 0 <= value <= LAST_ADDRESS
-        return value if fits else integer(value, ctypes.c_size_t, name)
+        return in_range(value, name)
     if value is None and nullable:
         return None
     try:
@@ -81,7 +80,14 @@ def address(
     if extent < size:
         raise ValueError(f"{name} has {extent} bytes, and the call uses {size}")
     # An empty array has no memory of its own, whatever address it gives.
-    return address(start.__index__(), name) if extent else 0
+    return in_range(start, name) if extent else 0
+
+
+def in_range(start: Any, name: str) -> int:
+    """`integer`, with a short cut for the commonest case."""
+    if type(start) is int and 0 <= start <= LAST_ADDRESS:
+        return start
+    return integer(start, ctypes.c_size_t, name)
 
 
 def from_interface(
@@ -91,10 +97,10 @@ def from_interface(
     try:
         start, read_only = interface["data"]
         shape, typestr = interface["shape"], interface["typestr"]
+        element = element_of(typestr)
     except (KeyError, TypeError, ValueError) as error:
         problem = f"{name} has a malformed __cuda_array_interface__: {error!r}"
         raise TypeError(problem) from None
-    element = element_of(typestr)
     if element is None:
         problem = "is big-endian" if typestr[:1] == ">" else "does not hold numbers"
         raise TypeError(f"{name} {problem}: its type is {typestr!r}")
@@ -143,8 +149,8 @@ def element_of(typestr: str) -> tuple[str, int] | None:
     if not digits.isdecimal() or (order == ">" and digits != "1"):
         return None
     bits = 8 * int(digits)
-    if letter + digits in TYPE_NAMES:
-        return TYPE_NAMES[letter + digits], bits
+    if typestr in TYPE_STRINGS:
+        return TYPE_STRINGS[typestr], bits
     return (f"{TYPE_LETTERS[letter]}{bits}", bits) if letter in TYPE_LETTERS else None
 
 

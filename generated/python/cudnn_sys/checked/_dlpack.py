@@ -15,9 +15,8 @@ READ_ONLY, IS_COPIED, IS_PADDED = 1, 2, 4
 VERSIONED, UNVERSIONED = b"dltensor_versioned", b"dltensor"
 
 # By type code: those that come in several widths, and those that have only one.
-FAMILIES = {0: "i", 1: "u", 2: "f", 4: "bf", 5: "complex"}
+FAMILIES = {0: "i", 1: "u", 2: "f", 4: "bf", 5: "complex", 6: "bool"}
 TYPES = {
-    6: "bool",
     7: "f8e3m4",
     8: "f8e4m3ieee",
     9: "f8e4m3b11fnuz",
