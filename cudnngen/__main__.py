@@ -8,14 +8,15 @@ import sys
 def run() -> None:
     # A run is short and makes few cycles, so it rarely pays to look for them.
     gc.set_threshold(200_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A path may be beyond its encoding.
+    # A path may hold characters that the terminal's encoding lacks.
+    if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     from cudnngen.cli import main
 
     try:
         main(prog_name="cudnngen")
     finally:
-        gc.freeze()
+        gc.freeze()  # Python would look through every object for cycles as it exits.
 
 
 if __name__ == "__main__":

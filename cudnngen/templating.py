@@ -11,7 +11,7 @@ from cudnngen.resources import cache_folder, shipped
 
 
 class CompiledTemplates(FileSystemBytecodeCache):
-    """Compiling a template costs more than rendering it, but a cache is never vital."""
+    """Compiling a template costs more than rendering it. A broken cache is ignored."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
         with suppress(Exception):
@@ -42,5 +42,5 @@ class Templates:
         return self.environment.get_template(f"{template}.jinja").render(context)
 
     def verbatim(self, name: str) -> str:
-        """Run-time support code, which is a plain source file and no template."""
+        """A file that is copied as it is, such as the source of a loader."""
         return (self.folder / name).read_text(encoding="utf-8")

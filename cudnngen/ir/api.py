@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
@@ -41,7 +43,7 @@ class Api:
     name: str
     library: str  # The shared library's stem: "foo" for libfoo.so.
     profile: str | None = None
-    language: Literal["c", "c++"] = "c"  # From C++, its functions are a shim's.
+    language: Literal["c", "c++"] = "c"  # For C++, a shim exports the functions.
     version: tuple[int, ...] = ()  # Major, minor and patch, if the profile finds them.
     platform: Platform = field(default_factory=Platform)
     files: tuple[str, ...] = ()  # The bound files, each after those that it includes.
@@ -57,43 +59,43 @@ class Api:
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [each for each in self.declarations if isinstance(each, kind)]
 
-    @property
+    @cached_property
     def types(self) -> list[TypeDeclaration]:
         return [each for each in self.declarations if isinstance(each, TypeDeclaration)]
 
-    @property
+    @cached_property
     def enums(self) -> list[Enum]:
         return self.all(Enum)
 
-    @property
+    @cached_property
     def enumerators(self) -> list[Enumerator]:
         return [member for enum in self.enums for member in enum.enumerators]
 
-    @property
+    @cached_property
     def opaques(self) -> list[Opaque]:
         return self.all(Opaque)
 
-    @property
+    @cached_property
     def records(self) -> list[Record]:
         return self.all(Record)
 
-    @property
+    @cached_property
     def typedefs(self) -> list[Typedef]:
         return self.all(Typedef)
 
-    @property
+    @cached_property
     def constants(self) -> list[Constant]:
         return self.all(Constant)
 
-    @property
+    @cached_property
     def macros(self) -> list[Macro]:
         return self.all(Macro)
 
-    @property
+    @cached_property
     def functions(self) -> list[Function]:
         return self.all(Function)
 
-    @property
+    @cached_property
     def aliases(self) -> list[Alias]:
         return self.all(Alias)
 
@@ -102,21 +104,23 @@ class Api:
         """Every name at the top of the bindings."""
         return frozenset([*self.by_name, *(each.name for each in self.enumerators)])
 
+    @cached_property
+    def resolved_typedefs(self) -> Mapping[str, Type]:
+        """What each typedef comes down to. One pass does: each precedes its uses."""
+        resolved: dict[str, Type] = {}
+        for typedef in self.typedefs:
+            resolved[typedef.name] = substituted(typedef.type, resolved)
+        return resolved
+
     def resolve(self, type_: Type) -> Type:
         """Follow typedefs at the top of a type, keeping `const`."""
-        while isinstance(type_, Named):
-            typedef = self.by_name[type_.name]
-            if not isinstance(typedef, Typedef):
-                break
-            type_ = with_const(typedef.type, type_.const or typedef.type.const)
-        return type_
+        return substituted(type_, self.resolved_typedefs)
 
     def definition(self, type_: Type) -> Declaration | None:
         """The enum, opaque struct or record that a type comes down to, if any."""
-        declaration = self.by_name[type_.name] if isinstance(type_, Named) else None
-        if isinstance(declaration, Typedef):
-            return self.definition(declaration.type)
-        return declaration
+        if isinstance(type_, Named):
+            type_ = self.resolved_typedefs.get(type_.name, type_)
+        return self.by_name[type_.name] if isinstance(type_, Named) else None
 
     def is_handle(self, declaration: Declaration) -> bool:
         """Whether it defines a pointer to an opaque struct or to `void`."""
@@ -166,14 +170,9 @@ class Api:
 
     def without(self, reasons: Mapping[str, str]) -> Api:
         """Skip the named declarations, each for its reason, and all that need them."""
-        gone = dict(reasons)
-        settled = 0
-        while settled != len(gone):
-            settled = len(gone)
-            for each in self.declarations:
-                need = next((name for name in needs(each) if name in gone), None)
-                if need:
-                    gone.setdefault(each.name, f"it needs {need}, which is skipped")
+        if not reasons:
+            return self
+        gone = with_dependents(self.declarations, reasons)
         skipped = [
             Skipped(each.name, gone[each.name], each.location)
             for each in self.declarations
@@ -183,7 +182,7 @@ class Api:
         return replace(self, declarations=kept, skipped=(*self.skipped, *skipped))
 
     def excluding(self, names: Collection[str]) -> Api:
-        """Leave out what the user asked to: only what falls with it is a finding."""
+        """Leave out names that the user chose. What needs them is still reported."""
         api = self.without(dict.fromkeys(names, ""))
         return replace(
             api, skipped=tuple(s for s in api.skipped if s.name not in names)
@@ -191,6 +190,33 @@ class Api:
 
     def without_docs(self) -> Api:
         return replace(self, declarations=tuple(map(undocumented, self.declarations)))
+
+
+def substituted(type_: Type, typedefs: Mapping[str, Type]) -> Type:
+    if isinstance(type_, Named) and (meant := typedefs.get(type_.name)):
+        return with_const(meant, True) if type_.const else meant
+    return type_
+
+
+def with_dependents(
+    declarations: Sequence[Declaration], reasons: Mapping[str, str]
+) -> dict[str, str]:
+    """The reasons to skip declarations, with one added for each that needs those."""
+    users = defaultdict(list)
+    for index, declaration in enumerate(declarations):
+        for name in needs(declaration):
+            users[name].append(index)
+    gone = dict(reasons)
+    # Earliest first, so that a reason names the first need that is gone by then.
+    waiting = sorted(index for name in gone for index in users[name])
+    while waiting:
+        user = declarations[heapq.heappop(waiting)]
+        if user.name not in gone:
+            need = next(name for name in needs(user) if name in gone)
+            gone[user.name] = f"it needs {need}, which is skipped"
+            for index in users[user.name]:
+                heapq.heappush(waiting, index)
+    return gone
 
 
 def types_in(declaration: Declaration) -> list[Type]:

@@ -23,7 +23,7 @@ class Location:
 class Item:
     name: str
     doc: Doc | None = None
-    deprecated: str | None = None  # The attribute's note; "" when it has none.
+    deprecated: str | None = None  # The attribute's message, or "" if it has none.
     location: Location | None = field(default=None, compare=False)
 
 
@@ -76,8 +76,8 @@ class Default:
 class Record(TypeItem):
     """A struct or union whose layout follows from its fields, `pack` and `aligned`.
 
-    One whose layout does not (it has bit-fields, say) has no fields. It is storage of
-    the right size and alignment, and no bound function passes it by value.
+    A record with any other layout, such as one with bit-fields, has no fields here. It
+    is storage of the right size and alignment, and no function passes it by value.
     """
 
     fields: tuple[Field, ...]
@@ -86,12 +86,12 @@ class Record(TypeItem):
     union: bool = False
     pack: int | None = None  # The most that any field is aligned to.
     aligned: bool = False  # `align` is more than the fields ask for. Never with `pack`.
-    defaults: tuple[Default, ...] = ()  # All else in a new one is zero.
+    defaults: tuple[Default, ...] = ()  # Every other member starts as zero.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Typedef(TypeItem):
-    """Another name for a type. The tag in `typedef struct tag {...} name` is one."""
+    """Another name for a type. In `typedef struct tag {...} name`, `tag` is one."""
 
     type: Type
 

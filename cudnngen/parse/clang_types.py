@@ -1,6 +1,9 @@
 """Questions about clang's types that need no knowledge of the rest of the header."""
 
-from clang.cindex import Cursor, CursorKind, TypeKind, conf
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
@@ -41,30 +44,35 @@ def is_const(type_: ClangType) -> bool:
     return bool(type_.is_const_qualified())
 
 
-def bare(type_: ClangType) -> ClangType:
-    """The type that any typedefs at its top stand for; those within it are kept."""
-    while libclang.kind_of(type_) in SUGAR:
-        declaration = type_.get_declaration()
-        if declaration.kind != CursorKind.TYPEDEF_DECL:
-            return declaration.type
-        type_ = declaration.underlying_typedef_type
-    is_plain = libclang.kind_of(type_) == canonical_kind(type_)
-    return type_ if is_plain else type_.get_canonical()
+class Meaning(NamedTuple):
+    bare: ClangType  # Without the typedefs at its top. Those within it are kept.
+    is_va_list: bool
 
 
-def is_va_list(type_: ClangType) -> bool:
-    while libclang.kind_of(type_) in SUGAR:
+class Typedefs:
+    """What each typedef stands for. A chain of them is followed only once."""
+
+    def __init__(self) -> None:
+        self.known: dict[str, Meaning] = {}
+
+    def meaning(self, type_: ClangType) -> Meaning:
+        if libclang.kind_of(type_) not in SUGAR:
+            is_plain = libclang.kind_of(type_) == canonical_kind(type_)
+            return Meaning(type_ if is_plain else type_.get_canonical(), False)
         declaration = type_.get_declaration()
         if declaration.kind != CursorKind.TYPEDEF_DECL:
-            return False
-        if declaration.spelling.endswith("va_list"):
-            return bool(declaration.spelling.startswith(("va_", "__")))
-        type_ = declaration.underlying_typedef_type
-    return False
+            return Meaning(declaration.type, False)
+        name = declaration.spelling
+        if name not in self.known:
+            bare, is_va_list = self.meaning(declaration.underlying_typedef_type)
+            if name.endswith("va_list"):
+                is_va_list = name.startswith(("va_", "__"))
+            self.known[name] = Meaning(bare, is_va_list)
+        return self.known[name]
 
 
 def natural_alignment(type_: ClangType) -> int:
-    """Its alignment as the targets see it: they know of none given to a typedef."""
+    """The alignment that targets assume. It ignores one that a typedef asks for."""
     type_ = type_.get_canonical()
     while libclang.kind_of(type_) in ARRAYS:
         type_ = type_.element_type.get_canonical()
@@ -73,13 +81,15 @@ def natural_alignment(type_: ClangType) -> int:
 
 
 def enumerator_value(member: Cursor) -> int:
+    return value_reader(member.semantic_parent)(member)
+
+
+def value_reader(enum: Cursor) -> Callable[[Cursor], int]:
     """cindex takes a value for signed when the enum's base is written as an alias."""
-    base = member.semantic_parent.enum_type.get_canonical()
-    name = PRIMITIVES.get(libclang.kind_of(base), "unsigned")
-    is_unsigned = name.startswith(("unsigned", "bool"))
-    read = conf.lib.clang_getEnumConstantDeclUnsignedValue
-    value: int = read(member) if is_unsigned else member.enum_value
-    return value
+    name = PRIMITIVES.get(libclang.kind_of(enum.enum_type.get_canonical()), "unsigned")
+    if name.startswith(("unsigned", "bool")):
+        return libclang.get_unsigned_value
+    return libclang.get_signed_value
 
 
 def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:
@@ -93,6 +103,6 @@ def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:
     return ir.Primitive(name)
 
 
-def parameter_cursors(declaration: Cursor) -> list[Cursor]:
-    wanted = CursorKind.PARM_DECL.value
-    return [c for c in libclang.children(declaration) if libclang.kind_of(c) == wanted]
+def parameters_of(declaration: Cursor) -> Iterator[Cursor]:
+    """A generator, so that clang is asked only if the caller turns out to need them."""
+    yield from libclang.of_kind(libclang.children(declaration), CursorKind.PARM_DECL)

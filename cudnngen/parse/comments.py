@@ -1,7 +1,7 @@
 """Which comment belongs to which declaration.
 
-clang's own answer gives a section heading to everything below it, and gives macros
-nothing, so this goes by where the lexer found the comments.
+clang's own answer is not used. It attaches a section heading to every declaration below
+it, and no comment to a macro. This module goes by where the lexer found each comment.
 """
 
 import re
@@ -11,9 +11,12 @@ from typing import NamedTuple
 
 from cudnngen.parse.doxygen import is_doxygen, is_heading
 
-# What may lie between a comment and its item.
-CODE, MARK = re.compile(rb"\S"), re.compile(rb"[;,{}(]")
-PUNCTUATION = re.compile(rb"[\s,;)]*")
+CODE = re.compile(rb"\S")
+SEPARATOR = re.compile(rb"[;,{}(]")  # Shows that another item comes first on the line.
+PUNCTUATION = re.compile(
+    rb"[\s,;)]*"
+)  # May lie between an item and a comment after it.
+MAX_STACKED = 3  # The most comments above an item that are looked at.
 
 
 class Span(NamedTuple):
@@ -34,10 +37,9 @@ class Comments:
 
     def continues(self, previous: Span, start: int) -> bool:
         """Lines of `//` comments, one under the other, make one comment."""
-        marker = self.source[start : start + 3].rstrip()
         gap = self.source[previous.end : start]
         return (
-            marker.startswith(b"//")
+            self.source.startswith(b"//", start)
             and self.source.startswith(b"//", previous.start)
             and self.column(previous.start) == self.column(start)
             and gap.isspace()
@@ -70,22 +72,22 @@ class Comments:
         return bisect_left(self.starts, item.start) < bisect_left(self.starts, item.end)
 
     def runs_on(self, item: Span, following: Span | None) -> bool:
-        """Whether the next item comes straight after, so a comment above heads both."""
+        """Whether the next item follows at once. A comment above is then a heading."""
         if following is None or following.start < item.end or self.above(following):
             return False
-        between = self.source[item.end : following.start].split(b"\n")[1:-1]
-        return not between
+        return self.source.count(b"\n", item.end, following.start) < 2
 
     def above(self, item: Span) -> list[str]:
         """The comments directly above an item, the nearest first."""
         found: list[str] = []
         start = item.start
-        for span in reversed(self.spans[: bisect_right(self.ends, start)][-3:]):
+        index = bisect_right(self.ends, start)
+        for span in reversed(self.spans[max(index - MAX_STACKED, 0) : index]):
             line = max(self.source.rfind(b"\n", span.end, start) + 1, span.end)
-            # Its own line may hold `#define`, or a macro that expands to nothing.
-            if CODE.search(self.source, span.end, line) or MARK.search(
-                self.source, line, start
-            ):
+            if CODE.search(self.source, span.end, line):
+                break
+            # The item's own line may start with `#define`, or with an empty macro.
+            if SEPARATOR.search(self.source, line, start):
                 break
             comment, lines = self.text(span), self.source.count(b"\n", span.end, line)
             if lines > 1 and not is_doxygen(comment):

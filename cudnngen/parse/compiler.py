@@ -2,8 +2,8 @@
 
 import ctypes
 import os
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoadError
 
@@ -16,8 +16,7 @@ MAIN_FILE = "cudnngen-probes.c"
 MAX_HEADER_BYTES = 32 << 20
 
 
-@dataclass(frozen=True)
-class Complaint:
+class Complaint(NamedTuple):
     file: str
     line: int
     message: str
@@ -73,7 +72,7 @@ def complaints(unit: TranslationUnit) -> list[Complaint]:
 
 
 def check_readable(path: Path) -> None:
-    """Name what is wrong with a file that clang would misread or say little about."""
+    """Refuse, with the reason, a file that clang would misread or only call bad."""
     if path.is_dir():
         raise InputError(f"{path} is a folder", "name the header file inside it")
     if not path.is_file():
@@ -97,7 +96,7 @@ def check_readable(path: Path) -> None:
 
 
 def check_errors(unit: TranslationUnit, header: Header) -> None:
-    """Any error is fatal: clang carries on after one by guessing, `int` for a type."""
+    """Any error is fatal. After one, clang guesses: an unknown type becomes `int`."""
     errors = [each for each in complaints(unit) if each.is_error]
     if not errors:
         return

@@ -1,25 +1,37 @@
 """A comment's text, split into the parts of a `Doc`."""
 
 import re
-import textwrap
 from collections.abc import Collection, Iterator
-from typing import cast
 
 from cudnngen.ir import Direction, Doc, Paragraph, ParameterDoc, ReturnDoc
 
 REMARKS = {"note": "Note", "warning": "Warning", "remark": "Note", "pre": "Requires"}
+DIRECTIONS: dict[tuple[bool, bool], Direction] = {
+    (True, False): "in",
+    (False, True): "out",
+    (True, True): "in,out",
+}
+# These patterns scan every comment. Each starts with a literal character, and only then
+# looks behind it, because `re` skips to such a character many times faster.
+COMMAND_SIGN = r"[@\\](?<!\S.)"
 COMMAND = re.compile(
-    r"(?<!\S)[@\\](brief|details|param|returns?|retval|since|deprecated"
+    rf"{COMMAND_SIGN}(brief|details|param|returns?|retval|since|deprecated"
     rf"|{'|'.join(REMARKS)}|(?:see|sa)(?=\s+\w)|ingroup)\b"
 )
 CODE = re.compile(r"[@\\](?:code(?:\{.*?\})?|verbatim)\s(.*?)[@\\]end\w+", re.DOTALL)
-WORD_MARKUP = re.compile(r"(?<!\S)[@\\](?:[pcabe]|ref) +(?=\w)")
+WORD_MARKUP = re.compile(rf"{COMMAND_SIGN}(?:[pcabe]|ref) +(?=\w)")
 PARAMETER = re.compile(r"\s*(?:\[([a-z, ]+)\])?\s*(\w+(?:,\w+)*)(.*)", re.DOTALL)
-HEADING = re.compile(
-    r"[@\\](?:file|name|defgroup|addtogroup|mainpage|page|[{}])(?!\w)"
-    r"|[-=#~]{4}|[^*\s/] *\*{4}|\*{4} *[^*\s/]|(?i:copyright)|SPDX-License"
+GROUP = re.compile(r"[@\\](?:file|name|defgroup|addtogroup|mainpage|page|[{}])(?!\w)")
+BANNER = re.compile(
+    r"[-=#~]{4}|[^*\s/] *\*{4}|\*{4} *[^*\s/]|(?i:copyright)|SPDX-License"
 )
-LIST_ITEM = re.compile(r"(?:[-*+]|\d+[.)]) ")
+SLASHES = re.compile(r"\n[^\S\n]*//[/!]?<?")
+OPENING = re.compile(r"/\*[*!]?<?")
+STAR = re.compile(r"\n[^\S\n]*\*(?![^\s@\\])")
+INDENT = re.compile(r"\n *(?=[^ \n])")
+BLANK_LINE = re.compile(r"\n\s*\n")
+LIST_ITEM = re.compile(r"\n\s*(?:[-*+]|\d+[.)]) [^\S\n]*\S")
+UNINDENTED = re.compile(r"^(?!    )[^\S\n]*\S", re.MULTILINE)
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -29,21 +41,27 @@ def is_doxygen(comment: str) -> bool:
 
 def is_heading(comment: str) -> bool:
     """A banner, a licence or a Doxygen group, which is about no one declaration."""
-    found = HEADING.search(comment)
-    if not is_doxygen(comment):
-        return bool(found) or comment.startswith(("/***", "////"))
-    return any(each[0][0] in "@\\" for each in HEADING.finditer(comment))
+    if GROUP.search(comment):
+        return True
+    if is_doxygen(comment):
+        return False
+    return comment.startswith(("/***", "////")) or bool(BANNER.search(comment))
 
 
 def strip_markers(comment: str) -> str:
-    lines = CONTROL.sub("", comment).expandtabs(4).split("\n")
+    text = CONTROL.sub("", comment).expandtabs(4)
     if comment.startswith("//"):
-        lines = [re.sub(r"^\s*//[/!]?<?", "", line) for line in lines]
-        return textwrap.dedent("\n".join(lines))
-    lines[-1] = re.sub(r"\*+/$", "", lines[-1])
-    first = re.sub(r"^/\*[*!]?<?", "", lines[0]).strip()
-    rest = [re.sub(r"^\s*\*(?!\S)|^\s*\*(?=[@\\])", "", line) for line in lines[1:]]
-    return first + "\n" + textwrap.dedent("\n".join(rest))
+        return dedented(SLASHES.sub("\n", f"\n{text}"))[1:]
+    text = text.removesuffix("/").rstrip("*") if text.endswith("*/") else text
+    first, newline, rest = text.partition("\n")
+    opening = OPENING.match(first)
+    first = first[opening.end() if opening else 0 :].strip()
+    return first + dedented(STAR.sub("\n", f"\n{rest}")) if newline else first
+
+
+def dedented(lines: str) -> str:
+    """A faster `textwrap.dedent`, for lines that each start with a line break."""
+    return lines.replace(min(INDENT.findall(lines), default="\n"), "\n")
 
 
 def one_line(text: str) -> str:
@@ -52,14 +70,15 @@ def one_line(text: str) -> str:
 
 def paragraphs(text: str) -> Iterator[Paragraph]:
     for index, part in enumerate(CODE.split(text)):
-        for block in [part] if index % 2 else re.split(r"\n\s*\n", part):
-            lines = [line.rstrip() for line in block.split("\n") if line.strip()]
-            indented = all(line.startswith("    ") for line in lines)
-            listed = any(LIST_ITEM.match(line.lstrip()) for line in lines[1:])
-            if lines and (index % 2 or indented or listed):
-                yield Paragraph(textwrap.dedent("\n".join(lines)), verbatim=True)
-            elif lines:
-                yield Paragraph(one_line(block))
+        is_code = index % 2 == 1
+        for block in [part] if is_code else BLANK_LINE.split(part):
+            if not (content := block.strip()):
+                continue
+            if is_code or LIST_ITEM.search(content) or not UNINDENTED.search(block):
+                lines = (line.rstrip() for line in block.split("\n") if line.strip())
+                yield Paragraph(dedented("\n" + "\n".join(lines))[1:], verbatim=True)
+            else:
+                yield Paragraph(one_line(content))
 
 
 def parse_comment(comment: str, parameters: Collection[str] = ()) -> Doc:
@@ -69,44 +88,54 @@ def parse_comment(comment: str, parameters: Collection[str] = ()) -> Doc:
         return Doc(tuple(paragraphs(text)))
     lead, *pieces = COMMAND.split(WORD_MARKUP.sub("", text))
     body = list(paragraphs(lead))
-    described: list[ParameterDoc] = []
+    described: dict[str, ParameterDoc] = {}
     returns: list[ReturnDoc] = []
     see: list[str] = []
     since = deprecated = None
     for command, piece in zip(pieces[::2], pieces[1::2], strict=True):
         # A command's text ends at a blank line; what follows is description again.
-        argument, *rest = re.split(r"\n\s*\n", piece, maxsplit=1)
-        line = one_line(argument)
+        argument, *rest = BLANK_LINE.split(piece, maxsplit=1)
         if command in ("brief", "details"):
             body += paragraphs(argument.lstrip())
-        elif command == "param" and (found := PARAMETER.match(argument)):
-            names = [name for name in found[2].split(",") if name in parameters]
-            way = direction(found[1])
-            described += [ParameterDoc(name, one_line(found[3]), way) for name in names]
+        elif command == "param":
+            described.update(parameter_docs(argument, parameters))
         elif command == "retval":
-            value, _, meaning = line.partition(" ")
+            value, _, meaning = one_line(argument).partition(" ")
             returns.append(ReturnDoc(meaning, value))
-        elif command in ("return", "returns") and line:
-            returns.append(ReturnDoc(line))
+        elif command in ("return", "returns") and argument.strip():
+            returns.append(ReturnDoc(one_line(argument)))
         elif command in ("see", "sa"):
-            see += references(line)
+            see += references(one_line(argument))
         elif command == "since":
-            since = line or None
+            since = one_line(argument) or None
         elif command == "deprecated":
-            deprecated = line or None
+            deprecated = one_line(argument) or None
         elif command in REMARKS:
-            body.append(Paragraph(f"{REMARKS[command]}: {line}"))
-        body += paragraphs("".join(rest))
-    unique = {each.name: each for each in described}.values()
+            body.append(Paragraph(f"{REMARKS[command]}: {one_line(argument)}"))
+        if rest:
+            body += paragraphs(*rest)
     return Doc(
-        tuple(body), tuple(unique), tuple(returns), tuple(see), since, deprecated
+        tuple(body),
+        tuple(described.values()),
+        tuple(returns),
+        tuple(see),
+        since,
+        deprecated,
     )
 
 
-def direction(tag: str | None) -> Direction | None:
-    return (
-        cast(Direction, ",".join(w for w in ("in", "out") if w in (tag or ""))) or None
-    )
+def parameter_docs(argument: str, known: Collection[str]) -> dict[str, ParameterDoc]:
+    """What follows `@param`: perhaps a direction, then one or more names, then text."""
+    found = PARAMETER.match(argument)
+    if not found:
+        return {}
+    tag, names, text = found.groups("")
+    direction = DIRECTIONS.get(("in" in tag, "out" in tag))
+    return {
+        name: ParameterDoc(name, one_line(text), direction)
+        for name in names.split(",")
+        if name in known
+    }
 
 
 def references(text: str) -> list[str]:

@@ -21,6 +21,10 @@ class File:
     bound: bool = False
 
     @cached_property
+    def name(self) -> str:
+        return self.path.name
+
+    @cached_property
     def comments(self) -> Comments:
         source = self.path.read_bytes()
         spans = libclang.comment_spans(self.unit, str(self.path), len(source))
@@ -36,33 +40,38 @@ class Files:
         self.by_handle: dict[int, File] = {}
         self.by_path: dict[Path, File] = {}
         self.includes: dict[File, list[tuple[File, bool]]] = defaultdict(list)
-        for cursor in top:
-            if libclang.kind_of(cursor) == CursorKind.INCLUSION_DIRECTIVE.value:
-                self.add_include(cursor)
+        for directive in libclang.of_kind(top, CursorKind.INCLUSION_DIRECTIVE):
+            self.add_include(directive)
         self.bound: list[File] = []
         self.visit(self.at(header.path.absolute()), True, set())
 
     def at(self, path: Path) -> File:
         return self.by_path.setdefault(path.resolve(), File(self.unit, path))
 
-    def place(self, cursor: Cursor) -> tuple[File | None, Location | None]:
-        handle, line, _ = libclang.position(cursor.location)
-        if not handle:
-            return None, None
+    def with_handle(self, handle: int) -> File:
         if handle not in self.by_handle:
             self.by_handle[handle] = self.at(Path(libclang.file_name(handle)))
-        file = self.by_handle[handle]
-        return file, Location(file.path.name, line)
+        return self.by_handle[handle]
+
+    def place(self, cursor: Cursor) -> tuple[File | None, Location | None]:
+        handle, line, _ = libclang.position(libclang.get_location(cursor))
+        if not handle:
+            return None, None
+        file = self.with_handle(handle)
+        return file, Location(file.name, line)
+
+    def file_of(self, cursor: Cursor) -> File | None:
+        handle, _, _ = libclang.position(libclang.get_location(cursor))
+        return self.with_handle(handle) if handle else None
 
     def is_bound(self, cursor: Cursor) -> bool:
-        file, _ = self.place(cursor)
+        file = self.file_of(cursor)
         return file is not None and file.bound
 
     def add_include(self, directive: Cursor) -> None:
-        parent, _ = self.place(directive)
-        if parent:
+        if parent := self.file_of(directive):
             quoted = all(token.spelling != "<" for token in directive.get_tokens())
-            child = self.at(Path(libclang.included_file(directive)))
+            child = self.with_handle(libclang.native("getIncludedFile")(directive))
             self.includes[parent].append((child, quoted))
 
     def visit(self, file: File, bound: bool, seen: set[tuple[File, bool]]) -> None:
@@ -78,7 +87,7 @@ class Files:
     def binds(self, path: Path, quoted_by_bound_file: bool) -> bool:
         if globs := self.header.bind or self.header.profile.bind:
             return any(path.match(glob) for glob in globs)
-        # A library with a profile stays a library when it is vendored beside a header.
+        # A copy of a known library's header is not bound, even beside the user's own.
         if any(
             matches(path.name, each.headers) for each in builtin_profiles().values()
         ):

@@ -18,7 +18,10 @@ MAX_CPU_SECONDS = 60
 def isolated(
     work: Callable[[], Result], subject: str, meanwhile: Callable[[], object] = object
 ) -> Result:
-    """A few lines of C can overflow libclang's stack or expand without end."""
+    """Do the work in a child process with limits, and call `meanwhile` in this one.
+
+    A few lines of C can overflow libclang's stack or expand without end.
+    """
     if sys.platform == "win32":
         return work()
     source, sink = os.pipe()
@@ -32,9 +35,11 @@ def isolated(
     os.close(sink)
     with os.fdopen(source, "rb") as pipe:
         meanwhile()
-        answer = pipe.read()
-    _, status = os.waitpid(child, 0)
-    outcome = pickle.loads(answer) if status == 0 and answer else MemoryError()
+        try:
+            outcome = pickle.load(pipe)  # It reads while the child is still writing.
+        except (EOFError, pickle.UnpicklingError):  # The child crashed or was stopped.
+            outcome = MemoryError()
+    os.waitpid(child, 0)
     if isinstance(outcome, MemoryError | RecursionError):
         raise InputError(
             f"{subject}: too deeply nested, or its macros expand too far",

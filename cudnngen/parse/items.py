@@ -1,6 +1,6 @@
 """What every declaration has: a place, and perhaps a comment and a deprecation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import TypedDict
@@ -12,6 +12,8 @@ from cudnngen.parse import libclang
 from cudnngen.parse.comments import Span
 from cudnngen.parse.doxygen import parse_comment
 from cudnngen.parse.files import File, Files
+
+EMPTY = Doc()
 
 
 class Unsupported(Exception):
@@ -35,8 +37,7 @@ def with_next(cursors: Sequence[Cursor]) -> Iterator[tuple[Cursor, Cursor | None
 
 
 def span(cursor: Cursor) -> Span:
-    extent = cursor.extent
-    return Span(libclang.position(extent.start)[2], libclang.position(extent.end)[2])
+    return Span(*libclang.offsets(libclang.get_extent(cursor)))
 
 
 class Describer:
@@ -48,11 +49,12 @@ class Describer:
         self,
         cursor: Cursor,
         following: Cursor | None = None,
-        parameters: Sequence[Cursor] = (),
+        parameters: Iterable[Cursor] = (),
     ) -> ItemFields:
         file, location = self.files.place(cursor)
         doc = None
-        # Foreign types go without: the result must not depend on whose copy was read.
+        # A foreign type gets no comment and no location. Both vary between copies of
+        # its header, and the output must not.
         if self.docs and file and file.bound:
             doc = self.doc(file, cursor, following, parameters)
         return ItemFields(
@@ -66,34 +68,34 @@ class Describer:
         file: File,
         cursor: Cursor,
         following: Cursor | None,
-        parameters: Sequence[Cursor],
+        parameters: Iterable[Cursor],
     ) -> Doc | None:
         def next_span() -> Span | None:
-            is_near = following is not None and self.files.place(following)[0] is file
+            is_near = following is not None and self.files.file_of(following) is file
             return span(following) if is_near else None
 
         comments, extent = file.comments, span(cursor)
         comment = comments.about(extent, next_span)
-        has_inner = parameters and comments.any_within(extent)
+        has_inner = comments.any_within(extent)
         if not comment and not has_inner:
             return None
-        named = {each.spelling: each for each in parameters if each.spelling}
-        doc = parse_comment(comment, named) if comment else Doc()
-        if has_inner and not doc.parameters:
+        named = {name: each for each in parameters if (name := each.spelling)}
+        doc = parse_comment(comment, named) if comment else EMPTY
+        if has_inner and named and not doc.parameters:
             beside = {name: comments.beside(span(c)) for name, c in named.items()}
             doc = with_parameter_comments(doc, beside, comment)
-        return None if doc == Doc() else doc
+        return None if doc == EMPTY else doc
 
 
 def with_parameter_comments(
     doc: Doc, beside: dict[str, str | None], own: str | None
 ) -> Doc:
-    """Take the comments written beside a function's parameters as their documents."""
+    """Describe each parameter with the comment that is written beside it."""
     comments = {name: comment for name, comment in beside.items() if comment}
     if list(comments.values()) == [own]:
         return doc
     if own in comments.values():  # It follows `);` and belongs to the last parameter.
-        doc = Doc()
+        doc = EMPTY
     described = [
         ParameterDoc(name, " ".join(" ".join(p.text for p in text.paragraphs).split()))
         for name, comment in comments.items()

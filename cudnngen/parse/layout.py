@@ -1,12 +1,11 @@
 """Whether a record's layout is one that every target can state exactly."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 PACKINGS = (None, 1, 2, 4, 8)
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """A field's offset, and the size and natural alignment of its type."""
 
     offset: int
@@ -14,8 +13,7 @@ class Slot:
     align: int
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     pack: int | None
     aligned: bool
 

@@ -2,21 +2,31 @@
 
 import ctypes
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from clang import cindex
-from clang.cindex import Cursor, SourceLocation, SourceRange, Token, TranslationUnit
+from clang.cindex import (
+    Cursor,
+    CursorKind,
+    SourceLocation,
+    SourceRange,
+    Token,
+    TranslationUnit,
+)
 from clang.cindex import Type as ClangType
 
 INTEGER_RESULT, FLOAT_RESULT = 1, 2
 COMMENT_TOKEN = 4
 C_CALLING_CONVENTION = 1
+VISIT_SIBLING = 1
 
 
 class String(ctypes.Structure):
-    _fields_ = (("data", ctypes.c_void_p), ("flags", ctypes.c_uint))
+    """libclang's `CXString`. Text that libclang still owns has no `flags`."""
+
+    _fields_ = (("data", ctypes.c_char_p), ("flags", ctypes.c_uint))
 
 
 POINTER, INT, UINT = ctypes.c_void_p, ctypes.c_int, ctypes.c_uint
@@ -30,11 +40,8 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "EvalResult_getAsUnsigned": (ctypes.c_ulonglong, POINTER),
     "EvalResult_getKind": (INT, POINTER),
     "EvalResult_isUnsignedInt": (UINT, POINTER),
-    "disposeString": (None, String),
     "getBinaryOperatorKindSpelling": (String, INT),
-    "getCString": (ctypes.c_char_p, String),
     "getCursorBinaryOperatorKind": (INT, Cursor),
-    "getCursorPlatformAvailability": (INT, Cursor, *[POINTER] * 5, INT),
     "getCursorUnaryOperatorKind": (INT, Cursor),
     "getDiagnosticSpelling": (String, POINTER),
     "getFileName": (String, POINTER),
@@ -45,29 +52,50 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 
 
-def lenient_value(string: ctypes.c_char_p) -> str | None:
-    data = super(ctypes.c_char_p, string).value
-    return None if data is None else data.decode(errors="replace")
-
-
-# cindex raises on text that is not UTF-8, and an unnamed type is spelled with its path.
-cindex.c_interop_string.value = property(lenient_value)
-
-
 @cache
 def native(name: str) -> Any:
     returns, *parameters = SIGNATURES[name]
     return ctypes.CFUNCTYPE(returns, *parameters)((f"clang_{name}", cindex.conf.lib))
 
 
-@cache
-def untyped(name: str) -> Any:
-    return cindex.conf.lib[f"clang_{name}"]
+def direct(name: str, returns: Any = INT) -> Any:
+    """A function whose arguments are not converted, so a call costs half as much.
+
+    Pass it only structures, `byref` pointers, None and numbers that fit an `int`.
+    """
+    function = LIBRARY[f"clang_{name}"]
+    function.restype = returns
+    return function
+
+
+# `PyDLL` keeps the interpreter's lock during a call, which is cheaper than to yield it.
+LIBRARY = ctypes.PyDLL(cindex.conf.get_filename())
+dispose_string = direct("disposeString", None)
+get_argument = direct("Cursor_getArgument", Cursor)
+get_argument_count = direct("Cursor_getNumArguments")
+get_argument_type = direct("getArgType", ClangType)
+get_argument_type_count = direct("getNumArgTypes")
+get_availability = direct("getCursorPlatformAvailability")
+get_extent = direct("getCursorExtent", SourceRange)
+get_location = direct("getCursorLocation", SourceLocation)
+get_position = direct("getInstantiationLocation", None)
+get_range_end = direct("getRangeEnd", SourceLocation)
+get_range_start = direct("getRangeStart", SourceLocation)
+get_spelling = direct("getCursorSpelling", String)
+get_signed_value: Callable[[Cursor], int] = direct(
+    "getEnumConstantDeclValue", ctypes.c_longlong
+)
+get_unsigned_value: Callable[[Cursor], int] = direct(
+    "getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong
+)
+has_attributes = direct("Cursor_hasAttrs")
+visit_children = direct("visitChildren")
 
 
 def raw(string: String) -> bytes:
-    data: bytes = native("getCString")(string) or b""
-    native("disposeString")(string)
+    data: bytes = string.data or b""
+    if string.flags:
+        dispose_string(string)
     return data
 
 
@@ -76,40 +104,74 @@ def text(string: String) -> str:
     return raw(string).decode(errors="replace")
 
 
+def lenient_value(string: ctypes.c_char_p) -> str | None:
+    data = super(ctypes.c_char_p, string).value
+    return None if data is None else data.decode(errors="replace")
+
+
+# cindex raises on text that is not UTF-8, and an unnamed type is spelled with its path.
+cindex.c_interop_string.value = property(lenient_value)
+# The parser asks for names more than for anything else, and cindex's way is slow.
+Cursor.spelling = property(lambda cursor: text(get_spelling(cursor)))
+
+
 def children(cursor: Cursor) -> list[Cursor]:
     found: list[Cursor] = []
+    visit_children(cursor, collect, ctypes.py_object(found))
+    return owned(found, cursor)
 
-    def visit(child: Cursor, _parent: Cursor, _data: object) -> int:
-        child._tu = cursor._tu
-        found.append(child)
-        return 1
 
-    visitor = cindex.callbacks["cursor_visit"](visit)
-    cindex.conf.lib.clang_visitChildren(cursor, visitor, None)
-    return found
+@ctypes.PYFUNCTYPE(INT, Cursor, Cursor, ctypes.py_object)  # type: ignore[untyped-decorator]
+def collect(child: Cursor, _parent: Cursor, found: list[Cursor]) -> int:
+    found.append(child)
+    return VISIT_SIBLING
+
+
+def arguments(function: Cursor) -> list[Cursor]:
+    found = [get_argument(function, i) for i in range(get_argument_count(function))]
+    return owned(found, function)
+
+
+def argument_types(function: ClangType) -> list[ClangType]:
+    count = get_argument_type_count(function)
+    return owned([get_argument_type(function, i) for i in range(count)], function)
+
+
+def owned(nodes: list[Any], parent: Cursor | ClangType) -> list[Any]:
+    """cindex needs each cursor and type to hold its translation unit."""
+    for node in nodes:
+        node._tu = parent._tu
+    return nodes
+
+
+# Making these anew for each call would cost more than the call.
+FILE, LINE, OFFSET = POINTER(), UINT(), UINT()
+POSITION = (ctypes.byref(FILE), ctypes.byref(LINE), None, ctypes.byref(OFFSET))
 
 
 def position(location: SourceLocation) -> tuple[int, int, int]:
     """A file handle (0 for none), a line and a byte offset, outside of any macro."""
-    file, line, offset = POINTER(), UINT(), UINT()
-    at = ctypes.byref
-    # Without declared parameter types, the call that is made most costs half as much.
-    untyped("getInstantiationLocation")(location, at(file), at(line), None, at(offset))
-    return file.value or 0, line.value, offset.value
+    get_position(location, *POSITION)
+    return FILE.value or 0, LINE.value, OFFSET.value
+
+
+def offsets(extent: SourceRange) -> tuple[int, int]:
+    return position(get_range_start(extent))[2], position(get_range_end(extent))[2]
 
 
 def file_name(handle: int) -> str:
     return os.fsdecode(raw(native("getFileName")(handle)))
 
 
-def included_file(directive: Cursor) -> str:
-    return file_name(native("getIncludedFile")(directive))
-
-
 def kind_of(node: Cursor | ClangType) -> int:
     """cindex raises on the kinds that it has no name for, such as `_Float16`."""
     kind: int = node._kind_id
     return kind
+
+
+def of_kind(cursors: Iterable[Cursor], *kinds: CursorKind) -> list[Cursor]:
+    wanted = {kind.value for kind in kinds}
+    return [cursor for cursor in cursors if cursor._kind_id in wanted]
 
 
 def evaluate(cursor: Cursor) -> int | float | None:
@@ -131,11 +193,9 @@ def evaluate(cursor: Cursor) -> int | float | None:
 
 def deprecation(cursor: Cursor) -> str | None:
     deprecated, note = INT(), String()
-    native("getCursorPlatformAvailability")(
-        cursor, ctypes.byref(deprecated), ctypes.byref(note), None, None, None, 0
-    )
-    message = text(note)
-    return " ".join(message.split()) if deprecated.value else None
+    at = ctypes.byref
+    get_availability(cursor, at(deprecated), at(note), None, None, None, 0)
+    return " ".join(text(note).split()) if deprecated.value else None
 
 
 def operator(cursor: Cursor, arity: str) -> str:
@@ -162,6 +222,5 @@ def comment_spans(
     words = memoryview(ctypes.string_at(tokens, count.value * stride)).cast("I")
     for index, kind in enumerate(words[:: stride // words.itemsize]):
         if kind == COMMENT_TOKEN:
-            extent = lib.clang_getTokenExtent(unit, tokens[index])
-            yield position(extent.start)[2], position(extent.end)[2]
+            yield offsets(lib.clang_getTokenExtent(unit, tokens[index]))
     lib.clang_disposeTokens(unit, tokens, count)

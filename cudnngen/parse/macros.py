@@ -42,15 +42,17 @@ def read_constant(
     elif type_ in WIDER and needs_64_bits(expression, type_, int(value)):
         type_ = WIDER[type_]
     if isinstance(value, int) and isinstance(
-        enum_type := reader.definition(type_), ir.Enum
+        enum_type := reader.tagged.definition(type_), ir.Enum
     ):
         value = reader.platform.wrap(value, enum_type.underlying)
     return ir.Constant(name=name, type=type_, value=value, **item)
 
 
 def needs_64_bits(expression: Cursor, type_: ir.Type, value: int) -> bool:
-    """`0x100000000` and `UINT64_MAX` are `long` here, but do not shrink with it on
-    Windows. `~0UL` does."""
+    """Whether a `long` constant stays 64 bits wide on Windows, where `long` has 32.
+
+    `0x100000000` and `UINT64_MAX` do. `~0UL` shrinks with its type.
+    """
     assert isinstance(type_, ir.Primitive)
     if ir.Platform(long_size=4).wrap(value, type_) == value:
         return False
@@ -95,9 +97,9 @@ class MacroReader:
         raise Unsupported("it is neither a constant nor a type")
 
     def alias(self, name: str, function: str, item: ItemFields) -> ir.Alias | None:
-        if function == name:  # As by `#define run VERSIONED(run)`, with no version.
+        if function == name:  # `#define run VERSIONED(run)` may add no suffix.
             return None
-        target = self.reader.declarations.get(function)
+        target = self.reader.catalog.declarations.get(function)
         if not isinstance(target, ir.Function):
             raise Unsupported(f"it stands for {function}, which is not bound")
         item["deprecated"] = target.deprecated
@@ -111,7 +113,7 @@ class MacroReader:
             # The callee is itself a macro, which may do anything with the arguments.
             expression = self.probes.expression("value", inner)
             callee = None if expression is None else function_named(expression)
-        target = self.reader.declarations.get(callee or "")
+        target = self.reader.catalog.declarations.get(callee or "")
         passed = [word for word in macro.body[1:] if word not in "(),"]
         if not isinstance(target, ir.Function) or macro.body[1:2] != ["("]:
             return None
@@ -120,8 +122,7 @@ class MacroReader:
         return callee if passes_all or same else None
 
     def function(self, macro: Definition, item: ItemFields) -> ir.Macro:
-        """C's macros take any integer. These take `int`, unless the body shows that
-        it is meant for a wider or an unsigned type."""
+        """A parameter is an `int`, unless the body makes it wider or unsigned."""
         expression = self.probes.expression("narrow", macro)
         if expression is None:
             raise Unsupported(NOT_INTEGER)
@@ -144,7 +145,7 @@ class MacroReader:
         returns: ir.Type = body.type
         if clang_types.canonical_kind(expression.type) == TypeKind.ENUM.value:
             named = self.reader.type(expression.type, macro.name)
-            if isinstance(enum := self.reader.definition(named), ir.Enum):
+            if isinstance(enum := self.reader.tagged.definition(named), ir.Enum):
                 if isinstance(body, ir.Cast):
                     body = body.operand
                 returns, body = ir.Named(enum.name), converted(body, enum.underlying)

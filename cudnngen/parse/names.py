@@ -26,7 +26,7 @@ def tag_of(declaration: Cursor) -> str | None:
 
 
 class Names:
-    """C keeps tags apart from other names; Python, for one, cannot."""
+    """C has one namespace for tags and one for other names. Targets have only one."""
 
     def __init__(self, top: list[Cursor]) -> None:
         self.taken: set[str] = set()
@@ -44,7 +44,10 @@ class Names:
                 self.taken.add(cursor.spelling)
 
     def repeats_alias(self, typedef: Cursor) -> bool:
-        """A later `typedef enum tag tag`, which only some releases of CUDA have."""
+        """Whether it is `typedef enum tag tag` for an enum that already has a name.
+
+        Only some releases of CUDA have these, and they must not rename the enum.
+        """
         target = typedef.underlying_typedef_type.get_declaration()
         if libclang.kind_of(target) != CursorKind.ENUM_DECL.value:
             return False

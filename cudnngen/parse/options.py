@@ -23,9 +23,10 @@ class Header:
 
     @property
     def last_folders(self) -> list[Path]:
-        """A symlink's siblings may be beside its target, which is searched last.
+        """The real folders of the header and of `includes`, which are searched last.
 
-        Never one given with -I: a compiler would then drop it from its earlier place.
+        A header may be a link, and include files that lie beside its target. A folder
+        that -I gave is left out, or the compiler would move it to the end as well.
         """
         given = {folder.resolve() for folder in self.include_folders}
         homes = (file.resolve().parent for file in (*self.includes, self.path))

@@ -5,8 +5,8 @@ What a macro means is then read from the compiler, never from the macro's text.
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from clang.cindex import Cursor
 
@@ -19,7 +19,7 @@ from cudnngen.parse.options import Header
 PREFIX = "cudnngen_probe_"
 PLATFORM_PROBE = "enum @ { @a = sizeof(void *), @b = sizeof(long), @c = (char)-1 < 0 };"
 MAX_EXPANSION_TOKENS = 20_000
-# Their values would differ from one run or machine to the next.
+# Built-in macros that probes undefine, since they differ between runs or machines.
 UNSTABLE = "DATE TIME TIMESTAMP FILE FILE_NAME BASE_FILE LINE COUNTER INCLUDE_LEVEL"
 
 
@@ -55,10 +55,9 @@ class Definition:
         return self.parts[1]
 
 
-@dataclass(frozen=True)
-class Expansion:
+class Expansion(NamedTuple):
     tokens: int
-    contained: bool  # A probe of it cannot derail the probes that follow.
+    contained: bool  # Its brackets match, so a probe of it cannot break later probes.
 
 
 class Expansions:
@@ -134,14 +133,14 @@ class Probes:
         self.line_of = line_of
         self.definitions = expansions.definitions
         top = libclang.children(self.unit.cursor)
-        split = next(i for i, cursor in enumerate(top) if cursor.spelling == PREFIX)
+        split = next(i for i in reversed(range(len(top))) if top[i].spelling == PREFIX)
         self.header = top[:split]
         pointer, long, signed = (c.enum_value for c in libclang.children(top[split]))
         self.platform = Platform(pointer, long, bool(signed))
         self.compiled = {
-            cursor.spelling: cursor
+            name: cursor
             for cursor in top[split:]
-            if cursor.spelling in line_of and line_of[cursor.spelling] not in failed
+            if (name := cursor.spelling) in line_of and line_of[name] not in failed
         }
 
     def get(self, role: str, macro: Definition) -> Cursor | None:

@@ -9,45 +9,32 @@ from clang.cindex import Type as ClangType
 
 from cudnngen import ir
 from cudnngen.errors import InputError
-from cudnngen.parse import clang_types, libclang, tagged
+from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.clang_types import ARRAYS, FUNCTIONS, canonical_kind, is_const
-from cudnngen.parse.files import Files
-from cudnngen.parse.items import Describer, Unsupported, checked_name
-from cudnngen.parse.names import TAGS, Names, key
+from cudnngen.parse.items import Unsupported, checked_name
+from cudnngen.parse.names import TAGS
+from cudnngen.parse.tagged import TaggedTypes
 
 MAX_TYPE_DEPTH = 100
 
 
 class Reader:
-    """Reads on demand, so that only those foreign types come in that are needed.
+    """Reads each type when it is first used, so unused foreign types stay out.
 
-    `hint` is the name to give a type that has none; `within` is the declaration being
-    read, which holds the names of a callback's parameters.
+    In every method, `hint` is the name to give a type that has none. `within` is the
+    declaration being read, which holds the names of a callback's parameters.
     """
 
-    def __init__(
-        self, files: Files, names: Names, describer: Describer, platform: ir.Platform
-    ) -> None:
+    def __init__(self, catalog: Catalog, platform: ir.Platform) -> None:
+        self.catalog = catalog
         self.platform = platform
-        self.files = files
-        self.names = names
-        self.describer = describer
-        self.declarations: dict[str, ir.Declaration] = {}
-        self.skipped: list[ir.Skipped] = []
+        self.tagged = TaggedTypes(catalog, self.value)
+        self.meaning = clang_types.Typedefs().meaning
         self.typedefs: dict[str, ir.Type] = {}
-        self.tagged = tagged.TaggedTypes(self)
-        self.unusable_by_value: dict[str, str] = {}  # With the reason.
-        self.stand_ins: dict[str, str] = {}  # By C spelling.
-        self.following: dict[int, Cursor | None] = {}
-        self.passed_as: dict[int, tuple[ir.Type, bool]] = {}
+        self.stand_ins: dict[str, str] = {}  # Their names, by C spelling.
+        self.passed_as: dict[int, tuple[ir.Type, bool]] = {}  # By clang's type.
         self.depth = 0
-
-    def add(self, declaration: ir.Declaration) -> ir.Named:
-        self.declarations[declaration.name] = declaration
-        return ir.Named(declaration.name)
-
-    def skip(self, name: str, reason: object, cursor: Cursor) -> None:
-        self.skipped.append(ir.Skipped(name, str(reason), self.files.place(cursor)[1]))
 
     def type(
         self, type_: ClangType, hint: str, within: Cursor | None = None
@@ -56,7 +43,7 @@ class Reader:
         try:
             if self.depth > MAX_TYPE_DEPTH:
                 message = f"types nest more than {MAX_TYPE_DEPTH} deep"
-                raise InputError(f"{self.files.header.path}: {message}")
+                raise InputError(f"{self.catalog.files.header.path}: {message}")
             read = self.unqualified(type_, hint, within)
         finally:
             self.depth -= 1
@@ -85,20 +72,11 @@ class Reader:
     def value(self, type_: ClangType, hint: str, within: Cursor | None) -> ir.Type:
         """A type that is held by value, so that its layout must be known."""
         read = self.type(type_, hint, within)
-        declaration = self.definition(read)
+        declaration = self.tagged.definition(read)
         if isinstance(declaration, ir.Opaque):
-            reason = self.unusable_by_value.get(declaration.name)
+            reason = self.catalog.unusable_by_value.get(declaration.name)
             raise Unsupported(reason or f"'{type_.spelling}' is never defined")
         return read
-
-    def definition(self, type_: ir.Type) -> ir.Declaration | None:
-        while isinstance(type_, ir.Named):
-            self.tagged.complete(type_.name)
-            declaration = self.declarations.get(type_.name)
-            if not isinstance(declaration, ir.Typedef):
-                return declaration
-            type_ = declaration.type
-        return self.definition(type_.of) if isinstance(type_, ir.Array) else None
 
     def pointer(self, target: ClangType, hint: str, within: Cursor | None) -> ir.Type:
         try:
@@ -106,7 +84,7 @@ class Reader:
                 return ir.Pointer(self.type(target, hint, within))
             if libclang.kind_of(target) in clang_types.SUGAR:
                 named = self.typedef(target.get_declaration())
-                opaque = isinstance(self.definition(named), ir.Opaque)
+                opaque = isinstance(self.tagged.definition(named), ir.Opaque)
                 return ir.Pointer(named) if opaque else named
             callback = ir.Pointer(self.signature(target, hint, within))
         except Unsupported as reason:
@@ -115,25 +93,25 @@ class Reader:
             written = within.underlying_typedef_type
             if written.get_pointee() == target:
                 return callback
-        name = self.names.claim(hint, f"{hint}_fn")
-        return self.add(ir.Typedef(name=name, type=callback, spelling=""))
+        name = self.catalog.names.claim(hint, f"{hint}_fn")
+        return self.catalog.add(ir.Typedef(name=name, type=callback, spelling=""))
 
     def stand_in(self, target: ClangType, reason: Unsupported) -> ir.Type:
         """An opaque type for what cannot be bound but may still be pointed to."""
         spelling = target.get_canonical().spelling
-        if canonical_kind(target) not in FUNCTIONS:  # There it belongs to the result.
+        if canonical_kind(target) not in FUNCTIONS:  # A function's is its result's.
             spelling = spelling.removeprefix("const ")
         if spelling not in self.stand_ins:
             name = "_".join(["opaque", *re.findall(r"[A-Za-z0-9]+", spelling)])
-            name = self.stand_ins[spelling] = self.names.claim(name)
-            self.add(ir.Opaque(name=name, spelling=f"__typeof__({spelling})"))
-            self.skipped.append(ir.Skipped(name, f"bound as opaque: {reason}"))
+            name = self.stand_ins[spelling] = self.catalog.names.claim(name)
+            self.catalog.add(ir.Opaque(name=name, spelling=f"__typeof__({spelling})"))
+            self.catalog.skipped.append(ir.Skipped(name, f"bound as opaque: {reason}"))
         return ir.Named(self.stand_ins[spelling], is_const(target))
 
     def signature(
         self, function: ClangType, hint: str, within: Cursor | None
     ) -> ir.FunctionType:
-        function = clang_types.bare(function)
+        function = self.meaning(function).bare
         convention = libclang.native("getFunctionTypeCallingConv")(function)
         if convention != libclang.C_CALLING_CONVENTION:
             raise Unsupported("it does not use the C calling convention")
@@ -141,13 +119,13 @@ class Reader:
         if libclang.kind_of(function) == TypeKind.FUNCTIONPROTO.value:
             if function.is_function_variadic():
                 raise Unsupported("it takes a variable number of arguments")
-            types = list(function.argument_types())
+            types = libclang.argument_types(function)
         cursors: Sequence[Cursor | None] = []
         if within is not None and within.kind == CursorKind.FUNCTION_DECL:
-            cursors = list(within.get_arguments())
+            cursors = libclang.arguments(within)
         elif within is not None:
-            # These belong to another signature where a callback returns a callback.
-            named = clang_types.parameter_cursors(within)
+            # If a callback returns a callback, these may name the other's parameters.
+            named = list(clang_types.parameters_of(within))
             cursors = named if [cursor.type for cursor in named] == types else []
         if len(cursors) != len(types):
             cursors = [None] * len(types)
@@ -166,9 +144,10 @@ class Reader:
         """Most parameters repeat a type, which is then read only once."""
         if known := self.passed_as.get(type_.data[0]):
             return ir.Parameter(name, *known)
-        declared = len(self.declarations)
+        declared = len(self.catalog.declarations)
         read = self.new_parameter(type_, name, hint, cursor)
-        if len(self.declarations) == declared:  # Or it may be named after this use.
+        # A type that this use declared may be named after it, so it is not reused.
+        if len(self.catalog.declarations) == declared:
             self.passed_as[type_.data[0]] = read.type, read.array
         return read
 
@@ -176,13 +155,13 @@ class Reader:
         self, type_: ClangType, name: str, hint: str, cursor: Cursor | None
     ) -> ir.Parameter:
         kind = canonical_kind(type_)
-        if clang_types.is_va_list(type_):
+        if self.meaning(type_).is_va_list:
             raise Unsupported("it takes a va_list")
         if kind in FUNCTIONS:
             return ir.Parameter(name, self.pointer(type_, hint, cursor))
         if kind not in ARRAYS:
             return ir.Parameter(name, self.passed(type_, hint, cursor))
-        element = clang_types.bare(type_).element_type
+        element = self.meaning(type_).bare.element_type
         if canonical_kind(element) == TypeKind.VARIABLEARRAY.value:
             raise Unsupported("it takes an array whose rows have a variable length")
         pointer = self.pointer(element, hint, cursor)
@@ -191,10 +170,10 @@ class Reader:
         return ir.Parameter(name, pointer, array=True)
 
     def passed(self, type_: ClangType, hint: str, within: Cursor | None) -> ir.Type:
-        """Registers are chosen by a record's fields, so passing one needs them all."""
+        """A type passed by value. A record's fields decide which registers it uses."""
         read = self.value(type_, hint, within)
-        declaration = self.definition(read)
-        if declaration and declaration.name in self.unusable_by_value:
+        declaration = self.tagged.definition(read)
+        if declaration and declaration.name in self.catalog.unusable_by_value:
             name = declaration.name
             raise Unsupported(f"it passes {name} by value, whose fields are not bound")
         return read
@@ -212,19 +191,15 @@ class Reader:
         target = written.get_declaration()
         if libclang.kind_of(target) in TAGS and self.tagged.is_named(target, name):
             return self.tagged.type(target, name)
-        foreign = not self.files.is_bound(cursor)
+        foreign = not self.catalog.files.is_bound(cursor)
         if foreign and name == "FILE":  # Its insides differ in every C library.
-            return self.add(ir.Opaque(name=name, foreign=True))
+            return self.catalog.add(ir.Opaque(name=name, foreign=True))
         is_function = canonical_kind(written) in FUNCTIONS
         if foreign and name.startswith("__") and not is_function:
             return self.type(written, name.lstrip("_"))
-        item = self.describer.item(
-            cursor,
-            self.following.get(key(cursor)),
-            clang_types.parameter_cursors(cursor),
-        )
+        item = self.catalog.item(cursor)
         try:
-            if clang_types.is_va_list(cursor.type):
+            if self.meaning(cursor.type).is_va_list:
                 raise Unsupported("va_list has no equivalent in every language")
             if cursor.type.get_align() != written.get_align():
                 raise Unsupported(f"the typedef {name} changes its type's alignment")
@@ -235,11 +210,11 @@ class Reader:
             else:  # A function type is only ever used through a pointer.
                 type_ = ir.Pointer(self.signature(written, name, cursor))
         except Unsupported as reason:
-            self.unusable_by_value[name] = str(reason)
-            self.skip(name, f"bound as opaque: {reason}", cursor)
-            return self.add(ir.Opaque(name=name, foreign=foreign, **item))
+            self.catalog.unusable_by_value[name] = str(reason)
+            self.catalog.skip(name, f"bound as opaque: {reason}", cursor)
+            return self.catalog.add(ir.Opaque(name=name, foreign=foreign, **item))
         spelling = f"__typeof__({name} *)" if is_function else None
-        return self.add(
+        return self.catalog.add(
             ir.Typedef(
                 name=name, type=type_, foreign=foreign, spelling=spelling, **item
             )

@@ -1,24 +1,31 @@
 """Enums, structs and unions."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
 
 from clang.cindex import Cursor, CursorKind
+from clang.cindex import Type as ClangType
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.items import ItemFields, Unsupported, checked_name, with_next
 from cudnngen.parse.layout import Rule, Slot, find_rule
 from cudnngen.parse.names import TAGS, key, tag_of
 
-if TYPE_CHECKING:
-    from cudnngen.parse.reader import Reader
+# Reads a type that is held by value, given a name for it and the field that holds it.
+ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]
 
 
-@dataclass(frozen=True)
-class Pending:
+class TypeFields(ItemFields):
+    name: str
+    spelling: str | None
+    foreign: bool
+
+
+class Pending(NamedTuple):
+    """A type that has its name, and has yet to be read."""
+
     cursor: Cursor
     name: str
     spelling: str | None
@@ -26,17 +33,20 @@ class Pending:
 
 
 class TaggedTypes:
-    """A record is named when it is first met and read when its layout is first needed,
-    which is what lets records point to each other."""
+    """Names a record when it is first met, but reads it only when its layout is needed.
 
-    def __init__(self, reader: Reader) -> None:
-        self.reader = reader
+    That delay is what lets records point to each other.
+    """
+
+    def __init__(self, catalog: Catalog, read_value: ValueReader) -> None:
+        self.catalog = catalog
+        self.read_value = read_value
         self.types: dict[int, ir.Type] = {}
         self.pending: dict[str, Pending] = {}
-        self.realigned: set[str] = set()
+        self.realigned: set[str] = set()  # Records that state or hold an alignment.
 
     def is_named(self, cursor: Cursor, name: str) -> bool:
-        typedef = self.reader.names.typedef_of.get(key(cursor))
+        typedef = self.catalog.names.typedef_of.get(key(cursor))
         return typedef is not None and typedef.spelling == name
 
     def type(self, cursor: Cursor, hint: str) -> ir.Type:
@@ -44,7 +54,7 @@ class TaggedTypes:
         if identity not in self.types:
             definition = cursor.get_definition() or cursor.canonical
             is_enum = definition.kind == CursorKind.ENUM_DECL
-            has_name = identity in self.reader.names.typedef_of or tag_of(definition)
+            has_name = identity in self.catalog.names.typedef_of or tag_of(definition)
             if is_enum and not has_name:
                 self.types[identity] = self.nameless_enum(definition)
             else:
@@ -56,7 +66,7 @@ class TaggedTypes:
         return self.types[identity]
 
     def name(self, cursor: Cursor, hint: str) -> Pending:
-        names, keyword = self.reader.names, TAGS[libclang.kind_of(cursor)]
+        names, keyword = self.catalog.names, TAGS[libclang.kind_of(cursor)]
         tag, typedef = tag_of(cursor), names.typedef_of.get(key(cursor))
         if typedef is not None:
             is_free = tag and tag.isascii() and tag not in names.taken
@@ -67,6 +77,14 @@ class TaggedTypes:
             return Pending(cursor, name, f"{keyword} {tag}", None)
         return Pending(cursor, names.claim(hint), "", None)
 
+    def definition(self, type_: ir.Type) -> ir.Declaration | None:
+        """The enum or record behind a type's typedefs and arrays, read in full."""
+        core = self.catalog.core(type_)
+        if not isinstance(core, ir.Named):
+            return None
+        self.complete(core.name)
+        return self.catalog.declarations.get(core.name)
+
     def complete_all(self) -> None:
         while self.pending:
             self.complete(next(iter(self.pending)))
@@ -75,39 +93,34 @@ class TaggedTypes:
         pending = self.pending.pop(name, None)
         if pending is None:
             return
-        reader, cursor = self.reader, pending.cursor
-        foreign = not reader.files.is_bound(cursor)
+        catalog, cursor = self.catalog, pending.cursor
+        foreign = not catalog.files.is_bound(cursor)
         item = self.item(cursor)
+        common: TypeFields = {
+            "name": name,
+            "spelling": pending.spelling,
+            "foreign": foreign,
+            **item,
+        }
         declaration: ir.TypeDeclaration
         if not cursor.is_definition() or cursor.type.get_size() == 0:
-            declaration = ir.Opaque(
-                name=name, spelling=pending.spelling, foreign=foreign, **item
-            )
+            declaration = ir.Opaque(**common)
         elif cursor.kind == CursorKind.ENUM_DECL:
             members = self.enumerators(cursor)
-            declaration = ir.Enum(
-                name=name,
-                spelling=pending.spelling,
-                foreign=foreign,
-                underlying=underlying(cursor, members),
-                enumerators=members,
-                **item,
-            )
+            type_ = underlying(cursor, members)
+            declaration = ir.Enum(underlying=type_, enumerators=members, **common)
         else:
             fields, rule = self.fields_or_storage(cursor, name)
             declaration = ir.Record(
-                name=name,
-                spelling=pending.spelling,
-                foreign=foreign,
                 fields=fields,
                 size=cursor.type.get_size(),
                 align=cursor.type.get_align(),
                 union=cursor.kind == CursorKind.UNION_DECL,
                 pack=rule.pack,
                 aligned=rule.aligned,
-                **item,
+                **common,
             )
-        reader.add(declaration)
+        catalog.add(declaration)
         if pending.alias:
             tag = ir.Typedef(
                 name=pending.alias,
@@ -116,18 +129,18 @@ class TaggedTypes:
                 foreign=foreign,
                 location=item["location"],
             )
-            reader.add(tag)
+            catalog.add(tag)
 
     def item(self, cursor: Cursor) -> ItemFields:
         """A comment or a deprecation may be on the type or on its typedef."""
-        reader = self.reader
-        own = reader.describer.item(cursor, reader.following.get(key(cursor)))
-        typedef = reader.names.typedef_of.get(key(cursor))
+        catalog = self.catalog
+        own = catalog.item(cursor)
+        typedef = catalog.names.typedef_of.get(key(cursor))
         if typedef is None:
-            if not cursor.is_definition():  # The comment is the handle typedef's.
+            if not cursor.is_definition():  # The comment is about the handle's typedef.
                 own["doc"] = None
             return own
-        outer = reader.describer.item(typedef, reader.following.get(key(typedef)))
+        outer = catalog.item(typedef)
         if outer["deprecated"] is not None:
             own["deprecated"] = outer["deprecated"]
         if outer["doc"] or cursor in libclang.children(typedef):
@@ -135,17 +148,18 @@ class TaggedTypes:
         return own
 
     def enumerators(self, enum: Cursor) -> tuple[ir.Enumerator, ...]:
-        kind = CursorKind.ENUM_CONSTANT_DECL.value
-        cursors = [c for c in libclang.children(enum) if libclang.kind_of(c) == kind]
+        cursors = libclang.of_kind(
+            libclang.children(enum), CursorKind.ENUM_CONSTANT_DECL
+        )
+        value_of = clang_types.value_reader(enum)
         members = []
         for cursor, following in with_next(cursors):
-            item = self.reader.describer.item(cursor, following)
+            item = self.catalog.describer.item(cursor, following)
             try:
-                name = checked_name(cursor.spelling)
-                value = clang_types.enumerator_value(cursor)
+                name, value = checked_name(cursor.spelling), value_of(cursor)
                 members.append(ir.Enumerator(name=name, value=value, **item))
             except Unsupported as reason:
-                self.reader.skip(cursor.spelling, reason, cursor)
+                self.catalog.skip(cursor.spelling, reason, cursor)
         return tuple(members)
 
     def nameless_enum(self, enum: Cursor) -> ir.Primitive:
@@ -161,24 +175,23 @@ class TaggedTypes:
                 deprecated=each.deprecated,
                 location=each.location,
             )
-            self.reader.add(constant)
+            self.catalog.add(constant)
         return type_
 
     def fields_or_storage(
         self, record: Cursor, name: str
     ) -> tuple[tuple[ir.Field, ...], Rule]:
-        reader = self.reader
+        catalog = self.catalog
         try:
-            fields, rule = self.fields(record, name)
+            return self.fields(record, name)
         except Unsupported as reason:
-            reader.unusable_by_value[name] = str(reason)
-            reader.skip(name, f"bound as opaque storage: {reason}", record)
+            catalog.unusable_by_value[name] = str(reason)
+            catalog.skip(name, f"bound as opaque storage: {reason}", record)
             self.realigned.add(name)
             return (), Rule(pack=None, aligned=False)
-        return fields, rule
 
     def fields(self, record: Cursor, name: str) -> tuple[tuple[ir.Field, ...], Rule]:
-        reader = self.reader
+        catalog = self.catalog
         cursors = list(record.type.get_fields())
         if any(cursor.is_bitfield() for cursor in cursors):
             raise Unsupported(
@@ -194,24 +207,24 @@ class TaggedTypes:
             offset = cursor.get_field_offsetof() // 8
             field = ir.Field(
                 name=checked_name(member),
-                type=reader.value(cursor.type, f"{name}_{member}", cursor),
+                type=self.read_value(cursor.type, f"{name}_{member}", cursor),
                 offset=offset,
                 anonymous=anonymous,
-                **reader.describer.item(cursor, following),
+                **catalog.describer.item(cursor, following),
             )
             fields.append(field)
             size = max(cursor.type.get_size(), 0)
             slots.append(Slot(offset, size, clang_types.natural_alignment(cursor.type)))
         union = record.kind == CursorKind.UNION_DECL
         rule = find_rule(slots, record.type.get_size(), record.type.get_align(), union)
-        held = {d.name for f in fields if (d := reader.definition(f.type))}
+        held = {d.name for f in fields if (d := self.definition(f.type))}
         # Rust refuses to pack a type that states its own alignment.
         if rule is None or (rule.pack and held & self.realigned):
             raise Unsupported("single fields of it are packed or aligned")
         if rule.aligned or held & self.realigned:
             self.realigned.add(name)
-        if held & reader.unusable_by_value.keys():
-            reader.unusable_by_value[name] = "it holds opaque storage"
+        if held & catalog.unusable_by_value.keys():
+            catalog.unusable_by_value[name] = "it holds opaque storage"
         return tuple(fields), rule
 
 

@@ -1,0 +1,88 @@
+"""Work grows with the length of a chain of declarations, and not with its square."""
+
+import sys
+
+import pytest
+
+from cudnngen import ir
+from cudnngen.parse import Header
+from cudnngen.parse.header import read_header
+
+
+def steps(work):
+    """How many lines of Python it runs, which does not depend on the machine."""
+    count = 0
+
+    def trace(frame, event, argument):
+        nonlocal count
+        count += 1
+        return trace
+
+    sys.settrace(trace)
+    try:
+        work()
+    finally:
+        sys.settrace(None)
+    return count
+
+
+def assert_linear(work_for):
+    work_for(2)()  # Fills the caches.
+    assert steps(work_for(400)) < 4.4 * steps(work_for(100))
+
+
+def chain(length, first="int t0", suffix=""):
+    """Each typedef names the one before, and a function and a struct use it."""
+    return f"typedef {first};\n" + "".join(
+        f"typedef t{n - 1} t{n}; void f{n}(t{n} x);"
+        f"struct s{n} {{ t{n} {suffix}x; }};\n"
+        for n in range(1, length + 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "suffix"),
+    [
+        ("int t0", ""),
+        ("struct { int a; } t0", ""),
+        ("int t0[2]", ""),
+        ("int t0(int)", "*"),
+        ("__builtin_va_list t0", "*"),
+    ],
+)
+def test_reading_typedefs(tmp_path, first, suffix):
+    def work_for(length):
+        (tmp_path / "lib.h").write_text(chain(length, first, suffix))
+        return lambda: read_header(Header(tmp_path / "lib.h"), docs=True)
+
+    assert_linear(work_for)
+
+
+def test_resolving_typedefs(read):
+    def work_for(length):
+        api = read(chain(length, "const enum e { A } t0"))
+        (enum,) = api.enums
+
+        def work():
+            for each in api.typedefs:
+                assert api.resolve(ir.Named(each.name)) == ir.Named(enum.name, True)
+                assert api.definition(ir.Named(each.name)) is enum
+
+        return work
+
+    assert_linear(work_for)
+
+
+def test_skipping_records_that_point_to_later_ones(read):
+    def work_for(length):
+        records = (f"struct s{n} {{ struct s{n + 1} *next; }};" for n in range(length))
+        api = read("\n".join(records) + f"struct s{length} {{ int a; }}; int f(void);")
+
+        def work():
+            rest = api.without({f"s{length}": "a test"})
+            assert list(rest.by_name) == ["f"]
+            assert rest.skipped[0].reason == "it needs s1, which is skipped"
+
+        return work
+
+    assert_linear(work_for)

@@ -1,0 +1,34 @@
+"""Format 1 of a snapshot, and the hashes that manifests store."""
+
+import math
+
+from cudnngen.ir import snapshot
+
+HEADER = r"""
+/** A pair. */
+typedef struct pair { const int a[2]; struct pair *next; } pair_t;
+typedef enum { RED, GREEN = 5 } colour;
+typedef int (*callback)(colour c);
+int run(pair_t *p, callback f, float values[]) __attribute__((deprecated("no")));
+#define go run
+#define TEXT "caf\xe9"
+#define HUGE (-1.0 / 0.0)
+#define HALF 0.5
+#define WHOLE 2.0
+#define PICK(x) ((x) > 0 ? -(x) : (char)(x))
+"""
+
+
+def test_every_kind_of_value_comes_back(read):
+    api = read(HEADER)
+    text = snapshot.dumps(api)
+    again = snapshot.loads(text)
+    assert again == api
+    assert snapshot.dumps(again) == text
+    values = [again.by_name[name].value for name in ("TEXT", "HUGE", "WHOLE")]
+    assert list(map(repr, values)) == list(map(repr, [b"caf\xe9", -math.inf, 2.0]))
+
+
+def test_the_hash_is_that_of_the_first_release(read):
+    api = read(HEADER, triple="x86_64-unknown-linux-gnu")
+    assert snapshot.digest(api, "doc")[:16] == "2e934eb4ada4f062"
