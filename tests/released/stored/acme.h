@@ -95,6 +95,6 @@ acmeStatus_t acmeRgb2Gray(acmeHandle_t handle, const void *alpha, const acmeGrid
 acmeStatus_t acmeBlur(acmeHandle_t handle, const void *gain, const void *betaEdges,
                       const acmeGridDescriptor_t xDesc, void *x, void *mask, void *total,
                       void *edges, void *table, const int *devOffsets);
-acmeStatus_t acmeMatch(acmeHandle_t handle, const acmeGridDescriptor_t xDesc, const void *x,
+acmeStatus_t acmeAlign(acmeHandle_t handle, const acmeGridDescriptor_t xDesc, const void *x,
                        const int labels[], const int labelLengths[]);
 __attribute__((deprecated("use acmeBlur"))) acmeStatus_t acmeSmooth(acmeHandle_t handle);
