@@ -1,6 +1,22 @@
 """The intermediate representation: the only thing that the stages share."""
 
 from cudnngen.ir.api import Api, needs, types_in, undocumented
+from cudnngen.ir.c_types import (
+    INT,
+    PRIMITIVE_NAMES,
+    VOID,
+    Array,
+    FunctionType,
+    Named,
+    Parameter,
+    Platform,
+    Pointer,
+    Primitive,
+    PrimitiveName,
+    Type,
+    walk,
+    with_const,
+)
 from cudnngen.ir.declarations import (
     Alias,
     Constant,
@@ -30,20 +46,4 @@ from cudnngen.ir.expressions import (
     Expression,
     Number,
     Unary,
-)
-from cudnngen.ir.types import (
-    INT,
-    PRIMITIVE_NAMES,
-    VOID,
-    Array,
-    FunctionType,
-    Named,
-    Parameter,
-    Platform,
-    Pointer,
-    Primitive,
-    PrimitiveName,
-    Type,
-    walk,
-    with_const,
 )

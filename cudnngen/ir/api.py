@@ -9,6 +9,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, TypeVar
 
+from cudnngen.ir.c_types import (
+    Array,
+    Named,
+    Platform,
+    Pointer,
+    Primitive,
+    Type,
+    walk,
+    with_const,
+)
 from cudnngen.ir.declarations import (
     Alias,
     Constant,
@@ -23,16 +33,6 @@ from cudnngen.ir.declarations import (
     Skipped,
     TypeDeclaration,
     Typedef,
-)
-from cudnngen.ir.types import (
-    Array,
-    Named,
-    Platform,
-    Pointer,
-    Primitive,
-    Type,
-    walk,
-    with_const,
 )
 
 Kind = TypeVar("Kind", bound=Declaration)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import assert_never
 
 from cudnngen.ir.api import Api
+from cudnngen.ir.c_types import Array, FunctionType, Named, Pointer, Primitive, Type
 from cudnngen.ir.declarations import TypeItem
-from cudnngen.ir.types import Array, FunctionType, Named, Pointer, Primitive, Type
 
 
 def declare(type_: Type, name: str = "", spell: Callable[[str], str] = str) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from cudnngen.ir.c_types import FunctionType, Parameter, Pointer, Primitive, Type
 from cudnngen.ir.docs import Doc
 from cudnngen.ir.expressions import Expression
-from cudnngen.ir.types import FunctionType, Parameter, Pointer, Primitive, Type
 
 MemberPath: TypeAlias = tuple[str | int, ...]  # Fields and indices, from a record down.
 

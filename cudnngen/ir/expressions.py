@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from cudnngen.ir.types import Primitive
+from cudnngen.ir.c_types import Primitive
 
 UnaryOperator: TypeAlias = Literal["-", "~", "!"]
 BinaryOperator: TypeAlias = Literal[

@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Union, get_args, get_origin, get_type_hints
 import msgspec
 
 from cudnngen.ir.api import Api
+from cudnngen.ir.c_types import Type
 from cudnngen.ir.declarations import Declaration
 from cudnngen.ir.expressions import Expression
-from cudnngen.ir.types import Type
 
 TAGGED = frozenset(get_args(Declaration | Type | Expression))
 STRUCTS: dict[type, type] = {}  # By the class of the IR that each stands for.

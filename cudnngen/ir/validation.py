@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from cudnngen.ir.api import Api, types_in
+from cudnngen.ir.c_types import Array, Named, walk
 from cudnngen.ir.declarations import (
     Declaration,
     Enum,
@@ -15,7 +16,6 @@ from cudnngen.ir.declarations import (
     Typedef,
 )
 from cudnngen.ir.expressions import Argument, nodes
-from cudnngen.ir.types import Array, Named, walk
 
 PACKAGE_NAME = re.compile(r"[A-Za-z]([A-Za-z0-9_-]*[A-Za-z0-9])?")
 LIBRARY_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.+-]*")

@@ -6,7 +6,7 @@ from cudnngen import ir
 from cudnngen.parse.clang_types import parameters_of
 from cudnngen.parse.files import Files
 from cudnngen.parse.items import Describer, ItemFields
-from cudnngen.parse.names import Names, key
+from cudnngen.parse.type_names import Names, key
 
 
 class Catalog:

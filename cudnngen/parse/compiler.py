@@ -9,7 +9,7 @@ from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoad
 
 from cudnngen.errors import InputError
 from cudnngen.parse import libclang
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 from cudnngen.resources import shipped
 
 MAIN_FILE = "cudnngen-probes.c"

@@ -10,7 +10,7 @@ from clang.cindex import Cursor, CursorKind, TranslationUnit
 from cudnngen.ir import Location
 from cudnngen.parse import libclang
 from cudnngen.parse.comments import Comments
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 from cudnngen.profiles import builtin_profiles, matches
 
 

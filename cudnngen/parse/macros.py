@@ -4,16 +4,16 @@ from clang.cindex import Cursor, CursorKind, TypeKind
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, evaluation, libclang
-from cudnngen.parse.expressions import (
+from cudnngen.parse.items import ItemFields, Unsupported, checked_name
+from cudnngen.parse.macro_bodies import (
     NOT_INTEGER,
     ExpressionReader,
     converted,
     retyped,
     uses,
 )
-from cudnngen.parse.items import ItemFields, Unsupported, checked_name
 from cudnngen.parse.probes import Definition, Probes, argument_names
-from cudnngen.parse.reader import Reader
+from cudnngen.parse.type_reader import Reader
 
 WIDER: dict[ir.Type, ir.Type] = {
     ir.Primitive("long"): ir.Primitive("long long"),

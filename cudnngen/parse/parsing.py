@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from cudnngen.ir import Api
+from cudnngen.parse.header import Header
 from cudnngen.parse.isolation import isolated
-from cudnngen.parse.options import Header
 
 
 def parse(
@@ -16,7 +16,7 @@ def parse(
     """
 
     def work() -> Api:
-        from cudnngen.parse.header import read_header
+        from cudnngen.parse.header_reader import read_header
 
         return read_header(header, docs)
 

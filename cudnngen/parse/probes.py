@@ -14,7 +14,7 @@ from cudnngen.errors import InputError
 from cudnngen.ir import Platform
 from cudnngen.parse import libclang
 from cudnngen.parse.compiler import MAIN_FILE, compile_header, complaints
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 
 PREFIX = "cudnngen_probe_"
 PLATFORM_PROBE = "enum @ { @a = sizeof(void *), @b = sizeof(long), @c = (char)-1 < 0 };"

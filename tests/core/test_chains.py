@@ -6,7 +6,7 @@ import pytest
 
 from cudnngen import ir
 from cudnngen.parse import Header
-from cudnngen.parse.header import read_header
+from cudnngen.parse.header_reader import read_header
 
 
 def steps(work):

@@ -15,8 +15,8 @@ from cudnngen.errors import InputError
 from cudnngen.parse.cpp.kernels import Kernels, read_kernels
 from cudnngen.parse.cpp.lowered import GemmType, Lowered, MissingInclude
 from cudnngen.parse.cpp.toolchain import system_folders
+from cudnngen.parse.header import Header
 from cudnngen.parse.isolation import isolated
-from cudnngen.parse.options import Header
 from cudnngen.profiles import matches
 from cudnngen.resources import cache_folder, shipped
 

@@ -14,7 +14,7 @@ from cudnngen.parse.cpp.lowered import Export, Functor, Gemm, GemmType
 from cudnngen.parse.cpp.type_lowering import Types
 from cudnngen.parse.cpp.unit import OBJECT, Line
 from cudnngen.parse.items import Unsupported
-from cudnngen.parse.reader import parameter_names
+from cudnngen.parse.type_reader import parameter_names
 
 PREFIX = "cutlass"
 NAMESPACE = "cudnngen"

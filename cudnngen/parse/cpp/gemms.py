@@ -15,7 +15,7 @@ from cudnngen.parse.cpp.kernels import Entry, Kernels
 from cudnngen.parse.cpp.lowered import GemmType
 from cudnngen.parse.cpp.reading import include_lines
 from cudnngen.parse.cpp.unit import Line, compile_lines, errors, failure, files_read
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 
 INDEXED = ("GatherA", "GatherB", "ScatterD")  # The interface has no index arrays.
 

@@ -20,7 +20,7 @@ from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.classes import operands
 from cudnngen.parse.cpp.unit import Questions
 from cudnngen.parse.items import Unsupported
-from cudnngen.parse.names import key
+from cudnngen.parse.type_names import key
 
 MAX_STEPS = 100_000
 MAX_DEPTH = 30

@@ -11,7 +11,7 @@ from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.unit import OBJECT, Questions
 from cudnngen.parse.items import Unsupported, with_next
-from cudnngen.parse.names import key
+from cudnngen.parse.type_names import key
 
 # What must hold of a type for its bytes to be all there is to it.
 PLAIN_DATA = {

@@ -13,8 +13,8 @@ from cudnngen.parse.cpp.scopes import read_scope
 from cudnngen.parse.cpp.type_lowering import Types
 from cudnngen.parse.cpp.unit import Line, Questions, files_read, settle
 from cudnngen.parse.files import Files
+from cudnngen.parse.header import Header
 from cudnngen.parse.items import Describer
-from cudnngen.parse.options import Header
 from cudnngen.resources import shipped
 
 INTERFACES = "support/interfaces.h"

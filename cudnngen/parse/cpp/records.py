@@ -14,7 +14,7 @@ from cudnngen.parse.cpp import classes
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.members import Member, members_of, unmet_requirement
 from cudnngen.parse.items import Unsupported, checked_name
-from cudnngen.parse.layout import Rule, Slot, find_rule, round_up
+from cudnngen.parse.record_layout import Rule, Slot, find_rule, round_up
 
 if TYPE_CHECKING:
     from cudnngen.parse.cpp.type_lowering import Types

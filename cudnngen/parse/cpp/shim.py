@@ -10,7 +10,7 @@ from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
 from cudnngen.parse.cpp.kernels import Kernels
 from cudnngen.parse.cpp.lowered import Export, Lowered
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 from cudnngen.templating import Templates
 
 C_HEADER = "shim.h"

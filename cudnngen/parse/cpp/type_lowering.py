@@ -21,8 +21,8 @@ from cudnngen.parse.items import (
     checked_name,
     with_next,
 )
-from cudnngen.parse.names import Names, key
-from cudnngen.parse.reader import is_standard
+from cudnngen.parse.type_names import Names, key
+from cudnngen.parse.type_reader import is_standard
 
 ALIASES = (CursorKind.TYPEDEF_DECL.value, CursorKind.TYPE_ALIAS_DECL.value)
 UNNAMED_SCOPES = (CursorKind.TRANSLATION_UNIT, CursorKind.LINKAGE_SPEC)

@@ -13,7 +13,7 @@ from cudnngen.parse import compiler, evaluation, libclang
 from cudnngen.parse.cpp.kernels import Entry
 from cudnngen.parse.cpp.lowered import MissingInclude
 from cudnngen.parse.cpp.toolchain import system_folders
-from cudnngen.parse.options import Header
+from cudnngen.parse.header import Header
 from cudnngen.resources import shipped
 
 Result = TypeVar("Result")

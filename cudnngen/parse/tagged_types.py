@@ -10,8 +10,8 @@ from cudnngen import ir
 from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.items import ItemFields, Unsupported, checked_name, with_next
-from cudnngen.parse.layout import Rule, Slot, find_rule
-from cudnngen.parse.names import TAGS, key, tag_of
+from cudnngen.parse.record_layout import Rule, Slot, find_rule
+from cudnngen.parse.type_names import TAGS, key, tag_of
 
 # Reads a type that is held by value, given a name for it and the field that holds it.
 ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]

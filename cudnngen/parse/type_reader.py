@@ -13,8 +13,8 @@ from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.clang_types import ARRAYS, FUNCTIONS, canonical_kind, is_const
 from cudnngen.parse.items import Unsupported, checked_name
-from cudnngen.parse.names import TAGS
-from cudnngen.parse.tagged import TaggedTypes
+from cudnngen.parse.tagged_types import TaggedTypes
+from cudnngen.parse.type_names import TAGS
 
 MAX_TYPE_DEPTH = 100
 
