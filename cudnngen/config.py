@@ -1,25 +1,39 @@
 """cudnngen.toml: the bindings that a project keeps."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
+
+from msgspec import defstruct
+from msgspec.structs import asdict
 
 from cudnngen.errors import InputError
 from cudnngen.generation import Job
-from cudnngen.sources import Source
-from cudnngen.sources.installed import HEADER
-from cudnngen.sources.releases import is_exact
-from cudnngen.targets import TARGETS
-from cudnngen.tomlfile import Table
+from cudnngen.options import Option, options_of, spelled
+from cudnngen.profiles import DEFAULT_LIBRARY
+from cudnngen.profiles.reading import profile_file
+from cudnngen.schema import Schema, Texts, decode, location
+from cudnngen.sources import Release, Source
+from cudnngen.sources.libraries import library_with_header
+from cudnngen.targets.registry import TARGETS, takes_option
+from cudnngen.tomlfile import format_of, read_toml
 
 FILE_NAME = "cudnngen.toml"
 FORMAT = 1
-SHORT_FLAGS = {"I": "include-dir", "D": "define", "o": "output"}
-KEYS = {
-    *("targets", "output", "uses", "package", "upstream", "no-docs", "strict"),
-    *("header", "cudnn", "snapshot", "include-dir", "define", "include"),
-    *("bind", "skip", "profile", "triple", "name", "lib"),
-    *("cutlass", "kernels", "language"),
-}
+OPTIONS = options_of(Source) | options_of(Job)
+
+
+def config_schema() -> type:
+    """A [[bindings]] table has `targets`, and each option under either of its names."""
+    fields: list[Any] = [("targets", Texts, Texts())]
+    for name, option in OPTIONS.items():
+        kind: Any = Texts if option.repeats else str if option.value else bool
+        fields += [(key, kind | None, None) for key in (name, option.short) if key]
+    table: Any = defstruct("Bindings", fields, bases=(Schema,), rename=spelled)
+    return defstruct(
+        "Config", [("format", int), ("bindings", list[table], [])], bases=(Schema,)
+    )
 
 
 def find_config() -> Path:
@@ -29,103 +43,109 @@ def find_config() -> Path:
             return Path(*[".."] * depth, FILE_NAME)
     raise InputError(
         f"there is no {FILE_NAME} in this folder or above it",
-        'it needs `format = 1`, then [[bindings]] with cudnn = "9.19.0.56" and '
-        'targets = ["rust"]',
+        f'it needs `format = 1`, then [[bindings]] with release = "{DEFAULT_LIBRARY}'
+        ':9.19.0.56" and targets = ["rust"]',
     )
 
 
 def read_config(path: Path) -> list[Job]:
-    return jobs_of(Table.read(path), path.parent)
+    return jobs_of(read_toml(path), path)
 
 
-def jobs_of(config: Table, root: Path) -> list[Job]:
-    config.require_format(FORMAT)
-    config.allow_only({"format", "bindings"})
-    tables = config.tables("bindings")
-    if not tables:
-        raise config.error("it has no [[bindings]] table")
-    pins = set(filter(None, (table.text("cudnn") for table in tables)))
-    pin = pins.pop() if len(pins) == 1 else None
-    return [job for table in tables for job in Entry(table, root, pin).jobs()]
+def jobs_of(data: Mapping[str, Any], path: Path) -> list[Job]:
+    format_of(data, [FORMAT], path)
+    config: Any = decode(data, config_schema(), path)
+    if not config.bindings:
+        raise InputError(f"{path}: it has no [[bindings]] table")
+    jobs = []
+    for number, table in enumerate(config.bindings, 1):
+        try:
+            jobs += BindingsTable(asdict(table), path.parent).jobs()
+        except InputError as error:
+            place = location(path, "bindings", number)
+            raise InputError(f"{place}: {error.message}", error.hint) from error
+    pins = {job.source.release for job in jobs if job.source.release}
+    return [replace(job, source=following(pins, job.source)) for job in jobs]
 
 
-class Entry:
-    """One [[bindings]] table."""
+def following(pins: set[Release], source: Source) -> Source:
+    """A header that includes a library's header gets the pinned release of it.
 
-    def __init__(self, table: Table, root: Path, pin: str | None) -> None:
-        table.allow_only({*KEYS, *SHORT_FLAGS})
-        values = {
-            SHORT_FLAGS.get(key, key): value for key, value in table.values.items()
-        }
-        if len(values) < len(table.values):
-            raise table.error("one option is given under both of its names")
-        if empty := next((key for key in values if values[key] == ""), None):
-            raise table.error(f"'{empty}' is empty", "give it a value, or leave it out")
-        self.table = Table(values, table.place)
-        self.root = root
-        self.pin = pin  # The cuDNN release that the file pins, if it pins just one.
+    The installed release would differ between machines, and after an upgrade.
+    """
+    if source.header and not source.release:
+        for library in filter(None, map(library_with_header, source.include)):
+            pinned = [each for each in pins if each.library == library.name]
+            if len(pinned) == 1:
+                return replace(source, release=pinned[0])
+    return source
 
-    def path(self, key: str) -> Path | None:
-        text = self.table.text(key)
-        return None if text is None else self.root / text
 
-    def paths(self, key: str) -> tuple[Path, ...]:
-        return tuple(self.root / text for text in self.table.texts(key))
-
-    def header(self, text: str) -> Path:
-        """As on the command line: a path, else under -I, else the installed cuDNN."""
-        folders = (self.root, *self.paths("include-dir"))
-        found = (folder / text for folder in folders if (folder / text).exists())
-        return next(found, Path(text) if text == HEADER else self.root / text)
-
-    def source(self) -> Source:
-        table = self.table
-        header, cudnn = table.text("header"), table.text("cudnn")
-        if cudnn is not None and not is_exact(cudnn):
-            hint = "pin all four numbers, such as 9.19.0.56"
-            raise table.error(f"the version '{cudnn}' is not exact", hint)
-        cutlass = table.text("cutlass")
-        # The fourth number of its wheels' versions is always 0.
-        if cutlass is not None and cutlass.count(".") < 2:
-            hint = "pin all three numbers, such as 4.2.0"
-            raise table.error(f"the version '{cutlass}' is not exact", hint)
-        source = Source(
-            header=None if header is None else self.header(header),
-            cudnn=cudnn,
-            cutlass=cutlass,
-            kernels=self.path("kernels"),
-            language=table.text("language"),
-            snapshot=self.path("snapshot"),
-            include_dir=self.paths("include-dir"),
-            define=table.texts("define"),
-            include=tuple(map(self.header, table.texts("include"))),
-            bind=table.texts("bind"),
-            skip=table.texts("skip"),
-            profile=self.path("profile"),
-            triple=table.text("triple"),
-            name=table.text("name"),
-            lib=table.text("lib"),
-        )
-        # The installed cuDNN would differ between machines, and after an upgrade.
-        follows_pin = source.builds_on_cudnn and cudnn is None
-        return replace(source, cudnn=self.pin) if follows_pin else source
+@dataclass(frozen=True)
+class BindingsTable:
+    values: Mapping[str, Any]  # None for a key that is left out.
+    root: Path  # The folder that its paths are relative to.
 
     def jobs(self) -> list[Job]:
-        table, targets = self.table, self.table.texts("targets")
+        targets, source, options = (
+            self.values["targets"],
+            self.source(),
+            self.given(Job),
+        )
         if not targets or not set(targets) <= set(TARGETS):
-            raise table.error(f"'targets' must list some of {', '.join(TARGETS)}")
-        output = self.path("output")
-        parent = output or self.root / "generated"
-        return [
-            Job(
-                target=target,
-                output=output if output and len(targets) == 1 else parent / target,
-                source=self.source(),
-                uses=self.paths("uses"),
-                package=table.text("package") if target == "java" else None,
-                upstream=table.flag("upstream") and target == "java",
-                no_docs=table.flag("no-docs"),
-                strict=table.flag("strict"),
-            )
-            for target in targets
-        ]
+            raise InputError(f"'targets' must list some of {', '.join(TARGETS)}")
+        jobs = []
+        for target in targets:
+            own = {key: options[key] for key in options if takes_option(target, key)}
+            if len(targets) > 1 or "output" not in own:
+                own["output"] = own.get("output", self.root / "generated") / target
+            jobs.append(Job(target=target, source=source, **own))
+        return jobs
+
+    def source(self) -> Source:
+        source = Source(**self.given(Source))
+        if source.release:
+            library = source.library(source.own_profile())
+            if not library.is_exact(source.release.version):
+                hint = f"pin all {library.layout.exact_numbers} of its numbers"
+                message = f"the version '{source.release.version}' is not exact"
+                raise InputError(message, hint)
+        return source
+
+    def given(self, holder: type) -> dict[str, Any]:
+        """The values that this table gives to the options of a `Source` or a `Job`."""
+        found: dict[str, Any] = {}
+        for name, option in options_of(holder).items():
+            value = self.written(name)
+            if isinstance(value, Texts):
+                found[name] = tuple(
+                    self.converted(name, option, each) for each in value
+                )
+            elif isinstance(value, str):
+                found[name] = self.converted(name, option, value)
+            elif value is not None:
+                found[name] = value
+        return found
+
+    def written(self, name: str) -> Any:
+        long, short = self.values[name], self.values.get(OPTIONS[name].short or "")
+        if long is not None and short is not None:
+            raise InputError(f"'{spelled(name)}' is given under both of its names")
+        return short if long is None else long
+
+    def converted(self, name: str, option: Option, text: str) -> object:
+        if not text and not option.repeats:
+            hint = "give it a value, or leave it out"
+            raise InputError(f"'{spelled(name)}' is empty", hint)
+        if name in ("header", "include"):
+            return self.header(Path(text))
+        if name == "profile":
+            return profile_file(Path(text), self.root)
+        return self.root / text if option.kind is Path else option.kind(text)
+
+    def header(self, name: Path) -> Path:
+        """As on the command line: at that path, else under -I, else a library's own."""
+        folders = ("", *(self.written("include_dir") or ()))
+        paths = (self.root / folder / name for folder in folders)
+        otherwise = name if library_with_header(name) else self.root / name
+        return next(filter(Path.exists, paths), otherwise)

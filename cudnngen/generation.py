@@ -9,6 +9,7 @@ from pathlib import Path
 from cudnngen import ir, targets
 from cudnngen.dependencies import dependencies, fingerprint
 from cudnngen.errors import InputError
+from cudnngen.options import flag, many, one
 from cudnngen.output import Manifest, Output
 from cudnngen.sources import Loaded, Source, load
 
@@ -20,13 +21,13 @@ class Job:
     """One project to generate."""
 
     target: str
-    output: Path
+    output: Path = one("DIR", "The root of the project to write.", "o")
     source: Source = field(default_factory=Source)
-    uses: tuple[Path, ...] = ()
-    package: str | None = None
-    upstream: bool = False
-    no_docs: bool = False
-    strict: bool = False
+    uses: tuple[Path, ...] = many("DIR", "Generated bindings to import types from.")
+    package: str | None = one("NAME", "The Java package. Default: cudnngen.NAME.")
+    upstream: bool = flag("Write only a preset over the original headers.")
+    no_docs: bool = flag("Leave out the header's comments.")
+    strict: bool = flag("Exit 1 if anything is skipped.")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
     results = []
     for job in jobs:
         if job.package is not None and not JAVA_PACKAGE.fullmatch(job.package):
-            hint = "--package takes names such as com.example.cudnn"
+            hint = "--package takes names such as com.example.foo"
             raise InputError(f"{job.package!r} is not a Java package", hint)
         if job.output.resolve() in planned:
             raise InputError(f"two sets of bindings would be written to {job.output}")

@@ -1,4 +1,4 @@
-"""The releases that cudnngen.toml pins, and the file with one of them moved."""
+"""The releases of a library that cudnngen.toml pins, and moving one of them."""
 
 import tomllib
 from pathlib import Path
@@ -8,44 +8,62 @@ import tomlkit
 from cudnngen.config import jobs_of, read_config
 from cudnngen.errors import InputError
 from cudnngen.generation import Job
-from cudnngen.sources.releases import RELEASE, newest_match
-from cudnngen.tomlfile import Table
+from cudnngen.profiles import profile_named
+from cudnngen.sources import Release, Source
+from cudnngen.sources.releases import VERSION
 
-KEY = "cudnn"
 BOM = "\ufeff"
 
 
 class Pins:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        pinned = (job.source.cudnn for job in read_config(path))
-        self.versions = list(dict.fromkeys(filter(None, pinned)))
+    def __init__(self, path: Path, library: str) -> None:
+        self.path, self.library = path, library
+        # By version, a source that is pinned to it.
+        self.sources = {
+            job.source.release.version: job.source
+            for job in read_config(path)
+            if job.source.release and job.source.release.library == library
+        }
 
-    def choose(self, wanted: str | None) -> str:
-        """A project may keep bindings for two releases, and means to move only one."""
-        listed = " and ".join(self.versions)
-        if not self.versions:
-            hint = f'give a [[bindings]] table a line such as {KEY} = "9.19.0.56"'
-            raise InputError(f"{self.path} pins no cuDNN release", hint)
-        if wanted is None and len(self.versions) > 1:
+    def choose(self, wanted: str | None) -> Release:
+        """The pin to move. A project may keep bindings for several releases."""
+        listed = " and ".join(self.sources)
+        if not self.sources:
+            title = profile_named(self.library).title or self.library
+            hint = (
+                f'give a [[bindings]] table the line release = "{self.library}:VERSION"'
+            )
+            raise InputError(f"{self.path} pins no {title} release", hint)
+        if wanted is None and len(self.sources) > 1:
             hint = "--from VERSION says which to move"
             raise InputError(f"{self.path} pins {listed}", hint)
-        wanted = wanted or self.versions[0]
-        chosen = RELEASE.fullmatch(wanted) and newest_match(wanted, self.versions)
-        if not chosen:
-            raise InputError(f"--from {wanted}: {self.path} pins {listed}")
-        return chosen
+        version = (wanted or "latest").removeprefix(f"{self.library}:")
+        if VERSION.fullmatch(version) and (
+            chosen := Release(self.library, version).newest_of(self.sources)
+        ):
+            return Release(self.library, chosen)
+        raise InputError(f"--from {wanted}: {self.path} pins {listed}")
 
-    def moved(self, old: str, new: str) -> str:
-        """The file's text, the same in every other byte."""
+    def options(self, pin: Release) -> Source:
+        """What it takes to find releases of the library, which may be a profile."""
+        if profile_named(self.library).releases:
+            return Source()
+        return Source(profile=self.sources[pin.version].profile)
+
+    def moved(self, old: Release, new: Release) -> str:
+        """The file's text with the pin moved, and every other byte the same."""
         text = self.path.read_bytes().decode()
         document = tomlkit.parse(text.removeprefix(BOM))
+        spellings = [
+            ("release", str(old), str(new)),
+            (self.library, old.version, new.version),
+        ]
         for table in document["bindings"]:
-            if table.get(KEY) == old:
-                is_literal = table[KEY].as_string().startswith("'")
-                table[KEY] = tomlkit.string(new, literal=is_literal)
+            for key, before, after in spellings:
+                if table.get(key) == before:
+                    is_literal = table[key].as_string().startswith("'")
+                    table[key] = tomlkit.string(after, literal=is_literal)
         return BOM * text.startswith(BOM) + document.as_string()
 
     def jobs(self, text: str) -> list[Job]:
-        config = Table(tomllib.loads(text.removeprefix(BOM)), str(self.path))
-        return jobs_of(config, self.path.parent)
+        return jobs_of(tomllib.loads(text.removeprefix(BOM)), self.path)

@@ -66,6 +66,8 @@ class Entry:
         if isinstance(refusal.__cause__, ValueError) and isinstance(self.value, dict):
             return self.fault(str(refusal.__cause__))
         wanted = f"must be {description(self.kind)}"
+        if is_table_list(self.kind):
+            wanted = f"must be written as [[{self.path[-1]}]] tables"
         if not isinstance(self.value, dict | list):
             wanted += f", not {self.value!r}"
         if not self.path or isinstance(self.path[-1], int):
@@ -132,6 +134,10 @@ def is_table(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, msgspec.Struct)
 
 
+def is_table_list(kind: Any) -> bool:
+    return get_origin(kind) in (list, tuple) and is_table(get_args(kind)[0])
+
+
 DESCRIPTIONS = {
     str: "a string, in quotes",
     bool: "true or false",
@@ -149,5 +155,5 @@ def description(kind: Any) -> str:
     if origin is Literal:
         return f"one of {', '.join(map(str, arguments))}"
     if origin in (list, tuple):
-        return "a list of [[tables]]" if is_table(arguments[0]) else "a list"
+        return "a list"
     return "a table" if is_table(kind) else DESCRIPTIONS.get(kind, f"a {kind.__name__}")

@@ -8,7 +8,7 @@ import sys
 from cudnngen.ir import snapshot
 from cudnngen.output import commit
 from cudnngen.sources import Source, load
-from cudnngen.sources.releases import release_header
+from cudnngen.sources.libraries import Library
 from cudnngen.sources.shipped import shipped_snapshot, shipped_versions
 
 # Fixed, so that every machine writes the same files.
@@ -20,7 +20,8 @@ def snapshot_text(version: str) -> str:
 
 
 def main(wanted: list[str]) -> None:
-    versions = [release_header(each)[0] for each in wanted] or shipped_versions()
+    cudnn = Library.named("cudnn")
+    versions = [cudnn.find(each)[0] for each in wanted] or shipped_versions()
     commit({shipped_snapshot(each): snapshot_text(each) for each in versions})
 
 

@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 
 from cudnngen.resources import shipped
-from cudnngen.sources import cutlass
+from cudnngen.sources.libraries import Library
 
 HERE = Path(__file__).resolve().parent
 GENERATED = HERE.parents[1] / "generated" / "cutlass"
@@ -52,7 +52,7 @@ def for_cpp(folder: Path, scratch: Path) -> None:
     kernels = (shipped("profiles") / "cutlass" / "kernels.toml").read_text("utf-8")
     type_ = tomllib.loads(kernels)["gemms"][GEMM]
     (scratch / "gemm_type.h").write_text(f"using Gemm = {type_};\n", "utf-8")
-    _, root = cutlass.release_root("4.2.0")
+    _, root = Library.named("cutlass").find("4.2.0")
     flags = ["-std=c++17", "-O2", "-DNDEBUG", "--expt-relaxed-constexpr"]
     flags += ["-gencode=arch=compute_90a,code=sm_90a", "-I.", f"-I{root}/include"]
     flags += [f"-L{nvcc.parents[1]}/lib"]

@@ -1,7 +1,6 @@
-"""`cudnngen rust`, `java`, `python` and `generate`."""
+"""The command of each target, such as `cudnngen rust`, and running its jobs."""
 
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -9,56 +8,23 @@ import click
 from cudnngen import output
 from cudnngen.cli import options
 from cudnngen.cli.reporting import contents, note_copied_comments, warn_skipped
-from cudnngen.config import find_config, read_config
 from cudnngen.errors import note
 from cudnngen.generation import Job, Result, plan
+from cudnngen.options import options_of
+from cudnngen.targets.registry import LANGUAGES, TARGETS, takes_option
 
 
-def target_command(
-    target: str, summary: str, *extra: Callable[[options.Command], options.Command]
-) -> click.Command:
-    @click.command(target, help=summary)
+def target_command(target: str) -> click.Command:
+    own = [name for name in options_of(Job) if takes_option(target, name)]
+
+    @click.command(target, help=TARGETS[target].summary)
     @options.source_options
-    @click.option(
-        "-o",
-        "--output",
-        metavar="DIR",
-        type=options.PATH,
-        default=f"generated/{target}",
-        show_default=True,
-        help="The root of the project to write.",
-    )
-    @options.many("--uses", of="DIR", help="Generated bindings to import types from.")
-    @options.stacked(*extra)
-    @options.no_docs_option
-    @click.option("--strict", is_flag=True, help="Exit 1 if anything is skipped.")
+    @options.declared(Job, *own, output=f"generated/{target}")
     @options.check_option
     def command(check: bool, **job: Any) -> None:
         run([Job(target=target, **job)], check)
 
     return command
-
-
-rust = target_command("rust", "Write a Rust -sys crate.")
-python = target_command("python", "Write a Python ctypes package.")
-java = target_command(
-    "java",
-    "Write a JavaCPP preset and its Maven project.",
-    options.one("--package", of="NAME", help="Default: cudnngen.NAME."),
-    click.option(
-        "--upstream",
-        is_flag=True,
-        help="Write only a preset over the original headers, as JavaCPP's presets do.",
-    ),
-)
-
-
-@click.command()
-@options.config_option
-@options.check_option
-def generate(config: Path | None, check: bool) -> None:
-    """Write everything that cudnngen.toml lists."""
-    run(read_config(config or find_config()), check)
 
 
 def run(jobs: Sequence[Job], check: bool) -> None:
@@ -80,15 +46,13 @@ def refuse_skips_if_strict(results: Sequence[Result]) -> None:
 
 def write(results: Sequence[Result], also: output.Changes | None = None) -> None:
     output.write([result.output for result in results], also)
-    note_copied_comments(r.loaded for r in results if r.job.target != "trace")
+    note_copied_comments(r.loaded for r in results if r.job.target in LANGUAGES)
     for text in dict.fromkeys(text for result in results for text in result.notes):
         note(f"note: {text}")
     for result in results:
-        manifest = result.output.manifest
-        summary = contents(result.loaded.api)
-        click.echo(
-            f"{result.job.output}: {manifest.name} {manifest.version} ({summary})"
-        )
+        manifest, summary = result.output.manifest, contents(result.loaded.api)
+        package = f"{manifest.name} {manifest.version}"
+        click.echo(f"{result.job.output}: {package} ({summary})")
 
 
 def report_staleness(results: Sequence[Result]) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from cudnngen.cli.options import no_docs_option, one, source_options
+from cudnngen.cli.options import one, source_options
 from cudnngen.cli.reporting import note_copied_comments, warn_skipped
 from cudnngen.errors import InputError
 from cudnngen.ir import snapshot
@@ -15,7 +15,7 @@ from cudnngen.sources import Source, load
 @click.command()
 @source_options
 @one("-o", "--output", of="FILE", help="Default: standard output.")
-@no_docs_option
+@click.option("--no-docs", is_flag=True, help="Leave out the header's comments.")
 def ir(source: Source, output: Path | None, no_docs: bool) -> None:
     """Write a snapshot of the API, as JSON."""
     loaded = load(source, docs=not no_docs)
@@ -32,7 +32,7 @@ def ir(source: Source, output: Path | None, no_docs: bool) -> None:
 
 
 def check_replaceable(path: Path) -> None:
-    """A slip such as `-o cudnn.h` must not cost the user a file."""
+    """Refuse to overwrite anything but a snapshot, so that a typo costs no file."""
     if not path.exists():
         return
     if not path.is_file():

@@ -1,7 +1,6 @@
-"""Options that several commands share."""
+"""Options that several commands share, and click's form of the declared ones."""
 
 from collections.abc import Callable
-from dataclasses import fields
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,15 @@ from typing import Any
 import click
 
 from cudnngen.errors import InputError
+from cudnngen.options import Option, kind_of, options_of, spelled
 from cudnngen.sources import Source
 
 Command = Callable[..., None]
+Decorator = Callable[[Command], Command]
 
 
 class NamedPath(click.Path):
-    """An empty path is most likely an unset variable, and must not mean `.`."""
+    """Refuses an empty path, which is most likely an unset variable and not `.`."""
 
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
@@ -28,46 +29,70 @@ class NamedPath(click.Path):
 PATH = NamedPath(path_type=Path, readable=False)
 
 
-def one(*names: str, of: str, help: str) -> Callable[[Command], Command]:
-    is_path = of in ("FILE", "DIR")
-    return click.option(*names, metavar=of, type=PATH if is_path else str, help=help)
+def click_option(option: Option, *names: str, **settings: Any) -> Decorator:
+    if option.value is None:
+        return click.option(*names, is_flag=True, help=option.help)
+    return click.option(
+        *names,
+        metavar=option.value,
+        type=PATH if option.kind is Path else option.kind,
+        multiple=option.repeats,
+        help=option.help,
+        **settings,
+    )
 
 
-def many(*names: str, of: str, help: str) -> Callable[[Command], Command]:
-    type_ = PATH if of in ("FILE", "DIR") else str
-    return click.option(*names, metavar=of, type=type_, multiple=True, help=help)
+def one(*names: str, of: str, help: str, **settings: Any) -> Decorator:
+    return click_option(Option(help, of, kind_of(of)), *names, **settings)
 
 
-def stacked(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def many(*names: str, of: str, help: str) -> Decorator:
+    return click_option(Option(help, of, kind_of(of), repeats=True), *names)
+
+
+def declared(holder: type, *names: str, **defaults: Any) -> Decorator:
+    """The options that the dataclass declares under these names."""
+    decorators = []
+    for name in names:
+        option = options_of(holder)[name]
+        flags = [f"-{option.short}"] if option.short else []
+        settings = (
+            {"default": defaults[name], "show_default": True}
+            if name in defaults
+            else {}
+        )
+        decorators.append(
+            click_option(option, *flags, f"--{spelled(name)}", **settings)
+        )
+    return stacked(*decorators)
+
+
+def gathered(holder: Any, parameter: str) -> Decorator:
+    """Passes the options that are fields of a dataclass on as one object."""
+
     def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
+        @wraps(command)
+        def with_object(**options: Any) -> None:
+            names = options.keys() & holder.__dataclass_fields__.keys()
+            options[parameter] = holder(**{name: options.pop(name) for name in names})
+            command(**options)
+
+        return with_object
+
+    return decorate
+
+
+def stacked(*decorators: Decorator) -> Decorator:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
         return command
 
     return decorate
 
 
-SOURCE_OPTIONS = stacked(
-    one(
-        "--header", of="FILE", help="The header to read. Default: the installed cuDNN."
-    ),
-    one("--cudnn", of="VERSION", help="A cuDNN release: 9.19, 8.9.7 or latest."),
-    one("--cutlass", of="VERSION", help="A CUTLASS release: 4.2.0, 3.8 or latest."),
-    one("--kernels", of="FILE", help="The CUTLASS kernels to bind, as TOML."),
-    one("--language", of="c|c++", help="What --header is written in. Default: c."),
-    one("--snapshot", of="FILE", help="A file written by `cudnngen ir`."),
-    many("-I", "--include-dir", of="DIR", help="A folder to search for headers."),
-    many("-D", "--define", of="NAME[=VALUE]", help="A macro to define."),
-    many("--include", of="FILE", help="A header to read first, without binding it."),
-    many("--bind", of="GLOB", help="The included files to bind as well."),
-    many("--skip", of="NAME", help="A declaration to leave out; may be a glob."),
-    one("--profile", of="FILE", help="What C cannot say about the library, as TOML."),
-    one("--triple", of="TRIPLE", help="Read it for this platform, not this machine."),
-    one("--name", of="NAME", help="Gives NAME-sys, cudnngen.NAME and NAME_sys."),
-    one("--lib", of="NAME", help="The library to load: foo for libfoo.so."),
-)
-no_docs_option = click.option(
-    "--no-docs", is_flag=True, help="Leave out the header's comments."
+source_options = stacked(
+    declared(Source, *options_of(Source)), gathered(Source, "source")
 )
 check_option = click.option(
     "--check", is_flag=True, help="Write nothing; exit 1 if the output is stale."
@@ -75,14 +100,3 @@ check_option = click.option(
 config_option = one(
     "--config", of="FILE", help="Default: cudnngen.toml, in this folder or above."
 )
-
-
-def source_options(command: Command) -> Command:
-    """Adds the SOURCE options, and passes them on as one `source`."""
-
-    @wraps(command)
-    def with_source(**options: Any) -> None:
-        chosen = {each.name: options.pop(each.name) for each in fields(Source)}
-        command(source=Source(**chosen), **options)
-
-    return SOURCE_OPTIONS(with_source)

@@ -11,18 +11,17 @@ from cudnngen.targets import Bindings
 
 
 @click.command(context_settings={"allow_interspersed_args": False})
-@click.option(
+@options.one(
     "-o",
     "--output",
-    metavar="FILE",
-    type=options.PATH,
+    of="FILE",
     required=True,
-    help="The trace to write. An earlier trace there is replaced.",
+    help="The trace to write, or to replace.",
 )
 @options.source_options
 @click.argument("command", nargs=-1, required=True)
 def record(output: Path, source: Source, command: tuple[str, ...]) -> None:
-    """Run a command, and write each of its cuDNN calls to a file.
+    """Run a command, and write each of its calls to the library to a file.
 
     The exit status is the command's.
     """

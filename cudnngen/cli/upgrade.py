@@ -14,12 +14,13 @@ from cudnngen.diff import load_release
 from cudnngen.errors import note
 from cudnngen.generation import plan
 from cudnngen.pins import Pins
-from cudnngen.sources.releases import release_header
+from cudnngen.sources import Release
+from cudnngen.sources.libraries import Library
 from cudnngen.sources.shipped import shipped_release
 
 
 @click.command()
-@click.argument("version")
+@click.argument("version", metavar="[NAME:]VERSION")
 @config_option
 @one("--from", "pinned", of="VERSION", help="The pin to move, if there are several.")
 @click.option("--dry-run", is_flag=True, help="Show the diff, and change nothing.")
@@ -31,14 +32,19 @@ def upgrade(
     dry_run: bool,
     reporting: Reporting,
 ) -> None:
-    """Move cudnngen.toml to another cuDNN release, and regenerate.
+    """Move cudnngen.toml to another release, and regenerate.
 
-    Shows the diff first. Either every file changes or none does.
+    It shows the diff first. Either every file changes or none does.
     """
-    pins = Pins(config or find_config())
+    wanted = Release.of_argument(version)
+    pins = Pins(config or find_config(), wanted.library)
     old = pins.choose(pinned)
-    new = shipped_release(version) or release_header(version)[0]
-    report = reporting.report(load_release(old), load_release(new))
+    options = pins.options(old)
+    library = Library.named(wanted.library, options.own_profile())
+    new = shipped_release(wanted) or Release(
+        library.name, library.find(wanted.version)[0]
+    )
+    report = reporting.report(load_release(old, options), load_release(new, options))
     reporting.show(report)
     if reporting.fails(report):
         note(f"--fail-on {reporting.fail_on} stops the upgrade; nothing was changed")
@@ -51,4 +57,5 @@ def upgrade(
     refuse_skips_if_strict(results)
     with redirect_stdout(sys.stderr):  # Standard output is the report alone.
         write(results, also={} if old == new else {pins.path.resolve(): text})
-    note(f"{pins.path} {'already' if old == new else 'now'} pins cuDNN {new}")
+    state = "already" if old == new else "now"
+    note(f"{pins.path} {state} pins {library.title} {new.version}")

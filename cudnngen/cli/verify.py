@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from cudnngen import verify as verification
-from cudnngen.cli.options import PATH, config_option, many, source_options
+from cudnngen.cli.options import PATH, config_option, declared, source_options
 from cudnngen.config import find_config, read_config
 from cudnngen.errors import InputError
 from cudnngen.generation import Job
@@ -16,7 +16,7 @@ from cudnngen.sources import Source
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @source_options
-@many("--uses", of="DIR", help="The bindings that these take types from.")
+@declared(Job, "uses")
 @click.option("--gpu", is_flag=True, help="Also run a real computation on the GPU.")
 @config_option
 def verify(

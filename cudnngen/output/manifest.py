@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from msgspec import to_builtins
+
 from cudnngen.errors import InputError
+from cudnngen.schema import Schema, decode
 
 FILE_NAME = "cudnngen-manifest.json"
 FORMAT = 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Manifest:
+class Manifest(Schema, frozen=True, kw_only=True):
+    format: int = FORMAT
     target: str
     name: str
     version: str
@@ -22,29 +24,28 @@ class Manifest:
     files: list[str]
     types: Mapping[str, str]  # A hash of each type defined here, for `--uses`.
 
+    def __post_init__(self) -> None:
+        if not all(map(is_inside, self.files)):
+            raise ValueError("it lists a file outside its folder")
+
     def dumps(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=2) + "\n"
+        return json.dumps(to_builtins(self), indent=2) + "\n"
 
 
 def read_manifest(folder: Path) -> Manifest | None:
     path = folder / FILE_NAME
     if not path.is_file():
         return None
+    hint = "restore it, or generate into an empty folder"
     try:
         data = json.loads(path.read_text("utf-8-sig"))
-        if data.pop("format") != FORMAT:
-            raise InputError(f"{path} is from a newer cudnngen", "upgrade cudnngen")
-        manifest = Manifest(**data)
-        if not isinstance(manifest.files, list) or not all(
-            map(is_inside, manifest.files)
-        ):
-            raise ValueError("it lists a file outside its folder")
-    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-        raise InputError(
-            f"{path} is damaged: {error}",
-            "restore it, or generate into an empty folder",
-        ) from error
-    return manifest
+        if not isinstance(data, dict) or data.get("format", FORMAT) == FORMAT:
+            return decode(data, Manifest, f"{path} is damaged")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path} is damaged: {error}", hint) from error
+    except InputError as error:
+        raise InputError(error.message, hint) from error
+    raise InputError(f"{path} is from a newer cudnngen", "upgrade cudnngen")
 
 
 def is_inside(relative: str) -> bool:

@@ -3,6 +3,7 @@
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import FORMAT, Profile
 from cudnngen.profiles.reading import (
+    DEFAULT_LIBRARY,
     builtin_profiles,
     profile_for_header,
     profile_named,
@@ -10,6 +11,7 @@ from cudnngen.profiles.reading import (
 )
 
 __all__ = [
+    "DEFAULT_LIBRARY",
     "FORMAT",
     "Profile",
     "builtin_profiles",

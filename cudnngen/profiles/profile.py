@@ -8,6 +8,7 @@ from typing import Any
 from cudnngen.ir import Function, Parameter
 from cudnngen.profiles.diff_section import DiffSection
 from cudnngen.profiles.globs import matches
+from cudnngen.profiles.releases_section import ReleasesSection
 from cudnngen.profiles.shim_section import ShimSection
 from cudnngen.profiles.trace_section import TraceSection
 from cudnngen.profiles.upstream_section import UpstreamSection
@@ -20,6 +21,7 @@ FORMAT = FORMATS[-1]
 # The tables that a profile may keep in files of their own.
 SECTIONS: Mapping[str, type[Schema]] = {
     "diff": DiffSection,
+    "releases": ReleasesSection,
     "shim": ShimSection,
     "trace": TraceSection,
     "upstream": UpstreamSection,
@@ -48,6 +50,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
 
     roles: str | Mapping[str, Any] = {}
     diff: DiffSection = DiffSection()
+    releases: ReleasesSection | None = None
     shim: ShimSection = ShimSection()
     trace: TraceSection = TraceSection()
     upstream: UpstreamSection | None = None
@@ -63,6 +66,10 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
 
 class Profile(ProfileKeys, frozen=True, kw_only=True):
     path: Path | None = None  # None for a header without a profile.
+
+    @property
+    def is_cpp(self) -> bool:
+        return self.shim != ShimSection()
 
     def file(self, name: str) -> Path:
         """A file that the profile names, which is relative to the profile."""

@@ -6,11 +6,14 @@ from pathlib import Path
 
 from msgspec.structs import asdict
 
+from cudnngen.errors import InputError
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import FORMATS, SECTIONS, Profile, ProfileKeys
 from cudnngen.resources import shipped
 from cudnngen.schema import decode
 from cudnngen.tomlfile import format_of, read_toml
+
+DEFAULT_LIBRARY = "cudnn"  # The one that a command reads when it is given no source.
 
 
 def read_profile(path: Path) -> Profile:
@@ -27,19 +30,42 @@ def read_profile(path: Path) -> Profile:
 
 
 @cache
+def builtin_paths() -> Mapping[str, Path]:
+    return {path.stem: path for path in sorted(shipped("profiles").glob("*.toml"))}
+
+
+@cache
+def profile_named(name: str | None) -> Profile:
+    """The built-in profile of that name, else the empty one."""
+    path = builtin_paths().get(name or "")
+    return read_profile(path) if path else Profile()
+
+
 def builtin_profiles() -> Mapping[str, Profile]:
-    paths = sorted(shipped("profiles").glob("*.toml"))
-    return {path.stem: read_profile(path) for path in paths}
+    return {name: profile_named(name) for name in builtin_paths()}
+
+
+def is_builtin(profile: Profile) -> bool:
+    return profile.path in builtin_paths().values()
 
 
 def profile_for_header(header: Path) -> Profile:
     names = (header.name, header.resolve().name)
-    for profile in builtin_profiles().values():
+    for profile in map(profile_named, builtin_paths()):
         if any(matches(name, profile.headers) for name in names):
             return profile
     return Profile()
 
 
-def profile_named(name: str | None) -> Profile:
-    """The built-in profile that an `Api` names, else the empty one."""
-    return builtin_profiles().get(name or "", Profile())
+def profile_file(given: Path, folder: Path = Path()) -> Path:
+    """What `--profile` names: a file in `folder`, else a built-in profile."""
+    path = folder / given
+    return path if path.is_file() else builtin_paths().get(str(given), path)
+
+
+def chosen_profile(given: Path) -> Profile:
+    path = profile_file(given)
+    if not (path.exists() or path.suffix):
+        hint = f"the built-in profiles are {', '.join(builtin_paths())}"
+        raise InputError(f"{given} is neither a file nor a built-in profile", hint)
+    return read_profile(path)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from cudnngen import ir
 from cudnngen.diff import Rules, Side, load_release
 from cudnngen.diff.replacements import Adviser
+from cudnngen.sources.releases import VERSION, Release
 from cudnngen.sources.shipped import shipped_release
 
 
@@ -28,5 +29,7 @@ def absent_from(side: Side, functions: Iterable[str]) -> dict[str, str]:
 def for_deprecated(release: str | None, functions: Collection[str]) -> dict[str, str]:
     """Only from a snapshot that ships, since a report is not worth a download."""
     minor = ".".join((release or "").split(".")[:2])
-    version = shipped_release(minor) if functions else None
-    return replacements(load_release(version), functions) if version else {}
+    if not (functions and VERSION.fullmatch(minor)):
+        return {}
+    found = shipped_release(Release.of_argument(minor))
+    return replacements(load_release(found), functions) if found else {}

@@ -1,10 +1,10 @@
-"""Downloaded headers, kept so that runs can share them and can trust them."""
+"""The cache of downloaded headers. Runs can share it, and checksums reveal damage."""
 
-import hashlib
 import json
 import os
 import tempfile
 from collections.abc import Callable
+from hashlib import sha256
 from pathlib import Path
 
 from cudnngen.errors import InputError
@@ -52,15 +52,14 @@ def create(entry: Path, fill: Callable[[Path, Path], None]) -> None:
         try:
             os.rename(staged, entry)
         except OSError:
-            if not entry.exists():  # Otherwise another run was first, which is as good.
+            if not entry.exists():  # If it does, another run has just made it.
                 raise
 
 
 def checksums(entry: Path) -> dict[str, str]:
+    files = (path for path in entry.rglob("*") if path.is_file())
     return {
-        path.relative_to(entry)
-        .as_posix(): hashlib.sha256(path.read_bytes())
-        .hexdigest()
-        for path in entry.rglob("*")
-        if path.is_file() and path.name != CHECKSUMS
+        file.relative_to(entry).as_posix(): sha256(file.read_bytes()).hexdigest()
+        for file in files
+        if file.name != CHECKSUMS
     }

@@ -14,8 +14,11 @@ from cudnngen.parse.cpp import shim
 from cudnngen.parse.cpp.toolchain import system_folders
 from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
-from cudnngen.sources import Loaded, Source, cache, cutlass, locate
+from cudnngen.sources import cache, cutlass
+from cudnngen.sources.loaded import Loaded
+from cudnngen.sources.locating import locate
 from cudnngen.sources.releases import numbers
+from cudnngen.sources.source import Source
 
 CUDA_HEADER = re.compile(r"'(cuda|cu[A-Z]|nv/|(vector|driver|library)_types)\S*' file")
 
@@ -53,7 +56,7 @@ def lower(
     """Also gives the kernels, which for an old release lack the default GEMMs."""
     # A release that is read on its own never changes, so neither does the outcome.
     has_own_files = source.include_dir or source.include or kernels.folder
-    read = cpp.lower_once if source.cutlass and not has_own_files else cpp.lower
+    read = cpp.lower_once if not source.header and not has_own_files else cpp.lower
     try:
         return read(header, kernels, docs=docs), kernels
     except InputError as error:
@@ -69,7 +72,7 @@ def lower(
 
 def chosen_kernels(source: Source) -> cpp.Kernels:
     default = cutlass.profile().shim.default_kernels or ""
-    path = source.kernels or (source.cutlass and shipped("profiles") / default)
+    path = source.kernels or (None if source.header else shipped("profiles") / default)
     return cpp.read_kernels(path) if path else cpp.Kernels()
 
 
@@ -79,12 +82,13 @@ def locate_cpp(
     """The header, the CUTLASS that it goes with, and the release that that is."""
     root: Path | None
     version = None
-    if source.cutlass:
-        version, root = cutlass.release_root(source.cutlass)
-        source = replace(source, header=root / cutlass.FOLDERS[1] / cutlass.HEADER)
-        note(f"using CUTLASS {version}: {source.header}")
+    if source.release and not source.header:
+        library = source.library(None)
+        version, root = library.find(source.release.version)
+        source = replace(source, header=root / library.header)
+        note(f"using {library.title} {version}: {source.header}")
     header = locate(source, profile)
-    if not source.cutlass:
+    if version is None:
         root = cutlass.checkout_of([header.path, *source.include_dir])
     if kernels and root is None:
         hint = "pass the include folder of a CUTLASS checkout with -I, or use --cutlass"

@@ -5,10 +5,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from cudnngen.errors import InputError
-
-HEADER = "cudnn.h"
-
 
 def site_folders() -> Iterator[Path]:
     yield from (Path(entry) for entry in sys.path if entry)
@@ -26,25 +22,15 @@ def installed_wheels(distribution: str) -> Iterator[tuple[str, Path]]:
             yield record.stem.removeprefix(f"{stem}-"), site
 
 
-def include_folders() -> Iterator[Path]:
+def include_folders(library: str, in_wheel: str) -> Iterator[Path]:
     """In the order in which the generated bindings look for the library."""
-    environment = os.environ
-    if chosen := environment.get("CUDNN_INCLUDE_DIR"):
+    stem = library.upper().replace("-", "_")
+    if chosen := os.environ.get(f"{stem}_INCLUDE_DIR"):
         yield Path(chosen)
-    yield from (site / "nvidia" / "cudnn" / "include" for site in site_folders())
-    for variable in ("CONDA_PREFIX", "CUDNN_PATH", "CUDA_PATH", "CUDA_HOME"):
-        if prefix := environment.get(variable):
+    yield from (site / in_wheel for site in site_folders())
+    for variable in ("CONDA_PREFIX", f"{stem}_PATH", "CUDA_PATH", "CUDA_HOME"):
+        if prefix := os.environ.get(variable):
             yield from (Path(prefix, "include"), Path(prefix, "Library", "include"))
     yield Path("/usr/include")
     yield from sorted(Path("/usr/include").glob("*-linux-gnu"))
     yield from (Path("/usr/local/include"), Path("/usr/local/cuda/include"))
-
-
-def installed_header() -> Path:
-    for folder in include_folders():
-        if (folder / HEADER).is_file():
-            return folder / HEADER
-    raise InputError(
-        f"no installed cuDNN: {HEADER} is in no wheel, conda or system folder",
-        "pass --cudnn VERSION to download one, or --header with the file's path",
-    )

@@ -1,23 +1,25 @@
-"""The snapshots of cuDNN releases that ship with cudnngen."""
+"""The snapshots of releases that ship with cudnngen."""
 
 from pathlib import Path
 
+from cudnngen.profiles import DEFAULT_LIBRARY
 from cudnngen.resources import shipped
-from cudnngen.sources.releases import PACKAGE, RELEASE, newest_match, numbers
+from cudnngen.sources.releases import Release, numbers
 
 
-def shipped_snapshot(version: str) -> Path:
-    return shipped("headers") / "snapshots" / f"{PACKAGE}-{version}.json"
+def shipped_snapshot(version: str, library: str = DEFAULT_LIBRARY) -> Path:
+    return shipped("headers") / "snapshots" / f"{library}-{version}.json"
 
 
-def shipped_versions() -> list[str]:
-    pattern = shipped_snapshot("*")
+def shipped_versions(library: str = DEFAULT_LIBRARY) -> list[str]:
+    pattern = shipped_snapshot("[0-9]*", library)
     paths = pattern.parent.glob(pattern.name)
-    return sorted((each.stem.partition("-")[2] for each in paths), key=numbers)
+    return sorted((each.stem.rpartition("-")[2] for each in paths), key=numbers)
 
 
-def shipped_release(wanted: str) -> str | None:
+def shipped_release(wanted: Release) -> Release | None:
     """`9` and `latest` match none: only the index knows which release is the newest."""
-    if not RELEASE.fullmatch(wanted) or "." not in wanted:
-        return None
-    return newest_match(wanted, shipped_versions())
+    version = wanted.newest_of(shipped_versions(wanted.library))
+    return (
+        Release(wanted.library, version) if version and "." in wanted.version else None
+    )

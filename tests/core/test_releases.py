@@ -97,13 +97,10 @@ def test_a_symlink_gives_the_same_api(api, tmp_path, name):
 
 
 def test_cudas_own_headers_change_nothing(api, tmp_path):
-    def place(member):
-        return member.partition("/include/")[2] or None
-
     folder = tmp_path / "include"
     shutil.copytree(cudnn_header().parent, folder)
     for wheel in ("nvidia-cuda-runtime==13.0.96", "nvidia-cuda-crt==13.0.88"):
-        extract_wheel(wheel, place, folder, tmp_path)
+        extract_wheel(wheel, "nvidia/cu13/include", (), folder, tmp_path / wheel)
     assert load(Source(header=folder / "cudnn.h")).api == api
     searched = load(Source(header=folder / "cudnn.h", include_dir=(folder,))).api
     assert searched == api

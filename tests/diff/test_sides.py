@@ -60,14 +60,17 @@ def test_a_bare_header_name_is_the_installed_one():
 
 
 def test_a_release_that_does_not_ship_is_found_as_cudnn_finds_it(monkeypatch):
-    monkeypatch.setattr("cudnngen.sources.shipped.shipped_versions", list)
+    monkeypatch.setattr("cudnngen.sources.shipped.shipped_versions", lambda _: [])
     result = cli("diff", PINNED, PINNED)
     assert f"using cuDNN {PINNED}" in result.stderr
 
 
 def test_an_unknown_release(monkeypatch):
     monkeypatch.setattr(download, "wheel_versions", lambda wheel: [PINNED])
-    assert "there is no cuDNN 9.99" in cli("diff", "9.19", "9.99", status=2).stderr
+    assert (
+        "there is no wheel of cuDNN 9.99"
+        in cli("diff", "9.19", "9.99", status=2).stderr
+    )
 
 
 @pytest.mark.parametrize(

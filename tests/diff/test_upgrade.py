@@ -5,6 +5,7 @@ import json
 import pytest
 
 from cudnngen.pins import Pins
+from cudnngen.sources import Release
 from tests.diff.support import cli, write
 from tests.support import PINNED
 
@@ -77,8 +78,9 @@ bindings = [
     write(tmp_path, {"cudnngen.toml": text})
     assert "--from VERSION" in cli("upgrade", "9.19", status=2).stderr
     assert "pins 8.9.7.29 and" in cli("upgrade", "9.19", "--from=6", status=2).stderr
-    pins = Pins(tmp_path / "cudnngen.toml")
-    assert pins.moved(pins.choose("8"), PINNED) == text.replace(OLD, PINNED)
+    pins = Pins(tmp_path / "cudnngen.toml", "cudnn")
+    moved = pins.moved(pins.choose("8"), Release("cudnn", PINNED))
+    assert moved == text.replace(OLD, PINNED)
 
 
 def test_bad_input(tmp_path):

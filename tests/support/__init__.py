@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from cudnngen.sources.releases import release_header
+from cudnngen.sources.libraries import Library
 
 ROOT = Path(__file__).parents[2]
 CASES = ROOT / "tests" / "cases"
@@ -63,7 +63,7 @@ def require(*tools):
 
 
 def cudnn_header(version=PINNED):
-    return release_header(version)[1]
+    return Library.named("cudnn").find(version)[1] / "cudnn.h"
 
 
 def cudnn_library_folder():

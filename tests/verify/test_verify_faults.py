@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from cudnngen import ir, sources
+from cudnngen import ir
+from cudnngen.sources import loading
 from tests.support import require
 from tests.support.verify import edit, generate, verified
 
@@ -161,8 +162,8 @@ def misread(api):
 
 def test_the_oracle_owes_nothing_to_the_parser(monkeypatch, tmp_path, sample):
     """The bindings, and the IR that verify itself reads, are wrong in the same way."""
-    parse = sources.parse
-    monkeypatch.setattr(sources, "parse", lambda *a, **k: misread(parse(*a, **k)))
+    parse = loading.parse
+    monkeypatch.setattr(loading, "parse", lambda *a, **k: misread(parse(*a, **k)))
     generate("python", tmp_path, sample)
     dropped = ("GREEN", "stop", "TITLE", "CATEGORY")
     assert_found(

@@ -1,0 +1,129 @@
+"""Finding a library's headers, installed or downloaded, where its profile says."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from cudnngen.errors import InputError, note
+from cudnngen.profiles import Profile, builtin_profiles, profile_named
+from cudnngen.profiles.releases_section import ReleasesSection
+from cudnngen.sources.installed import include_folders, installed_wheels
+from cudnngen.sources.releases import VERSION, Release, numbers
+
+
+@dataclass(frozen=True)
+class Library:
+    """A library whose profile has a `releases` table."""
+
+    name: str
+    profile: Profile
+    layout: ReleasesSection
+
+    @staticmethod
+    def named(name: str, own: Profile | None = None) -> "Library":
+        """`own` is the user's profile, which is asked before the built-in ones."""
+        for profile in (own or Profile(), profile_named(name)):
+            if profile.name == name and profile.releases:
+                return Library(name, profile, profile.releases)
+        known = ", ".join(each.name for each in builtin_libraries())
+        raise InputError(
+            f"no profile says where the releases of {name} are",
+            f"there are built-in ones for {known}; for another library, "
+            "pass a --profile with that name and a [releases] table",
+        )
+
+    @property
+    def title(self) -> str:
+        return self.profile.title or self.name
+
+    @property
+    def header(self) -> Path:
+        """Relative to the root of a release."""
+        return Path(self.layout.header)
+
+    def is_exact(self, version: str) -> bool:
+        return (
+            version != "latest" and len(numbers(version)) >= self.layout.exact_numbers
+        )
+
+    def installed_header(self) -> Path:
+        for folder in include_folders(self.name, self.layout.root):
+            if (folder / self.header).is_file():
+                return folder / self.header
+        raise InputError(
+            f"no installed {self.title}: {self.header} is in no wheel, conda or system "
+            "folder",
+            f"pass --release {self.name}:VERSION to download one, or --header FILE",
+        )
+
+    def find(self, version: str) -> tuple[str, Path]:
+        """The exact version that `version` stands for, and the root of its headers."""
+        wanted = Release(self.name, version)
+        for wheel in self.profile.wheels if version != "latest" else ():
+            for installed, site in installed_wheels(wheel):
+                root = site / self.layout.root
+                if wanted.newest_of([installed]) and (root / self.header).is_file():
+                    return installed, root
+        return self.downloaded(wanted)
+
+    def downloaded(self, wanted: Release) -> tuple[str, Path]:
+        # Imported here because a run that uses an installed wheel needs neither.
+        from cudnngen.sources import cache, download
+
+        version = wanted.newest_of(cache.cached_versions(self.name))
+        offered: dict[str, str] = {}  # By version, the first wheel that has it.
+        if not (version and self.is_exact(wanted.version)):
+            for wheel in reversed(self.profile.wheels):
+                offered.update(dict.fromkeys(download.wheel_versions(wheel), wheel))
+            if version and not offered:
+                note("pip cannot reach its index, so the newest cached match is used")
+            elif offered or wanted.version != "latest":
+                version = (
+                    wanted.newest_of([*offered, *self.layout.conda_only]) or version
+                )
+        if version is None:
+            raise self.unknown(wanted.version, offered)
+
+        def fill(entry: Path, scratch: Path) -> None:
+            if version in self.layout.conda_only:
+                download.extract_conda_headers(self.name, version, entry, scratch)
+            else:
+                requirement = f"{offered[version]}=={version}"
+                root, folders = self.layout.root, self.layout.include_folders
+                download.extract_wheel(requirement, root, folders, entry, scratch)
+            if not (entry / self.header).is_file():
+                package = f"the package of {self.title} {version}"
+                raise InputError(f"{package} holds no {self.header}", self.by_hand)
+
+        return version, cache.cached(self.name, version, fill)
+
+    @property
+    def by_hand(self) -> str:
+        language = " --language c++" if self.profile.is_cpp else ""
+        return f"pass its {self.header.name} with --header FILE{language}"
+
+    def unknown(self, wanted: str, offered: Iterable[str]) -> InputError:
+        final = filter(VERSION.fullmatch, offered)
+        known = sorted({numbers(each)[:2] for each in final})
+        if not known:
+            return InputError(
+                f"cannot download {self.title} {wanted}: pip finds none of its wheels",
+                f"check pip's network and index settings, or {self.by_hand}",
+            )
+        listed = ", ".join(".".join(map(str, each)) for each in known)
+        return InputError(
+            f"there is no wheel of {self.title} {wanted}",
+            f"there are wheels of {listed}; for another release, {self.by_hand}",
+        )
+
+
+def builtin_libraries() -> list[Library]:
+    profiles = builtin_profiles().items()
+    return [
+        Library(name, each, each.releases) for name, each in profiles if each.releases
+    ]
+
+
+def library_with_header(header: Path) -> Library | None:
+    """The library that a bare name such as `cudnn.h` stands for."""
+    return next((each for each in builtin_libraries() if each.header == header), None)
