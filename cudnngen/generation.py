@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +63,9 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     api = loaded.api
     uses = dependencies(job.uses, job.target, job.output, api, planned)
     bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
-    project = with_shim(targets.render(job.target, bindings), job, loaded)
+    project = targets.render(job.target, bindings)
+    if api.language == "c++" and job.target in targets.LANGUAGES:
+        project = with_shim(project, job, loaded)
     left_out = project.left_out(api)
     manifest = Manifest(
         target=job.target,
@@ -84,15 +86,13 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
 
 
 def with_shim(project: targets.Project, job: Job, loaded: Loaded) -> targets.Project:
-    """Every language carries the same shim, in the same folder."""
-    if loaded.api.language != "c++" or job.target not in targets.LANGUAGES:
-        return project
-    if job.upstream:
-        raise InputError("--upstream is for C headers, and this one is C++")
-    if loaded.api.functions and not loaded.shim:
+    if loaded.shim:
+        from cudnngen.targets import shim
+
+        return shim.with_shim(project, loaded.shim, loaded.profile)
+    if loaded.api.functions:
         raise InputError(
             f"{job.source.snapshot} lacks the C++ shim that its functions are in",
             "generate from --cutlass or --header; such a snapshot is for `diff`",
         )
-    shim = {f"shim/{path}": text for path, text in loaded.shim.items()}
-    return replace(project, files={**project.files, **shim})
+    return project

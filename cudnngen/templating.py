@@ -7,6 +7,7 @@ from contextlib import suppress
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 
+from cudnngen import ir
 from cudnngen.resources import cache_folder, shipped
 
 
@@ -37,6 +38,12 @@ class Templates:
             keep_trailing_newline=True,
         )
         self.environment.filters.update(filters)
+        self.environment.tests.update(
+            enum=lambda item: isinstance(item, ir.Enum),
+            opaque=lambda item: isinstance(item, ir.Opaque),
+            record=lambda item: isinstance(item, ir.Record),
+            typedef=lambda item: isinstance(item, ir.Typedef),
+        )
 
     def render(self, template: str, /, **context: object) -> str:
         return self.environment.get_template(f"{template}.jinja").render(context)

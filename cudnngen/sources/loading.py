@@ -21,7 +21,7 @@ def load(
     profile = source.own_profile()
     source.check(profile)
     if source.is_cpp:
-        from cudnngen.sources.cpp import load_cpp
+        from cudnngen.sources.cpp_loading import load_cpp
 
         loaded = load_cpp(source, profile, docs)
         api = renamed(loaded.api, loaded.profile, source)

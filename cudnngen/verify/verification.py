@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cudnngen.errors import InputError
-from cudnngen.verify import shim, tools
+from cudnngen.verify import cpp_layouts, tools
 from cudnngen.verify.c_compiler import Compiler
 from cudnngen.verify.driver_protocol import LOAD, Driver, Step, ask
 from cudnngen.verify.dropped_names import DROPPED, Coverage
@@ -32,8 +32,8 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
     header = subject.original or subject.header
     report = Report(f"{subject.folder} ({subject.target}) against {header.path}")
     if subject.original:
-        shim.check_lowering(subject.folder, subject.original, report)
-        shim.build_for_host_alone(subject.original)
+        cpp_layouts.check_lowering(subject.folder, subject.original, report)
+        cpp_layouts.build_for_host_alone(subject.original)
     with TemporaryDirectory(prefix="cudnngen-verify-") as temporary:
         scratch = Path(temporary).resolve()
         oracle = Oracle(bindings.api, Compiler(subject.header, scratch))

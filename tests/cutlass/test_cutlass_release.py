@@ -48,8 +48,7 @@ def test_doxygen_text_is_carried_over(loaded):
 
 def test_committed_structs_start_out_as_in_cpp(loaded, tmp_path):
     package = python.import_package(COMMITTED / "python", "cutlass_sys")
-    checks = loaded.shim["layout.cpp"]
-    twins = dict(re.findall(r"c::(\w+);\nusing Cpp = (.*);", checks))
+    twins = {each.name: f"::{each.spelling}" for each in loaded.shim.lowered.twins}
     spellings = {each.name: twins[each.name] for each in loaded.api.records}
     for name, expected in oracle.new_objects(loaded, spellings, tmp_path).items():
         found = bytes(getattr(package, name)())

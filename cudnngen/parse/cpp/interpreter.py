@@ -16,9 +16,9 @@ from clang.cindex import Cursor, CursorKind, StorageClass, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen.parse import clang_types, evaluation, libclang
-from cudnngen.parse.cpp import classes
-from cudnngen.parse.cpp.classes import operands
-from cudnngen.parse.cpp.unit import Questions
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.cpp_ast import operands
+from cudnngen.parse.cpp.cpp_probes import Questions
 from cudnngen.parse.items import Unsupported
 from cudnngen.parse.type_names import key
 
@@ -74,11 +74,11 @@ class Interpreter:
             element = self.default(type_.element_type, frame)
             count = type_.element_count if element.parts else 0
             return Cell(parts={i: Cell().assign(element) for i in range(count)})
-        if not classes.is_record(type_):
+        if not cpp_ast.is_record(type_):
             return Cell()
-        record = classes.definition_of(type_)
-        if not classes.is_nameless(record):
-            made = self.questions.expression(f"{classes.spelled(type_)}()")
+        record = cpp_ast.definition_of(type_)
+        if not cpp_ast.is_nameless(record):
+            made = self.questions.expression(f"{cpp_ast.spelled(type_)}()")
             if made is not None:
                 return self.expression(made, frame)
         inner = Frame(Cell(), depth=frame.depth)
@@ -89,18 +89,18 @@ class Interpreter:
         self, record: Cursor, written: dict[int, Cursor], frame: Frame
     ) -> None:
         """Bases, then fields: each as the constructor says, else as the class does."""
-        for base in classes.bases_of(record):
-            given = written.get(key(classes.definition_of(base.type)))
+        for base in cpp_ast.bases_of(record):
+            given = written.get(key(cpp_ast.definition_of(base.type)))
             frame.this.parts.update(self.initial(given, base.type, frame).parts)
         is_union = record.kind == CursorKind.UNION_DECL
         for member in record.type.get_fields():
             given = written.get(key(member))
             if given is None and not (is_union and written):
-                given = classes.initializer(member)
+                given = cpp_ast.initializer(member)
             if given is not None or not is_union:
                 frame.this.parts[key(member)] = self.initial(given, member.type, frame)
         fields = {key(each) for each in record.type.get_fields()}
-        bases = {key(classes.definition_of(b.type)) for b in classes.bases_of(record)}
+        bases = {key(cpp_ast.definition_of(b.type)) for b in cpp_ast.bases_of(record)}
         if written.keys() - fields - bases:
             raise Unsupported("it initialises a member that cannot be followed")
 
@@ -111,7 +111,7 @@ class Interpreter:
 
     def bound(self, cell: Cell, type_: ClangType) -> Cell:
         """What a variable of the type is when it is initialised with the cell."""
-        if classes.is_reference(type_):
+        if cpp_ast.is_reference(type_):
             return cell
         kind = clang_types.canonical_kind(type_)
         if kind == TypeKind.POINTER.value and cell.value is None:
@@ -128,7 +128,7 @@ class Interpreter:
             refuse_unseen_code(function)
         if function.is_default_method() and arguments:
             return self.copy(function.semantic_parent, arguments[0], frame.this)
-        body = classes.of_kind(definition, CursorKind.COMPOUND_STMT)
+        body = cpp_ast.of_kind(definition, CursorKind.COMPOUND_STMT)
         if frame.depth > MAX_DEPTH or not (body or function.is_default_method()):
             raise Unsupported(f"it calls {function.spelling}, which is not inline")
         for parameter, cell in zip(definition.get_arguments(), arguments, strict=True):
@@ -146,14 +146,14 @@ class Interpreter:
         """The compiler's own copy, which takes no more of a derived class than this."""
         self.require_plain_copy(record.type)
         parts = Cell().assign(source).parts
-        for which in map(key, classes.all_fields(record)):
+        for which in map(key, cpp_ast.all_fields(record)):
             target.parts.pop(which, None)
             if which in parts:
                 target.parts[which] = parts[which]
         return target
 
     def require_plain_copy(self, type_: ClangType) -> None:
-        name = classes.spelled(type_)
+        name = cpp_ast.spelled(type_)
         if not self.questions.number(f"__is_trivially_copyable({name})", until_known=1):
             raise Unsupported(f"its copy of {name} cannot be followed")
 
@@ -166,7 +166,7 @@ class Interpreter:
                     if result := self.statement(each, frame):
                         return result
             case CursorKind.VAR_DECL if node.storage_class == StorageClass.NONE:
-                given = classes.initializer(node)
+                given = cpp_ast.initializer(node)
                 frame.variables[key(node)] = self.initial(given, node.type, frame)
             case CursorKind.RETURN_STMT:
                 return self.expression(inner[0], frame) if inner else Cell()
@@ -198,7 +198,7 @@ class Interpreter:
             case CursorKind.DECL_REF_EXPR if key(node.referenced) in frame.variables:
                 return frame.variables[key(node.referenced)]
             case CursorKind.MEMBER_REF_EXPR if is_field(node.referenced):
-                if classes.is_anonymous(node.referenced.semantic_parent):
+                if cpp_ast.is_anonymous(node.referenced.semantic_parent):
                     raise Unsupported("it uses a member of an anonymous class")
                 return self.holder(node, frame).part(key(node.referenced))
             case CursorKind.ARRAY_SUBSCRIPT_EXPR:
@@ -215,7 +215,7 @@ class Interpreter:
                 return Cell(0)  # `member()`.
             case kind if kind in CASTS or (kind in WRAPPERS and len(inner) == 1):
                 cell = self.expression(inner[-1], frame)
-                same = classes.spelled(node.type) == classes.spelled(inner[-1].type)
+                same = cpp_ast.spelled(node.type) == cpp_ast.spelled(inner[-1].type)
                 return cell if same else converted(cell, node.type)
         raise Unsupported("it uses an expression that cannot be followed")
 
@@ -237,7 +237,7 @@ class Interpreter:
         arguments = []
         for argument, parameter in zip(given, parameters, strict=True):
             is_omitted = not libclang.position(argument.extent.start)[0]
-            meant = (is_omitted and classes.initializer(parameter)) or argument
+            meant = (is_omitted and cpp_ast.initializer(parameter)) or argument
             arguments.append(self.expression(meant, frame))
         return self.call(function, arguments, Frame(this, depth=frame.depth + 1))
 
@@ -246,8 +246,8 @@ class Interpreter:
         if is_scalar(type_):
             cell = self.expression(items[0], frame) if items else Cell(0)
             return converted(cell, type_)
-        if items and classes.is_record(type_):
-            return self.aggregate(classes.definition_of(type_), items, frame)
+        if items and cpp_ast.is_record(type_):
+            return self.aggregate(cpp_ast.definition_of(type_), items, frame)
         whole = self.default(type_, frame)
         for index, item in enumerate(items):
             whole.parts[index] = self.item(item, type_.element_type, frame)
@@ -255,7 +255,7 @@ class Interpreter:
 
     def aggregate(self, record: Cursor, items: list[Cursor], frame: Frame) -> Cell:
         """The members after the list have their defaults, which may use those in it."""
-        if classes.bases_of(record):
+        if cpp_ast.bases_of(record):
             raise Unsupported("it lists the members of a class with a base")
         inner = Frame(Cell(), depth=frame.depth)
         members = list(record.type.get_fields())
@@ -264,21 +264,21 @@ class Interpreter:
             inner.this.parts[key(member)] = (
                 self.item(items[index], member.type, frame)
                 if index < len(items)
-                else self.initial(classes.initializer(member), member.type, inner)
+                else self.initial(cpp_ast.initializer(member), member.type, inner)
             )
         return inner.this
 
     def item(self, node: Cursor, wanted: ClangType, frame: Frame) -> Cell:
         """libclang shows a list as it is written, without conversions."""
-        if classes.of_kind(node, CursorKind.MEMBER_REF):
+        if cpp_ast.of_kind(node, CursorKind.MEMBER_REF):
             raise Unsupported("it names the members in a list")
-        if node.kind == CursorKind.INIT_LIST_EXPR and not classes.is_record(wanted):
+        if node.kind == CursorKind.INIT_LIST_EXPR and not cpp_ast.is_record(wanted):
             return self.listed(wanted.get_canonical(), operands(node), frame)
         if is_scalar(wanted) and is_scalar(node.type):
             return self.bound(converted(self.expression(node, frame), wanted), wanted)
-        if classes.spelled(node.type) != classes.spelled(wanted):
+        if cpp_ast.spelled(node.type) != cpp_ast.spelled(wanted):
             raise Unsupported("it leaves out the braces or the type of a member")
-        if classes.is_record(wanted) and node.kind != CursorKind.INIT_LIST_EXPR:
+        if cpp_ast.is_record(wanted) and node.kind != CursorKind.INIT_LIST_EXPR:
             self.require_plain_copy(wanted)
         return self.bound(self.expression(node, frame), wanted)
 
@@ -326,11 +326,11 @@ def uses_state(node: Cursor, frame: Frame) -> bool:
 def refuse_unseen_code(constructor: Cursor) -> None:
     """libclang shows no call of a destructor, or of an inherited constructor."""
     record = constructor.semantic_parent
-    written = classes.pattern_of(record) or record
-    destructors = classes.of_kind(written, CursorKind.DESTRUCTOR)
+    written = cpp_ast.pattern_of(record) or record
+    destructors = cpp_ast.of_kind(written, CursorKind.DESTRUCTOR)
     if not all(each.is_default_method() for each in destructors):
         raise Unsupported(f"it destroys an object of {record.spelling}")
-    usings = classes.of_kind(written, CursorKind.USING_DECLARATION)
+    usings = cpp_ast.of_kind(written, CursorKind.USING_DECLARATION)
     if any(each.location == constructor.location for each in usings):
         raise Unsupported("it calls an inherited constructor")
 
@@ -350,7 +350,7 @@ def is_scalar(type_: ClangType) -> bool:
 
 def is_empty_pair(node: Cursor) -> bool:
     """Whether it is an implicit zero, which has a type and no text."""
-    return not classes.is_record(node.type) and not list(node.get_tokens())
+    return not cpp_ast.is_record(node.type) and not list(node.get_tokens())
 
 
 def initializers(constructor: Cursor) -> dict[int, Cursor]:
@@ -362,8 +362,8 @@ def initializers(constructor: Cursor) -> dict[int, Cursor]:
         elif libclang.kind_of(each) in evaluation.EXPRESSIONS:
             if member is not None:
                 written[key(member)], member = each, None
-            elif classes.is_record(each.type):
-                written[key(classes.definition_of(each.type))] = each
+            elif cpp_ast.is_record(each.type):
+                written[key(cpp_ast.definition_of(each.type))] = each
     return written
 
 

@@ -1,6 +1,5 @@
 """C++ types, lowered to C together with the declarations that they need."""
 
-import re
 from dataclasses import replace
 from typing import cast
 
@@ -9,11 +8,14 @@ from clang.cindex import Type as ClangType
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, libclang
-from cudnngen.parse.cpp import classes
-from cudnngen.parse.cpp.lowered import Twin
-from cudnngen.parse.cpp.members import Member
-from cudnngen.parse.cpp.records import lower_record
-from cudnngen.parse.cpp.unit import Questions
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.c_names import scoped_name, type_name
+from cudnngen.parse.cpp.class_members import Member, members_of, unmet_requirement
+from cudnngen.parse.cpp.cpp_probes import Questions
+from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
+from cudnngen.parse.cpp.padding import padded_record
+from cudnngen.parse.cpp.shim_parts import Twin
+from cudnngen.parse.cpp.struct_defaults import Defaults
 from cudnngen.parse.items import (
     Describer,
     ItemFields,
@@ -29,7 +31,7 @@ UNNAMED_SCOPES = (CursorKind.TRANSLATION_UNIT, CursorKind.LINKAGE_SPEC)
 
 
 class Types:
-    """`hint` is the name to give a type that has none."""
+    """In each method, `hint` is the name to give a type that has none."""
 
     def __init__(self, describer: Describer, questions: Questions) -> None:
         self.describer = describer
@@ -40,11 +42,10 @@ class Types:
         self.skipped: list[ir.Skipped] = []
         self.members: dict[str, list[Member]] = {}
         self.named: dict[int, ir.Type] = {}
-        self.pending: dict[str, Cursor] = {}  # Classes that are named, but not read.
-        self.opaque: dict[str, str] = {}  # With the reason.
+        self.pending: dict[str, Cursor] = {}  # Classes that are yet to be read.
 
     def item(self, cursor: Cursor, following: Cursor | None = None) -> ItemFields:
-        """A library's types keep their text even when foreign, as `Status` is."""
+        """A library's type, such as `Status`, keeps its comment in any file."""
         item = self.describer.item(cursor, following)
         file, _ = self.describer.files.place(cursor)
         if self.describer.docs and file and not file.bound and is_in_library(cursor):
@@ -82,7 +83,7 @@ class Types:
         if kind == TypeKind.CONSTANTARRAY.value:
             return ir.Array(self.value(type_.element_type, hint), type_.element_count)
         if kind in (TypeKind.RECORD.value, TypeKind.ENUM.value):
-            return self.tagged(classes.definition_of(type_), hint)
+            return self.tagged(cpp_ast.definition_of(type_), hint)
         if kind == TypeKind.ELABORATED.value:
             return self.unqualified(type_.get_named_type(), hint)
         if kind != clang_types.canonical_kind(type_):
@@ -108,7 +109,7 @@ class Types:
                 type_ = self.callback(written.get_canonical().get_pointee(), name)
             else:
                 type_ = self.type(written, name)
-            if type_ != ir.Named(name):  # As it is after `typedef struct {...} name`.
+            if type_ != ir.Named(name):  # `typedef struct {...} name` adds nothing.
                 typedef = ir.Typedef(name=self.names.claim(name), type=type_)
                 type_ = self.add(typedef, cursor)
             self.named[key(cursor)] = type_
@@ -119,10 +120,10 @@ class Types:
         lowered = self.type(type_, hint)
         if isinstance(lowered, ir.Named):
             self.complete(lowered.name)
-            if lowered.name in self.opaque:
+            if isinstance(self.declarations.get(lowered.name), ir.Opaque):
                 # clang calls a class without a name by its path on this machine.
-                is_nameless = classes.is_nameless(classes.definition_of(type_))
-                what = "its type" if is_nameless else classes.spelled(type_)
+                is_nameless = cpp_ast.is_nameless(cpp_ast.definition_of(type_))
+                what = "its type" if is_nameless else cpp_ast.spelled(type_)
                 raise Unsupported(f"{what} is not plain data")
         return lowered
 
@@ -136,7 +137,7 @@ class Types:
 
     def callback(self, function: ClangType, hint: str) -> ir.Pointer:
         types = [function.get_result(), *function.argument_types()]
-        if function.is_function_variadic() or any(map(classes.is_record, types)):
+        if function.is_function_variadic() or any(map(cpp_ast.is_record, types)):
             raise Unsupported(f"C cannot call a '{function.spelling}'")
         returns, *given = (self.type(each, hint) for each in types)
         parameters = (ir.Parameter(f"arg{n}", each) for n, each in enumerate(given, 1))
@@ -146,7 +147,7 @@ class Types:
         if key(cursor) not in self.named:
             if cursor.kind == CursorKind.ENUM_DECL and cursor.type.get_size() > 8:
                 raise Unsupported("C has no enum of more than 64 bits")
-            nameless = classes.is_nameless(cursor)
+            nameless = cpp_ast.is_nameless(cursor)
             name = checked_name(hint if nameless else type_name(cursor))
             name = self.names.claim(name)
             self.named[key(cursor)] = ir.Named(name)
@@ -165,22 +166,51 @@ class Types:
         if cursor is None:
             return
         try:
-            self.add(lower_record(self, cursor, name), cursor)
+            self.add(self.record(cursor, name), cursor)
         except Unsupported as reason:
-            self.opaque[name] = str(reason)
             self.add(ir.Opaque(name=name), cursor)
-            # Only a pointer is lost to a class that is merely declared, or foreign.
+            # Users expect no fields of a class that is only declared, or is not bound.
             if cursor.is_definition() and self.describer.files.is_bound(cursor):
                 self.skip(name, f"bound as opaque: {reason}", cursor)
             return
-        if not classes.is_nameless(cursor):
+        if not cpp_ast.is_nameless(cursor):
             members = {m.name: m.designator for m in self.members[name] if m.designator}
-            self.twins.append(Twin(name, classes.spelled(cursor.type), members))
+            self.twins.append(Twin(name, cpp_ast.spelled(cursor.type), members))
+
+    def record(self, cursor: Cursor, name: str) -> ir.Record:
+        """A plain-data class, as the C struct that has the same bytes."""
+        if cpp_ast.spelled(cursor.type).startswith("std::"):
+            raise Unsupported("each standard library lays it out its own way")
+        unmet = unmet_requirement(cursor, self.questions)
+        if not cursor.is_definition():
+            raise Unsupported("it is never defined")
+        members = members_of(cursor, self.questions)
+        # First, as a `std::vector` member is a clearer reason than its destructor.
+        fields = [self.field(member, name) for member in members]
+        if unmet:
+            raise Unsupported(unmet)
+        record = padded_record(cursor, name, fields, members)
+        self.members[name] = members
+        try:
+            made = Interpreter(self.questions).default(cursor.type, Frame(Cell()))
+            defaults = Defaults(self.declarations, self.members).of(record, made)
+            return replace(record, defaults=tuple(defaults))
+        except Unsupported as reason:
+            self.skip(name, f"bound without its default values: {reason}", cursor)
+            return record
+
+    def field(self, member: Member, holder: str) -> ir.Field:
+        try:
+            type_ = self.value(member.type, f"{holder}_{member.name}")
+        except Unsupported as reason:
+            raise Unsupported(f"its member {member.name}: {reason}") from reason
+        name, item = checked_name(member.name), self.item(*member.described)
+        return ir.Field(name=name, type=type_, offset=member.offset, **item)
 
     def enum(self, cursor: Cursor, name: str) -> None:
         scope = name if cursor.is_scoped_enum() else scoped_name(cursor.semantic_parent)
         members, spellings = [], {}
-        constants = classes.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)
+        constants = cpp_ast.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)
         for each, following in with_next(constants):
             wanted = "_".join(filter(None, (scope, each.spelling)))
             member = self.names.claim(checked_name(wanted))
@@ -196,8 +226,8 @@ class Types:
             )
         else:  # C has no enum without members.
             self.add(ir.Typedef(name=name, type=underlying), cursor)
-        if not classes.is_nameless(cursor):
-            self.twins.append(Twin(name, classes.spelled(cursor.type), spellings))
+        if not cpp_ast.is_nameless(cursor):
+            self.twins.append(Twin(name, cpp_ast.spelled(cursor.type), spellings))
 
 
 def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:
@@ -219,21 +249,3 @@ def is_in_library(cursor: Cursor) -> bool:
     while cursor.semantic_parent.kind not in UNNAMED_SCOPES:
         cursor = cursor.semantic_parent
     return bool(cursor.kind == CursorKind.NAMESPACE and cursor.spelling != "std")
-
-
-def type_name(cursor: Cursor) -> str:
-    """`cutlass::Array<cutlass::half_t, 8>` is `cutlass_Array_half_t_8`."""
-    template, _, arguments = classes.spelled(cursor.type).partition("<")
-    arguments = arguments.replace("*", " ptr ").replace("-", " minus ")
-    words = [each.rpartition("::")[2] for each in re.findall(r"[\w:]+", arguments)]
-    return "_".join([*template.split("::"), *words])
-
-
-def scoped_name(cursor: Cursor) -> str:
-    """Its qualified name, with `_` for `::`."""
-    if cursor.kind == CursorKind.TRANSLATION_UNIT:
-        return ""
-    if libclang.kind_of(cursor) in classes.RECORDS and not classes.is_nameless(cursor):
-        return type_name(cursor)
-    own = cursor.spelling if libclang.kind_of(cursor) not in classes.RECORDS else ""
-    return "_".join(filter(None, (scoped_name(cursor.semantic_parent), own)))

@@ -44,6 +44,8 @@ def render(bindings: Bindings) -> Project:
 
 
 def read_settings(bindings: Bindings) -> UpstreamSection:
+    if bindings.api.language == "c++":
+        raise InputError("--upstream is for C headers, and this one is C++")
     if bindings.package or bindings.uses:
         message = "--upstream takes its packages from the profile"
         raise InputError(message, "leave out --package and --uses")

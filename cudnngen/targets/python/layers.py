@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from cudnngen import ir
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
 from cudnngen.targets.python.checked import with_checked_layer
@@ -35,7 +34,6 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         unformatted=syntax.unformatted,
         string_literal=syntax.string_literal,
     )
-    templates.environment.tests.update(record=lambda item: isinstance(item, ir.Record))
     page = partial(
         templates.render,
         api=bindings.api,

@@ -3,7 +3,7 @@
 import json
 from functools import partial
 
-from cudnngen.ir import Enum, Named, Opaque, Record
+from cudnngen.ir import Enum, Named, Record
 from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import indented
@@ -98,12 +98,7 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         semver=semver,
         toml=toml_string,
     )
-    templates.environment.tests.update(
-        enum=lambda item: isinstance(item, Enum),
-        opaque=lambda item: isinstance(item, Opaque),
-        record=lambda item: isinstance(item, Record),
-        union=records.is_union,
-    )
+    templates.environment.tests["union"] = records.is_union
     return templates
 
 

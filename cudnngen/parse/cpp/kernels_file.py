@@ -12,7 +12,7 @@ from cudnngen.tomlfile import format_of, read_toml
 FORMAT = 1
 NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]*")
 HEADER_NAME = re.compile(r"\w[\w ./+-]*", re.ASCII)
-# An entry is written into one line of C++, which it must not be able to leave.
+# An entry is pasted into a C++ statement. These could end it, or hide what follows.
 NOT_IN_A_TYPE = (";", "#", '"', "\\", "//", "/*", "\0")
 
 
@@ -24,11 +24,11 @@ class Entry:
 
     @property
     def alias(self) -> str:
-        """What the C++ that is generated calls the type."""
+        """The type's name in the generated C++."""
         return f"cudnngen_kernel_{self.name}"
 
     def probe(self, fact: str) -> str:
-        """A name for something about it, which no other entry's alias can be."""
+        """The C++ name of a fact about it. It cannot clash with any entry's alias."""
         return f"cudnngen_{fact}_of_{self.name}"
 
     def error(self, message: str, hint: str | None = None) -> InputError:
@@ -42,7 +42,7 @@ class Kernels:
     # Headers that the entries need. Those of GEMMs may be CUDA that only nvcc compiles.
     functor_headers: tuple[str, ...] = ()
     gemm_headers: tuple[str, ...] = ()
-    folder: Path | None = None  # Searched for those.
+    folder: Path | None = None  # Where else to look for those headers.
 
     def __bool__(self) -> bool:
         return bool(self.functors or self.gemms)

@@ -1,4 +1,4 @@
-"""Running clang on C++, and asking it what libclang has no function for."""
+"""Runs clang on C++. What libclang cannot tell us, we ask by compiling expressions."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,9 +10,9 @@ from clang.cindex import Cursor, Index, TranslationUnit, TranslationUnitLoadErro
 
 from cudnngen.errors import InputError
 from cudnngen.parse import compiler, evaluation, libclang
-from cudnngen.parse.cpp.kernels import Entry
-from cudnngen.parse.cpp.lowered import MissingInclude
-from cudnngen.parse.cpp.toolchain import system_folders
+from cudnngen.parse.cpp.host_compiler import system_folders
+from cudnngen.parse.cpp.kernels_file import Entry, Kernels
+from cudnngen.parse.cpp.shim_parts import MissingInclude
 from cudnngen.parse.header import Header
 from cudnngen.resources import shipped
 
@@ -25,7 +25,20 @@ OBJECT = "cudnngen_object"  # `OBJECT<T>` is some T, for a probe to use.
 @dataclass(frozen=True)
 class Line:
     text: str
-    entry: Entry | None = None  # Whose fault an error here is.
+    entry: Entry | None = None  # The entry to blame for an error on this line.
+
+
+def include_lines(header: Header, kernels: Kernels) -> list[Line]:
+    for path in (*header.includes, header.path):
+        compiler.check_readable(path)
+    lines = ['#include "support/host_intrinsics.h"'] if kernels else []
+    lines += [
+        f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
+    ]
+    if kernels:
+        names = (*header.profile.shim.headers, *kernels.functor_headers)
+        lines += [f"#include <{name}>" for name in names]
+    return list(map(Line, lines))
 
 
 def compile_lines(header: Header, lines: Sequence[Line], mode: int) -> TranslationUnit:
@@ -79,14 +92,14 @@ def failure(found: compiler.Complaint, line: Line | None, header: Header) -> Inp
 
 
 class Questions:
-    """Expressions for clang to compile. Until it has, each is answered with None."""
+    """Expressions for clang to compile. A new one is answered in the next parse."""
 
     def __init__(self) -> None:
         self.asked: dict[str, Entry | None] = {}
         self.answers: Mapping[str, Cursor | None] = {}
 
     def expression(self, text: str, entry: Entry | None = None) -> Cursor | None:
-        """None too if it does not compile, which is an error only for an entry."""
+        """None until then, or if it fails to compile (an error, for an entry)."""
         self.asked[text] = self.asked.get(text) or entry
         return self.answers.get(text)
 
@@ -103,7 +116,7 @@ def settle(
     prelude: Sequence[Line],
     read: Callable[[TranslationUnit, list[Cursor], Questions], Result],
 ) -> Result:
-    """Parse and read, again and again, until the reading asks nothing new."""
+    """Parse and call `read`, and repeat until `read` asks no new question."""
     questions = Questions()
     fixed = [*prelude, Line(f"template <class T> extern T {OBJECT};")]
     while True:

@@ -1,36 +1,28 @@
-"""A whole C++ header and its kernels, lowered."""
+"""Lowers a whole C++ header and its kernels to C declarations."""
 
 from collections.abc import Sequence
 
 from clang.cindex import Cursor, TranslationUnit
 
 from cudnngen import ir
-from cudnngen.parse import compiler
-from cudnngen.parse.cpp import exports
-from cudnngen.parse.cpp.kernels import Kernels
-from cudnngen.parse.cpp.lowered import GemmType, Lowered
-from cudnngen.parse.cpp.scopes import read_scope
+from cudnngen.parse.cpp.cpp_probes import (
+    Line,
+    Questions,
+    files_read,
+    include_lines,
+    settle,
+)
+from cudnngen.parse.cpp.kernels_file import Kernels
+from cudnngen.parse.cpp.namespaces import read_scope
+from cudnngen.parse.cpp.shim_exports import PRELUDE, Exports, functor_lines
+from cudnngen.parse.cpp.shim_parts import GemmType, Lowered
 from cudnngen.parse.cpp.type_lowering import Types
-from cudnngen.parse.cpp.unit import Line, Questions, files_read, settle
 from cudnngen.parse.files import Files
 from cudnngen.parse.header import Header
 from cudnngen.parse.items import Describer
 from cudnngen.resources import shipped
 
 INTERFACES = "support/interfaces.h"
-
-
-def include_lines(header: Header, kernels: Kernels) -> list[Line]:
-    for path in (*header.includes, header.path):
-        compiler.check_readable(path)
-    lines = ['#include "support/host_intrinsics.h"'] if kernels else []
-    lines += [
-        f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
-    ]
-    if kernels:
-        names = (*header.profile.shim.headers, *kernels.functor_headers)
-        lines += [f"#include <{name}>" for name in names]
-    return list(map(Line, lines))
 
 
 def version_lines(header: Header) -> list[Line]:
@@ -44,18 +36,16 @@ def read_cpp(
 ) -> Lowered:
     prelude = [*include_lines(header, kernels), *version_lines(header)]
     if kernels:
-        prelude += [Line(f'#include "{INTERFACES}"'), *exports.PRELUDE]
-        prelude += [
-            ln for each in kernels.functors for ln in exports.functor_lines(each)
-        ]
+        prelude += [Line(f'#include "{INTERFACES}"'), *PRELUDE]
+        prelude += [line for each in kernels.functors for line in functor_lines(each)]
 
     def read(unit: TranslationUnit, top: list[Cursor], questions: Questions) -> Lowered:
         files = Files(unit, top, header)
         types = Types(Describer(files, docs), questions)
         read_scope(types, top)
-        # From here on the shim's own declarations count as bound, and keep their text.
+        # From here on the shim's own declarations count as bound, and keep comments.
         files.at(shipped("templates") / "shim" / INTERFACES).bound = True
-        shim = exports.Exports(types, top) if kernels else None
+        shim = Exports(types, top) if kernels else None
         memory = shim.memory() if shim else ()
         functors = tuple(map(shim.functor, kernels.functors)) if shim else ()
         lowered_gemms = tuple(map(shim.gemm, gemms)) if shim else ()

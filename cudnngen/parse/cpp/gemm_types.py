@@ -1,7 +1,7 @@
 """GEMM types: whether clang accepts them, and what they say about themselves.
 
-Their headers hold CUDA that libclang cannot compile, so these are read apart from all
-else, without the bodies of functions. Only nvcc sees those.
+Their headers hold CUDA code that libclang cannot compile. So they get a parse of their
+own, which skips the bodies of functions. Only nvcc sees those.
 """
 
 from collections.abc import Iterator, Mapping
@@ -10,11 +10,17 @@ from pathlib import Path
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
 from cudnngen.parse import libclang
-from cudnngen.parse.cpp import classes
-from cudnngen.parse.cpp.kernels import Entry, Kernels
-from cudnngen.parse.cpp.lowered import GemmType
-from cudnngen.parse.cpp.reading import include_lines
-from cudnngen.parse.cpp.unit import Line, compile_lines, errors, failure, files_read
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.cpp_probes import (
+    Line,
+    compile_lines,
+    errors,
+    failure,
+    files_read,
+    include_lines,
+)
+from cudnngen.parse.cpp.kernels_file import Entry, Kernels
+from cudnngen.parse.cpp.shim_parts import GemmType
 from cudnngen.parse.header import Header
 
 INDEXED = ("GatherA", "GatherB", "ScatterD")  # The interface has no index arrays.
@@ -39,7 +45,7 @@ def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
     top = libclang.children(unit.cursor)[-len(lines) * 2 :]
     answers = {each.spelling: each for each in top}
     read = files_read(unit)
-    return tuple(Reading(each, answers, families).gemm_type(read) for each in entries)
+    return tuple(GemmFacts(each, answers, families).gemm_type(read) for each in entries)
 
 
 def probes(entry: Entry) -> Iterator[str]:
@@ -59,7 +65,7 @@ def probes(entry: Entry) -> Iterator[str]:
             yield f"{keyword} {entry.probe(fact)} = {text};"
 
 
-class Reading:
+class GemmFacts:
     def __init__(
         self,
         entry: Entry,
@@ -77,11 +83,11 @@ class Reading:
         return int(libclang.evaluate(self.probe(fact)) or 0)
 
     def type(self, fact: str) -> str:
-        return classes.spelled(self.probe(fact).underlying_typedef_type)
+        return cpp_ast.spelled(self.probe(fact).underlying_typedef_type)
 
     def gemm_type(self, read: frozenset[Path]) -> GemmType:
         self.refuse_indexing()
-        members = libclang.children(classes.definition_of(self.probe("family").type))
+        members = libclang.children(cpp_ast.definition_of(self.probe("family").type))
         family = members[self.number("family")].spelling.removeprefix("k").lower()
         architecture, exact = self.number("architecture"), bool(self.number("exact"))
         gpu = f"sm_{architecture} GPU" + ("" if exact else " or a later one")
@@ -106,10 +112,10 @@ class Reading:
         return f"{matrix} is {order}-major {self.type(matrix)}{aligned}."
 
     def refuse_indexing(self) -> None:
-        gemm = classes.definition_of(self.answers[self.entry.alias].type)
-        template = classes.pattern_of(gemm)
+        gemm = cpp_ast.definition_of(self.answers[self.entry.alias].type)
+        template = cpp_ast.pattern_of(gemm)
         while template is not None and template.kind != CursorKind.CLASS_TEMPLATE:
-            template = classes.template_of(template)
+            template = cpp_ast.template_of(template)
         parameters = [] if template is None else libclang.children(template)
         for index, parameter in enumerate(parameters):
             name = parameter.spelling

@@ -8,11 +8,11 @@ from clang.cindex import Type as ClangType
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, libclang
-from cudnngen.parse.cpp import classes
-from cudnngen.parse.cpp.kernels import Entry
-from cudnngen.parse.cpp.lowered import Export, Functor, Gemm, GemmType
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.cpp_probes import OBJECT, Line
+from cudnngen.parse.cpp.kernels_file import Entry
+from cudnngen.parse.cpp.shim_parts import Export, Functor, Gemm, GemmType
 from cudnngen.parse.cpp.type_lowering import Types
-from cudnngen.parse.cpp.unit import OBJECT, Line
 from cudnngen.parse.items import Unsupported
 from cudnngen.parse.type_reader import parameter_names
 
@@ -50,15 +50,15 @@ class Overload:
 
     @property
     def spellings(self) -> list[str]:
-        return [classes.spelled(each) for each in self.operands]
+        return [cpp_ast.spelled(each) for each in self.operands]
 
     @property
     def scalars(self) -> list[bool]:
-        """Which operands are one element of an `Array` that is another."""
+        """Which operands are scalars: the element type of another, `Array` operand."""
         elements = {
-            classes.spelled(each.get_canonical().get_template_argument_type(0))
+            cpp_ast.spelled(each.get_canonical().get_template_argument_type(0))
             for each in self.operands
-            if classes.is_array_class(each)
+            if cpp_ast.is_array_class(each)
         }
         return [each in elements for each in self.spellings]
 
@@ -66,7 +66,7 @@ class Overload:
 class Exports:
     def __init__(self, types: Types, top: list[Cursor]) -> None:
         self.types = types
-        self.own: dict[str, Cursor] = {}
+        self.own: dict[str, Cursor] = {}  # What our support code and probes declare.
         for cursor in top:
             if libclang.kind_of(cursor) == CursorKind.NAMESPACE.value:
                 inner = (
@@ -105,7 +105,7 @@ class Exports:
         self, name: str, owner: str, prefix: str = "", about: Sequence[str] = ()
     ) -> Iterator[Export]:
         """Each method of a class in support/interfaces.h, as a function."""
-        for method in classes.of_kind(self.own[name], CursorKind.CXX_METHOD):
+        for method in cpp_ast.of_kind(self.own[name], CursorKind.CXX_METHOD):
             given = list(method.get_arguments())
             parameters = [
                 ir.Parameter(each.spelling, self.types.type(each.type, ""))
@@ -130,7 +130,7 @@ class Exports:
             raise entry.error(str(reason)) from reason
 
     def functor(self, entry: Entry) -> Functor:
-        """The overload without scalars has the entry's name; others say their shape."""
+        """Overloads with scalars get a suffix such as `_array_scalar`."""
         overloads = self.overloads(entry)
         main = max(overloads, key=lambda each: (not any(each.scalars), each.size))
         pairs = []
@@ -139,7 +139,7 @@ class Exports:
             shape = ["scalar" if each else "array" for each in overload.scalars]
             name = entry.name if overload is main else "_".join([entry.name, *shape])
             try:
-                if result is None:  # Clang has yet to be asked.
+                if result is None:  # The answer comes in the next parse.
                     for each in overload.operands:
                         self.types.type(each, entry.name)
                 elif overload is main or any(overload.scalars):
@@ -156,8 +156,8 @@ class Exports:
 
     def overloads(self, entry: Entry) -> list[Overload]:
         probe = self.own[entry.probe("calls")]
-        (using,) = classes.of_kind(probe, CursorKind.USING_DECLARATION)
-        (group,) = classes.of_kind(using, CursorKind.OVERLOADED_DECL_REF)
+        (using,) = cpp_ast.of_kind(probe, CursorKind.USING_DECLARATION)
+        (group,) = cpp_ast.of_kind(using, CursorKind.OVERLOADED_DECL_REF)
         count = conf.lib.clang_getNumOverloadedDecls(group)
         methods = [conf.lib.clang_getOverloadedDecl(group, i) for i in range(count)]
         found = []
@@ -168,7 +168,7 @@ class Exports:
                 names = [
                     f"{n}_" if n in RESERVED else n for n in parameter_names(given)
                 ]
-                found.append(Overload(names, [classes.referent(p.type) for p in given]))
+                found.append(Overload(names, [cpp_ast.referent(p.type) for p in given]))
         if not found:
             raise entry.error("its operator() is a template, or takes no operands")
         return found
@@ -188,7 +188,7 @@ class Exports:
             overload.names, overload.operands, scalars, strict=True
         ):
             value = self.types.value(type_, entry.name)
-            spelling = classes.spelled(type_)
+            spelling = cpp_ast.spelled(type_)
             if scalar:
                 parameters.append(ir.Parameter(name, ir.with_const(value, False)))
                 operands.append(f"Same<{spelling}>{{as<{spelling}>({name})}}")
@@ -204,7 +204,7 @@ class Exports:
             for each, scalar in zip(overload.names, scalars, strict=True)
         )
         what = f"out[i] = f({indexed}) for each i below n, where f is a {entry.type}."
-        leading = (f"as<{classes.spelled(result)} *>(out)", "n")
+        leading = (f"as<{cpp_ast.spelled(result)} *>(out)", "n")
         on_gpu = [*parameters, ir.Parameter("stream", self.stream)]
         return (
             Export(
@@ -223,9 +223,9 @@ class Exports:
 def converted(name: str, type_: ClangType) -> str:
     if clang_types.canonical_kind(type_) in clang_types.PRIMITIVES:
         return name
-    target = classes.spelled(type_)
-    is_global = classes.is_record(type_.get_canonical().get_pointee()) and (
+    target = cpp_ast.spelled(type_)
+    is_global = cpp_ast.is_record(type_.get_canonical().get_pointee()) and (
         "::" not in target
     )
-    # Unqualified, the name would be the C twin's.
+    # Without `::`, the name would mean the C struct.
     return f"as<{'::' if is_global else ''}{target}>({name})"

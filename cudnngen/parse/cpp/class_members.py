@@ -7,13 +7,13 @@ from clang.cindex import AccessSpecifier, Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
 from cudnngen.parse import clang_types, evaluation, libclang
-from cudnngen.parse.cpp import classes
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.cpp_probes import OBJECT, Questions
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
-from cudnngen.parse.cpp.unit import OBJECT, Questions
 from cudnngen.parse.items import Unsupported, with_next
 from cudnngen.parse.type_names import key
 
-# What must hold of a type for its bytes to be all there is to it.
+# The tests that a type must pass to be plain data, and what each failure means.
 PLAIN_DATA = {
     "!__is_polymorphic({T})": "it has virtual functions",
     "__is_trivially_destructible({T})": "it has a destructor",
@@ -28,9 +28,9 @@ class Member:
     type: ClangType
     offset: int
     field: Cursor
-    described: tuple[Cursor, Cursor | None]  # What its comment is on, and what follows.
+    described: tuple[Cursor, Cursor | None]  # Its comment's owner, and the next cursor.
     designator: str | None  # For `offsetof`, where C++ has a way to name it.
-    index: int | None = None  # It is one element of the field.
+    index: int | None = None  # Set if it is one element of an array field.
 
     def within(self, whole: Cell) -> Cell:
         cell = whole.part(key(self.field))
@@ -39,13 +39,13 @@ class Member:
 
 def unmet_requirement(record: Cursor, questions: Questions) -> str | None:
     """Why the class is not plain data. Asking also instantiates a template."""
-    if classes.is_nameless(record):
-        # C++ cannot be asked about it. The class that holds it answers for the rest.
+    if cpp_ast.is_nameless(record):
+        # An expression cannot name it. The tests of its outer class cover the rest.
         is_virtual = any(m.is_virtual_method() for m in libclang.children(record))
         return "it has virtual functions" if is_virtual else None
-    name = classes.spelled(record.type)
+    name = cpp_ast.spelled(record.type)
     for later in (f"{name}()", f"__is_empty({name})", *elements_probe(record)):
-        questions.expression(later)  # Asking now saves a parse.
+        questions.expression(later)  # It is needed later, and this saves a parse.
     answers = {
         reason: questions.number(test.format(T=name), until_known=1)
         for test, reason in PLAIN_DATA.items()
@@ -56,9 +56,9 @@ def unmet_requirement(record: Cursor, questions: Questions) -> str | None:
 
 
 def elements_probe(record: Cursor) -> list[str]:
-    """`Array<half_t, 8>` keeps its elements in four ints, of no use to anyone."""
-    name = classes.spelled(record.type)
-    if not classes.is_array_class(record.type):
+    """`Array<half_t, 8>` stores four ints. Ask for its eight halves instead."""
+    name = cpp_ast.spelled(record.type)
+    if not cpp_ast.is_array_class(record.type):
         return []
     return [f"&{OBJECT}<{name}::Element[{name}::kElements]>"]
 
@@ -78,27 +78,29 @@ def members_of(record: Cursor, questions: Questions) -> list[Member]:
 
 def flattened(record: Cursor, questions: Questions) -> list[Member]:
     members = []
-    for base in classes.bases_of(record):
+    for base in cpp_ast.bases_of(record):
         if conf.lib.clang_isVirtualBase(base):
             raise Unsupported("it has a virtual base class")
         start = base_offset(record, base.type, questions)
-        questions.expression(f"{classes.spelled(base.type)}()")  # As above.
-        for each in flattened(classes.definition_of(base.type), questions):
+        questions.expression(
+            f"{cpp_ast.spelled(base.type)}()"
+        )  # This too saves a parse.
+        for each in flattened(cpp_ast.definition_of(base.type), questions):
             members.append(replace(each, offset=start + each.offset))
     fields = list(record.type.get_fields())
     for field, following in with_next(fields):
         if field.is_bitfield():
             raise Unsupported("it has bit-fields, which each compiler lays out its way")
-        anonymous = classes.is_anonymous(field.type.get_declaration())
+        anonymous = cpp_ast.is_anonymous(field.type.get_declaration())
         name = None if anonymous else field.spelling
         offset = field.get_field_offsetof() // 8
         described = (field, following)
         members.append(
             Member(name or "anon", field.type, offset, field, described, name)
         )
-    if classes.pattern_of(record) is not None:
-        # libclang hides its bases. One that holds anything is before the first field.
-        empty = f"__is_empty({classes.spelled(record.type)})"
+    if cpp_ast.pattern_of(record) is not None:
+        # libclang hides a template's bases. One with data shifts the first field.
+        empty = f"__is_empty({cpp_ast.spelled(record.type)})"
         if members[0].offset if members else not questions.number(empty, until_known=1):
             raise Unsupported(
                 "it is a template with virtual functions or inherited data"
@@ -107,11 +109,11 @@ def flattened(record: Cursor, questions: Questions) -> list[Member]:
 
 
 def base_offset(record: Cursor, base: ClangType, questions: Questions) -> int:
-    address = f"&{OBJECT}<{classes.spelled(record.type)}>"
-    distance = f"(char *)({classes.spelled(base)} *){address} - (char *){address}"
+    address = f"&{OBJECT}<{cpp_ast.spelled(record.type)}>"
+    distance = f"(char *)({cpp_ast.spelled(base)} *){address} - (char *){address}"
     offset = questions.number(distance, until_known=0)
     if offset is None:
-        raise Unsupported(f"its base class {classes.spelled(base)} cannot be placed")
+        raise Unsupported(f"its base class {cpp_ast.spelled(base)} cannot be placed")
     return offset
 
 
@@ -121,19 +123,19 @@ def is_hidden(member: Cursor) -> bool:
 
 def accessors(record: Cursor) -> list[Cursor]:
     """The public methods that take nothing and return a reference."""
-    methods = classes.of_kind(
-        classes.pattern_of(record) or record, CursorKind.CXX_METHOD
+    methods = cpp_ast.of_kind(
+        cpp_ast.pattern_of(record) or record, CursorKind.CXX_METHOD
     )
     found = [
         method
         for method in methods
         if method.spelling.isidentifier()
-        and classes.is_reference(method.result_type)
+        and cpp_ast.is_reference(method.result_type)
         and not (is_hidden(method) or method.is_static_method())
         and not list(method.get_arguments())
     ]
-    for base in classes.bases_of(record):
-        found += accessors(classes.definition_of(base.type))
+    for base in cpp_ast.bases_of(record):
+        found += accessors(cpp_ast.definition_of(base.type))
     return found
 
 
@@ -144,10 +146,10 @@ def named_by_accessors(
     whole = Cell()
     reached: dict[Cell, Cursor] = {}
     for method in accessors(record):
-        target = f"{OBJECT}<{classes.spelled(record.type)}>"
+        target = f"{OBJECT}<{cpp_ast.spelled(record.type)}>"
         address = questions.expression(f"&{target}.{method.spelling}()")
         if address is not None:
-            call = evaluation.unwrapped(classes.operands(address)[0])
+            call = evaluation.unwrapped(cpp_ast.operands(address)[0])
             try:
                 cell = Interpreter(questions).call(call.referenced, [], Frame(whole))
             except Unsupported:

@@ -10,8 +10,6 @@ from msgspec import structs
 from cudnngen.errors import InputError, note, warn
 from cudnngen.ir import Skipped
 from cudnngen.parse import Header, cpp, parse
-from cudnngen.parse.cpp import shim
-from cudnngen.parse.cpp.toolchain import system_folders
 from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
 from cudnngen.sources import cache, cutlass
@@ -19,6 +17,7 @@ from cudnngen.sources.loaded import Loaded
 from cudnngen.sources.locating import locate
 from cudnngen.sources.releases import numbers
 from cudnngen.sources.source import Source
+from cudnngen.targets.shim import c_header
 
 CUDA_HEADER = re.compile(r"'(cuda|cu[A-Z]|nv/|(vector|driver|library)_types)\S*' file")
 
@@ -34,27 +33,28 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
             raise
         cuda = cutlass.cuda_folders(header.include_folders)
         lowered, kernels = lower(source, searching(header, cuda), kernels, docs)
-    if release and not lowered.version:  # The headers of the oldest do not give it.
+    if release and not lowered.version:  # Old releases have no version macros.
         lowered = replace(lowered, version=numbers(release)[:3])
     header = searching(header, cuda)
-    provided = [*system_folders(), *cuda, shipped("templates")]
+    provided = [*cpp.system_folders(), *cuda, shipped("templates")]
     provided += cutlass.folders_of(root) if root else []
     wheel = release and f"{cutlass.profile().wheels[0]}=={release}"
-    files = shim.shim_files(lowered, header, kernels, shim.Origin(wheel, (*provided,)))
+    own = cpp.own_headers(header, lowered.read, provided)
+    shim = cpp.Shim(lowered, kernels, own, header.all_defines, wheel)
     in_c = Header(
-        stored(files[shim.C_HEADER], header.path.stem),
+        stored(c_header(lowered), header.path.stem),
         skip=source.skip,
         profile=structs.replace(header.profile, bind=(), defines=()),
     )
     api = cpp.annotated(parse(in_c, docs=False), lowered, header)
-    return Loaded(api, header.profile, in_c, shim=files, original=header)
+    return Loaded(api, header.profile, in_c, shim=shim, original=header)
 
 
 def lower(
     source: Source, header: Header, kernels: cpp.Kernels, docs: bool
 ) -> tuple[cpp.Lowered, cpp.Kernels]:
-    """Also gives the kernels, which for an old release lack the default GEMMs."""
-    # A release that is read on its own never changes, so neither does the outcome.
+    """Also returns the kernels bound: an old release goes without the default GEMMs."""
+    # A release never changes, so the result is cached unless the user adds files.
     has_own_files = source.include_dir or source.include or kernels.folder
     read = cpp.lower_once if not source.header and not has_own_files else cpp.lower
     try:
@@ -79,7 +79,7 @@ def chosen_kernels(source: Source) -> cpp.Kernels:
 def locate_cpp(
     source: Source, kernels: cpp.Kernels, profile: Profile | None
 ) -> tuple[Header, Path | None, str | None]:
-    """The header, the CUTLASS that it goes with, and the release that that is."""
+    """The header, the root of its CUTLASS, and that CUTLASS's release, where known."""
     root: Path | None
     version = None
     if source.release and not source.header:

@@ -1,12 +1,12 @@
-"""Bindings from C++: the lowered C that the other checks read, held against the C++."""
+"""Checks that the C types of bindings from C++ are laid out as their originals are."""
 
 import os
 import re
 from pathlib import Path
 
 from cudnngen.parse import Header
-from cudnngen.parse.cpp.shim import LAYOUT_CHECK
-from cudnngen.parse.cpp.toolchain import compiler
+from cudnngen.parse.cpp.host_compiler import compiler
+from cudnngen.targets.shim import LAYOUT_CHECK
 from cudnngen.verify import tools
 from cudnngen.verify.mismatch_report import Report
 
@@ -18,7 +18,7 @@ ERROR = re.compile(
 
 
 def check_lowering(folder: Path, original: Header, report: Report) -> None:
-    """Compiles the shim's static assertions, with the headers that were named now."""
+    """Compiles the shim's static assertions, against the headers given to `verify`."""
     path = folder / "shim" / LAYOUT_CHECK
     if not path.is_file():
         report.add(GROUP, str(path), "it is missing")

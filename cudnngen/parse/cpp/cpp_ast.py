@@ -24,7 +24,7 @@ def operands(cursor: Cursor) -> list[Cursor]:
 
 
 def initializer(declaration: Cursor) -> Cursor | None:
-    """Not the length in `int a[3]`, nor the argument in `Coord<3> a`."""
+    """Its initial value. The 3 in `int a[3]` or `Coord<3> a` is not one."""
     name_at = libclang.position(declaration.location)[2]
     wanted = clang_types.canonical_kind(referent(declaration.type))
     for each in operands(declaration)[-1:]:
@@ -61,7 +61,7 @@ def definition_of(type_: ClangType) -> Cursor:
 
 
 def spelled(type_: ClangType) -> str:
-    """As C++ at the top of a file writes it, without an outermost `const`."""
+    """The type's full C++ name, without an outermost `const`."""
     canonical = type_.get_canonical()
     text: str = canonical.spelling.replace("(anonymous namespace)::", "")
     if libclang.kind_of(canonical) == TypeKind.POINTER.value:

@@ -1,11 +1,12 @@
-"""The declarations of the bound files: types are lowered, and the rest is reported."""
+"""Walks the bound files. It lowers their types, and reports all else as skipped."""
 
 from clang.cindex import AccessSpecifier, Cursor, CursorKind
 
 from cudnngen import ir
 from cudnngen.parse import libclang
-from cudnngen.parse.cpp import classes
-from cudnngen.parse.cpp.type_lowering import ALIASES, Types, scoped_name
+from cudnngen.parse.cpp import cpp_ast
+from cudnngen.parse.cpp.c_names import scoped_name
+from cudnngen.parse.cpp.type_lowering import ALIASES, Types
 from cudnngen.parse.items import Unsupported
 from cudnngen.parse.probes import Definition
 
@@ -47,12 +48,12 @@ def read_scope(types: Types, cursors: list[Cursor]) -> None:
 def read_tagged(types: Types, cursor: Cursor) -> None:
     kind = libclang.kind_of(cursor)
     if kind == CursorKind.ENUM_DECL.value:
-        first = classes.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)[:1]
+        first = cpp_ast.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)[:1]
         scope = scoped_name(cursor.semantic_parent)
         words = (scope, "enum", *(each.spelling for each in first))
-        types.tagged(classes.definition_of(cursor.type), "_".join(filter(None, words)))
-    elif kind in classes.RECORDS and not classes.is_nameless(cursor):
-        named = types.tagged(classes.definition_of(cursor.type), "")
+        types.tagged(cpp_ast.definition_of(cursor.type), "_".join(filter(None, words)))
+    elif kind in cpp_ast.RECORDS and not cpp_ast.is_nameless(cursor):
+        named = types.tagged(cpp_ast.definition_of(cursor.type), "")
         assert isinstance(named, ir.Named)
         if cursor.is_definition():
             types.complete(named.name)

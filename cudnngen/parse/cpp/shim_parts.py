@@ -1,11 +1,12 @@
-"""What lowering C++ yields. Nothing here needs clang."""
+"""What the front end finds, for a target to write the shim from. It needs no clang."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cudnngen import ir
 from cudnngen.errors import InputError
-from cudnngen.parse.cpp.kernels import Entry
+from cudnngen.parse.cpp.kernels_file import Entry, Kernels
 
 
 class MissingInclude(InputError):
@@ -14,11 +15,11 @@ class MissingInclude(InputError):
 
 @dataclass(frozen=True)
 class Twin:
-    """How C++ spells a lowered type and its members, for the shim to compare them."""
+    """The C++ original of a C type. The shim asserts that the two have one layout."""
 
-    name: str
-    spelling: str
-    members: dict[str, str] = field(default_factory=dict)  # By C name.
+    name: str  # In C.
+    spelling: str  # In C++.
+    members: dict[str, str]  # Each one's C++ spelling, by its C name.
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class GemmType:
     architecture: int  # The least compute capability, as in sm_80.
     exact: bool  # It runs on that architecture alone.
     description: tuple[str, ...]
-    read: frozenset[Path]
+    read: frozenset[Path]  # Every file that clang read for it.
 
 
 @dataclass(frozen=True)
@@ -56,14 +57,28 @@ class Gemm:
 
 @dataclass(frozen=True, kw_only=True)
 class Lowered:
-    """The declarations to write as C, with all that C has no way to say of them."""
+    """A C++ header and its kernels, restated as C declarations."""
 
     declarations: tuple[ir.Declaration, ...]
     twins: tuple[Twin, ...]
     skipped: tuple[ir.Skipped, ...]
-    files: tuple[str, ...]  # The bound ones.
+    files: tuple[str, ...]  # The names of the bound files.
     read: frozenset[Path]  # Every file that clang read.
     version: tuple[int, ...]
     memory: tuple[Export, ...] = ()
     functors: tuple[Functor, ...] = ()
     gemms: tuple[Gemm, ...] = ()
+
+
+class OwnHeaders(NamedTuple):
+    includes: list[str]  # The bound header and `--include`s, as `#include` names them.
+    copies: dict[str, str]  # The text of the user's files, by their path in the shim.
+    folders: list[str]  # The include folders among those paths.
+
+
+class Shim(NamedTuple):
+    lowered: Lowered
+    kernels: Kernels
+    headers: OwnHeaders
+    defines: tuple[str, ...]
+    wheel: str | None  # The requirement that installs this CUTLASS, if there is one.
