@@ -1,7 +1,6 @@
 """What changes between two APIs, and which lines of a user's code that affects."""
 
 from cudnngen.diff.change_report import Report, report_on
-from cudnngen.diff.rules import Rules
 from cudnngen.diff.sides import Side, load_release, load_side
 
-__all__ = ["Report", "Rules", "Side", "load_release", "load_side", "report_on"]
+__all__ = ["Report", "Side", "load_release", "load_side", "report_on"]

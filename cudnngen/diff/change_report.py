@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cudnngen.diff.changes import SEVERITIES, Change, Severity
+from cudnngen.diff.changes import Change, Scan
 from cudnngen.diff.comparison import compare
-from cudnngen.diff.rules import Rules
+from cudnngen.diff.effects import SEVERITIES, Severity
+from cudnngen.diff.version_macros import guard_macros
 from cudnngen.diff.sides import Side
-from cudnngen.diff.uses import Scan
 from cudnngen.ir import Api, Skipped, TypeItem
 
 
@@ -17,19 +17,19 @@ class Report:
     old: str
     new: str
     changes: Sequence[Change]
-    uncompared: Sequence[Skipped] = ()  # On both sides, and not fully read on either.
+    uncompared: Sequence[Skipped] = ()  # Skipped by the parser on both sides.
     scan: Scan | None = None
 
     def has_finding(self, at_least: Severity) -> bool:
-        """After a scan only its uses count, and of those only the unguarded."""
+        """After a scan, only the unguarded uses count."""
         found: Iterable[Severity] = (each.severity for each in self.changes)
         if self.scan:
             found = (each.severity for each in self.scan.uses if not each.guarded)
         return any(SEVERITIES.index(s) <= SEVERITIES.index(at_least) for s in found)
 
 
-def without_kernels(api: Api) -> Api:
-    """A shim's functions are not CUTLASS's, so a side without any has lost nothing."""
+def without_shim(api: Api) -> Api:
+    """Drops a shim's own declarations, which a side without a shim has not lost."""
     if api.language != "c++":
         return api
     return api.excluding(
@@ -47,9 +47,9 @@ def report_on(
 ) -> Report:
     before, after = old.loaded.api, new.loaded.api
     if not (before.functions and after.functions):
-        before, after = without_kernels(before), without_kernels(after)
-    rules = Rules.of((new if new.loaded.profile.path else old).loaded.profile)
-    changes = compare(before, after, rules)
+        before, after = without_shim(before), without_shim(after)
+    profile = (new if new.loaded.profile.path else old).loaded.profile
+    changes = compare(before, after, profile)
     skipped = {each.name for each in before.skipped}
     uncompared = [each for each in after.skipped if each.name in skipped]
     report = Report(old.label, new.label, changes, uncompared)
@@ -60,5 +60,5 @@ def report_on(
     from cudnngen.diff.scan.source_files import source_files
 
     files = source_files(scan, exclude, [*old.header_files, *new.header_files])
-    scanner = Scanner(before, changes, rules.guard_macros(before, after))
+    scanner = Scanner(before, changes, guard_macros(profile, before, after))
     return replace(report, scan=scanner.scan(files))

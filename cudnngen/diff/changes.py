@@ -1,67 +1,31 @@
-"""A change, and what it does to those who depend on the API."""
+"""A change to an API, and a line of code that it affects."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
-# Each is listed in the order in which reports show it.
-Severity: TypeAlias = Literal["breaking", "warning", "compatible"]
+from cudnngen.diff.effects import SEVERITIES, Effect, Language, Severity, combined
+
+# Both are in the order in which reports show them.
 Kind: TypeAlias = Literal["removed", "changed", "deprecated", "added"]
 Entity: TypeAlias = Literal[
     "library", "function", "enum", "enumerator", "record", "field", "typedef",
     "constant", "macro", "other",
 ]  # fmt: skip
-Language: TypeAlias = Literal["c", "rust", "java", "python"]  # "c" covers C++ and CUDA.
 
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ENTITIES: tuple[Entity, ...] = get_args(Entity)
-LANGUAGES: tuple[Language, ...] = get_args(Language)
 
 
-@dataclass(frozen=True)
-class Effect:
-    severity: Severity
-    source: tuple[Language, ...] = ()  # Where code may have to be edited.
-    binary: bool = False  # What was built or generated earlier goes wrong.
-
-    @staticmethod
-    def of_all(effects: Iterable[Effect]) -> Effect:
-        listed = list(effects)
-        return Effect(
-            min((each.severity for each in listed), key=SEVERITIES.index),
-            tuple(one for one in LANGUAGES if any(one in e.source for e in listed)),
-            any(each.binary for each in listed),
-        )
-
-    @property
-    def breaks(self) -> list[str]:
-        return ["source"] * bool(self.source) + ["binary"] * self.binary
-
-    @property
-    def languages(self) -> tuple[Language, ...]:
-        return LANGUAGES if self.binary else self.source
-
-
-HARMLESS = Effect("compatible")
-NOTABLE = Effect("warning")
-BREAKS_SOURCE = Effect("breaking", LANGUAGES)
-BREAKS_BINARIES = Effect("breaking", binary=True)
-BREAKS_BOTH = Effect("breaking", LANGUAGES, binary=True)
-
-
-@dataclass(frozen=True)
-class Detail:
+class Detail(NamedTuple):
     """One difference within a declaration."""
 
-    text: str  # "" where the change's kind says it all.
+    text: str  # Empty if the change's kind, such as "removed", says enough.
     effect: Effect
     old: int | str | None = None
     new: int | str | None = None
-    keyword: str | None = None  # It affects only calls that pass this by name.
+    keyword: str | None = None  # If set, only calls that pass this keyword break.
 
 
 @dataclass(frozen=True)
@@ -76,7 +40,7 @@ class Change:
 
     @cached_property
     def effect(self) -> Effect:
-        return Effect.of_all(each.effect for each in self.details)
+        return combined([each.effect for each in self.details])
 
     @property
     def severity(self) -> Severity:
@@ -88,7 +52,7 @@ class Change:
 
     @property
     def remarks(self) -> list[str]:
-        """What there is to say beyond its kind: the details, then what to do."""
+        """The text of each detail, and then any advice."""
         advice = self.replacement and f"use {self.replacement}"
         if advice and self.note:
             advice = self.note if advice in self.note else f"{advice}: {self.note}"
@@ -102,12 +66,9 @@ class Change:
 
     @property
     def rank(self) -> tuple[int, ...]:
-        return (
-            SEVERITIES.index(self.severity),
-            self.entity != "library",
-            KINDS.index(self.kind),
-            ENTITIES.index(self.entity),
-        )
+        """Its place in a report."""
+        severity, kind = SEVERITIES.index(self.severity), KINDS.index(self.kind)
+        return severity, self.entity != "library", kind, ENTITIES.index(self.entity)
 
 
 def changed(
@@ -120,3 +81,43 @@ def changed(
 
 def became(what: str, old: int | str, new: int | str, effect: Effect) -> Detail:
     return Detail(f"{what} was {old}, is now {new}", effect, old, new)
+
+
+def if_changed(
+    what: str, old: int | str, new: int | str, effect: Effect
+) -> list[Detail]:
+    return [] if old == new else [became(what, old, new, effect)]
+
+
+class Use(NamedTuple):
+    """A place where the user's code names something that has changed."""
+
+    name: str
+    file: str
+    line: int
+    column: int
+    language: Language
+    severity: Severity  # "breaking" if the line must be edited, not just rebuilt.
+    guarded: bool  # It is inside an `#if` that tests the release.
+    changes: tuple[Change, ...]  # A name may be both changed and deprecated.
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}:{self.line}"
+
+    @property
+    def status(self) -> str:
+        return "guarded" if self.guarded else self.severity
+
+    @property
+    def replacement(self) -> str | None:
+        return next((c.replacement for c in self.changes if c.replacement), None)
+
+    @property
+    def message(self) -> str:
+        return "; ".join(each.message for each in self.changes)
+
+
+class Scan(NamedTuple):
+    files: int
+    uses: Sequence[Use]

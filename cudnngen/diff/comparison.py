@@ -1,28 +1,25 @@
 """Two APIs, compared name by name."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeAlias
 
 from cudnngen import ir
+from cudnngen.diff import effects
 from cudnngen.diff.changes import (
-    BREAKS_BINARIES,
-    BREAKS_BOTH,
-    BREAKS_SOURCE,
-    HARMLESS,
-    LANGUAGES,
-    NOTABLE,
     Change,
     Detail,
-    Effect,
     Entity,
     Kind,
     became,
     changed,
+    if_changed,
 )
 from cudnngen.diff.definition_changes import definition_changes
 from cudnngen.diff.replacements import Adviser
-from cudnngen.diff.rules import Rules
+from cudnngen.diff.version_macros import version_macros
+from cudnngen.profiles import Profile
 from cudnngen.diff.signature_changes import function_details, macro_details
 from cudnngen.diff.type_changes import Types
 from cudnngen.diff.type_pairing import is_made_up, is_tag
@@ -30,29 +27,26 @@ from cudnngen.diff.value_changes import Member, Value, value_details
 
 Item: TypeAlias = ir.Declaration | Member
 
-# Few programs name a struct's tag or a version macro that can go, but those break.
-SELDOM_NAMED = Effect("warning", LANGUAGES)
-UNBOUND = Effect("breaking", ("rust", "java", "python"))
 
-
-def compare(old: ir.Api, new: ir.Api, rules: Rules) -> list[Change]:
-    """Every change, the gravest first. Comments and places are not compared."""
-    return sorted(Comparison(old, new, rules), key=lambda change: change.rank)
+def compare(old: ir.Api, new: ir.Api, profile: Profile) -> list[Change]:
+    """Every change, the worst first. Comments and positions are not compared."""
+    return sorted(Comparison(old, new, profile), key=lambda change: change.rank)
 
 
 class Comparison:
-    def __init__(self, old: ir.Api, new: ir.Api, rules: Rules) -> None:
+    def __init__(self, old: ir.Api, new: ir.Api, profile: Profile) -> None:
         self.old, self.new = old, new
         self.before, self.after = items(old), items(new)
+        self.unbound_before, self.unbound_after = unbound(old), unbound(new)
         self.types = Types(old, new)
-        self.adviser = Adviser(rules, self.after)
-        self.versions = rules.version_macros(old)
+        self.adviser = Adviser(profile, self.after)
+        self.versions = version_macros(profile, old)
 
     def __iter__(self) -> Iterator[Change]:
         yield from library_changes(self.old, self.new)
         for name, item in self.before.items():
             if name in self.after:
-                yield from self.kept(item, self.after[name])
+                yield from self.on_both_sides(item, self.after[name])
             elif not is_foreign(item):
                 yield self.removed(item)
         for name, item in self.after.items():
@@ -62,13 +56,13 @@ class Comparison:
             yield from definition_changes(self.types, label, old, new)
         yield from self.never_bound()
 
-    def kept(self, old: Item, new: Item) -> Iterator[Change]:
+    def on_both_sides(self, old: Item, new: Item) -> Iterator[Change]:
         details = list(self.details(old, new))
         if old.deprecated is not None and new.deprecated is None:
-            details.append(Detail("is no longer deprecated", HARMLESS))
+            details.append(Detail("is no longer deprecated", effects.HARMLESS))
         yield from changed(old.name, entity(self.old, old), details, parent(old))
         if old.deprecated is None and new.deprecated is not None:
-            yield self.with_advice(self.new, new, "deprecated", Detail("", NOTABLE))
+            yield self.advised(new, about(self.new, new, "deprecated", effects.NOTABLE))
 
     def details(self, old: Item, new: Item) -> Iterator[Detail]:
         old, new = unaliased(self.old, old), unaliased(self.new, new)
@@ -82,53 +76,53 @@ class Comparison:
             named = ir.Named(old.name)
             yield from self.types.details("the type", named, named)
             if is_tag(new) and not is_tag(old):
-                yield Detail(f"is now only {new.spelling}", Effect("breaking", ("c",)))
+                yield Detail(f"is now only {new.spelling}", effects.C_SOURCE)
         else:
             kinds = entity(self.old, old), entity(self.new, new)
-            yield became("its kind", *kinds, BREAKS_BOTH)
+            yield became("its kind", *kinds, effects.EVERYTHING)
 
     def removed(self, item: Item) -> Change:
         name, kind = item.name, entity(self.old, item)
-        if reason := unbound(self.new).get(name):
-            detail = Detail(f"can no longer be bound: {reason}", UNBOUND)
-            return Change(name, kind, "changed", (detail,), parent(item))
+        if reason := self.unbound_after.get(name):
+            text = f"can no longer be bound: {reason}"
+            return about(self.old, item, "changed", effects.BINDINGS_SOURCE, text)
         if is_tag(item) and self.types.is_paired(self.old, name):
-            detail = Detail("the tag is gone; its type remains", SELDOM_NAMED)
-            return Change(name, kind, "changed", (detail,))
-        # A built program holds on to these two. The rest it has long since absorbed.
-        effect = BREAKS_BOTH if kind in ("function", "enumerator") else BREAKS_SOURCE
-        detail = Detail("", SELDOM_NAMED if name in self.versions else effect)
-        return self.with_advice(self.old, item, "removed", detail)
+            text = "the tag is gone; its type remains"
+            return about(self.old, item, "changed", effects.SELDOM_NAMED, text)
+        if name in self.versions:
+            effect = effects.SELDOM_NAMED
+        elif kind in ("function", "enumerator"):  # A built program still uses these.
+            effect = effects.EVERYTHING
+        else:
+            effect = effects.SOURCE
+        return self.advised(item, about(self.old, item, "removed", effect))
 
     def added(self, item: Item) -> Iterator[Change]:
-        name, kind = item.name, entity(self.new, item)
-        if name in unbound(self.old):
-            yield from changed(name, kind, [Detail("can now be bound", HARMLESS)])
-        elif not (is_tag(item) and self.types.is_paired(self.new, name)):
-            yield Change(name, kind, "added", (Detail("", HARMLESS),), parent(item))
+        if item.name in self.unbound_before:
+            detail = Detail("can now be bound", effects.HARMLESS)
+            yield Change(item.name, entity(self.new, item), "changed", (detail,))
+        elif not (is_tag(item) and self.types.is_paired(self.new, item.name)):
+            yield about(self.new, item, "added", effects.HARMLESS)
 
-    def with_advice(self, api: ir.Api, item: Item, kind: Kind, why: Detail) -> Change:
-        advice = self.adviser.advise(item)
-        return Change(
-            name=item.name,
-            entity=entity(api, item),
-            kind=kind,
-            details=(why,),
-            parent=parent(item),
-            replacement=advice.replacement,
-            note=advice.note,
-        )
+    def advised(self, item: Item, change: Change) -> Change:
+        replacement, note = self.adviser.advise(item)
+        return replace(change, replacement=replacement, note=note)
 
     def never_bound(self) -> Iterator[Change]:
-        """Of a variable or a variadic function, only the name is known."""
-        before, after = unbound(self.old), unbound(self.new)
-        for name in before:
-            if name not in after and name not in self.after:
-                detail = Detail("", Effect("breaking", ("c",)))
-                yield Change(name, "other", "removed", (detail,))
-        for name in after:
-            if name not in before and name not in self.before:
-                yield Change(name, "other", "added", (Detail("", HARMLESS),))
+        """Only the name of a variable or a variadic function can be compared."""
+        for name in self.unbound_before:
+            if name not in self.unbound_after and name not in self.after:
+                yield Change(name, "other", "removed", (Detail("", effects.C_SOURCE),))
+        for name in self.unbound_after:
+            if name not in self.unbound_before and name not in self.before:
+                yield Change(name, "other", "added", (Detail("", effects.HARMLESS),))
+
+
+def about(
+    api: ir.Api, item: Item, kind: Kind, effect: effects.Effect, text: str = ""
+) -> Change:
+    details = (Detail(text, effect),)
+    return Change(item.name, entity(api, item), kind, details, parent(item))
 
 
 def items(api: ir.Api) -> dict[str, Item]:
@@ -138,17 +132,14 @@ def items(api: ir.Api) -> dict[str, Item]:
         if not is_made_up(each):
             found[each.name] = each
         if isinstance(each, ir.Enum):
-            found.update(
-                (one.name, Member(**vars(one), enum=each)) for one in each.enumerators
-            )
+            for one in each.enumerators:
+                found[one.name] = Member(**vars(one), enum=each)
     return found
 
 
 def unbound(api: ir.Api) -> dict[str, str]:
     """What the header declares and the IR leaves out, with the reason."""
-    return {
-        each.name: each.reason for each in api.skipped if each.name not in api.names
-    }
+    return {s.name: s.reason for s in api.skipped if s.name not in api.names}
 
 
 def unaliased(api: ir.Api, item: Item) -> Item:
@@ -156,7 +147,7 @@ def unaliased(api: ir.Api, item: Item) -> Item:
 
 
 def is_foreign(item: Item) -> bool:
-    """Another library's type comes and goes with the declarations that need it."""
+    """Another library's type appears only while a declaration needs it."""
     owner = item.enum if isinstance(item, Member) else item
     return isinstance(owner, ir.TypeItem) and owner.foreign
 
@@ -186,17 +177,17 @@ def entity(api: ir.Api, item: Item) -> Entity:
 def library_changes(old: ir.Api, new: ir.Api) -> list[Change]:
     if is_named_after_header(old) or is_named_after_header(new):
         return []
-    if "c++" in (old.language, new.language):  # A shim is built with its bindings.
+    if "c++" in (old.language, new.language):  # Bindings build their own shim.
         return []
     before, after = (f"lib{api.library}.so" for api in (old, new))
     if old.version and new.version:
         before, after = f"{before}.{old.version[0]}", f"{after}.{new.version[0]}"
-    details = [became("the file", before, after, BREAKS_BINARIES)] * (before != after)
+    details = if_changed("the file", before, after, effects.BINARIES)
     return changed(old.library, "library", details)
 
 
 def is_named_after_header(api: ir.Api) -> bool:
-    """Then the name is a guess, and old.h against new.h renames no library."""
+    """Such a name is a guess, so old.h against new.h is no change of library."""
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, text.lower())).removeprefix("lib")

@@ -3,25 +3,10 @@
 from collections.abc import Iterator
 
 from cudnngen import ir
-from cudnngen.diff.changes import (
-    BREAKS_BINARIES,
-    BREAKS_BOTH,
-    BREAKS_SOURCE,
-    HARMLESS,
-    NOTABLE,
-    Change,
-    Detail,
-    Effect,
-    became,
-    changed,
-)
+from cudnngen.diff import effects
+from cudnngen.diff.changes import Change, Detail, became, changed, if_changed
 from cudnngen.diff.type_changes import Gap, Types, written
 from cudnngen.diff.type_pairing import Definition, members
-
-# C and Python fill a struct by position; Rust and Java name each field.
-REORDERED = Effect("breaking", ("c", "python"), binary=True)
-# A Rust struct literal must name every field.
-EXTENDED = Effect("warning", ("rust",))
 
 
 def definition_changes(
@@ -29,51 +14,49 @@ def definition_changes(
 ) -> Iterator[Change]:
     match old, new:
         case ir.Enum(), ir.Enum():
-            underlying = old.underlying, new.underlying
-            yield from changed(
-                name, "enum", types.details("the underlying type", *underlying)
-            )
+            base = types.details("the underlying type", old.underlying, new.underlying)
+            yield from changed(name, "enum", base)
         case ir.Record(), ir.Record():
             details = *layout_details(types, old, new), *default_details(old, new)
             yield from changed(name, "record", details)
             if old.fields and new.fields:
                 yield from field_changes(types, name, old, new)
         case ir.Record(), ir.Opaque():
-            yield from changed(name, "record", [Detail("is now opaque", BREAKS_BOTH)])
+            detail = Detail("is now opaque", effects.EVERYTHING)
+            yield Change(name, "record", "changed", (detail,))
         case ir.Opaque(), ir.Record():
-            yield from changed(name, "record", [Detail("is now defined", HARMLESS)])
+            detail = Detail("is now defined", effects.HARMLESS)
+            yield Change(name, "record", "changed", (detail,))
 
 
 def layout_details(types: Types, old: ir.Record, new: ir.Record) -> Iterator[Detail]:
-    if old.union != new.union:
-        yield became("it", keyword(old), keyword(new), BREAKS_BOTH)
-    if old.size != new.size:
-        yield became("the size in bytes", old.size, new.size, BREAKS_BINARIES)
-    if old.align != new.align:
-        yield became("the alignment", old.align, new.align, BREAKS_BINARIES)
+    yield from if_changed("it", keyword(old), keyword(new), effects.EVERYTHING)
+    yield from if_changed("the size in bytes", old.size, new.size, effects.BINARIES)
+    yield from if_changed("the alignment", old.align, new.align, effects.BINARIES)
     if old.fields and not new.fields:
-        yield Detail("its fields can no longer be bound or compared", BREAKS_BOTH)
+        text = "its fields can no longer be bound or compared"
+        yield Detail(text, effects.EVERYTHING)
     before, after = members(types.old, old), members(types.new, new)
     order = [name for name in before if name in after]
     new_order = [name for name in after if name in before]
     if any(before[name].offset != after[name].offset for name in order):
         if order == new_order:
-            yield Detail("fields have moved", BREAKS_BINARIES)
+            yield Detail("fields have moved", effects.BINARIES)
         else:
             listed = f"({', '.join(order)})", f"({', '.join(new_order)})"
-            yield became("the order", *listed, REORDERED)
+            yield became("the order", *listed, effects.REORDERED_FIELDS)
 
 
 def default_details(old: ir.Record, new: ir.Record) -> Iterator[Detail]:
-    """Of its own numbers and strings. An enum's default moves with the enum."""
+    """Only numbers and strings: an enum's default changes when it is renumbered."""
     before, after = ({d.path: d.value for d in each.defaults} for each in (old, new))
+    old_names = {each.name for each in old.fields}
     for field in new.fields:
-        path, is_plain = (field.name,), not isinstance(field.type, ir.Named)
-        values = before.get(path, 0), after.get(path, 0)
-        kept = any(field.name == each.name for each in old.fields)
-        if kept and is_plain and repr(values[0]) != repr(values[1]):
+        if field.name in old_names and not isinstance(field.type, ir.Named):
+            values = before.get((field.name,), 0), after.get((field.name,), 0)
             was, now = (repr(value).removeprefix("b") for value in values)
-            yield became(f"the default of {field.name}", was, now, NOTABLE)
+            what = f"the default of {field.name}"
+            yield from if_changed(what, was, now, effects.NOTABLE)
 
 
 def keyword(record: ir.Record) -> str:
@@ -86,29 +69,25 @@ def field_changes(
     before, after = members(types.old, old), members(types.new, new)
     added = [field for name, field in after.items() if name not in before]
     for name, field in before.items():
-        if name in after:
-            yield from changed(
-                name, "field", field_details(types, field, after[name]), parent
-            )
-            if field.deprecated is None and after[name].deprecated is not None:
-                details, note = (Detail("", NOTABLE),), after[name].deprecated or None
+        if same := after.get(name):
+            yield from changed(name, "field", field_details(types, field, same), parent)
+            if field.deprecated is None and same.deprecated is not None:
+                details, note = (Detail("", effects.NOTABLE),), same.deprecated or None
                 yield Change(name, "field", "deprecated", details, parent, note=note)
         else:
-            heirs = (each.name for each in added if stands_in(types, field, each))
-            heir = next(heirs, None)
-            detail = Detail("", BREAKS_SOURCE if heir else BREAKS_BOTH)
+            heir = next((f.name for f in added if is_renamed(types, field, f)), None)
+            detail = Detail("", effects.SOURCE if heir else effects.EVERYTHING)
             yield Change(name, "field", "removed", (detail,), parent, heir)
     for field in added:
         text = f"{written(types.new, field.type)} at offset {field.offset}"
-        detail = Detail(text, HARMLESS if new.union else EXTENDED)
+        detail = Detail(text, effects.HARMLESS if new.union else effects.ADDED_FIELD)
         yield Change(field.name, "field", "added", (detail,), parent)
 
 
 def field_details(types: Types, old: ir.Field, new: ir.Field) -> Iterator[Detail]:
     yield from types.details("the type", old.type, new.type)
-    if old.offset != new.offset:
-        yield became("the offset", old.offset, new.offset, BREAKS_BINARIES)
+    yield from if_changed("the offset", old.offset, new.offset, effects.BINARIES)
 
 
-def stands_in(types: Types, old: ir.Field, new: ir.Field) -> bool:
+def is_renamed(types: Types, old: ir.Field, new: ir.Field) -> bool:
     return old.offset == new.offset and types.gap(old.type, new.type) is Gap.NONE

@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.diff.rules import Advice, Rules
+from cudnngen.profiles import Profile
 from cudnngen.diff.value_changes import Member
 
-REVISED = re.compile(r"(.+?)(?:_v(\d+))?")
+REVISED = re.compile(r"(.+)_v(\d+)")
 WORD = re.compile(r"\w+")
-# Plain words are names too, so "use add, not the old run" must not suggest "run".
+# A plain word can be a name: "use add, not the old run" must suggest only "add".
 POINTED_TO = re.compile(r"\b(?:use|by|with|to|of|see|prefer|call) \W?(\w+)", re.I)
 
 
+class Advice(NamedTuple):
+    replacement: str | None = None
+    note: str | None = None
+
+
 class Adviser:
-    def __init__(self, rules: Rules, available: Mapping[str, ir.Item]) -> None:
-        self.table = rules.replacements
+    def __init__(self, profile: Profile, available: Mapping[str, ir.Item]) -> None:
+        self.table = {
+            name: Advice(entry.use, entry.note)
+            for entry in profile.diff.replacements
+            for name in entry.names
+        }
         self.available = available
         self.revisions: dict[str, dict[int, str]] = {}
         for name in available:
@@ -23,14 +33,10 @@ class Adviser:
             self.revisions.setdefault(stem, {})[revision] = name
 
     def advise(self, item: ir.Item, passed: tuple[str, ...] = ()) -> Advice:
-        """A replacement that is itself deprecated gives way to its own."""
+        """If the replacement is deprecated too, this gives that one's replacement."""
         passed = (*passed, item.name)
-        usable = (
-            name
-            for name in self.candidates(item)
-            if name in self.available and name not in passed
-        )
-        replacement = next(usable, None)
+        unseen = (name for name in self.candidates(item) if name not in passed)
+        replacement = next((name for name in unseen if name in self.available), None)
         listed = self.table.get(item.name, Advice())
         note = listed.note if listed.replacement == replacement else None
         if replacement and self.available[replacement].deprecated is not None:
@@ -59,5 +65,4 @@ class Adviser:
 def split_revision(name: str) -> tuple[str, int]:
     """`run_v8` is revision 8 of `run`."""
     parts = REVISED.fullmatch(name)
-    assert parts
-    return parts[1], int(parts[2] or 0)
+    return (parts[1], int(parts[2])) if parts else (name, 0)

@@ -6,15 +6,9 @@ from enum import IntEnum, auto
 from typing import Literal, TypeAlias
 
 from cudnngen import ir
-from cudnngen.diff.changes import (
-    BREAKS_BOTH,
-    BREAKS_SOURCE,
-    HARMLESS,
-    Detail,
-    Effect,
-    became,
-)
-from cudnngen.diff.type_pairing import Pairing, holds_unnamed
+from cudnngen.diff import effects
+from cudnngen.diff.changes import Detail, became
+from cudnngen.diff.type_pairing import Pairing, TypePair, holds_unnamed
 from cudnngen.ir.c_syntax import declare
 
 Flow: TypeAlias = Literal["in", "out", "both"]  # Seen from the library.
@@ -27,9 +21,13 @@ SAME_ON_EVERY_PLATFORM = {
     "int32_t": "int",
     "uint32_t": "unsigned int",
 }
+# A message spells out no more typedefs than this, however long their chain.
+MOST_EXPANDED = 64
 
 
 class Gap(IntEnum):
+    """How far apart two types are, the nearest first."""
+
     NONE = auto()
     CONST = auto()
     NUMBER = auto()  # Two integer or enum types of one size.
@@ -38,22 +36,26 @@ class Gap(IntEnum):
 
 
 EFFECTS = {
-    Gap.CONST: Effect("breaking", ("c", "rust")),
-    Gap.NUMBER: Effect("breaking", ("c", "rust")),
-    Gap.TARGET: BREAKS_SOURCE,
-    Gap.MEANING: BREAKS_BOTH,
+    Gap.CONST: effects.STRICT_SOURCE,
+    Gap.NUMBER: effects.STRICT_SOURCE,
+    Gap.TARGET: effects.SOURCE,
+    Gap.MEANING: effects.EVERYTHING,
 }
 
 
 class Types(Pairing):
+    def __init__(self, old: ir.Api, new: ir.Api) -> None:
+        super().__init__(old, new)
+        self.gaps: dict[TypePair, Gap] = {}
+
     def details(
         self, what: str, old: ir.Type, new: ir.Type, flow: Flow = "both"
     ) -> Iterator[Detail]:
-        is_copied = flow != "both"  # Then its own `const` means nothing.
+        is_copied = flow != "both"  # A copy's own `const` does not matter.
         gap = self.unqualified_gap(old, new) if is_copied else self.gap(old, new)
         if gap is Gap.NONE:
             return
-        effect = HARMLESS if self.only_relaxes(old, new, flow) else EFFECTS[gap]
+        effect = effects.HARMLESS if self.only_relaxes(old, new, flow) else EFFECTS[gap]
         if is_copied:
             old, new = ir.with_const(old, False), ir.with_const(new, False)
         before, after = written(self.old, old), written(self.new, new)
@@ -70,11 +72,22 @@ class Types(Pairing):
         return False
 
     def gap(self, old: ir.Type, new: ir.Type) -> Gap:
-        old, new = self.old.resolve(old), self.new.resolve(new)
-        in_const = Gap.NONE if old.const == new.const else Gap.CONST
-        return max(in_const, self.unqualified_gap(old, new))
+        in_const = self.old.resolve(old).const != self.new.resolve(new).const
+        return max(self.unqualified_gap(old, new), Gap.CONST if in_const else Gap.NONE)
 
     def unqualified_gap(self, old: ir.Type, new: ir.Type) -> Gap:
+        """Inner types are measured first, in a loop, since typedefs can nest deeply."""
+        pending = [(old, new)]
+        while (old, new) not in self.gaps:
+            inner = self.parts(*pending[-1])
+            if unknown := [each for each in inner if each not in self.gaps]:
+                pending += unknown
+            else:
+                pair = pending.pop()
+                self.gaps[pair] = self.measure(*pair)
+        return self.gaps[old, new]
+
+    def measure(self, old: ir.Type, new: ir.Type) -> Gap:
         old, new = self.old.resolve(old), self.new.resolve(new)
         match old, new:
             case ir.Pointer(), ir.Pointer():
@@ -85,7 +98,8 @@ class Types(Pairing):
             case ir.Array(), ir.Array() if old.length == new.length:
                 return self.gap(old.of, new.of)
             case ir.FunctionType(), ir.FunctionType():
-                return self.callback_gap(old, new)
+                gaps = (self.gaps[each] for each in self.parts(old, new))
+                return max(gaps, default=Gap.MEANING)
             case ir.Named(), ir.Named():
                 return Gap.NONE if self.same(old.name, new.name) else Gap.MEANING
             case ir.Primitive(), ir.Primitive() if plain(old) == plain(new):
@@ -94,17 +108,15 @@ class Types(Pairing):
         alike = width and width == integer_width(self.new, new)
         return Gap.NUMBER if alike else Gap.MEANING
 
-    def callback_gap(self, old: ir.FunctionType, new: ir.FunctionType) -> Gap:
-        if len(old.parameters) != len(new.parameters):
-            return Gap.MEANING
-        passed = [
-            (before.type, after.type)
-            for before, after in zip(old.parameters, new.parameters, strict=True)
-        ]
-        return max(
-            self.unqualified_gap(before, after)
-            for before, after in [(old.returns, new.returns), *passed]
-        )
+    def parts(self, old: ir.Type, new: ir.Type) -> list[TypePair]:
+        """The types that are in the same places directly within two others."""
+        match self.old.resolve(old), self.new.resolve(new):
+            case ir.FunctionType() as before, ir.FunctionType() as after:
+                was, now = ([p.type for p in f.parameters] for f in (before, after))
+                pairs = [(before.returns, after.returns), *zip(was, now, strict=False)]
+                return pairs if len(was) == len(now) else []
+        targets = self.targets(old, new)
+        return [targets] if targets else []
 
 
 def plain(type_: ir.Primitive) -> str:
@@ -124,7 +136,7 @@ def integer_width(api: ir.Api, type_: ir.Type) -> int | None:
 
 
 def meaning(api: ir.Api, type_: ir.Type) -> str:
-    """What a type stands for, where its name would not tell two apart."""
+    """What a type stands for. It is shown where both sides write the same name."""
     plain_type = expanded(api, type_)
     if plain_type == type_ and (definition := api.definition(type_)):
         return "an enum" if isinstance(definition, ir.Enum) else "a struct or union"
@@ -133,15 +145,22 @@ def meaning(api: ir.Api, type_: ir.Type) -> str:
 
 def expanded(api: ir.Api, type_: ir.Type) -> ir.Type:
     """The same type without typedefs."""
-    match resolved := api.resolve(type_):
-        case ir.Pointer(to=target):
-            return replace(resolved, to=expanded(api, target))
-        case ir.Array(of=element):
-            return replace(resolved, of=expanded(api, element))
-        case ir.FunctionType(returns=returns, parameters=parameters):
-            listed = (ir.Parameter("", expanded(api, each.type)) for each in parameters)
-            return ir.FunctionType(expanded(api, returns), tuple(listed))
-    return resolved
+    allowance = iter(range(MOST_EXPANDED))
+
+    def expand(type_: ir.Type) -> ir.Type:
+        if isinstance(type_, ir.Named) and next(allowance, None) is None:
+            return type_
+        match resolved := api.resolve(type_):
+            case ir.Pointer(to=target):
+                return replace(resolved, to=expand(target))
+            case ir.Array(of=element):
+                return replace(resolved, of=expand(element))
+            case ir.FunctionType(returns=returns, parameters=parameters):
+                listed = (ir.Parameter("", expand(each.type)) for each in parameters)
+                return ir.FunctionType(expand(returns), tuple(listed))
+        return resolved
+
+    return expand(type_)
 
 
 def written(api: ir.Api, type_: ir.Type, name: str = "") -> str:

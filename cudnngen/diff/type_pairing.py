@@ -1,7 +1,7 @@
-"""Which enum, struct or union of the new API is which of the old.
+"""Matches each enum, struct and union of the old API with its successor in the new.
 
-Names do not settle it: a tag may come, go or change behind a typedef, and a type
-without a name has only the one that the parser made up.
+Names are not enough. The tag behind a typedef may come, go or change, and an unnamed
+type has only a name that the parser made up.
 """
 
 from collections.abc import Iterator
@@ -9,18 +9,19 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from cudnngen import ir
+from cudnngen.targets.c_header import reachable_fields
 
 Definition: TypeAlias = ir.Enum | ir.Opaque | ir.Record
+TypePair: TypeAlias = tuple[ir.Type, ir.Type]  # An old type and a new one.
 
 
 def is_made_up(declaration: ir.Declaration | None) -> bool:
     """Whether the header never writes this name."""
     if not isinstance(declaration, ir.TypeItem):
         return False
-    spelling = declaration.spelling
-    if isinstance(declaration, ir.Opaque) and spelling:
-        return spelling.startswith("__typeof__")  # It stands in for what is not bound.
-    return spelling == ""
+    if isinstance(declaration, ir.Opaque) and declaration.spelling:
+        return declaration.spelling.startswith("__typeof__")  # An unbindable type.
+    return declaration.spelling == ""
 
 
 def is_tag(declaration: ir.Item | None) -> bool:
@@ -29,16 +30,9 @@ def is_tag(declaration: ir.Item | None) -> bool:
 
 
 def members(api: ir.Api, record: ir.Record) -> dict[str, ir.Field]:
-    """The fields as C reaches them, with those of anonymous members in their place."""
-    found = {}
-    for field in record.fields:
-        inner = api.definition(field.type)
-        if field.anonymous and isinstance(inner, ir.Record):
-            for name, each in members(api, inner).items():
-                found[name] = replace(each, offset=field.offset + each.offset)
-        else:
-            found[field.name] = field
-    return found
+    """Each field that C code can name, with its offset from the record's start."""
+    fields = reachable_fields(api, record)
+    return {f.name: replace(f, offset=at) for f, at in fields if not f.anonymous}
 
 
 def named_type(api: ir.Api, name: str) -> ir.Named | None:
@@ -52,9 +46,12 @@ class Pairing:
         self.old, self.new = old, new
         # What reports call each pair, by the names of its two definitions.
         self.labels: dict[tuple[str, str], str] = {}
+        self.visited: set[TypePair] = set()
         for each in old.types:
             if (named := named_type(old, each.name)) and named_type(new, each.name):
                 self.pair(named, named, each.name)
+        self.old_paired = {name for name, _ in self.labels}
+        self.new_paired = {name for _, name in self.labels}
 
     def __iter__(self) -> Iterator[tuple[str, Definition, Definition]]:
         for (old_name, new_name), label in self.labels.items():
@@ -63,29 +60,32 @@ class Pairing:
             yield label, old, new
 
     def same(self, old_name: str, new_name: str) -> bool:
-        stands_in = old_name == new_name and is_made_up(self.old.by_name[old_name])
-        return stands_in or (old_name, new_name) in self.labels
+        is_unnamed = old_name == new_name and is_made_up(self.old.by_name[old_name])
+        return is_unnamed or (old_name, new_name) in self.labels
 
     def is_paired(self, api: ir.Api, name: str) -> bool:
         """Whether the type that a name stands for on one side is also on the other."""
         definition = api.definition(ir.Named(name))
-        side = 0 if api is self.old else 1
-        return bool(definition) and any(
-            definition is api.by_name[pair[side]] for pair in self.labels
-        )
+        paired = self.old_paired if api is self.old else self.new_paired
+        return definition is not None and definition.name in paired
+
+    def targets(self, old: ir.Type, new: ir.Type) -> TypePair | None:
+        """What two pointers point to, or what two arrays hold."""
+        match self.old.resolve(old), self.new.resolve(new):
+            case ir.Pointer(to=before), ir.Pointer(to=after):
+                return before, after
+            case ir.Array(of=before), ir.Array(of=after):
+                return before, after
+        return None
 
     def pair(self, old: ir.Type, new: ir.Type, place: str) -> None:
         """Pair the definitions that two types in the same place come down to."""
-        match self.old.resolve(old), self.new.resolve(new):
-            case (ir.Pointer(to=before), ir.Pointer(to=after)) | (
-                ir.Array(of=before),
-                ir.Array(of=after),
-            ):
-                self.pair(before, after, place)
-            case ir.Named(name=old_name), ir.Named(name=new_name):
-                self.pair_definitions(
-                    self.old.by_name[old_name], self.new.by_name[new_name], place
-                )
+        while (inner := self.targets(old, new)) and inner not in self.visited:
+            self.visited.add(inner)
+            old, new = inner
+        before, after = self.old.definition(old), self.new.definition(new)
+        if before and after:
+            self.pair_definitions(before, after, place)
 
     def pair_definitions(
         self, old: ir.Declaration, new: ir.Declaration, place: str
@@ -103,11 +103,11 @@ class Pairing:
                     self.pair(was, now, f"{label}.{name}")
 
     def succeeds(self, old: ir.Declaration, new: ir.Declaration) -> bool:
-        """It does unless either name stands for another type on the other side."""
+        """True unless one of the names means another type on the other side."""
         if isinstance(old, ir.Enum) != isinstance(new, ir.Enum):
             return False
-        if kept := named_type(self.new, old.name):
-            return self.new.definition(kept) is new
+        if namesake := named_type(self.new, old.name):
+            return self.new.definition(namesake) is new
         earlier = named_type(self.old, new.name)
         return not earlier or self.old.definition(earlier) is old
 

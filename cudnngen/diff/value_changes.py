@@ -7,13 +7,8 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from cudnngen import ir
-from cudnngen.diff.changes import (
-    BREAKS_BINARIES,
-    HARMLESS,
-    NOTABLE,
-    Detail,
-    became,
-)
+from cudnngen.diff import effects
+from cudnngen.diff.changes import Detail, became, if_changed
 from cudnngen.diff.type_changes import EFFECTS, Gap, Types, integer_width, written
 
 COUNT = re.compile(r"(.*_)?COUNTS?", re.IGNORECASE)
@@ -36,16 +31,14 @@ Value: TypeAlias = Member | ir.Constant
 def value_details(
     types: Types, old: Value, new: Value, is_version: bool
 ) -> Iterator[Detail]:
-    if shown(old) != shown(new):
-        effect = NOTABLE if is_count(old) and is_count(new) else BREAKS_BINARIES
-        yield became(
-            "the value", shown(old), shown(new), HARMLESS if is_version else effect
-        )
+    effect = effects.NOTABLE if is_count(old) and is_count(new) else effects.BINARIES
+    effect = effects.HARMLESS if is_version else effect
+    yield from if_changed("the value", shown(old), shown(new), effect)
     yield from type_details(types, old.type, new.type)
 
 
 def is_count(value: Value) -> bool:
-    """`..._COUNT` closes its enum. One in the middle is a member like any other."""
+    """Whether it is a `*_COUNT` that is a constant, or the greatest of its enum."""
     if not (COUNT.fullmatch(value.name) and isinstance(value.value, int)):
         return False
     return isinstance(value, ir.Constant) or all(
@@ -59,16 +52,16 @@ def type_details(types: Types, old: ir.Type, new: ir.Type) -> Iterator[Detail]:
         return
     sides = (types.old, old), (types.new, new)
     if all(isinstance(api.definition(type_), ir.Enum) for api, type_ in sides):
-        effect = EFFECTS[Gap.NUMBER]
+        effect = effects.STRICT_SOURCE
     elif all(integer_width(api, api.resolve(type_)) for api, type_ in sides):
-        effect = NOTABLE  # The name still stands for its number.
+        effect = effects.NOTABLE  # The name still stands for its number.
     else:
         effect = EFFECTS[gap]
     yield became("the type", written(types.old, old), written(types.new, new), effect)
 
 
 def shown(value: Value) -> int | str:
-    """Equal for equal values, NaN too, and fit for JSON."""
+    """The value in a form that JSON can hold, and in which NaN equals NaN."""
     match value.value:
         case bytes(text):
             return json.dumps(text.decode(errors="backslashreplace"))

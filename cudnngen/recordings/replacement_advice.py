@@ -1,18 +1,18 @@
-"""What to call instead, according to the rules of `cudnngen diff`."""
+"""What to call instead, as `cudnngen diff` would advise."""
 
 from collections.abc import Collection, Iterable
 
 from cudnngen import ir
-from cudnngen.diff import Rules, Side, load_release
+from cudnngen.diff import Side, load_release
 from cudnngen.diff.replacements import Adviser
 from cudnngen.sources.releases import VERSION, Release
 from cudnngen.sources.shipped import shipped_release
 
 
 def replacements(side: Side, functions: Iterable[str]) -> dict[str, str]:
-    """For each function, some words on what this release has in its place, or ""."""
+    """For each function, what this release has in its place, or "" if unknown."""
     available = {each.name: each for each in side.loaded.api.functions}
-    adviser = Adviser(Rules.of(side.loaded.profile), available)
+    adviser = Adviser(side.loaded.profile, available)
     found = {}
     for name in functions:
         advice = adviser.advise(available.get(name) or ir.Item(name=name))
@@ -27,7 +27,7 @@ def absent_from(side: Side, functions: Iterable[str]) -> dict[str, str]:
 
 
 def for_deprecated(release: str | None, functions: Collection[str]) -> dict[str, str]:
-    """Only from a snapshot that ships, since a report is not worth a download."""
+    """Uses only the snapshots that ship, so that a report never downloads."""
     minor = ".".join((release or "").split(".")[:2])
     if not (functions and VERSION.fullmatch(minor)):
         return {}

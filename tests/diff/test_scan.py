@@ -216,7 +216,7 @@ def test_which_files_are_read(sides, tmp_path):
 def test_only_files_that_mention_a_change_are_lexed(sides, tmp_path, monkeypatch):
     lexed = []
 
-    def record(text, language, names):
+    def record(text, *_):
         lexed.append(text)
         return []
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 
 from cudnngen.diff.change_report import Report
-from cudnngen.diff.changes import Change, Detail, Effect
+from cudnngen.diff.changes import Change, Detail, Use
+from cudnngen.diff.effects import Effect
 from cudnngen.diff.formats import wording
-from cudnngen.diff.uses import Use
 
 FORMAT = 1
 LEVELS = {"breaking": "error", "warning": "warning"}
@@ -20,7 +20,7 @@ def as_json(report: Report, everything: bool) -> str:
         "old": report.old,
         "new": report.new,
         "changes": list(map(change_data, report.changes)),
-        "uncompared": [{"name": s.name, "reason": s.reason} for s in report.uncompared],
+        "uncompared": [picked(each, "name", "reason") for each in report.uncompared],
     }
     if report.scan:
         data["uses"] = list(map(use_data, report.scan.uses))
@@ -29,34 +29,28 @@ def as_json(report: Report, everything: bool) -> str:
 
 def change_data(change: Change) -> dict[str, object]:
     return {
-        "name": change.name,
-        "entity": change.entity,
-        "kind": change.kind,
+        **picked(change, "name", "entity", "kind"),
         **effect_data(change.effect),
-        "parent": change.parent,
-        "replacement": change.replacement,
-        "note": change.note,
-        "message": change.message,
+        **picked(change, "parent", "replacement", "note", "message"),
         "details": [detail_data(each) for each in change.details if each.text],
     }
 
 
 def detail_data(detail: Detail) -> dict[str, object]:
-    said = {"text": detail.text, "old": detail.old, "new": detail.new}
-    return {**said, **effect_data(detail.effect)}
+    return picked(detail, "text", "old", "new") | effect_data(detail.effect)
 
 
 def effect_data(effect: Effect) -> dict[str, object]:
-    return {
-        "severity": effect.severity,
-        "breaks": effect.breaks,
-        "languages": effect.languages,
-    }
+    return picked(effect, "severity", "breaks", "languages")
 
 
 def use_data(use: Use) -> dict[str, object]:
-    keys = "name file line column language severity guarded replacement message"
-    return {key: getattr(use, key) for key in keys.split()}
+    place = picked(use, "name", "file", "line", "column", "language")
+    return place | picked(use, "severity", "guarded", "replacement", "message")
+
+
+def picked(source: object, *keys: str) -> dict[str, object]:
+    return {key: getattr(source, key) for key in keys}
 
 
 def as_github(report: Report, everything: bool) -> str:
@@ -65,7 +59,7 @@ def as_github(report: Report, everything: bool) -> str:
 
 def annotations(report: Report, everything: bool) -> Iterator[str]:
     title = f"{report.old} to {report.new}"
-    # GitHub shows only the first few of each level, so the summary leads.
+    # GitHub shows only the first few of each level, so the summary goes first.
     summary = wording.scan_summary(report.scan) if report.scan else None
     yield annotation("notice", summary or wording.summary(report), title=title)
     for status, uses in wording.use_sections(report.scan).items():

@@ -4,11 +4,12 @@ import html
 import re
 
 from cudnngen.diff.change_report import Report
-from cudnngen.diff.changes import ENTITIES, KINDS, SEVERITIES
+from cudnngen.diff.changes import ENTITIES, KINDS
+from cudnngen.diff.effects import SEVERITIES
 from cudnngen.diff.formats import wording
 from cudnngen.templating import Templates
 
-# An underscore within a word is no emphasis, and names read better without escapes.
+# Markdown ignores an underscore within a word, so names need no escapes.
 MARKDOWN_SIGN = re.compile(r"[\\`*\[\]<>|~&#$@!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
 
 

@@ -1,6 +1,5 @@
-"""Plain text. click drops the colour where the output is no terminal."""
+"""Plain text. click drops the colour if the output is not a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 
 import click
@@ -8,6 +7,7 @@ import click
 from cudnngen.diff.change_report import Report
 from cudnngen.diff.formats import wording
 from cudnngen.diff.formats.wording import Group, printable
+from cudnngen.targets.layout import wrap
 
 WIDTH = 100
 COLOURS = {
@@ -50,9 +50,8 @@ def group_lines(severity: str, group: Group) -> Iterator[str]:
         for remark in change.remarks:
             yield f"  {name:{width}}  {printable(remark)}"
             name = ""
-    names = printable(", ".join(each.full_name for each in group.bare))
-    for line in textwrap.wrap(names, WIDTH, break_long_words=False):
-        yield f"  {line}"
+    if names := printable(", ".join(each.full_name for each in group.bare)):
+        yield from (f"  {line}" for line in wrap(names, WIDTH))
 
 
 def tinted(text: str, status: str) -> str:

@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cudnngen.diff.change_report import Report
-from cudnngen.diff.changes import LANGUAGES, SEVERITIES, Change, Effect, Severity
-from cudnngen.diff.uses import Scan, Use
+from cudnngen.diff.changes import Change, Scan, Use
+from cudnngen.diff.effects import LANGUAGES, SEVERITIES, Effect, Severity
 
 LANGUAGE_NAMES = {"c": "C/C++", "rust": "Rust", "java": "Java", "python": "Python"}
 NOUNS = {"other": "unbound declaration"}
 STATUSES = ("breaking", "warning", "guarded")
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """Changes of one kind, to one sort of thing, with one effect."""
 
     changes: Sequence[Change]
@@ -38,7 +37,7 @@ class Group:
 
 
 def sections(report: Report, everything: bool) -> dict[Severity, list[Group]]:
-    """After a scan the uses are the news, so the changes are left to `everything`."""
+    """The changes to list. After a scan there are none, unless `everything` is set."""
     grouped: dict[Severity, dict[object, list[Change]]] = {}
     for each in report.changes:
         if everything or not (report.scan or is_folded(each)):
@@ -58,7 +57,7 @@ def is_folded(change: Change) -> bool:
 
 
 def folded(report: Report, everything: bool) -> str:
-    """What is not listed, in a sentence."""
+    """A sentence about the changes that are not listed."""
     if everything or not report.changes:
         return ""
     if report.scan:
@@ -72,19 +71,15 @@ def summary(report: Report) -> str:
     if not report.changes:
         return "no changes"
     counts = Counter(each.severity for each in report.changes)
-    breaking, warning, compatible = (counts[each] for each in SEVERITIES)
-    return (
-        f"{breaking} breaking, {counted(warning, 'warning')}, {compatible} compatible"
-    )
+    breaking, warning, harmless = (counts[each] for each in SEVERITIES)
+    return f"{breaking} breaking, {counted(warning, 'warning')}, {harmless} compatible"
 
 
 def scan_summary(scan: Scan) -> str:
     counts = Counter(each.status for each in scan.uses)
     breaking, warning, guarded = (counts[each] for each in STATUSES)
-    found = (
-        f"{counted(breaking, 'breaking use')}, {counted(warning, 'warning')}, "
-        f"{guarded} guarded"
-    )
+    found = f"{counted(breaking, 'breaking use')}, {counted(warning, 'warning')}"
+    found += f", {guarded} guarded"
     outcome = found if scan.uses else "nothing that they use is affected"
     return f"{counted(scan.files, 'file')} scanned: {outcome}"
 
@@ -117,5 +112,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """File names and a header's notes may hold anything, a terminal's codes too."""
+    """Escapes control characters, which a file name or a header's note may hold."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)

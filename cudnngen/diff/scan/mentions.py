@@ -1,11 +1,10 @@
 """Where code writes a name, and in what surroundings."""
 
 from collections.abc import Collection, Container, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
-from cudnngen.diff.changes import Language
-from cudnngen.diff.scan.conditionals import Conditionals
+from cudnngen.diff.effects import Language
 from cudnngen.diff.scan.tokens import Token, tokens
 
 OPENING, CLOSING = frozenset("([{"), frozenset(")]}")
@@ -21,23 +20,52 @@ class Mention:
     is_quoted: bool  # It is the whole of a string.
     argument_of: str | None  # For a string, the function that it is passed to.
     keywords: frozenset[str]  # For a Python call, the arguments that it names.
-    conditions: frozenset[str]  # The words of the `#if`s around it.
-    is_probed: bool  # One of them asks whether this very name is defined.
-
-    def is_guarded(self, guards: Collection[str]) -> bool:
-        return self.is_probed or not self.conditions.isdisjoint(guards)
+    is_guarded: bool  # An `#if` around it tests the release, or this very name.
 
 
-def mentions(text: str, language: Language, names: Container[str]) -> Iterator[Mention]:
-    lines = list(logical_lines(tokens(text, language)))
+@dataclass
+class Conditional:
+    """An open `#if`. Its condition is never evaluated."""
+
+    words: set[str] = field(default_factory=set)  # Of all its conditions so far.
+    probed: set[str] = field(default_factory=set)  # With `#ifdef` or `defined`.
+    is_disabled: bool = False  # The current branch is `#if 0`.
+
+    def enter_branch(self, directive: str, condition: list[str]) -> None:
+        self.is_disabled = condition == ["0"]
+        self.words.update(condition)
+        words = ["defined"] * directive.endswith("def")
+        words += [each for each in condition if each != "("]
+        self.probed.update(b for a, b in pairwise(words) if a == "defined")
+
+    def guards(self, name: str, macros: Collection[str]) -> bool:
+        return name in self.probed or not self.words.isdisjoint(macros)
+
+
+def follow_directive(line: Sequence[str], enclosing: list[Conditional]) -> None:
+    match line:
+        case ["#", "if" | "ifdef" | "ifndef" as directive, *condition]:
+            enclosing.append(Conditional())
+            enclosing[-1].enter_branch(directive, condition)
+        case ["#", directive, *condition] if enclosing and directive.startswith("el"):
+            enclosing[-1].enter_branch(directive, condition)
+        case ["#", "endif", *_] if enclosing:
+            enclosing.pop()
+
+
+def mentions(
+    text: str, language: Language, names: Container[str], guards: Collection[str]
+) -> Iterator[Mention]:
+    runs = groupby(tokens(text, language), lambda each: each[:2] == ("code", "\n"))
+    lines = [list(run) for is_line_end, run in runs if not is_line_end]
     code = [token for line in lines for token in line]
-    conditionals = Conditionals()
+    enclosing: list[Conditional] = []
     start = 0
     for line in lines:
         words = [each.text for each in line if each.kind == "code"]
         if language == "c":
-            conditionals.read(words)
-        is_dead = conditionals.is_disabled or words[:2] in PROSE
+            follow_directive(words, enclosing)
+        is_dead = words[:2] in PROSE or any(each.is_disabled for each in enclosing)
         for index, token in enumerate(() if is_dead else line, start):
             is_quoted = token.kind == "string"
             name = token.text.strip("\"'") if is_quoted else token.text
@@ -50,16 +78,9 @@ def mentions(text: str, language: Language, names: Container[str]) -> Iterator[M
                     is_quoted=is_quoted,
                     argument_of=callee(code, index) if is_quoted else None,
                     keywords=frozenset(keywords(code, index, language)),
-                    conditions=conditionals.named,
-                    is_probed=name in conditionals.probed,
+                    is_guarded=any(each.guards(name, guards) for each in enclosing),
                 )
         start += len(line)
-
-
-def logical_lines(stream: Iterator[Token]) -> Iterator[list[Token]]:
-    for is_end, run in groupby(stream, lambda each: each[:2] == ("code", "\n")):
-        if not is_end:
-            yield list(run)
 
 
 def follows_access(code: Sequence[Token], index: int) -> bool:

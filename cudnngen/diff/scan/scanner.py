@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from cudnngen import ir
-from cudnngen.diff.changes import Change, Language, Severity
-from cudnngen.diff.scan.mentions import Mention, mentions
+from cudnngen.diff.changes import Change, Scan, Use
+from cudnngen.diff.scan.mentions import mentions
 from cudnngen.diff.scan.source_files import is_generated
 from cudnngen.diff.scan.tokens import SUFFIXES
 from cudnngen.diff.scan.watched_names import Watch, watches_by_name
-from cudnngen.diff.uses import Scan, Use
 from cudnngen.errors import warn
 
-# A library's names start alike, so a search for their starts is a short one.
+# A library's names share a few prefixes, which are fast to search for.
 PREFIX_LENGTH = 5
 
 
@@ -50,26 +49,21 @@ class Scanner:
         language = SUFFIXES[path.suffix.lower()]
         text = path.read_text("utf-8-sig", errors="replace")
         uses: dict[tuple[int, str], Use] = {}
-        for mention in mentions(text, language, watches):
+        for mention in mentions(text, language, watches, self.guards):
             met = (each.met_by(mention) for each in watches[mention.name])
             if changes := tuple(filter(None, met)):
+                must_edit = any(language in each.effect.source for each in changes)
+                # Code that looks a symbol up by name is usually ready not to find it.
+                is_breaking = must_edit and not mention.is_quoted
                 use = Use(
                     name=mention.name,
                     file=path.as_posix(),
                     line=mention.line,
                     column=mention.column,
                     language=language,
-                    severity=severity(mention, changes, language),
-                    guarded=mention.is_guarded(self.guards),
+                    severity="breaking" if is_breaking else "warning",
+                    guarded=mention.is_guarded,
                     changes=changes,
                 )
                 uses.setdefault((use.line, use.name), use)
         return list(uses.values())
-
-
-def severity(
-    mention: Mention, changes: Iterable[Change], language: Language
-) -> Severity:
-    # Code that looks a symbol up by name is usually ready not to find it.
-    must_edit = any(language in each.effect.source for each in changes)
-    return "breaking" if must_edit and not mention.is_quoted else "warning"

@@ -45,7 +45,7 @@ class Ignored:
 
 
 def is_ignored(path: Path, is_folder: bool, rules: Sequence[Ignored]) -> bool:
-    """As in git, the last rule that has an opinion decides."""
+    """As in git, the last rule that matches decides."""
     verdicts = (each.verdict(path, is_folder) for each in reversed(rules))
     return next((each for each in verdicts if each is not None), False)
 
@@ -58,7 +58,7 @@ def is_generated(content: bytes) -> bool:
 def source_files(
     paths: Iterable[Path], exclude: Sequence[str] = (), headers: Iterable[Path] = ()
 ) -> list[Path]:
-    """Each once, spelled from the path that was given, without the compared headers."""
+    """Each file once, under the path that the user gave. `headers` are left out."""
     found: dict[Path, Path] = {}
     for given in paths:
         root = given.resolve()
@@ -81,7 +81,7 @@ def source_files(
 
 
 def inherited_rules(root: Path) -> list[Ignored]:
-    """Those of the folders above, in the same repository, unless they hide it all."""
+    """The rules of the repository's folders above `root`, unless they ignore it."""
     rules: list[Ignored] = []
     for below, folder in zip((root, *root.parents), root.parents, strict=False):
         if (below / ".git").exists():

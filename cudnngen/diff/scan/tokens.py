@@ -10,7 +10,7 @@ from pygments.lexers import find_lexer_class_by_name
 from pygments.lexers.c_cpp import CppLexer
 from pygments.token import Comment, Punctuation, String, _TokenType, is_token_subtype
 
-from cudnngen.diff.changes import Language
+from cudnngen.diff.effects import Language
 
 C_FAMILY = ".c .h .cc .hh .cpp .hpp .cxx .hxx .c++ .h++ .cu .cuh .inl .inc .ipp .tpp"
 SUFFIXES: dict[str, Language] = {
@@ -31,7 +31,7 @@ class Token(NamedTuple):
 
 
 class FlatCppLexer(CppLexer):
-    """Without the search for function definitions, which takes most of the time."""
+    """The C++ lexer without its slow search for function definitions."""
 
     tokens: ClassVar = {
         "root": [(r"[{};`]", Punctuation), include("whitespace"), include("statements")]
@@ -40,10 +40,8 @@ class FlatCppLexer(CppLexer):
 
 @cache
 def lexer_for(language: Language) -> Lexer:
-    lexer: type[Lexer] = (
-        FlatCppLexer if language == "c" else find_lexer_class_by_name(language)
-    )
-    return lexer()
+    kind = FlatCppLexer if language == "c" else find_lexer_class_by_name(language)
+    return kind()
 
 
 @cache

@@ -1,6 +1,6 @@
-"""The names to look for, and what makes a common word one of them."""
+"""The names that a scan looks for, and when a mention of one counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from cudnngen import ir
@@ -16,14 +16,14 @@ LOOKUPS = {"dlsym", "dlvsym", "GetProcAddress", "getattr", "get"}
 @dataclass(frozen=True)
 class Watch:
     change: Change
-    # A field `time` or a tag `Algorithm` counts only in a file that has one of these.
-    context: frozenset[bytes] | None
+    # A common word, such as a field `time`, counts only in a file with one of these.
+    context: Sequence[bytes]
 
     def applies_to(self, content: bytes) -> bool:
-        return self.context is None or any(each in content for each in self.context)
+        return not self.context or any(each in content for each in self.context)
 
     def met_by(self, mention: Mention) -> Change | None:
-        """The change, cut down to the details that bear on this mention."""
+        """The change, with only the details that affect this mention."""
         if self.change.entity == "field" and not mention.is_member:
             return None
         if mention.is_quoted and mention.argument_of not in LOOKUPS:
@@ -40,8 +40,7 @@ class Watch:
 def watches_by_name(old: ir.Api, changes: Iterable[Change]) -> dict[str, list[Watch]]:
     watches: dict[str, list[Watch]] = {}
     for change in filter(concerns_code, changes):
-        texts = context(old, change)
-        watch = Watch(change, frozenset(map(str.encode, texts)) if texts else None)
+        watch = Watch(change, [each.encode() for each in context(old, change)])
         watches.setdefault(change.name, []).append(watch)
     return watches
 
