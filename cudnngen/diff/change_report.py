@@ -7,8 +7,8 @@ from pathlib import Path
 from cudnngen.diff.changes import Change, Scan
 from cudnngen.diff.comparison import compare
 from cudnngen.diff.effects import SEVERITIES, Severity
-from cudnngen.diff.version_macros import guard_macros
 from cudnngen.diff.sides import Side
+from cudnngen.diff.version_macros import guard_macros
 from cudnngen.ir import Api, Skipped, TypeItem
 
 

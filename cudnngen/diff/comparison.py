@@ -18,12 +18,12 @@ from cudnngen.diff.changes import (
 )
 from cudnngen.diff.definition_changes import definition_changes
 from cudnngen.diff.replacements import Adviser
-from cudnngen.diff.version_macros import version_macros
-from cudnngen.profiles import Profile
 from cudnngen.diff.signature_changes import function_details, macro_details
 from cudnngen.diff.type_changes import Types
 from cudnngen.diff.type_pairing import is_made_up, is_tag
 from cudnngen.diff.value_changes import Member, Value, value_details
+from cudnngen.diff.version_macros import version_macros
+from cudnngen.profiles import Profile
 
 Item: TypeAlias = ir.Declaration | Member
 

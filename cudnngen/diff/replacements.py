@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.profiles import Profile
 from cudnngen.diff.value_changes import Member
+from cudnngen.profiles import Profile
 
 REVISED = re.compile(r"(.+)_v(\d+)")
 WORD = re.compile(r"\w+")

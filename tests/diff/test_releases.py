@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cudnngen.diff import Rules, load_release
+from cudnngen.diff import load_release
 from cudnngen.ir import PRIMITIVE_NAMES
 from cudnngen.profiles import profile_named
 from cudnngen.sources.shipped import shipped_snapshot, shipped_versions
@@ -85,17 +85,18 @@ def test_headers_give_the_diff_of_the_shipped_snapshots():
 
 
 def test_the_table_covers_the_removals_with_names_that_exist(to_nine):
-    table = Rules.of(profile_named("cudnn")).replacements
+    entries = profile_named("cudnn").diff.replacements
+    table = {name: entry for entry in entries for name in entry.names}
     old, new = (load_release(each).loaded.api for each in ("8.9.7", "9.0.0"))
     assert (
         names(to_nine, entity="function", kind="removed") <= table.keys() <= old.names
     )
     for advice in table.values():
-        assert advice.replacement or advice.note.startswith("no replacement")
-        named = re.findall(r"cudnn\w+|CUDNN_\w+", f"{advice.replacement} {advice.note}")
+        assert advice.use or advice.note.startswith("no replacement")
+        named = re.findall(r"cudnn\w+|CUDNN_\w+", f"{advice.use} {advice.note}")
         assert set(named) <= new.names
         if parameter := re.search(r"its (\w+)", advice.note or ""):
-            parameters = new.by_name[advice.replacement].parameters
+            parameters = new.by_name[advice.use].parameters
             assert parameter[1] in [each.name for each in parameters]
 
 

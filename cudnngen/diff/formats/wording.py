@@ -25,7 +25,8 @@ class Group(NamedTuple):
 
     @property
     def consequence(self) -> str:
-        return consequence(self.changes[0].effect)
+        broken = what_breaks(self.changes[0].effect)
+        return broken and f"breaks {broken}"
 
     @property
     def explained(self) -> list[Change]:
@@ -56,15 +57,15 @@ def is_folded(change: Change) -> bool:
     return change.kind == "added" and change.severity == "compatible"
 
 
-def folded(report: Report, everything: bool) -> str:
+def folded(report: Report, everything: bool, option: str = "--all") -> str:
     """A sentence about the changes that are not listed."""
     if everything or not report.changes:
         return ""
     if report.scan:
-        return "--all lists the changes too."
+        return f"{option} lists the changes too."
     added = Counter(each.entity for each in report.changes if is_folded(each))
     counts = listing(entities(count, entity) for entity, count in added.items())
-    return counts and f"Added: {counts}. --all lists them."
+    return counts and f"Added: {counts}. {option} lists them."
 
 
 def summary(report: Report) -> str:
@@ -84,14 +85,14 @@ def scan_summary(scan: Scan) -> str:
     return f"{counted(scan.files, 'file')} scanned: {outcome}"
 
 
-def consequence(effect: Effect) -> str:
+def what_breaks(effect: Effect) -> str:
     if not effect.breaks:
         return ""
     if effect.source in ((), LANGUAGES):
         broken = ["source"] * bool(effect.source) + ["built binaries"] * effect.binary
-        return f"breaks {listing(broken)} in {languages(LANGUAGES)}"
+        return f"{listing(broken)} in {languages(LANGUAGES)}"
     also = ", and built binaries in every language" * effect.binary
-    return f"breaks source in {languages(effect.source)}{also}"
+    return f"source in {languages(effect.source)}{also}"
 
 
 def languages(keys: Iterable[str]) -> str:
