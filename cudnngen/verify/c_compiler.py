@@ -4,8 +4,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cudnngen.errors import InputError
 from cudnngen.parse import Header
@@ -13,16 +13,15 @@ from cudnngen.resources import shipped
 from cudnngen.sources.installed import site_folders
 from cudnngen.verify import tools
 
-# These read the compiler's reports, whose form is fixed, and never the header.
+# These match the compiler's output, whose form is fixed. None parses the header.
 PROBE_ERROR = re.compile(r"^probe:(\d+):(?:\d+:)? error: (.*)", re.MULTILINE)
 PROTOTYPE = re.compile(r"/\* (.*):\d+:[NO][CF] \*/ .*?([\w$]+)(?: \((?!\*)|;)")
 LINE_MARKER = re.compile(r'# \d+ "(.*)"')
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(NamedTuple):
     file: str
-    parameters: int | None  # How many; None for a macro that is not called.
+    parameters: int | None  # How many it has; None unless it is function-like.
 
 
 class Compiler:
@@ -39,7 +38,7 @@ class Compiler:
         yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
         for file in (*header.includes, header.path):
             yield from ("-include", str(file.absolute()))
-        # Last of all, so that a stand-in is read only where the real file is absent.
+        # Searched last, so that a stand-in is read only if the real header is absent.
         standins = shipped("headers") / "standins"
         given = {folder.resolve() for folder in header.include_folders}
         for folder in (*header.last_folders, *cuda_include_folders(), standins):
@@ -52,9 +51,8 @@ class Compiler:
 
     def attempt(self, source: str, *arguments: str) -> tools.Finished:
         """Compile C code that sees the header as if it had included it."""
-        return self.run(
-            *self.options(), "-xc", "-", "-xnone", *arguments, source=source
-        )
+        options = (*self.options(), "-xc", "-", "-xnone", *arguments)
+        return self.run(*options, source=source)
 
     def compile(self, source: str, *arguments: str) -> str:
         return self.checked(self.attempt(source, *arguments))
@@ -69,7 +67,7 @@ class Compiler:
         return finished.stdout
 
     def probe(self, probes: Mapping[str, str], *arguments: str) -> dict[str, str]:
-        """Compile the probes that compile. Gives the error of each of the others."""
+        """Compiles the probes, leaving out those that fail. Returns their errors."""
         keys, errors = list(probes), dict[str, str]()
         while True:
             source = "".join(
@@ -94,7 +92,7 @@ class Compiler:
         return {each[2]: each[1] for each in found}
 
     def macros(self) -> dict[str, Definition]:
-        """Those that are not empty, as the header leaves them."""
+        """The macros that are defined, and not empty, at the end of the header."""
         file, macros = "", dict[str, Definition]()
         for line in self.compile("", "-E", "-dD").splitlines():
             if marker := LINE_MARKER.match(line):
@@ -109,7 +107,7 @@ class Compiler:
         return macros
 
     def expand(self, texts: list[str]) -> list[str]:
-        """What the preprocessor makes of each, without any space."""
+        """Each text after preprocessing, with all white space removed."""
         if not texts:
             return []
         source = "".join(f"cudnngen_expanded {text}\n" for text in texts)
@@ -117,7 +115,7 @@ class Compiler:
         return ["".join(each.split()) for each in expanded]
 
     def support(self) -> str:
-        """An object file with all that needs libc, whose names a header may take."""
+        """Code that needs libc, compiled apart since a header may reuse its names."""
         if not (self.folder / "report.o").exists():
             source = shipped("templates") / "verify" / "report.c"
             self.checked(self.run("-c", "-fPIC", source))
@@ -125,17 +123,12 @@ class Compiler:
 
 
 def cuda_include_folders() -> Iterator[Path]:
-    roots = [
-        os.environ.get("CUDA_PATH"),
-        os.environ.get("CUDA_HOME"),
-        "/usr/local/cuda",
-    ]
+    roots = [os.getenv("CUDA_PATH"), os.getenv("CUDA_HOME"), "/usr/local/cuda"]
     folders = [Path(root, "include") for root in roots if root]
-    folders += [
-        each for site in site_folders() for each in site.glob("nvidia/*/include")
-    ]
-    for folder in dict.fromkeys(folders):
-        # The runtime's wheel is of no use without the one that has crt/.
+    for site in site_folders():
+        folders += site.glob("nvidia/*/include")
+    for folder in folders:
+        # The runtime's headers include crt/, which comes in a separate wheel.
         if (folder / "cuda_runtime.h").exists() and (folder / "crt").is_dir():
             yield folder.resolve()
             return

@@ -1,10 +1,10 @@
-"""What the compiler wrote into an object file about the types that it saw."""
+"""Reads types from the DWARF debug information of an object file."""
 
 import os
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
@@ -13,7 +13,7 @@ from cudnngen.errors import InputError
 from cudnngen.verify.type_shapes import Member, Shape
 
 FLAGS = ("-c", "-gdwarf-4", "-fno-eliminate-unused-debug-types")
-BOOLEAN, FLOAT, SIGNED, UNSIGNED = (2,), (4,), (5, 6), (7, 8)
+BOOLEAN, FLOAT, SIGNED, UNSIGNED = (2,), (4,), (5, 6), (7, 8)  # DW_ATE_* codes.
 KEYWORDS = {
     "DW_TAG_structure_type": "struct",
     "DW_TAG_union_type": "union",
@@ -26,6 +26,14 @@ SUGAR = (
 )
 
 Entry = Any  # One of pyelftools' DIEs.
+
+
+class Unsugared(NamedTuple):
+    """What a chain of typedefs and qualifiers ends in. `void` has no entry."""
+
+    entry: Entry | None
+    alias: str = ""  # The innermost typedef.
+    const: bool = False
 
 
 class DebugInfo:
@@ -49,6 +57,7 @@ class DebugInfo:
         self.variables = {name(e): e for e in self.top if e.tag == "DW_TAG_variable"}
         self.void = Shape("void")
         self.shapes: dict[int, Shape] = {}
+        self.chains: dict[Entry, Unsugared] = {}
 
     def target_of(self, variable: str) -> Shape:
         """What a pointer variable points to."""
@@ -70,14 +79,24 @@ class DebugInfo:
             if number and (entry.tag == TYPEDEF or entry.tag in KEYWORDS):
                 yield self.files[number - 1], name(entry), entry
 
+    def unsugared(self, entry: Entry | None) -> Unsugared:
+        """Each link is followed once, however many typedefs lead through it."""
+        links = []
+        while entry is not None and entry.tag in SUGAR and entry not in self.chains:
+            links.append(entry)
+            entry = type_of(entry)
+        found = self.chains.get(entry, Unsugared(entry))
+        for link in reversed(links):
+            alias, const = found.alias or name(link), found.const or link.tag == CONST
+            found = self.chains[link] = Unsugared(found.entry, alias, const)
+        return found
+
     def shape(self, entry: Entry | None) -> Shape:
-        alias = ""
-        while entry is not None and entry.tag in SUGAR:
-            alias, entry = name(entry) or alias, type_of(entry)
+        entry, alias, _ = self.unsugared(entry)
         if entry is None:
             return self.void
         if entry.offset not in self.shapes:
-            # Known before it is read, since a record may point to itself.
+            # Stored before it is filled in, since a record may point to itself.
             shape = Shape("other", attribute(entry, "byte_size") or 0)
             self.shapes[entry.offset] = shape
             self.fill(shape, entry)
@@ -95,7 +114,7 @@ class DebugInfo:
             shape.kind = "integer"
             shape.enumerators = [name(each) for each in children]
             values = [attribute(each, "const_value") for each in children]
-            # Where each value reads the same either way, C leaves the sign open.
+            # If every value is the same signed or unsigned, either will do.
             if encoding in SIGNED or any(v >> 8 * shape.size - 1 for v in values):
                 shape.signed = encoding in SIGNED
         elif keyword:
@@ -110,12 +129,16 @@ class DebugInfo:
                 if each.tag == "DW_TAG_member"
             ]
         elif entry.tag == "DW_TAG_pointer_type":
-            shape.kind, shape.const = "pointer", is_const(inner)
-            shape.parts = [self.shape(inner)]
+            target, _, const = self.unsugared(inner)
+            shape.kind, shape.parts = "pointer", [self.shape(inner)]
+            # GCC does not always record that an array is `const`.
+            if const or target is None or target.tag != ARRAY:
+                shape.const = const
         elif entry.tag == ARRAY and not attribute(entry, "GNU_vector"):
             element = self.shape(inner)
-            for dimension in reversed(children):
-                element = array(element, length_of(dimension))
+            for length in map(length_of, reversed(children)):
+                size = length * element.size
+                element = Shape("array", size, length=length, parts=[element])
             vars(shape).update(vars(element))
         elif entry.tag == "DW_TAG_subroutine_type":
             given = [each for each in children if each.tag == "DW_TAG_formal_parameter"]
@@ -131,22 +154,9 @@ class DebugInfo:
             shape.kind = "float"
 
 
-def array(element: Shape, length: int) -> Shape:
-    return Shape("array", length * element.size, length=length, parts=[element])
-
-
 def length_of(dimension: Entry) -> int:
     last = attribute(dimension, "upper_bound")
     return last + 1 if isinstance(last, int) else attribute(dimension, "count") or 0
-
-
-def is_const(entry: Entry | None) -> bool | None:
-    while entry is not None and entry.tag in SUGAR:
-        if entry.tag == CONST:
-            return True
-        entry = type_of(entry)
-    # GCC does not always record it of an array.
-    return None if entry is not None and entry.tag == ARRAY else False
 
 
 def attribute(entry: Entry, key: str) -> Any:

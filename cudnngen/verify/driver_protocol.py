@@ -1,8 +1,8 @@
-"""The conversation with a driver: a program that uses the bindings as it is told to.
+"""How to talk to a driver: a program that uses the bindings as it is told to.
 
-It reads a step from each line, and answers `=`, a type and a value, or `!` and an
-error. The generated library adds a line that starts with `>` at each call. Words are
-separated by tabs.
+A driver reads one step from each line. It answers with `=`, a type and a value, or with
+`!` and an error. The echo library adds a line that starts with `>` whenever it is
+called. Words are separated by tabs.
 
 | Step                    | Answer                                        |
 |-------------------------|-----------------------------------------------|
@@ -14,19 +14,18 @@ separated by tabs.
 | value NAME AS           | a constant's type and value                   |
 | call NAME AS ARGUMENT...| a function's or macro's type, and its result  |
 
-AS is `text` or `plain`. An argument is a letter for its kind and its bytes in hex, and
-for a record `@` and its name. A value is `x` and its bytes in hex or, from a language
-whose numbers have no width, `d` and an integer or `f` and a float.
+AS is `text` or `plain`. An argument is a letter for its kind, then its bytes in hex. A
+record adds `@` and its name. A value is `x` and its bytes in hex. If the language's
+numbers have no fixed width, it is `d` and an integer, or `f` and a float.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cudnngen.verify import tools
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     type: str = "?"
     value: str = ""
     calls: Sequence[Sequence[str]] = ()  # Each a symbol and the bytes of its arguments.
@@ -36,39 +35,41 @@ class Answer:
 Check = Callable[[Answer], Iterator[str]]  # Yields each mismatch.
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     words: tuple[str, ...]
-    group: str = ""
+    group: str = ""  # The row of the report.
     subject: str = ""  # As C names it.
-    check: Check = field(default=lambda _: iter(()), compare=False)
+    check: Check = lambda _: iter(())
 
 
 LOAD = Step(("load",))
 
-Driver = Callable[[Sequence[Step], Mapping[str, str]], tools.Finished]
+
+class Driver(NamedTuple):
+    program: tools.Program
+    words_for: Callable[[Step], Sequence[str]] = lambda step: step.words
+
+    def ask(self, steps: Sequence[Step], env: Mapping[str, str]) -> list[Answer]:
+        """If a step crashes the driver, it is restarted at the next step."""
+        lines = ["\t".join(self.words_for(step)) + "\n" for step in steps]
+        answers: list[Answer] = []
+        while len(answers) < len(steps):
+            finished = self.program.run(env, "".join(lines[len(answers) :]))
+            answers += answers_in(finished.stdout)
+            if len(answers) < len(steps):
+                answers.append(Answer(error=f"crashed: {tools.last_words(finished)}"))
+        return answers
 
 
-def ask(driver: Driver, steps: Sequence[Step], env: Mapping[str, str]) -> list[Answer]:
-    """A step that kills the driver is answered with that, and the rest go on."""
-    answers: list[Answer] = []
-    while len(answers) < len(steps):
-        finished = driver(steps[len(answers) :], env)
-        calls = []
-        for line in finished.stdout.split("\n"):
-            match line.split("\t"):
-                case [">", *call]:
-                    calls.append(call)
-                case ["=", type_, value]:
-                    answers.append(Answer(type_, value, calls))
-                    calls = []
-                case ["!", *error]:
-                    answers.append(Answer(error=" ".join(error)))
-                    calls = []
-        if len(answers) < len(steps):
-            answers.append(Answer(error=f"crashed: {tools.last_words(finished)}"))
-    return answers
-
-
-def script(steps: Sequence[Step]) -> str:
-    return "".join("\t".join(step.words) + "\n" for step in steps)
+def answers_in(output: str) -> Iterator[Answer]:
+    calls = []
+    for line in output.split("\n"):
+        match line.split("\t"):
+            case [">", *call]:
+                calls.append(call)
+            case ["=", type_, value]:
+                yield Answer(type_, value, calls)
+                calls = []
+            case ["!", *error]:
+                yield Answer(error=" ".join(error))
+                calls = []

@@ -1,19 +1,20 @@
-"""What the compiler sees in the header, and the bindings neither have nor report."""
+"""Finds names that the header declares, but that are neither bound nor skipped."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from cudnngen import ir
 from cudnngen.profiles import matches
 from cudnngen.verify.debug_info import KEYWORDS, TYPEDEF
+from cudnngen.verify.mismatch_report import Report
 from cudnngen.verify.oracle import Oracle
 
 DROPPED = "the header has it, but it is neither bound nor reported as skipped"
 
 
 class Coverage:
-    def __init__(self, oracle: Oracle) -> None:
-        self.oracle = oracle
+    def __init__(self, oracle: Oracle, report: Report) -> None:
+        self.oracle, self.report = oracle, report
         self.header = oracle.compiler.header
         self.functions = oracle.compiler.functions()
         self.macros = oracle.compiler.macros()
@@ -24,13 +25,13 @@ class Coverage:
     def bound_among(self, files: Iterable[str]) -> set[str]:
         header = self.header
         home = header.path.resolve().parent
-        api = self.oracle.api  # From C++, its files were lowered into the one header.
+        api = self.oracle.api  # The files of a C++ API were lowered into one header.
         names = {header.path.name, *(api.files if api.language == "c" else ())}
         globs = header.bind or header.profile.bind
         beside = {Path(f).name for f in files if Path(f).resolve().parent == home}
 
         def is_bound(path: Path) -> bool:
-            # The IR has bare names, and the system too may have a types.h.
+            # The IR has bare file names, and the system may have a types.h as well.
             is_namesake = path.name in beside and path.resolve().parent != home
             listed = path.name in names and not is_namesake
             return listed or any(map(path.match, globs))
@@ -44,16 +45,15 @@ class Coverage:
     def is_dropped(self, name: str) -> bool:
         return name not in self.oracle.api.names and not self.is_left_out(name)
 
-    def dropped(self) -> Iterator[tuple[str, str]]:
-        """The group and the name of each."""
+    def check(self) -> None:
         for name, file in self.functions.items():
             if file in self.bound and self.is_dropped(name):
-                yield "functions", name
-        yield from self.dropped_macros()
-        yield from self.dropped_types()
+                self.report.add("functions", name, DROPPED)
+        self.check_macros()
+        self.check_types()
 
-    def dropped_macros(self) -> Iterator[tuple[str, str]]:
-        """Those with a value. An attribute, say, has nothing to bind."""
+    def check_macros(self) -> None:
+        """Only a macro with a value counts. An attribute has nothing to bind."""
         probes, groups = {}, {}
         for name, macro in self.macros.items():
             if macro.file in self.bound and self.is_dropped(name):
@@ -64,9 +64,11 @@ class Coverage:
                 constant = f"static const __auto_type cudnngen = ({use});"
                 probes[name] = f"void cudnngen_{name}(void) {{ {constant} }}"
         failed = self.oracle.compiler.probe(probes, "-fsyntax-only") if probes else {}
-        yield from ((groups[name], name) for name in probes if name not in failed)
+        for name in probes:
+            if name not in failed:
+                self.report.add(groups[name], name, DROPPED)
 
-    def dropped_types(self) -> Iterator[tuple[str, str]]:
+    def check_types(self) -> None:
         oracle = self.oracle
         own = [
             (name, entry.tag, oracle.info.shape(entry))
@@ -78,10 +80,10 @@ class Coverage:
         for name, tag, shape in own:
             if tag == TYPEDEF:
                 if self.is_dropped(name) and name not in ir.PRIMITIVE_NAMES:
-                    yield "types", name
+                    self.report.add("types", name, DROPPED)
             elif shape not in excused:
                 for each in filter(self.is_dropped, shape.enumerators):
-                    yield "enumerators", each
+                    self.report.add("enumerators", each, DROPPED)
                 renamed = f"{KEYWORDS[tag]}_{name}"
                 if name and shape not in bound and self.is_dropped(renamed):
-                    yield "types", shape.spelling
+                    self.report.add("types", shape.spelling, DROPPED)

@@ -1,9 +1,9 @@
-"""The library that the bindings are made to call in place of the real one."""
+"""A library that replaces the real one, and prints the arguments of each call."""
 
 import shutil
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cudnngen.targets.shared_library import Library
 from cudnngen.templating import Templates
@@ -12,23 +12,19 @@ from cudnngen.verify.sample_values import Samples
 from cudnngen.verify.type_shapes import Shape
 
 
-@dataclass(frozen=True)
-class Stub:
+class Stub(NamedTuple):
     symbol: str
     signature: Shape
-    result: bytes  # The text, where it returns a `char *`.
+    result: bytes  # For a `char *`, the text that it points to.
 
 
 def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
-    """By symbol, one for each function that the compiler lets a library export."""
+    """A stub for each function that is not static and can be called, by symbol."""
     stubs: dict[str, Stub] = {}
     for name, symbol in oracle.symbols.items():
         signature = oracle.shapes[name]
-        if (
-            symbol
-            and signature.kind == "function"
-            and all(map(spelled, signature.parts))
-        ):
+        can_call = signature.kind == "function" and all(map(spelled, signature.parts))
+        if symbol and can_call:
             returns = signature.parts[0]
             if returns.is_text:
                 result = f"from {symbol}".encode()
@@ -42,12 +38,13 @@ def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
 
 
 def version_number(version: tuple[int, ...]) -> int:
+    """A version as the generated loaders expect it from the version function."""
     major, minor, patch = (*version, 0, 0)[:3]
     return major * (10000 if major >= 9 else 1000) + minor * 100 + patch
 
 
 def spelled(shape: Shape) -> str:
-    """A C type that is passed as this one is; "" if no binding could pass it."""
+    """A C type that is passed in the same way, or "" if no binding could pass it."""
     match shape.kind:
         case "void":
             return "void"
@@ -61,15 +58,14 @@ def spelled(shape: Shape) -> str:
 
 
 def build_library(oracle: Oracle, stubs: dict[str, Stub], library: Library) -> Path:
-    """Gives a folder with the library and the sub-libraries that loaders ask for."""
+    """Returns a folder with the library and every sub-library that loaders open."""
     compiler = oracle.compiler
     folder = compiler.folder / "library"
     folder.mkdir()
     suffix = ".so" if library.major is None else f".so.{library.major}"
     main = folder / f"lib{library.stem}{suffix}"
-    source = Templates("verify", spelled=spelled).render(
-        "library.c", stubs=stubs.values()
-    )
+    templates = Templates("verify", spelled=spelled)
+    source = templates.render("library.c", stubs=stubs.values())
     compiler.compile(source, compiler.support(), "-shared", "-fPIC", "-o", str(main))
     for stem in library.sublibraries:
         shutil.copy(main, folder / f"lib{stem}{suffix}")

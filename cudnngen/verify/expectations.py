@@ -10,30 +10,25 @@ from cudnngen import ir
 from cudnngen.verify.driver_protocol import Answer, Check, Step
 from cudnngen.verify.echo_library import Stub
 from cudnngen.verify.languages.language import Language
+from cudnngen.verify.mismatch_report import Report
 from cudnngen.verify.oracle import Oracle, Trial, field_paths
 from cudnngen.verify.sample_values import Samples, meaning, rounds
-from cudnngen.verify.type_shapes import (
-    UNKNOWN,
-    Member,
-    Shape,
-    agree,
-    reachable,
-    read_shape,
-)
+from cudnngen.verify.type_shapes import UNKNOWN, Member, Shape, agree, read_shape
 
 LETTERS = {"bool": "b", "float": "f", "pointer": "p", "record": "r"}
 
 Item = TypeVar("Item", bound=ir.Item)
 
 
-class Plan:
+class Expectations:
+    """Builds the steps. A mismatch that needs no step goes straight to the report."""
+
     def __init__(
-        self, oracle: Oracle, stubs: dict[str, Stub], language: Language
+        self, oracle: Oracle, stubs: dict[str, Stub], language: Language, report: Report
     ) -> None:
         api = self.api = oracle.api
-        self.oracle = oracle
-        self.stubs = stubs
-        self.language = language
+        self.oracle, self.stubs = oracle, stubs
+        self.language, self.report = language, report
         self.named = {
             name: language.class_shape(each, oracle.shapes.get(each.name, UNKNOWN))
             for each in api.types
@@ -44,7 +39,6 @@ class Plan:
             for each in api.records
         }
         self.steps: list[Step] = []
-        self.mismatches: list[tuple[str, str, str]] = []  # Found without asking.
         for enumerator in self.known("enumerators", api.enumerators):
             self.constant("enumerators", enumerator)
         for constant in self.known("constants", api.constants):
@@ -58,11 +52,11 @@ class Plan:
             self.function(item.name)
 
     def known(self, group: str, items: Sequence[Item]) -> Iterator[Item]:
-        """Those that the compiler knows too."""
+        """The items that the compiler also knows. The others are mismatches."""
         for each in items:
             error = self.oracle.errors.get(each.name)
             if error and each.name not in self.oracle.skipped:
-                self.mismatches.append((group, each.name, f"in C, {error}"))
+                self.report.add(group, each.name, f"in C, {error}")
             elif each.name in self.oracle.shapes:
                 yield each
 
@@ -74,43 +68,29 @@ class Plan:
         if not agree(c, bound):
             yield f"its type is {bound}, and in C {c}"
 
-    def same_value(
-        self, what: str, c: Shape, data: bytes, bound: Shape, value: str
-    ) -> Iterator[str]:
-        expected = meaning(data, c)
-        if value[:1] == "d" and c.kind == "pointer":
-            found = hex(int(value[1:]))
-        elif value[:1] != "x":
-            found = value[1:]
-        else:
-            signed = bound.signed if bound.kind == c.kind else None
-            found = meaning(bytes.fromhex(value[1:]), c, signed)
-        if found != expected:
-            yield f"{what} is {found}, and in C {expected}"
-
     def constant(self, group: str, item: ir.Item) -> None:
         name = self.language.value_name(item.name)
         shape, data = self.oracle.shapes[item.name], self.oracle.values[item.name]
-        is_text = self.oracle.is_string(item.name)
-        # C calls an enumerator an `int`, whatever the width of its enum.
+        # In C an enumerator is an `int`, whatever the width of its enum.
         is_enumerator = not isinstance(item, ir.Constant) or isinstance(
             self.api.definition(item.type), ir.Enum
         )
 
         def check(answer: Answer) -> Iterator[str]:
-            if is_text:
-                yield from same_text("its value", data, answer.value)
-                return
             bound = read_shape(answer.type, self.named)
             if not is_enumerator:
                 yield from self.same_type(shape, answer)
             elif bound.signed is None and bound.size < shape.size:
-                # A narrow enum's sign, where the bindings state none, is its value's.
-                bound = replace(bound, signed=meaning(data, shape).startswith("-"))
-            yield from self.same_value("its value", shape, data, bound, answer.value)
+                # The bindings give this narrow enum no sign, so its value decides.
+                number = int.from_bytes(data, sys.byteorder, signed=bool(shape.signed))
+                bound = replace(bound, signed=number < 0)
+            yield from same_value("its value", shape, data, bound, answer)
 
-        if name:
-            self.add(group, item.name, check, "value", name, form(is_text))
+        if name and self.oracle.is_string(item.name):
+            check_text = partial(same_text, "its value", data)
+            self.add(group, item.name, check_text, "value", name, "text")
+        elif name:
+            self.add(group, item.name, check, "value", name, "plain")
 
     def macro(self, macro: ir.Macro, trial: Trial) -> None:
         platform, shape = self.api.platform, self.oracle.shapes[macro.name]
@@ -133,7 +113,7 @@ class Plan:
             what, c = f"at ({', '.join(shown)}) it", shape
             if shape.signed is None and shape.enumerators:
                 c = replace(shape, signed=True)  # Bindings read such an enum as `int`.
-            yield from self.same_value(what, c, trial.result, bound, answer.value)
+            yield from same_value(what, c, trial.result, bound, answer)
 
         if name := self.language.value_name(macro.name):
             self.add("macros", macro.name, check, "call", name, "plain", *arguments)
@@ -144,7 +124,7 @@ class Plan:
         if isinstance(declaration, ir.Opaque):
             if shape.size and not (is_skipped or declaration.foreign):
                 message = f"it is opaque, and in C has {shape.size} bytes"
-                self.mismatches.append(("types", subject, message))
+                self.report.add("types", subject, message)
         elif name and isinstance(declaration, ir.Record):
             check = partial(same_layout, shape, self.oracle.alignments.get(subject))
             self.add("layouts", subject, check, "layout", name)
@@ -155,19 +135,19 @@ class Plan:
 
     def fields(self, record: ir.Record, name: str) -> None:
         paths = {path[-1].name: path for path in field_paths(self.api, record)}
-        for member in reachable(self.oracle.shapes[record.name]):
+        for member in self.oracle.shapes[record.name].reachable():
             subject = f"{record.name}.{member.name}"
             if path := paths.pop(str(member.name), None):
                 field = self.language.field_name(record, path)
                 check = partial(self.same_field, member)
                 self.add("fields", subject, check, "field", name, field)
             elif not self.is_in_storage(record, member.offset):
-                self.mismatches.append(("fields", subject, "it is not bound"))
+                self.report.add("fields", subject, "it is not bound")
         for extra in paths:
-            self.mismatches.append(("fields", f"{record.name}.{extra}", "C lacks it"))
+            self.report.add("fields", f"{record.name}.{extra}", "C lacks it")
 
     def is_in_storage(self, record: ir.Record, offset: int) -> bool:
-        """Whether it falls in an anonymous member whose fields were skipped."""
+        """Whether the offset is inside a record whose fields were skipped."""
         if record.name in self.oracle.skipped and not record.fields:
             return 0 <= offset <= record.size
         return any(
@@ -191,17 +171,15 @@ class Plan:
         stub = self.stubs.get(self.oracle.symbols[subject] or "")
         signature, name = self.oracle.shapes[subject], self.language.value_name(subject)
         if stub is None:
-            message = (
-                f"in C it is {signature}, static or beyond what a binding can call"
-            )
-            self.mismatches.append(("functions", subject, message))
+            why = "static or beyond what a binding can call"
+            self.report.add("functions", subject, f"in C it is {signature}, {why}")
             return
         returns, *parameters = signature.parts
         for round_ in range(rounds(parameters)):
             samples = Samples(subject, round_)
             sent = [samples.of(each) for each in parameters]
             check = partial(self.same_call, signature, stub, sent)
-            words = ("call", str(name), form(returns.is_text))
+            words = ("call", str(name), "text" if returns.is_text else "plain")
             arguments = map(self.argument, parameters, sent)
             self.add("functions", subject, check, *words, *arguments)
 
@@ -226,24 +204,30 @@ class Plan:
             for wrong in sorted(after - {before}):
                 yield f"argument {number} was {before}, and arrived as {wrong}"
         if returns.is_text:
-            yield from same_text("the result", stub.result, answer.value)
+            yield from same_text("the result", stub.result, answer)
         elif returns.kind != "void":
-            result = stub.result
-            yield from self.same_value(
-                "the result", returns, result, bound[0], answer.value
-            )
+            yield from same_value("the result", returns, stub.result, bound[0], answer)
         for number, (c, ours) in enumerate(zip(signature.parts, bound, strict=False)):
             if not agree(c, ours):
                 part = f"parameter {number}" if number else "the result"
                 yield f"the type of {part} is {ours}, and in C {c}"
 
 
-def form(is_text: bool) -> str:
-    return "text" if is_text else "plain"
+def same_value(
+    what: str, c: Shape, data: bytes, bound: Shape, answer: Answer
+) -> Iterator[str]:
+    letter, found = answer.value[:1], answer.value[1:]
+    if letter == "x":
+        signed = bound.signed if bound.kind == c.kind else None
+        found = meaning(bytes.fromhex(found), c, signed)
+    elif letter == "d" and c.kind == "pointer":
+        found = hex(int(found))
+    if found != (expected := meaning(data, c)):
+        yield f"{what} is {found}, and in C {expected}"
 
 
-def same_text(what: str, expected: bytes, value: str) -> Iterator[str]:
-    if value != f"x{expected.hex()}":
+def same_text(what: str, expected: bytes, answer: Answer) -> Iterator[str]:
+    if (value := answer.value) != f"x{expected.hex()}":
         found = bytes.fromhex(value[1:]) if value[:1] == "x" else value[1:]
         yield f"{what} is {found!r}, and in C {expected!r}"
 

@@ -1,4 +1,4 @@
-"""Whether the real library, where the bindings find one, has each function."""
+"""Checks that the real library, if the bindings find one, exports each function."""
 
 import os
 import sys
@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cudnngen.targets import Bindings
-from cudnngen.verify.driver_protocol import LOAD, Driver, Step, ask
+from cudnngen.verify.driver_protocol import LOAD, Driver, Step
 from cudnngen.verify.echo_library import version_number
 from cudnngen.verify.languages.language import Language
 from cudnngen.verify.mismatch_report import Report
 
 
-def export_steps(bindings: Bindings, language: Language) -> list[Step]:
+def export_steps(language: Language) -> list[Step]:
     """A call of the version function, if there is one, and a step for each function."""
-    api, version = bindings.api, bindings.library.version_function
+    api, version = language.api, language.bindings.library.version_function
     steps = [Step(("exported", e.symbol), "exports", e.name) for e in api.functions]
     if version and version in api.by_name:
         return [Step(("call", str(language.value_name(version)), "plain")), *steps]
@@ -22,7 +22,7 @@ def export_steps(bindings: Bindings, language: Language) -> list[Step]:
 
 
 def real_library(bindings: Bindings) -> dict[str, str]:
-    """The environment in which a driver, run elsewhere, finds what the user means."""
+    """The user's choice of library, made absolute since drivers run elsewhere."""
     variable = f"{bindings.library.prefix}_LIBRARY"
     chosen = os.environ.get(variable)
     return {variable: str(Path(chosen).absolute())} if chosen else {}
@@ -32,33 +32,26 @@ def check_exports(
     driver: Driver, steps: Sequence[Step], bindings: Bindings, report: Report
 ) -> None:
     library, env = bindings.library, real_library(bindings)
-    (loaded,) = ask(driver, [LOAD], env)
+    title = f"{library.title} {library.version}".strip()
+    (loaded,) = driver.ask([LOAD], env)
     if loaded.error:
-        if env:  # The user named it, so it is meant to be there.
+        if env:  # The user named it, so it should have loaded.
             report.add("exports", library.title, loaded.error)
         else:
-            report.notes.append(f"exports not checked: no {title(bindings)} was found")
+            report.notes.append(f"exports not checked: no {title} was found")
         return
-    answers = list(zip(steps, ask(driver, steps, env), strict=True))
-    for step, answer in answers:
-        if step.group or answer.error:
-            continue
-        number = read_number(answer.value)
+    answers = list(zip(steps, driver.ask(steps, env), strict=True))
+    versions = (answer for step, answer in answers if not step.group)
+    for number in (read_number(each.value) for each in versions if not each.error):
         if number < version_number(bindings.api.version):
-            report.notes.append(
-                f"exports not checked: {loaded.value} is older ({number}) "
-                f"than {title(bindings)}"
-            )
+            older = f"{loaded.value} is older ({number}) than {title}"
+            report.notes.append(f"exports not checked: {older}")
             return
     report.notes.append(f"exports are those of {loaded.value}")
     for step, answer in answers:
         if step.group:
             missing = [] if answer.value == "1" else ["the library does not export it"]
             report.add(step.group, step.subject, *missing)
-
-
-def title(bindings: Bindings) -> str:
-    return f"{bindings.library.title} {bindings.library.version}".strip()
 
 
 def read_number(value: str) -> int:

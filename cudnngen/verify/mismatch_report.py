@@ -14,13 +14,13 @@ MOST_SHOWN = 40
 @dataclass
 class Report:
     title: str
-    # By group and then by name, what is wrong with each thing that was checked.
+    # The mismatches of everything that was checked, by group and then by name.
     checked: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def add(self, group: str, subject: str, *mismatches: str) -> None:
         known = self.checked.setdefault(group, {}).setdefault(subject, [])
-        # Of a macro's many trials, the first that fails says enough.
+        # A macro has many trials, and only the first that fails is kept.
         known[:] = known or mismatches
 
     @property

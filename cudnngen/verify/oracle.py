@@ -1,27 +1,27 @@
 """What the C compiler says about each name that the bindings claim to have.
 
-The IR supplies the names, and the integer types that it chose for a macro's parameters,
-which have none in C. Every type, size and value here is the compiler's.
+Every type, size and value here comes from the compiler. The IR supplies only the names,
+and the types of a macro's parameters, which C does not state.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import product
 from random import Random
+from typing import NamedTuple
 
 from cudnngen import ir
 from cudnngen.ir.c_syntax import original_spelling
 from cudnngen.templating import Templates
 from cudnngen.verify import debug_info, tools
 from cudnngen.verify.c_compiler import Compiler
-from cudnngen.verify.type_shapes import Shape, reachable
+from cudnngen.verify.type_shapes import Shape
 
 SPREAD = (
     *(0, 1, 2, 3, 7, 31, 32, 100, 255, 256, 1000, 3007, 65536, -1, -2, -7, -3007),
     *(2**31 - 1, 2**31, 0x9E3779B9, 2**32 + 5, 2**63 - 1, 2**63, 0x9E3779B97F4A7C15),
 )
 MOST_INPUTS = 64
-# Overflow wraps, as in the bindings. What C leaves undefined traps, and is left out.
+# Overflow wraps, as in the bindings. Other undefined inputs trap and are not compared.
 ARITHMETIC = (
     "-fwrapv",
     "-fsanitize=shift-exponent,integer-divide-by-zero",
@@ -29,9 +29,8 @@ ARITHMETIC = (
 )
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A use of a macro, and the bytes that C makes of it."""
+class Trial(NamedTuple):
+    """A call of a macro, and the bytes of its result in C."""
 
     arguments: tuple[int, ...]
     result: bytes
@@ -105,7 +104,7 @@ class Oracle:
             yield name, self.unhidden(name, text)
 
     def unhidden(self, name: str, code: str) -> str:
-        """A name is both bound and skipped when a macro that is not bound hides it."""
+        """Undefines, around `code`, a skipped macro that hides a bound name."""
         if name not in self.skipped or isinstance(self.api.by_name.get(name), ir.Alias):
             return code
         return (
@@ -114,11 +113,11 @@ class Oracle:
         )
 
     def name_parts(self, declaration: ir.Declaration) -> None:
-        """Find the types that C cannot name, by where they are used."""
+        """Finds the shapes of unnamed types, from the declaration that uses them."""
         shape = self.shapes[declaration.name]
         match declaration:
             case ir.Record():
-                members = {each.name: each.shape for each in reachable(shape)}
+                members = {each.name: each.shape for each in shape.reachable()}
                 for path in field_paths(self.api, declaration):
                     if path[-1].name in members:
                         self.pair(path[-1].type, members[path[-1].name])
@@ -170,7 +169,7 @@ class Oracle:
 
 
 def c_type(parameter: ir.Parameter) -> str:
-    """A macro's parameter, written so that it needs no header."""
+    """The type of a macro's parameter, written so that it needs no header."""
     assert isinstance(parameter.type, ir.Primitive)
     name = parameter.type.name
     if name == "bool":
@@ -180,18 +179,18 @@ def c_type(parameter: ir.Parameter) -> str:
 
 
 def inputs_for(macro: ir.Macro) -> list[tuple[int, ...]]:
-    """Each as the 64 bits that C converts to the parameter's type."""
+    """Each argument is 64 bits, which C converts to the parameter's type."""
     spread, count = [each % 2**64 for each in SPREAD], len(macro.parameters)
     if len(spread) ** count <= MOST_INPUTS:
         return list(product(spread, repeat=count))
     random = Random(macro.name)
-    # Half of them small, since most macros are undefined for most large values.
+    # Half are small, since most macros are undefined for most large values.
     pools = [spread[:6], spread] * (MOST_INPUTS // 2)
     return [tuple(random.choices(pool, k=count)) for pool in pools]
 
 
 def field_paths(api: ir.Api, record: ir.Record) -> Iterator[tuple[ir.Field, ...]]:
-    """Each field that C code can name, after the anonymous ones that it is within."""
+    """Each field that C code can name, preceded by the anonymous ones around it."""
     for field in record.fields:
         inner = api.definition(field.type) if field.anonymous else None
         if isinstance(inner, ir.Record):

@@ -1,4 +1,4 @@
-"""Values to send across the boundary, and how to compare those that come out."""
+"""Values to pass through the bindings, and how to compare what arrives."""
 
 import struct
 import sys
@@ -38,8 +38,8 @@ class Samples:
 
     def scalar(self, shape: Shape) -> bytes:
         if shape.kind == "bool":
-            # Two values cannot tell three flags apart, so each spells its number over
-            # several rounds.
+            # A bool has too few values to be unique, so each flag sends one bit of its
+            # own number in each round.
             self.flags += 1
             return bytes([self.flags >> self.round & 1])
         if not shape.size:
@@ -59,7 +59,7 @@ def rounds(parameters: list[Shape]) -> int:
 
 
 def meaning(data: bytes, shape: Shape, signed: bool | None = None) -> str:
-    """A value as text that is equal exactly when the values are."""
+    """A value as text. Two texts are equal exactly when their values are."""
     match shape.kind:
         case "float" if len(data) in (4, 8):
             return repr(struct.unpack("f" if len(data) == 4 else "d", data)[0])

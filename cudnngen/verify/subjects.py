@@ -22,9 +22,7 @@ class Subject:
     folder: Path
     target: str
     header: Header
-    bindings: (
-        targets.Bindings
-    )  # Its API lacks, as skipped, what the language cannot do.
+    bindings: targets.Bindings  # Without what the language could not bind.
     uses: tuple[Path, ...]
     original: Header | None = None  # The C++ that `header` was lowered from.
 

@@ -3,8 +3,9 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from cudnngen.errors import InputError
 
@@ -14,7 +15,7 @@ Finished = subprocess.CompletedProcess[str]
 
 
 class Broken(Exception):
-    """The bindings do not build, or do not start. That is a finding, not bad input."""
+    """The bindings do not build or start. This is reported as a mismatch."""
 
 
 def require(tool: str, purpose: str) -> None:
@@ -36,12 +37,27 @@ def run(
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        check=False,
     )
 
 
+class Program(NamedTuple):
+    """A program that has been built with the bindings."""
+
+    command: Sequence[str | Path]
+    cwd: Path
+    env: Mapping[str, str] = {}
+
+    def run(self, env: Mapping[str, str], given: str = "") -> Finished:
+        return run(*self.command, cwd=self.cwd, env={**env, **self.env}, given=given)
+
+
+def expect_success(finished: Finished) -> None:
+    if finished.returncode:
+        raise Broken(last_words(finished))
+
+
 def last_words(finished: Finished) -> str:
-    """The end of what a program that failed had to say."""
+    """The last lines that a failed program printed."""
     lines = (finished.stderr.strip() or finished.stdout.strip()).splitlines()
     if finished.returncode < 0:
         lines.append(f"it died of signal {-finished.returncode}")

@@ -1,4 +1,4 @@
-"""Types as a machine sees them. The C compiler and the bindings each describe theirs.
+"""Shapes: types reduced to kind, size and sign, so that languages can be compared.
 
 A driver writes a type in prefix notation, one word for each node:
 
@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal[
     "?", "void", "bool", "integer", "float", "pointer", "array", "record", "function",
@@ -23,8 +23,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     name: str | None  # None for an anonymous struct or union.
     offset: int
     shape: Shape
@@ -39,7 +38,7 @@ class Shape:
     signed: bool | None = None
     const: bool | None = None  # Of what a pointer points to.
     length: int | None = None
-    # What is pointed to; an array's element; a function's result and parameters.
+    # A pointer's target, an array's element, or a function's result and parameters.
     parts: list[Shape] = field(default_factory=list)
     members: list[Member] = field(default_factory=list)
     enumerators: list[str] = field(default_factory=list)
@@ -69,6 +68,14 @@ class Shape:
         """Whether it points to, or is an array of, plain `char`."""
         return self.kind in ("pointer", "array") and self.parts[0].spelling == "char"
 
+    def reachable(self, start: int = 0) -> Iterator[Member]:
+        """The members that C code can name, including those of anonymous members."""
+        for name, offset, shape in self.members:
+            if name is None:
+                yield from shape.reachable(start + offset)
+            else:
+                yield Member(name, start + offset, shape)
+
 
 UNKNOWN = Shape("?")
 
@@ -78,8 +85,10 @@ def read_shape(text: str, named: Mapping[str, Shape]) -> Shape:
 
     def read(words: Iterator[str]) -> Shape:
         match word := next(words):
-            case "?" | "void":
-                return Shape("void") if word == "void" else UNKNOWN
+            case "?":
+                return UNKNOWN
+            case "void":
+                return Shape("void")
             case "bool":
                 return Shape("bool", 1)
             case "*" | "*const" | "*mut":
@@ -102,7 +111,7 @@ def read_shape(text: str, named: Mapping[str, Shape]) -> Shape:
 
 
 def agree(c: Shape, bound: Shape) -> bool:
-    """Whether all that the bindings state about a type is true of the compiler's."""
+    """Whether everything that the bindings state about a type is also true in C."""
     if c is bound or bound.kind == "?":
         return True
     if bound.kind == "array" and bound.length is None:
@@ -125,12 +134,3 @@ def agree(c: Shape, bound: Shape) -> bool:
 
 def compatible(first: bool | None, second: bool | None) -> bool:
     return first is None or second is None or first == second
-
-
-def reachable(record: Shape, start: int = 0) -> Iterator[Member]:
-    """Its members, with those of each anonymous one in that one's place."""
-    for each in record.members:
-        if each.name is None:
-            yield from reachable(each.shape, start + each.offset)
-        else:
-            yield Member(each.name, start + each.offset, each.shape)

@@ -1,23 +1,23 @@
-"""Holding built bindings against the host's C compiler and the original header.
+"""Checks built bindings against the host's C compiler and the original header.
 
-`oracle` asks the compiler, `plan` turns its answers into steps, and a driver in the
-bindings' own language takes those steps against a `library` made for the purpose.
+`oracle` asks the compiler, and `expectations` turns its answers into steps. A driver in
+the bindings' own language then takes those steps, calling the `echo_library`.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cudnngen.errors import InputError
 from cudnngen.verify import cpp_layouts, tools
 from cudnngen.verify.c_compiler import Compiler
-from cudnngen.verify.driver_protocol import LOAD, Driver, Step, ask
-from cudnngen.verify.dropped_names import DROPPED, Coverage
+from cudnngen.verify.driver_protocol import LOAD, Driver
+from cudnngen.verify.dropped_names import Coverage
 from cudnngen.verify.echo_library import build_library, stubs_for
-from cudnngen.verify.expectations import Plan
+from cudnngen.verify.expectations import Expectations
 from cudnngen.verify.export_check import check_exports, export_steps
-from cudnngen.verify.gpu import Computation
+from cudnngen.verify.gpu_check import check_on_gpu, gpu_program
 from cudnngen.verify.languages.language import language_for
 from cudnngen.verify.mismatch_report import Report
 from cudnngen.verify.oracle import Oracle
@@ -28,7 +28,7 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
     bindings, kind = subject.bindings, language_for(subject.target)
     for tool in kind.needs:
         tools.require(tool, f"build {subject.target.title()} bindings")
-    computation = Computation.of(bindings.profile, subject.target) if gpu else None
+    computation = gpu_program(bindings.profile, subject.target) if gpu else None
     header = subject.original or subject.header
     report = Report(f"{subject.folder} ({subject.target}) against {header.path}")
     if subject.original:
@@ -38,50 +38,41 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
         scratch = Path(temporary).resolve()
         oracle = Oracle(bindings.api, Compiler(subject.header, scratch))
         stubs = stubs_for(oracle, bindings.library)
-        language = kind(bindings, subject.folder, subject.uses, scratch)
-        plan = Plan(oracle, stubs, language)
-        for group, name in Coverage(oracle).dropped():
-            report.add(group, name, DROPPED)
-        for mismatch in plan.mismatches:
-            report.add(*mismatch)
+        language = kind(subject, scratch)
+        Coverage(oracle, report).check()
+        steps = Expectations(oracle, stubs, language, report).steps
         if skipped := len(oracle.skipped):
             report.notes.append(f"{skipped} reported as skipped when generating")
         folder = build_library(oracle, stubs, bindings.library)
-        exports = export_steps(bindings, language)
+        exports = export_steps(language)
         try:
-            driver = language.driver([LOAD, *plan.steps, *exports])
+            driver = language.driver([LOAD, *steps, *exports])
             env = redirected(bindings.library.prefix, folder)
             check_loading(driver, env, folder)
         except tools.Broken as error:
             report.add("build", str(subject.folder), f"it does not work:\n{error}")
             return report
-        take_steps(driver, plan.steps, env, report)
+        for step, answer in zip(steps, driver.ask(steps, env), strict=True):
+            problems = [answer.error] if answer.error else step.check(answer)
+            report.add(step.group, step.subject, *problems)
         check_exports(driver, exports, bindings, report)
         if computation:
-            computation.check(language, report)
+            check_on_gpu(computation, language, report)
     return report
 
 
 def redirected(prefix: str, folder: Path) -> dict[str, str]:
-    # Loaders look in the process first, by a name that the search path resolves.
+    """The environment in which the bindings load the library in `folder`."""
+    # A loader first asks for the library by its bare name, so the search path matters.
     path = filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
     return {f"{prefix}_LIBRARY": str(folder), "LD_LIBRARY_PATH": os.pathsep.join(path)}
 
 
 def check_loading(driver: Driver, env: Mapping[str, str], folder: Path) -> None:
-    """The real library must never be handed the made-up addresses that follow."""
-    (loaded,) = ask(driver, [LOAD], env)
+    """The steps pass made-up addresses, which must never reach the real library."""
+    (loaded,) = driver.ask([LOAD], env)
     if loaded.error:
         raise tools.Broken(loaded.error)
     if Path(loaded.value).parent != folder:
-        raise InputError(
-            f"{loaded.value} is in every process, so it cannot be replaced"
-        )
-
-
-def take_steps(
-    driver: Driver, steps: Sequence[Step], env: Mapping[str, str], report: Report
-) -> None:
-    for step, answer in zip(steps, ask(driver, steps, env), strict=True):
-        problems = [answer.error] if answer.error else step.check(answer)
-        report.add(step.group, step.subject, *problems)
+        message = f"{loaded.value} is in every process, so it cannot be replaced"
+        raise InputError(message)

@@ -1,8 +1,8 @@
-"""Java bindings, which Maven builds in a copy and a driver reaches by reflection."""
+"""Java bindings. Maven builds a copy of them, and the driver uses reflection."""
 
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -12,8 +12,9 @@ from cudnngen.resources import shipped
 from cudnngen.targets.java.lowering import is_class, is_void_handle
 from cudnngen.targets.java.names import Names, Package
 from cudnngen.verify import tools
-from cudnngen.verify.driver_protocol import Driver, Step, script
-from cudnngen.verify.languages.language import Language, Program
+from cudnngen.verify.driver_protocol import Driver, Step
+from cudnngen.verify.languages.language import Language
+from cudnngen.verify.tools import Program
 from cudnngen.verify.type_shapes import Shape
 
 MAVEN = ("mvn", "--batch-mode", "--quiet", "-Djni.optimization=-O0")
@@ -38,12 +39,12 @@ class Java(Language):
         return self.names.fields(record)[path[-1].name]
 
     def class_shape(self, declaration: ir.TypeDeclaration, shape: Shape) -> Shape:
-        # Every object is a pointer to its class, a `void *` handle's too.
+        # The driver writes every object as a pointer, so a handle's class is `void`.
         is_pointer = is_void_handle(self.api, declaration) and shape.kind == "pointer"
         return shape.parts[0] if is_pointer else shape
 
     def build(self, folder: Path) -> list[str]:
-        """Gives the class path. Copies keep their places relative to each other."""
+        """Returns the class path. The copy keeps relative paths to other bindings."""
         copy = self.scratch / "java" / folder.relative_to(folder.anchor)
         shutil.copytree(folder / "src", copy / "src")
         shutil.copy(folder / "pom.xml", copy)
@@ -60,24 +61,17 @@ class Java(Language):
     def class_path(self) -> list[str]:
         return [part for each in (*self.uses, self.folder) for part in self.build(each)]
 
-    def compile(self, file: Path, class_path: list[str]) -> tuple[str, ...]:
-        """Gives the command that runs it."""
-        path = os.pathsep.join([*class_path, str(self.scratch)])
-        javac = ("javac", "-proc:none", "-nowarn", "-encoding", "UTF-8")
-        built = tools.run(*javac, "-cp", path, "-d", ".", file, cwd=self.scratch)
-        if built.returncode:
-            raise tools.Broken(tools.last_words(built))
-        return ("java", "-XX:TieredStopAtLevel=1", "-cp", path, file.stem)
+    def compile(self, file: Path, *arguments: str, more: Sequence[str] = ()) -> Program:
+        path = os.pathsep.join([*self.class_path, *more, str(self.scratch)])
+        javac = ("javac", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", ".")
+        tools.expect_success(tools.run(*javac, "-cp", path, file, cwd=self.scratch))
+        java = ("java", "-XX:TieredStopAtLevel=1", "-cp", path)
+        return Program((*java, file.stem, *arguments), self.scratch)
 
     def driver(self, steps: Sequence[Step]) -> Driver:
         file = shipped("templates") / "verify" / "Driver.java"
         package = self.names.package
-        command = (*self.compile(file, self.class_path), package.name, package.stem)
-
-        def drive(chosen: Sequence[Step], env: Mapping[str, str]) -> tools.Finished:
-            return tools.run(*command, cwd=self.scratch, env=env, given=script(chosen))
-
-        return drive
+        return Driver(self.compile(file, package.name, package.stem))
 
     def program(self, source: str, helper: Path) -> Program:
         manifest = read_manifest(helper)
@@ -87,6 +81,4 @@ class Java(Language):
             for each in (self.names.package, Package.of(manifest.name, None))
         )
         tools.write_files(self.scratch, {"Program.java": imports + source})
-        class_path = [*self.class_path, *self.build(helper)]
-        command = self.compile(self.scratch / "Program.java", class_path)
-        return lambda env: tools.run(*command, cwd=self.scratch, env=env)
+        return self.compile(self.scratch / "Program.java", more=self.build(helper))

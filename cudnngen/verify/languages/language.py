@@ -1,51 +1,46 @@
-"""What verify must know of a target: its names, and how to build and run with it."""
+"""What verify must know of a language: its names, and how to build with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from pkgutil import resolve_name
 
 from cudnngen import ir
-from cudnngen.targets import Bindings
-from cudnngen.verify import tools
 from cudnngen.verify.driver_protocol import Driver, Step
+from cudnngen.verify.subjects import Subject
+from cudnngen.verify.tools import Program
 from cudnngen.verify.type_shapes import Shape
-
-Program = Callable[[Mapping[str, str]], tools.Finished]
 
 
 class Language(ABC):
-    """Builds in `scratch`, and only reads `folder` and the bindings that it uses."""
+    """Builds in `scratch`, and never writes into the bindings' own folders."""
 
-    needs: tuple[str, ...] = ()  # Programs.
+    needs: tuple[str, ...] = ()  # The programs that must be installed.
 
-    def __init__(
-        self, bindings: Bindings, folder: Path, uses: Sequence[Path], scratch: Path
-    ) -> None:
-        self.bindings = bindings
-        self.api = bindings.api
-        self.folder = folder.resolve()
-        self.uses = [each.resolve() for each in uses]
-        self.scratch = scratch
+    def __init__(self, subject: Subject, scratch: Path) -> None:
+        self.target, self.scratch = subject.target, scratch
+        self.bindings, self.api = subject.bindings, subject.bindings.api
+        self.folder = subject.folder.resolve()
+        self.uses = [each.resolve() for each in subject.uses]
 
     @abstractmethod
     def value_name(self, name: str) -> str | None:
-        """Of a constant, a macro or a function; None if other bindings provide it."""
+        """The name of a constant, macro or function; None if it is not bound here."""
 
     @abstractmethod
     def type_name(self, declaration: ir.TypeDeclaration) -> str | None:
-        """None where the language has no type for it."""
+        """None if the language has no type for it."""
 
     @abstractmethod
     def field_name(self, record: ir.Record, path: Sequence[ir.Field]) -> str:
-        """How to reach the last field of the path, through the anonymous others."""
+        """How to reach the path's last field. Those before it are anonymous."""
 
     def states_type(self, declaration: ir.TypeDeclaration) -> bool:
         """Whether the bindings say what an enum or a typedef stands for."""
         return True
 
     def class_shape(self, declaration: ir.TypeDeclaration, shape: Shape) -> Shape:
-        """What a driver means by the type's name, given what C means by it."""
+        """The shape that the type's name has in this language, given its C shape."""
         return shape
 
     @abstractmethod

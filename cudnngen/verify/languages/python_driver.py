@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +11,8 @@ from cudnngen import ir
 from cudnngen.resources import shipped
 from cudnngen.targets.python import names
 from cudnngen.verify import tools
-from cudnngen.verify.driver_protocol import Driver, Step, script
-from cudnngen.verify.languages.language import Language, Program
+from cudnngen.verify.driver_protocol import Driver, Step
+from cudnngen.verify.languages.language import Language
 from cudnngen.verify.type_shapes import Shape
 
 
@@ -33,31 +33,27 @@ class Python(Language):
         return names.field_names(owner)[path[-1].name]
 
     def states_type(self, declaration: ir.TypeDeclaration) -> bool:
-        # An enum is an `int` of no width: each parameter and field states its own.
+        # An enum has no width in Python. Each parameter and field states its own.
         return not isinstance(self.api.definition(ir.Named(declaration.name)), ir.Enum)
 
     def class_shape(self, declaration: ir.TypeDeclaration, shape: Shape) -> Shape:
-        # One class serves a handle and its `const` twin.
+        # A handle has one class, whether or not it points to `const`.
         return replace(shape, const=None) if shape.kind == "pointer" else shape
 
-    def run(
-        self, file: Path, env: Mapping[str, str], *more: Path, given: str = ""
-    ) -> tools.Finished:
+    def script(self, file: Path, *more: Path) -> tools.Program:
         folders = [self.folder, *self.uses, *more, os.environ.get("PYTHONPATH")]
         path = os.pathsep.join(map(str, filter(None, folders)))
-        # A cache of its own: Python would trust a stale one in the folder.
+        # Python would trust stale bytecode in the bindings' own __pycache__.
         cache = f"pycache_prefix={self.scratch / 'cache'}"
         package = names.package_name(self.api.name)
         command = (sys.executable, "-P", "-X", cache, file, package)
-        env = {**env, "PYTHONPATH": path}
-        return tools.run(*command, cwd=self.scratch, env=env, given=given)
+        return tools.Program(command, self.scratch, {"PYTHONPATH": path})
 
     def driver(self, steps: Sequence[Step]) -> Driver:
-        file = shipped("templates") / "verify" / "driver.py"
-        if (imported := self.run(file, {})).returncode:
-            raise tools.Broken(tools.last_words(imported))
-        return lambda chosen, env: self.run(file, env, given=script(chosen))
+        program = self.script(shipped("templates") / "verify" / "driver.py")
+        tools.expect_success(program.run({}))  # With no steps, it only imports.
+        return Driver(program)
 
-    def program(self, source: str, helper: Path) -> Program:
+    def program(self, source: str, helper: Path) -> tools.Program:
         tools.write_files(self.scratch, {"program.py": source})
-        return lambda env: self.run(self.scratch / "program.py", env, helper)
+        return self.script(self.scratch / "program.py", helper)

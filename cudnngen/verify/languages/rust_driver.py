@@ -1,4 +1,4 @@
-"""Rust bindings. The driver names no type: rustc infers each from the crate."""
+"""Rust bindings. The driver is generated, and rustc infers its types."""
 
 import json
 import os
@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from cudnngen import ir
 from cudnngen.output import read_manifest
@@ -15,9 +14,10 @@ from cudnngen.targets.rust.names import Names, package_name
 from cudnngen.templating import Templates
 from cudnngen.verify import tools
 from cudnngen.verify.driver_protocol import Driver, Step
-from cudnngen.verify.languages.language import Language, Program
+from cudnngen.verify.languages.language import Language
+from cudnngen.verify.tools import Program
 
-MAIN = "src/main.rs"
+MAIN, STEPS = "src/main.rs", "src/steps.rs"
 
 
 class Rust(Language):
@@ -30,6 +30,10 @@ class Rust(Language):
     @cached_property
     def templates(self) -> Templates:
         return Templates("verify", toml=toml_string)
+
+    @cached_property
+    def enums(self) -> set[str]:
+        return set(map(self.type_name, self.api.enums))
 
     def value_name(self, name: str) -> str:
         return self.names.item(name)
@@ -52,7 +56,7 @@ class Rust(Language):
                 return "load()"
             case ("exported", _):
                 return "exported(a.word(1))"
-            case ("type", name) if name in map(self.type_name, self.api.enums):
+            case ("type", name) if name in self.enums:
                 return f"field(|e: *const sys::{name}| addr_of!((*e).0))"
             case ("type", name):
                 return f"type_of::<sys::{name}>()"
@@ -60,57 +64,45 @@ class Rust(Language):
                 return f"layout::<sys::{name}>()"
             case ("field", name, field):
                 return f"field(|r: *const sys::{name}| addr_of!((*r).{field}))"
-            case ("value", name, "text"):
-                return f"text(sys::{name})"
-            case ("value", name, _):
-                return f"plain(sys::{name})"
+            case ("value", name, form):
+                return f"{form}(sys::{name})"
         _, name, form, *arguments = step.words
         taken = ", ".join("a.take()" for _ in arguments)
         return f"{{ let r = sys::{name}({taken}); a.called({form}(r)) }}"
 
     def driver(self, steps: Sequence[Step]) -> Driver:
         """A step that does not compile is answered with rustc's error."""
-        codes = {step: self.code(step) for step in steps}
-        lines = list(dict.fromkeys(codes.values()))
-        numbers = {code: number for number, code in enumerate(lines)}
-        named = [
-            self.type_name(each)
-            for each in self.api.types
-            if not isinstance(each, ir.Typedef)
-        ]
+        bodies = list(dict.fromkeys(map(self.code, steps)))
+        numbers = {code: str(number) for number, code in enumerate(bodies)}
+        defined = (each for each in self.api.types if not isinstance(each, ir.Typedef))
+        types = list(map(self.type_name, defined))
+        files = {MAIN: self.templates.render("main.rs", steps=len(bodies))}
         while True:
-            source = self.templates.render("main.rs", named=named, steps=lines)
-            program, errors = self.build(source, {})
-            if program:
-                break
-            text = source.splitlines()
-            before = (list(named), list(lines))
-            for line, message in errors.items():
-                _, _, key = text[line - 1].rpartition("// ")
-                if key.isdigit():
-                    lines[int(key)] = f"Err({toml_string(ascii(message)[1:-1])}.into())"
-                elif key in named:
-                    named.remove(key)
-            if before == (named, lines):
-                raise tools.Broken("\n".join(errors.values()))
-
-        def drive(chosen: Sequence[Step], env: Mapping[str, str]) -> tools.Finished:
-            rows = ((str(numbers[codes[step]]), *step.words) for step in chosen)
-            given = "".join("\t".join(row) + "\n" for row in rows)
-            return tools.run(program, cwd=self.scratch, env=env, given=given)
-
-        return drive
+            files[STEPS] = self.templates.render("steps.rs", steps=bodies, types=types)
+            built = self.build(files, STEPS, {})
+            if isinstance(built, Program):
+                return Driver(built, lambda s: (numbers[self.code(s)], *s.words))
+            # steps.rs has one line for each step, and then one for each type.
+            before = [*bodies, *types]
+            for line, message in built.items():
+                if line <= len(bodies):
+                    quoted = toml_string(ascii(message)[1:-1])
+                    bodies[line - 1] = f"Err({quoted}.into())"
+            numbered = enumerate(types, len(bodies) + 1)
+            types = [name for line, name in numbered if line not in built]
+            if before == [*bodies, *types]:
+                raise tools.Broken("\n".join(built.values()))
 
     def program(self, source: str, helper: Path) -> Program:
-        program, errors = self.build(source, {"device": helper})
-        if not program:
-            raise tools.Broken("\n".join(errors.values()))
-        return lambda env: tools.run(program, cwd=self.scratch, env=env)
+        built = self.build({MAIN: source}, MAIN, {"device": helper})
+        if not isinstance(built, Program):
+            raise tools.Broken("\n".join(built.values()))
+        return built
 
     def build(
-        self, source: str, more: Mapping[str, Path]
-    ) -> tuple[Path | None, dict[int, str]]:
-        """The program, or else the errors in its source, by line."""
+        self, sources: Mapping[str, str], watched: str, more: Mapping[str, Path]
+    ) -> Program | dict[int, str]:
+        """The program, or else the errors in the `watched` source, by line."""
         crates = []
         for alias, folder in {"sys": self.folder, **more}.items():
             manifest = read_manifest(folder)
@@ -119,7 +111,7 @@ class Rust(Language):
         files = {
             "Cargo.toml": self.templates.render("Cargo.toml", crates=crates),
             "src/support.rs": self.templates.verbatim("support.rs"),
-            MAIN: source,
+            **sources,
         }
         project = self.scratch / "-".join(["rust", *more])
         tools.write_files(project, files)
@@ -128,26 +120,17 @@ class Rust(Language):
         built = tools.run(*command, Path(target).absolute(), cwd=project)
         reports = [json.loads(line) for line in built.stdout.splitlines()]
         if not built.returncode:
-            path = next(
-                each["executable"] for each in reports if each.get("executable")
-            )
-            return Path(shutil.copy(path, project)), {}
-        failed = [
-            each["message"]
-            for each in reports
-            if each.get("message", {}).get("level") == "error"
-        ]
-        errors = {line: each["message"] for each in failed if (line := line_of(each))}
+            path = next(filter(None, (each.get("executable") for each in reports)))
+            return Program([shutil.copy(path, project)], self.scratch)
+        messages = (each.get("message", {}) for each in reports)
+        failed = [each for each in messages if each.get("level") == "error"]
+        errors = {
+            span["line_start"]: error["message"]
+            for error in failed
+            for span in error["spans"]
+            if span["is_primary"] and span["file_name"] == watched
+        }
         if not errors:
             rendered = "".join(each["rendered"] for each in failed[:3]).strip()
             raise tools.Broken(rendered or tools.last_words(built))
-        return None, errors
-
-
-def line_of(error: Any) -> int | None:
-    lines = (
-        span["line_start"]
-        for span in error["spans"]
-        if span["is_primary"] and span["file_name"] == MAIN
-    )
-    return next(lines, None)
+        return errors
