@@ -9,10 +9,10 @@ from cudnngen.cli import options
 from cudnngen.diff import load_side
 from cudnngen.errors import InputError, note
 from cudnngen.recordings.replacement_advice import absent_from, for_deprecated
-from cudnngen.recordings.summary import Summary
 from cudnngen.recordings.summary_text import advised, sections
 from cudnngen.recordings.timeline import timeline
 from cudnngen.recordings.trace_reader import read_calls
+from cudnngen.recordings.trace_summary import Summary
 
 
 @click.command()

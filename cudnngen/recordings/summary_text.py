@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from cudnngen.recordings.summary import Summary, Usage
+from cudnngen.recordings.trace_summary import Summary, Usage
 
 Row = Sequence[str]
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TextIO
 
 from cudnngen.errors import InputError
-from cudnngen.recordings.summary import traffic
 from cudnngen.recordings.trace_reader import Call, is_trace
+from cudnngen.recordings.trace_summary import traffic
 
 DETAILS = ("arguments", "status", "result", "reason", "operations", "accesses")
 
@@ -25,7 +25,7 @@ class Timeline:
             details["bytes_read"], details["bytes_written"] = traffic(call)
         event = {
             "name": call.label,
-            "cat": "failed" if call.failure else "device" if call.accesses else "host",
+            "cat": "failed" if call.failed else "device" if call.accesses else "host",
             "ph": "X",
             "pid": call.process,
             "tid": call.thread,

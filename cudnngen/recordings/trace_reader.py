@@ -4,46 +4,49 @@ import codecs
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any
+
+import msgspec
 
 from cudnngen.errors import InputError, warn
 
 FORMAT = 1
 LINE_START = b'{"format":1,"function":'
 
-Kind = TypeVar("Kind")
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
 
-class Access(NamedTuple):
+class Access(msgspec.Struct, frozen=True):
     kind: str
     direction: str | None
-    size: int | None
+    size: Count | None = msgspec.field(name="bytes")
 
 
-class Handle(NamedTuple):
+class Handle(msgspec.Struct, frozen=True):
     type: str
     address: str
 
 
-class Call(NamedTuple):
+class Call(msgspec.Struct, frozen=True):
+    line: Mapping[str, Any]  # Everything that the file says, for the timeline.
     function: str
-    process: int
-    thread: int
-    time_ns: int
-    duration_ns: int
-    failure: str | None  # The status, unless it is success.
-    reason: str | None
-    deprecated: bool
-    operations: tuple[str, ...]
+    process: Count
+    thread: Count
+    time_ns: Count
+    duration_ns: Count
     accesses: tuple[Access, ...]
-    created: Handle | None
-    destroyed: Handle | None
-    release: str | None  # On the first line of each program.
-    line: Mapping[str, Any]
+    status: Any = None
+    failed: bool = False
+    reason: str | None = None
+    deprecated: bool = False
+    operations: tuple[str, ...] = ()
+    created: Handle | None = None
+    destroyed: Handle | None = None
+    release: str | None = None  # Only on the first line of each program.
 
     @property
     def label(self) -> str:
-        """One function runs every graph, so its name alone says little."""
+        """One function runs every graph, so the graph's operations are added."""
         graph = " + ".join(self.operations)
         return f"{self.function} ({graph})" if graph else self.function
 
@@ -54,14 +57,14 @@ def is_trace(path: Path) -> bool:
 
 
 def starts_like_a_call(data: bytes) -> bool:
-    """So does nothing at all, and so does a line that is cut short anywhere."""
+    """This is also true of an empty file, and of a line that was cut short."""
     return LINE_START.startswith(data.removeprefix(codecs.BOM_UTF8)[: len(LINE_START)])
 
 
 def read_calls(path: Path) -> Iterator[Call]:
     damaged = first_damaged = 0
     with path.open("rb") as file:
-        # Before a whole line is read, which in another kind of file may be all of it.
+        # Checked first, since another kind of file may be one huge line.
         if file.peek().removeprefix(codecs.BOM_UTF8).lstrip()[:1] not in b"{":
             raise not_a_trace(path)
         lines = (each for each in enumerate(file, 1) if each[1].strip())
@@ -71,7 +74,7 @@ def read_calls(path: Path) -> Iterator[Call]:
                 if index == 0 and not starts_like_a_call(line):
                     raise not_a_trace(path)
                 damaged, first_damaged = damaged + 1, first_damaged or number
-                # After one process died in mid-line, another may have written on.
+                # If one process died in mid-line, another's line may follow directly.
                 call = parse(line[max(line.rfind(LINE_START), 0) :], path)
             if call:
                 yield call
@@ -88,54 +91,12 @@ def not_a_trace(path: Path) -> InputError:
 def parse(line: bytes, path: Path) -> Call | None:
     try:
         fields = json.loads(line.decode("utf-8-sig"))
-        if "function" in fields and required(fields["format"], int) != FORMAT:
+        if "function" in fields and msgspec.convert(fields["format"], Count) != FORMAT:
             raise InputError(
                 f"{path} is in format {fields['format']!r}, and this cudnngen reads "
                 f"format {FORMAT}",
                 "upgrade cudnngen",
             )
-        return call_of(fields)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return msgspec.convert({**fields, "line": fields}, Call)
+    except (msgspec.ValidationError, ValueError, KeyError, TypeError, RecursionError):
         return None
-
-
-def call_of(fields: dict[str, Any]) -> Call:
-    return Call(
-        function=required(fields["function"], str),
-        process=required(fields["process"], int),
-        thread=required(fields["thread"], int),
-        time_ns=required(fields["time_ns"], int),
-        duration_ns=required(fields["duration_ns"], int),
-        failure=str(fields["status"]) if fields.get("failed") else None,
-        reason=optional(fields.get("reason"), str),
-        deprecated=bool(fields.get("deprecated")),
-        operations=tuple(required(each, str) for each in fields.get("operations", ())),
-        accesses=tuple(map(access_of, fields["accesses"])),
-        created=handle_of(fields.get("created")),
-        destroyed=handle_of(fields.get("destroyed")),
-        release=optional(fields.get("release"), str),
-        line=fields,
-    )
-
-
-def access_of(fields: dict[str, Any]) -> Access:
-    direction, size = optional(fields["direction"], str), optional(fields["bytes"], int)
-    return Access(required(fields["kind"], str), direction, size)
-
-
-def handle_of(fields: dict[str, Any] | None) -> Handle | None:
-    if fields is None:
-        return None
-    return Handle(required(fields["type"], str), required(fields["address"], str))
-
-
-def required(value: object, kind: type[Kind]) -> Kind:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    if isinstance(value, int) and not 0 <= value < 1 << 64:
-        raise ValueError(value)
-    return value
-
-
-def optional(value: object, kind: type[Kind]) -> Kind | None:
-    return None if value is None else required(value, kind)

@@ -1,4 +1,4 @@
-"""Building the tracer, and becoming a command that runs under it."""
+"""`cudnngen record`: building the tracer, and running a command under it."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from cudnngen.errors import InputError, note, warn
 from cudnngen.recordings.trace_reader import is_trace
 from cudnngen.sources.cache import cached
 
-# What `make` takes from the environment, apart from CC, suits the user's own project.
+# `make` would read these, but they are meant for the user's own project.
 FOREIGN_SETTINGS = ("CFLAGS", "CPPFLAGS", "LDFLAGS", "MAKEFLAGS", "LD_PRELOAD")
 
 
@@ -32,7 +32,7 @@ def check_request(file: Path, command: Sequence[str]) -> None:
 
 
 def check_program(name: str) -> None:
-    """Before the trace is emptied, since `exec` would fail only after that."""
+    """Finds out if `exec` would fail, before the earlier trace is emptied."""
     path = shutil.which(name)
     if not path:
         raise InputError(f"{name}: no such command, or it is not executable")
@@ -44,9 +44,8 @@ def check_program(name: str) -> None:
         interpreter = os.fsdecode(script[1])
         if not os.path.exists(interpreter):
             hint = "save it with LF line ends" if interpreter.endswith("\r") else None
-            raise InputError(
-                f"{name}: its interpreter {interpreter!r} is missing", hint
-            )
+            message = f"{name}: its interpreter {interpreter!r} is missing"
+            raise InputError(message, hint)
     elif b"\0" not in first:
         hint = "give it a #! line with nothing before it, or name its interpreter"
         raise InputError(f"{name}: it is text, and does not start with #!", hint)
@@ -55,7 +54,7 @@ def check_program(name: str) -> None:
 def built_tracer(bindings: targets.Bindings) -> Path:
     files = targets.render("trace", bindings).files
     name = f"lib{bindings.library.stem}_trace.so"
-    # A home folder, and so the cache, may be shared by machines that differ.
+    # Different kinds of machine may share a home folder, and so the cache.
     inputs = json.dumps([files, platform.machine(), platform.libc_ver()])
     key = hashlib.sha256(inputs.encode()).hexdigest()[:16]
     return cached("tracer", key, partial(build, files, name)) / name
@@ -79,7 +78,7 @@ def build(files: Mapping[str, str], name: str, entry: Path, scratch: Path) -> No
 
 
 def preloading(tracer: Path) -> dict[str, str]:
-    """The variables that add the tracer to what is preloaded, in place of another."""
+    """The variables that preload the tracer. It replaces another of its name."""
     tracer = tracer.absolute()
     earlier = re.findall(r"[^ :]+", os.environ.get("LD_PRELOAD", ""))
     kept = [each for each in earlier if Path(each).name != tracer.name]
@@ -97,9 +96,9 @@ def preloading(tracer: Path) -> dict[str, str]:
 
 
 def start_afresh(file: Path) -> str:
-    """The path for the tracer, which appends; "" if it cannot be written."""
+    """Empties the file, since the tracer appends. Returns its path, or else ""."""
     try:
-        if not file.is_fifo():  # Closing a pipe would tell its reader that all is over.
+        if not file.is_fifo():  # A pipe's reader would stop as soon as we closed it.
             file.write_bytes(b"")
     except OSError as error:
         warn(f"cannot write {file}: {error.strerror}; running on without it")
@@ -108,7 +107,7 @@ def start_afresh(file: Path) -> str:
 
 
 def become(command: Sequence[str], settings: Mapping[str, str]) -> NoReturn:
-    """With no process in between, signals and the exit status are the command's own."""
+    """Replaces this process, so the command gets signals and sets the status."""
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
     os.execvpe(command[0], list(command), {**os.environ, **settings})

@@ -7,7 +7,7 @@ import pytest
 
 from cudnngen.sources import Source, load
 from cudnngen.sources.shipped import shipped_snapshot
-from cudnngen.targets.trace.knowledge import Knowledge
+from cudnngen.targets.trace.traced_library import TracedLibrary
 from tests.support import (
     CASES,
     PINNED,
@@ -63,7 +63,7 @@ def test_hooks_compile_beside_nvidias_header_also_as_cpp(kit):
 def test_every_operation_writes_something():
     """A release that adds an operation needs its outputs in the profile."""
     loaded = load(Source(snapshot=shipped_snapshot("9.29.0.40")))
-    meanings = Knowledge(loaded.api, loaded.profile).backend.meanings
+    meanings = TracedLibrary(loaded.api, loaded.profile).backend.meanings
     # An operation's attributes are numbered in one run, with a gap before the next.
     runs = []
     for each, meaning in meanings:

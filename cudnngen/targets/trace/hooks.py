@@ -1,26 +1,14 @@
-"""The hooks that a profile names. Their signatures follow from what they announce."""
+"""The hooks that a profile names. Each event has a fixed signature."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-from cudnngen.errors import InputError
-from cudnngen.ir import (
-    INT,
-    VOID,
-    Api,
-    Function,
-    Named,
-    Parameter,
-    Pointer,
-    Primitive,
-    Type,
-    with_const,
-)
-from cudnngen.profiles import Profile
+from cudnngen import ir
+from cudnngen.profiles.trace_section import Event, HookNames
 
-ADDRESS = Pointer(with_const(VOID, True))
+ADDRESS = ir.Pointer(ir.Primitive("void", const=True))
 USES = {"in": "reads", "out": "writes", "in_out": "reads and writes"}
-# By a descriptor's key in the profile: the member of `struct trace_descriptor`.
+# The member of `struct trace_descriptor` that holds each event's hook.
 MEMBERS = {
     **{event: f"{event}_hook" for event in ("create", "size", "destroy")},
     **{use: f"hooks[TRACE_{use.upper()}]" for use in USES},
@@ -28,20 +16,18 @@ MEMBERS = {
 }
 
 
-@dataclass(frozen=True)
-class Hook:
-    function: Function
+class Hook(NamedTuple):
+    function: ir.Function
     comment: str
 
 
-@dataclass(frozen=True)
-class Descriptor:
-    """A type of handle that lays out memory."""
+class Descriptor(NamedTuple):
+    """A type of handle that describes the layout of memory."""
 
     typedef: str
     kind: str
-    source: str | None  # C that reads one. Without it, sizes are unknown.
-    hooks: Mapping[str, str]  # By a key of `MEMBERS`.
+    source: str | None  # C code that reads one. Without it, sizes are unknown.
+    hooks: Mapping[Event, str]
 
     @property
     def symbol(self) -> str:
@@ -52,41 +38,34 @@ class Descriptor:
         return [(MEMBERS[event], name) for event, name in self.hooks.items()]
 
 
-class Hooks:
-    def __init__(
-        self, profile: Profile, api: Api, descriptors: list[Descriptor]
-    ) -> None:
-        names = profile.trace.hooks
-        self.header, self.includes = names.header, names.includes
-        self.name, self.workspace, self.after = names.name, names.workspace, names.after
-        self.all = [
-            *self.general(),
-            *(hook for each in descriptors for hook in descriptor_hooks(each)),
-            *(
-                mirror(self.after[each.name], each)
-                for each in api.functions
-                if each.name in self.after
-            ),
-        ]
-        if self.all and not self.header:
-            raise InputError(f"{profile.path}: [trace.hooks]: 'header' is missing")
-
-    def general(self) -> Iterator[Hook]:
-        if self.name:
-            text = Pointer(Primitive("char", const=True))
-            yield hook(self.name, "First, in every call.", apiName=text)
-        if self.workspace:
-            comment = "Before a call uses memory that has a size and no descriptor."
-            size = Primitive("size_t")
-            yield hook(self.workspace, comment, workspace=ADDRESS, bytes=size)
+def all_hooks(
+    names: HookNames, api: ir.Api, descriptors: Iterable[Descriptor]
+) -> Iterator[Hook]:
+    if names.name:
+        text = ir.Pointer(ir.Primitive("char", const=True))
+        yield hook(names.name, "First, in every call.", apiName=text)
+    if names.workspace:
+        comment = "Before a call uses memory that has a size and no descriptor."
+        size = ir.Primitive("size_t")
+        yield hook(names.workspace, comment, workspace=ADDRESS, bytes=size)
+    for descriptor in descriptors:
+        yield from descriptor_hooks(descriptor)
+    for function in api.functions:
+        if name := names.after.get(function.name):
+            comment = f"After {function.name} succeeds, with its arguments."
+            given = function.parameters
+            types = {
+                each.name: ir.with_const(each.type, not each.array) for each in given
+            }
+            yield hook(name, comment, **types)
 
 
 def descriptor_hooks(descriptor: Descriptor) -> Iterator[Hook]:
-    kind, handle = descriptor.kind, Named(descriptor.typedef, const=True)
+    kind, handle = descriptor.kind, ir.Named(descriptor.typedef, const=True)
     subject, memory = f"{kind}Desc", {kind: ADDRESS}
     for event, name in descriptor.hooks.items():
         if event == "create":
-            yield hook(name, "After it is created.", **{subject: Pointer(handle)})
+            yield hook(name, "After it is created.", **{subject: ir.Pointer(handle)})
         elif event == "size":
             yield hook(name, "After any call gives it a shape.", **{subject: handle})
         elif event == "destroy":
@@ -97,18 +76,11 @@ def descriptor_hooks(descriptor: Descriptor) -> Iterator[Hook]:
         else:
             use = USES[event.removesuffix("_array")]
             comment = f"Before a call {use} {kind}s that lie end to end."
-            length = with_const(INT, True)
-            yield hook(name, comment, desc=Pointer(handle), **memory, length=length)
+            length = ir.Primitive("int", const=True)
+            yield hook(name, comment, desc=ir.Pointer(handle), **memory, length=length)
 
 
-def mirror(name: str, function: Function) -> Hook:
-    parameters = {
-        each.name: with_const(each.type, not each.array) for each in function.parameters
-    }
-    comment = f"After {function.name} succeeds, with its arguments."
-    return hook(name, comment, **parameters)
-
-
-def hook(name: str, comment: str, /, **types: Type) -> Hook:
-    parameters = tuple(Parameter(*each) for each in types.items())
-    return Hook(Function(name=name, returns=VOID, parameters=parameters), comment)
+def hook(name: str, comment: str, /, **types: ir.Type) -> Hook:
+    parameters = tuple(ir.Parameter(*each) for each in types.items())
+    function = ir.Function(name=name, returns=ir.VOID, parameters=parameters)
+    return Hook(function, comment)

@@ -1,7 +1,6 @@
-"""The table from which the recorder learns how to write a value of each type."""
+"""The table that tells the recorder how to write a value of each type."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from cudnngen.ir import Api, Array, Enum, Primitive, Record, Type, with_const
 from cudnngen.ir.c_syntax import declare
@@ -10,51 +9,45 @@ from cudnngen.targets.c_header import reachable_fields
 Kind = Literal["SIGNED", "UNSIGNED", "BOOL", "REAL", "ADDRESS", "ARRAY", "RECORD"]
 
 
-@dataclass(frozen=True)
-class Row:
-    symbol: str
+class Row(NamedTuple):
+    key: str
     kind: Kind
     spelling: str
     names: tuple[tuple[int, str], ...] = ()  # In ascending order.
     fields: tuple[tuple[str, str], ...] = ()  # Each name, with its row's symbol.
     element: str | None = None
 
+    @property
+    def symbol(self) -> str:
+        return f"trace_{self.key}"
+
 
 class Types:
-    """Call it with a type for its row's symbol. Rows follow those that they name."""
+    """Holds a row for each type that was asked for, after the rows that it names."""
 
     def __init__(self, api: Api) -> None:
         self.api = api
         self.rows: dict[str, Row] = {}
 
-    @property
-    def all(self) -> list[Row]:
-        return list(self.rows.values())
-
-    def __call__(self, type_: Type) -> str:
+    def row(self, type_: Type) -> Row:
         match self.api.definition(type_) or self.api.resolve(type_):
-            case Enum(name=name) | Record(name=name) if (
-                f"trace_type_{name}" in self.rows
-            ):
-                return f"trace_type_{name}"
+            case Enum(name=name) | Record(name=name) if f"type_{name}" in self.rows:
+                row = self.rows[f"type_{name}"]
             case Enum(name=name, underlying=number) as enum:
-                kind, names = self.kind_of(number), names_of(enum)
-                return self.add(Row(f"trace_type_{name}", kind, name, names=names))
+                row = Row(f"type_{name}", self.kind_of(number), name, names_of(enum))
             case Record(name=name) as record:
-                reachable = reachable_fields(self.api, record)
-                fields = tuple((each.name, self(each.type)) for each, _ in reachable)
-                return self.add(Row(f"trace_type_{name}", "RECORD", name, (), fields))
+                members = (each for each, _ in reachable_fields(self.api, record))
+                fields = tuple((f.name, self.row(f.type).symbol) for f in members)
+                row = Row(f"type_{name}", "RECORD", name, fields=fields)
             case Array(of=of, length=length) as array:
-                element, spelling = self(of), declare(with_const(array, False))
-                symbol = element.replace("trace_", f"trace_{length}_", 1)
-                return self.add(Row(symbol, "ARRAY", spelling, element=element))
-            case Primitive(name=spelling) as number:
-                symbol = f"trace_{spelling.replace(' ', '_')}"
-                return self.add(Row(symbol, self.kind_of(number), spelling))
-        return self.add(Row("trace_address", "ADDRESS", "void *"))
-
-    def add(self, row: Row) -> str:
-        return self.rows.setdefault(row.symbol, row).symbol
+                inner, spelling = self.row(of), declare(with_const(array, False))
+                key = f"{length}_{inner.key}"
+                row = Row(key, "ARRAY", spelling, element=inner.symbol)
+            case Primitive(name=name) as number:
+                row = Row(name.replace(" ", "_"), self.kind_of(number), name)
+            case _:
+                row = Row("address", "ADDRESS", "void *")
+        return self.rows.setdefault(row.key, row)
 
     def kind_of(self, number: Primitive) -> Kind:
         if number.is_float:

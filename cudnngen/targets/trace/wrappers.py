@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from cudnngen import roles as role
-from cudnngen.ir import VOID, Function, Named, Parameter, Pointer, with_const
+from cudnngen.ir import VOID, Function, Named, Parameter, Pointer, Type, with_const
 from cudnngen.ir.c_syntax import declare
+from cudnngen.profiles.trace_section import Event
 from cudnngen.targets.naming import escape_names
 from cudnngen.targets.trace.hooks import Descriptor
-from cudnngen.targets.trace.knowledge import Knowledge
+from cudnngen.targets.trace.traced_library import TracedLibrary
 from cudnngen.targets.trace.type_table import Types
 
 LOCALS = ("trace", "trace_function", "trace_real", "trace_result", "trace_is_double")
@@ -16,17 +17,16 @@ DIRECTIONS = {"in": "TRACE_IN", "out": "TRACE_OUT", "in,out": "TRACE_IN_OUT"}
 
 
 class Wrapper:
-    def __init__(self, function: Function, known: Knowledge, types: Types) -> None:
+    def __init__(self, function: Function, known: TracedLibrary, types: Types) -> None:
         self.known, self.types = known, types
         self.roles = known.roles_of(function)
-        # A parameter may have the name of a type, or of the function itself.
+        # A parameter must not hide a type or the function itself. `names` maps its
+        # label, which is its name in the header, to its name in the wrapper.
         reserved = {*LOCALS, *known.api.by_name}
-        self.labels = [each.name for each in function.parameters]
-        escaped = escape_names(self.labels, reserved)
-        parameters = (replace(p, name=escaped[p.name]) for p in function.parameters)
+        self.names = escape_names([each.name for each in function.parameters], reserved)
+        parameters = (replace(p, name=self.names[p.name]) for p in function.parameters)
         self.function = replace(function, parameters=tuple(parameters))
-        self.names = escaped
-        self.forwarded = ", ".join(escaped.values())
+        self.forwarded = ", ".join(self.names.values())
 
         returns = with_const(function.returns, False)
         is_void = with_const(known.api.resolve(returns), False) == VOID
@@ -47,11 +47,11 @@ class Wrapper:
 
         self.before = [*self.scale_width(), *self.accesses(), *self.destruction()]
         self.after = [*self.creation(), *self.changes()]
-        self.arguments = [self.argument(label) for label in self.labels]
+        self.arguments = list(map(self.argument, self.names, self.function.parameters))
         self.outcome = list(self.results())
 
-    def parameter(self, label: str) -> Parameter:
-        return self.function.parameters[self.labels.index(label)]
+    def row_of(self, type_: Type) -> str:
+        return f"&{self.types.row(type_).symbol}"
 
     def descriptor(self, label: str | None) -> Descriptor | None:
         match self.roles.get(label or ""):
@@ -63,7 +63,7 @@ class Wrapper:
         backend = self.known.backend
         return bool(backend and handle and handle.typedef == backend.handle)
 
-    def hook(self, typedef: str, event: str, argument: str) -> Iterator[str]:
+    def hook(self, typedef: str, event: Event, argument: str) -> Iterator[str]:
         descriptor = self.known.descriptors.get(typedef)
         if descriptor and event in descriptor.hooks:
             yield step("TRACE_HOOK", descriptor.hooks[event], argument)
@@ -83,7 +83,7 @@ class Wrapper:
         yield f"bool trace_is_double = {width}"
 
     def accesses(self) -> Iterator[str]:
-        for label in self.labels:
+        for label in self.names:
             memory = self.roles.get(label)
             if isinstance(memory, role.Memory) and memory.touched:
                 yield self.access(label, memory)
@@ -134,7 +134,7 @@ class Wrapper:
                 yield f"trace_backend_create(*{made}, {kind})"
 
     def changes(self) -> Iterator[str]:
-        if hook := self.known.hooks.after.get(self.function.name):
+        if hook := self.known.hook_names.after.get(self.function.name):
             yield step("TRACE_HOOK", hook, self.forwarded)
         for label, each in self.roles.items():
             if isinstance(each, role.Object) and each.mutated:
@@ -144,7 +144,7 @@ class Wrapper:
             yield f"trace_backend_set({self.forwarded})"
         if self.known.backend and self.is_getter:
             source, name, _, capacity, count, values = self.names.values()
-            # Without a place for the count, all that was asked for was returned.
+            # If the count is null, assume that the array was filled.
             returned = f"{count} ? trace_least(*{count}, {capacity}) : {capacity}"
             yield f"trace_backend_get({source}, {name}, {returned}, {values})"
         if (last := self.known.last_error) and last.name == self.function.name:
@@ -152,8 +152,7 @@ class Wrapper:
 
     # For the recorder.
 
-    def argument(self, label: str) -> str:
-        parameter = self.parameter(label)
+    def argument(self, label: str, parameter: Parameter) -> str:
         key, name, type_ = f'"{label}"', parameter.name, parameter.type
         if (self.is_setter or self.is_getter) and isinstance(type_, Pointer):
             return self.attribute_argument(key, parameter)
@@ -162,20 +161,19 @@ class Wrapper:
             case role.Scale():
                 return step("trace_scale", key, name, "trace_is_double")
             case role.InRecord():
-                return step("trace_value", key, f"&{self.types(pointed)}", name)
+                return step("trace_value", key, self.row_of(pointed), name)
             case role.InString():
                 return step("trace_string", key, name)
             case role.OutString(capacity=role.ValueOf() as capacity):
                 return step("trace_output_string", key, name, self.length(capacity))
             case (role.InArray(counter=str()) | role.Objects(counter=str())) as array:
                 count = self.length(array.length, array.counter)
-                element = f"&{self.types(pointed)}"
-                return step("trace_input_array", key, element, name, count)
+                return step("trace_input_array", key, self.row_of(pointed), name, count)
             case role.OutArray(capacity=room, counter=counter, returned=returned):
                 count = self.length(room, counter)
                 if returned:
                     count = step("TRACE_RETURNED", self.names[returned], count)
-                element = f"&{self.types(pointed)}"
+                element = self.row_of(pointed)
                 return step("trace_output_array", key, element, name, count)
             case (
                 role.Out()
@@ -185,8 +183,8 @@ class Wrapper:
                 | role.Created()
                 | role.Borrowed()
             ):
-                return step("trace_output", key, f"&{self.types(pointed)}", name)
-        return step("trace_value", key, f"&{self.types(type_)}", f"&{name}")
+                return step("trace_output", key, self.row_of(pointed), name)
+        return step("trace_value", key, self.row_of(type_), f"&{name}")
 
     def length(self, length: role.Length | None, counter: str | None = None) -> str:
         if isinstance(length, role.ValueOf):
@@ -206,8 +204,7 @@ class Wrapper:
             count = step("TRACE_RETURNED", pointers[0], capacity)
             return step("trace_output_array", *values, count)
         assert isinstance(parameter.type, Pointer)
-        type_ = f"&{self.types(parameter.type.to)}"
-        return step("trace_output", key, type_, parameter.name)
+        return step("trace_output", key, self.row_of(parameter.type.to), parameter.name)
 
     def results(self) -> Iterator[str]:
         call = self.known.call(self.function.name)
@@ -215,8 +212,8 @@ class Wrapper:
         if call and call.returns == "text":
             yield step("trace_string", key, "trace_result")
         elif self.result:
-            type_ = self.types(self.function.returns)
-            yield step("trace_value", key, f"&{type_}", "&trace_result")
+            type_ = self.row_of(self.function.returns)
+            yield step("trace_value", key, type_, "&trace_result")
         if self.creates:
             yield lifetime("created", self.creates, f"*{self.created(self.creates)}")
         if self.destroys:

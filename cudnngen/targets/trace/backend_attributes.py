@@ -1,7 +1,7 @@
 """What the attributes of backend descriptors mean to the tracer."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from cudnngen.ir import Api, Enum, Enumerator, Named, Primitive, Type
 from cudnngen.profiles import matches
@@ -9,14 +9,13 @@ from cudnngen.profiles.trace_section import TracedBackend
 from cudnngen.roles import Roles
 
 
-@dataclass(frozen=True)
-class Backend:
+class Backend(NamedTuple):
     handle: str
-    executors: tuple[str, ...]  # Their first two such handles are a plan and a pack.
+    executors: tuple[str, ...]  # Each takes a plan and then a variant pack.
     meanings: tuple[tuple[Enumerator, str], ...]  # In ascending order.
     operations: tuple[tuple[int, str], ...]  # Types of descriptor, in ascending order.
     getter: str
-    workspace_size: str  # The attribute of a plan.
+    workspace_size: str  # The attribute that holds a plan's workspace size.
     size_tag: str
 
 
@@ -26,18 +25,15 @@ def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
         return None
     kinds = roles.handles[attributes.handle].create.parameters[0].type
     names = enumerators(api, Named(attributes.name_type))
+    size_tag = next(tag for tag in attributes.tags if tag.type == Primitive("int64_t"))
     return Backend(
         handle=attributes.handle,
         executors=keys.executors,
-        meanings=tuple(meanings(keys, names)),
+        meanings=tuple((each, m) for each in names if (m := meaning_of(each, keys))),
         operations=tuple(operations(keys.operations, enumerators(api, kinds))),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
-        size_tag=next(
-            tag.enumerator.name
-            for tag in attributes.tags
-            if tag.type == Primitive("int64_t")
-        ),
+        size_tag=size_tag.enumerator.name,
     )
 
 
@@ -47,14 +43,9 @@ def enumerators(api: Api, type_: Type) -> list[Enumerator]:
     return sorted(members, key=lambda each: each.value)
 
 
-def meanings(
-    keys: TracedBackend, names: list[Enumerator]
-) -> Iterator[tuple[Enumerator, str]]:
-    globs = keys.attributes
-    for each in names:
-        fitting = (meaning for meaning in globs if matches(each.name, globs[meaning]))
-        if meaning := next(fitting, None):
-            yield each, meaning
+def meaning_of(attribute: Enumerator, keys: TracedBackend) -> str | None:
+    listed = keys.attributes.items()
+    return next((key for key, globs in listed if matches(attribute.name, globs)), None)
 
 
 def operations(pattern: str, kinds: list[Enumerator]) -> Iterator[tuple[int, str]]:

@@ -1,4 +1,4 @@
-"""All that the tracer knows beyond C: the roles, and the profile's `trace` table."""
+"""What the tracer knows of a library: its roles and the profile's `trace` table."""
 
 from collections.abc import Iterator
 
@@ -7,11 +7,11 @@ from cudnngen.ir import INT, Api, Enum, Function
 from cudnngen.profiles import Profile
 from cudnngen.profiles.trace_section import TracedDescriptor, TraceSection
 from cudnngen.roles import Call, DataType, Memory, Role, Tag, find_roles
-from cudnngen.targets.trace.backend import find_backend
-from cudnngen.targets.trace.hooks import Descriptor, Hooks
+from cudnngen.targets.trace.backend_attributes import find_backend
+from cudnngen.targets.trace.hooks import Descriptor, all_hooks
 
 
-class Knowledge:
+class TracedLibrary:
     def __init__(self, api: Api, profile: Profile) -> None:
         self.api, self.profile = api, profile
         self.section = section = profile.trace
@@ -21,8 +21,11 @@ class Knowledge:
         self.last_error = roles.statuses.last_error if roles else None
         self.backend = roles and find_backend(section.backend, api, roles)
         self.descriptors = {each.typedef: each for each in self.read_descriptors()}
-        self.hooks = Hooks(profile, api, [*self.descriptors.values()])
-        self.like = section.like
+        self.hook_names = section.hooks
+        self.hooks = list(all_hooks(section.hooks, api, self.descriptors.values()))
+        if self.hooks and not section.hooks.header:
+            raise InputError(f"{profile.path}: [trace.hooks]: 'header' is missing")
+        self.double_types = roles.double_types if roles else ()
         missing = section.missing_status
         self.missing_status = missing if missing in api.names else None
 
@@ -37,23 +40,23 @@ class Knowledge:
             source = None
             if entry.source and self.api.names.issuperset(entry.needs):
                 source = self.profile.file(entry.source).read_text("utf-8-sig")
-            hooks: dict[str, str] = dict(entry.hooks.items())
-            yield Descriptor(typedef, handle.describes, source, hooks)
+            yield Descriptor(typedef, handle.describes, source, entry.hooks)
 
     @property
     def stand_in(self) -> Descriptor | None:
+        """The type of the temporary descriptors that the tracer makes for hooks."""
         descriptor = self.descriptors.get(self.section.stand_in or "")
         return descriptor if descriptor and descriptor.source else None
 
     @property
     def declared_enums(self) -> list[Enum]:
-        """Those whose enumerators hooks and the profile's own C may need."""
+        """The enums whose enumerators the hooks and the profile's C code may use."""
         enums = self.api.enums if self.section != TraceSection() else []
         return [each for each in enums if each.underlying == INT and each.enumerators]
 
     @property
     def tags(self) -> list[Tag]:
-        """Text is left out: it is a plan or a cache, serialized, and can be huge."""
+        """Text is left out, since it is a serialized plan or cache and can be huge."""
         tags = self.attributes.tags if self.attributes else ()
         return [each for each in tags if each.kind != "text"]
 
@@ -66,21 +69,21 @@ class Knowledge:
         return self.roles.calls.get(name) if self.roles else None
 
     def roles_of(self, function: Function) -> dict[str, Role]:
-        """By parameter. One without a role is recorded as its type alone allows."""
+        """By parameter. A parameter without a role is recorded by its type alone."""
         if call := self.call(function.name):
             return {each.parameter.name: each.role for each in call.arguments}
-        model = self.call(self.like.get(function.name, ""))
+        model = self.call(self.section.like.get(function.name, ""))
         if model is None:
             return {}
         own = {each.name.lower(): each.name for each in function.parameters}
-        borrowed = {}
+        copied = {}
         for each in model.arguments:
             role = each.role
             if isinstance(role, Memory) and role.size:
                 role = role._replace(size=own.get(role.size.lower()))
             if name := own.get(each.parameter.name.lower()):
-                borrowed[name] = role
-        return borrowed
+                copied[name] = role
+        return copied
 
     @property
     def notes(self) -> tuple[str, ...]:

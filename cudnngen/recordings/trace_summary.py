@@ -1,4 +1,4 @@
-"""What a trace adds up to. It grows with functions and live handles, not with calls."""
+"""The totals of a trace. Their size does not grow with the number of calls."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ class Usage:
 
     def add(self, call: Call) -> None:
         self.calls += 1
-        self.failures += call.failure is not None
+        self.failures += call.failed
         self.duration_ns += call.duration_ns
         read, written = traffic(call)
         self.bytes_read += read
@@ -28,7 +28,7 @@ class Usage:
 def traffic(call: Call) -> tuple[int, int]:
     """Bytes of device memory read and written, without scratch space."""
     read = written = 0
-    for each in () if call.failure else call.accesses:
+    for each in () if call.failed else call.accesses:
         if each.size and each.kind not in ("workspace", "host"):
             read += each.size * (each.direction in ("in", "inout"))
             written += each.size * (each.direction in ("out", "inout"))
@@ -36,7 +36,7 @@ def traffic(call: Call) -> tuple[int, int]:
 
 
 def workspace(call: Call) -> int:
-    used = () if call.failure else call.accesses
+    used = () if call.failed else call.accesses
     return sum(each.size or 0 for each in used if each.kind == "workspace")
 
 
@@ -47,10 +47,12 @@ class Summary:
     functions: Counter[str] = field(default_factory=Counter)
     deprecated: Counter[str] = field(default_factory=Counter)
     failures: Counter[tuple[str, str]] = field(default_factory=Counter)
-    reasons: dict[tuple[str, str], str] = field(default_factory=dict)  # The first.
+    reasons: dict[tuple[str, str], str] = field(
+        default_factory=dict
+    )  # The first of each.
     workspaces: Counter[tuple[int, str]] = field(default_factory=Counter)
     balances: Counter[tuple[int, Handle]] = field(default_factory=Counter)
-    unsized: int = 0  # Accesses that the bytes leave out.
+    unsized: int = 0  # Accesses of unknown size, which the byte counts leave out.
     release: str | None = None
 
     def add(self, call: Call) -> None:
@@ -60,10 +62,11 @@ class Summary:
         self.release = self.release or call.release
         if call.deprecated:
             self.deprecated[call.function] += 1
-        if call.failure:
-            self.failures[call.function, call.failure] += 1
+        if call.failed:
+            failure = call.function, str(call.status)
+            self.failures[failure] += 1
             if call.reason:
-                self.reasons.setdefault((call.function, call.failure), call.reason)
+                self.reasons.setdefault(failure, call.reason)
         else:
             self.unsized += sum(each.size is None for each in call.accesses)
         if size := workspace(call):
@@ -75,7 +78,8 @@ class Summary:
                 self.balance((call.process, handle), change)
 
     def balance(self, key: tuple[int, Handle], change: int) -> None:
-        """A count, since lines of two threads may show a reuse before the release."""
+        # It is a count, since one thread's line may show an address being reused before
+        # another thread's line shows that it was freed.
         self.balances[key] += change
         if not self.balances[key]:
             del self.balances[key]
