@@ -102,7 +102,7 @@ public final class Driver {
         return Loader.sizeof(type.asSubclass(Pointer.class));
     }
 
-    /** Finds the field by what its accessors do to the record's bytes. */
+    /** Finds the field's offset by watching which bytes its accessors use. */
     static String field(Class<?> type, String name) throws Exception {
         int size = sizeOf(type);
         BytePointer memory = allocated(new byte[size + 1]);
@@ -126,7 +126,7 @@ public final class Driver {
         throw new IllegalStateException("its getter reads no byte of the record");
     }
 
-    /** Calls each overload, and last the one that passes most addresses as they are. */
+    /** Calls each overload. The one that passes the most addresses unchanged goes last. */
     static String call(String name, String form, String[] words) throws Exception {
         Method[] overloads = Arrays.stream(global.getMethods())
             .filter(each -> each.getName().equals(name) && Modifier.isStatic(each.getModifiers()))
@@ -135,7 +135,7 @@ public final class Driver {
             .toArray(Method[]::new);
         if (overloads.length == 0) throw new NoSuchMethodException(name + " with " + words.length + " parameters");
         String[] types = new String[words.length];
-        Arrays.fill(types, "?"); // Until some overload takes the argument as it is.
+        Arrays.fill(types, "?"); // Unknown until an overload passes it unchanged.
         String result = null;
         String returns = null;
         for (Method method : overloads) {
@@ -157,7 +157,7 @@ public final class Driver {
         return method.getReturnType().isArray() || java.nio.Buffer.class.isAssignableFrom(method.getReturnType());
     }
 
-    /** A string, an array, a buffer or an output, whose address only JNI knows. */
+    /** Whether JNI chooses the address, as it does for a string, array, buffer or output. */
     static boolean isCopied(Parameter parameter) {
         Class<?> type = parameter.getType();
         return parameter.isAnnotationPresent(ByPtrPtr.class) || !(type.isPrimitive() || Pointer.class.isAssignableFrom(type));

@@ -1,4 +1,4 @@
-/* The little of the CUDA driver that `verify --gpu` needs to own device memory. */
+/* The part of the CUDA driver that `verify --gpu` needs for device memory. */
 #include <stddef.h>
 
 typedef struct device_context *device_context_t;

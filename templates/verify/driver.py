@@ -20,7 +20,7 @@ def shape(ctype: Any, *, by_name: bool = True) -> str:
     if hasattr(ctype, "_argtypes_"):
         return f"* {signature(ctype._restype_, *ctype._argtypes_)}"
     if issubclass(ctype, ctypes.Structure | ctypes.Union):
-        # A record that is passed as words has a class that the runtime made up.
+        # The runtime passes some records as plain words, with a class of its own.
         return "?" if hasattr(ctype, "_check_retval_") else f"@{ctype.__name__}"
     code, bits = ctype._type_, 8 * ctypes.sizeof(ctype)
     if code == "P":

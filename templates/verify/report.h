@@ -1,4 +1,4 @@
-/* report.c, declared without a name that the header under test could have taken. */
+/* Declares report.c, using no name that the header under test could also use. */
 void cudnngen__begin(const char *);
 void cudnngen__number(int);
 void cudnngen__bytes(const void *, __SIZE_TYPE__);

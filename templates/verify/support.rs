@@ -80,7 +80,7 @@ impl Arguments<'_> {
         self.words[index]
     }
 
-    /// The next argument, as whatever type the bindings take. What does not fit is lost.
+    /// The next argument, as whatever type the bindings take. Extra bytes are dropped.
     pub unsafe fn take<T: Shaped>(&mut self) -> T {
         let word = self.word(3 + self.shapes.len());
         let digits = &word[1..word.find('@').unwrap_or(word.len())];

@@ -1,4 +1,4 @@
-/* The memory that a call is about to touch, told to the hooks and the recorder. */
+/* Tells the hooks and the recorder which memory a call is about to use. */
 #include "support.h"
 
 int64_t trace_bytes_of(int64_t data_type, int64_t elements)
@@ -10,7 +10,7 @@ int64_t trace_bytes_of(int64_t data_type, int64_t elements)
     return bits / 8 + (bits % 8 != 0);
 }
 
-/* Neighbouring arguments often share a descriptor, so the latest answer is kept. */
+/* Neighbouring arguments often share a descriptor, so the last layout is remembered. */
 static const struct trace_layout *describe(struct trace_call *call,
                                            const struct trace_descriptor *type,
                                            const void *descriptor)
@@ -55,7 +55,8 @@ void trace_described(struct trace_call *call, const char *name, enum trace_direc
         trace_hook_stand_in(call, direction, address, layout);
 }
 
-/* The steps of a sequence lie end to end. Its shape is their number, then the first's. */
+/* A sequence's steps lie end to end in memory. Its shape is the number of steps, followed by
+ * the shape of the first step. */
 static void describe_sequence(struct trace_call *call, const struct trace_descriptor *type,
                               const void *const *descriptors, int count,
                               struct trace_layout *whole)

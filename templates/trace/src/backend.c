@@ -1,4 +1,4 @@
-/* Following tensors into operations, graphs, engines and plans, as they are set and got. */
+/* Follows tensors into operations, graphs, engines and plans, as attributes are set and read. */
 #include "backend.h"
 
 #include <pthread.h>
@@ -23,7 +23,7 @@ void trace_follow_backend(void)
     pthread_atfork(trace_lock_nodes, trace_unlock_nodes, trace_unlock_nodes);
 }
 
-/* A node starts with its descriptor, so a descriptor's address serves as a key. */
+/* A node's first member is its descriptor, so a pointer to a descriptor works as a key. */
 static int compare(const void *left, const void *right)
 {
     uintptr_t a = (uintptr_t) * (void *const *)left, b = (uintptr_t) * (void *const *)right;
@@ -98,7 +98,7 @@ static void copy_parts(struct node *node, const struct trace_attribute *source,
     }
 }
 
-/* Setting an attribute again replaces what it brought. */
+/* Setting an attribute again replaces the parts that it added before. */
 static void take(struct node *node, const struct trace_attribute *source,
                  enum trace_direction direction, void *const *descriptors, int64_t count)
 {
@@ -215,7 +215,7 @@ void trace_backend_set(void *descriptor, int64_t attribute, int64_t tag, int64_t
     trace_unlock_nodes();
 }
 
-/* Heuristics fill the program's descriptors with configurations for their own graph. */
+/* Heuristics return configurations by filling in descriptors, and each inherits their graph. */
 void trace_backend_get(void *descriptor, int64_t attribute, int64_t count, const void *values)
 {
     const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);

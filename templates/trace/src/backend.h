@@ -1,7 +1,7 @@
 /* What the tracer remembers of each backend descriptor.
  *
- * A plan does not tell which tensors it uses, and programs destroy the descriptors that
- * it was made from. So each descriptor gets its own copy of what it was given.
+ * A plan cannot be asked which tensors it uses, and programs destroy the descriptors that
+ * it was made from. So each descriptor keeps its own copy of everything that was set on it.
  */
 #ifndef CUDNNGEN_BACKEND_H
 #define CUDNNGEN_BACKEND_H
@@ -11,12 +11,12 @@
 struct tensor {
     int64_t id, vector_length;
     bool is_virtual, is_on_host, is_ragged;
-    struct trace_layout layout; /* Without its bytes. */
+    struct trace_layout layout; /* `bytes` is not filled in. */
 };
 
 /* An operation, or one use of a tensor by an operation. */
 struct part {
-    const struct trace_attribute *source; /* Through which this descriptor got it. */
+    const struct trace_attribute *source; /* The attribute that added this part. */
     const char *operation;
     const char *name;
     enum trace_direction direction;
@@ -33,7 +33,7 @@ struct node {
     const char *operation;
     bool blends, trains;
 
-    bool knows_workspace_size; /* A plan is asked for it once. */
+    bool knows_workspace_size; /* A plan is asked only once. */
     int64_t workspace_size;
 
     struct trace_buffer ids, addresses, reshaped_ids;

@@ -1,4 +1,4 @@
-/* The course of a traced call, and the settings that decide whether there is one. */
+/* The start and end of a traced call, and the settings that turn tracing on. */
 #include "notes.h"
 
 #include <errno.h>
@@ -15,7 +15,7 @@ bool trace_is_recording, trace_has_hooks;
 static bool is_idle;
 static pid_t process;
 static __thread pid_t thread;
-static __thread bool is_inside; /* Of a wrapped call, a hook or the tracer itself. */
+static __thread bool is_inside; /* This thread is in a wrapped call, a hook or the tracer. */
 
 static int64_t read_clock(void)
 {
@@ -40,7 +40,7 @@ static const char *setting(const char *variable)
     return value && *value ? value : NULL;
 }
 
-/* In place, because bash has a setenv of its own, which does nothing before its main. */
+/* Edits the environment directly, because bash's own setenv does nothing before its main. */
 static void make_absolute(const char *variable)
 {
     size_t length = strlen(variable);
@@ -55,12 +55,12 @@ static void make_absolute(const char *variable)
     }
 }
 
-/* The program may change its folder before its first call, or before it starts another. */
+/* The program may change its working folder before its first call, or before it starts a child. */
 __attribute__((constructor)) static void pin_paths(void)
 {
     int saved_errno = errno;
     const char *hooks = setting(trace_library.hooks_variable);
-    if (hooks && access(hooks, F_OK) == 0) /* Otherwise it is a name for the system's loader. */
+    if (hooks && access(hooks, F_OK) == 0) /* Otherwise dlopen searches for the name. */
         make_absolute(trace_library.hooks_variable);
     make_absolute(trace_library.file_variable);
     errno = saved_errno;
@@ -72,7 +72,7 @@ static void become_child(void)
     thread = 0;
 }
 
-/* Left until the first call, since shells and compilers inherit LD_PRELOAD too. */
+/* This waits for the first call, since shells and compilers inherit LD_PRELOAD too. */
 static void set_up(void)
 {
     const char *file = setting(trace_library.file_variable);

@@ -1,7 +1,7 @@
-/* The library's last error, which belongs to the program.
+/* Preserves the library's last error for the program.
  *
- * Reading the message clears it, and any failed call replaces it. So the tracer moves it
- * here before it or a hook calls the library, and hands it over when the program asks.
+ * Reading the message clears it, and any failed call replaces it. So the tracer saves it
+ * before the tracer or a hook calls the library, and returns it when the program asks.
  */
 #include "support.h"
 
@@ -12,7 +12,7 @@
 typedef void reader(char *message, size_t capacity);
 
 static __thread char kept[CAPACITY];
-static __thread bool is_fresh; /* It is what the latest guard found. */
+static __thread bool is_fresh; /* The latest trace_guard found the message in `kept`. */
 
 static void read_nothing(char *message, size_t capacity)
 {

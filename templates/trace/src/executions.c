@@ -1,9 +1,9 @@
-/* The operations and buffers of an execution: a plan's tensors at a pack's addresses. */
+/* Reports an execution: the plan's operations, and its tensors at the variant pack's addresses. */
 #include "backend.h"
 
 struct buffer {
     const void *address;
-    struct part use; /* With no name if the plan does not know the tensor. */
+    struct part use; /* It has no name if the plan does not know the tensor. */
 };
 
 static int64_t extent(const struct tensor *tensor)
@@ -29,7 +29,7 @@ static bool is_reshaped(const struct node *pack, int64_t id)
     return false;
 }
 
-/* A tensor that one operation writes and the next reads is an output of the whole. */
+/* A tensor that one operation writes and the next reads counts as an output of the graph. */
 static struct part use_of(const struct node *plan, const struct node *pack, int64_t id)
 {
     struct part use = {.tensor.id = id};
@@ -78,7 +78,7 @@ static void report(struct trace_call *call, const struct buffer *buffer)
         trace_hook_stand_in(call, use->direction, buffer->address, &tensor->layout);
 }
 
-/* The library is asked without the lock, since its log callback runs the program's code. */
+/* The lock is not held while we ask, since the library's log callback runs the program's code. */
 static int64_t workspace_size(struct trace_call *call, void *plan)
 {
     trace_lock_nodes();
@@ -102,7 +102,7 @@ void trace_execution(struct trace_call *call, void *plan, void *pack)
     struct buffer storage[4];
     struct trace_buffer buffers = {.data = (char *)storage, .capacity = sizeof storage};
 
-    /* Hooks run on a copy, without the lock. */
+    /* The nodes are copied, so that hooks run without the lock. */
     trace_lock_nodes();
     const struct node *plan_node = trace_node(plan), *pack_node = trace_node(pack);
     const void *workspace = pack_node ? pack_node->workspace : NULL;

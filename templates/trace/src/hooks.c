@@ -1,4 +1,4 @@
-/* The user's library of hooks, and the descriptors that the tracer makes for them. */
+/* The user's library of hooks, and the temporary descriptors that the tracer makes for them. */
 #include "support.h"
 
 #include <dlfcn.h>
@@ -43,7 +43,8 @@ void trace_hook_workspace(struct trace_call *call, const void *address, int64_t 
         hook(address, (size_t)bytes);
 }
 
-/* Hooks take the old descriptors alone. They see this one live and die as any other. */
+/* Hooks take only one type of tensor descriptor, so other tensors get a temporary one of that
+ * type. Hooks see it created and destroyed like any other. */
 void trace_hook_stand_in(struct trace_call *call, enum trace_direction direction,
                          const void *address, const struct trace_layout *layout)
 {

@@ -1,4 +1,4 @@
-/* JSON's scalars. With printf, integers alone would cost more than the rest of a line. */
+/* Writes JSON's scalars. printf would take longer on the integers than the rest of a line does. */
 #include "support.h"
 
 #include <langinfo.h>
@@ -28,7 +28,7 @@ void json_key(struct trace_buffer *json, const char *name)
     json_raw(json, ":");
 }
 
-/* With zeros in front, up to `width` digits. */
+/* Pads with zeros to `width` digits. */
 static void put_digits(struct trace_buffer *json, uint64_t value, size_t width)
 {
     size_t count = 1;
@@ -52,7 +52,7 @@ void json_signed(struct trace_buffer *json, int64_t value)
     json_unsigned(json, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
-/* Most factors are short decimals, such as 0.1. One that divides back exactly is that. */
+/* A fast path for short decimals, such as 0.1. It is taken only if the digits read back exactly. */
 static bool put_decimal(struct trace_buffer *json, double value, bool is_double)
 {
     double size = signbit(value) ? -value : value;
@@ -77,7 +77,7 @@ void json_real(struct trace_buffer *json, double value, bool is_double)
     if (!isfinite(value)) {
         json_name(json, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
     } else if (!put_decimal(json, value, is_double)) {
-        /* The program's locale decides what printf takes for a point. */
+        /* printf uses the program's locale, whose decimal point may be a comma. */
         char text[48];
         snprintf(text, sizeof text, "%.*e", is_double ? 16 : 8, value);
         const char *radix = nl_langinfo(RADIXCHAR), *point = strstr(text, radix);
@@ -87,7 +87,7 @@ void json_real(struct trace_buffer *json, double value, bool is_double)
     }
 }
 
-/* As a string, since many readers of JSON round large numbers. */
+/* It is written as a string, since many readers of JSON round large numbers. */
 void json_address(struct trace_buffer *json, const void *address)
 {
     if (!address) {
@@ -105,7 +105,7 @@ void json_address(struct trace_buffer *json, const void *address)
         place[2 + count--] = "0123456789abcdef"[rest & 15];
 }
 
-/* Bytes beyond ASCII are read as Latin-1, so that no text can spoil a line. */
+/* Bytes beyond ASCII are read as Latin-1, so that every line is valid JSON. */
 void json_string(struct trace_buffer *json, const char *text, size_t size)
 {
     json_raw(json, "\"");

@@ -1,4 +1,4 @@
-/* From noted calls to the lines of a trace. This file defines the format. */
+/* Turns the notes of calls into the lines of a trace. This file defines the format. */
 #include "notes.h"
 
 #define FOR_NOTES(note, entry)                                                                   \
@@ -150,7 +150,7 @@ static void put_line(struct trace_buffer *json, const struct entry *entry)
     json_raw(json, "}\n");
 }
 
-/* For one thread at a time. */
+/* Only one thread may call this at a time. */
 void trace_put_lines(struct trace_buffer *json, const struct trace_buffer *entries)
 {
     for (size_t at = 0; at < entries->size;) {

@@ -1,7 +1,7 @@
-/* Taking notes of a call's arguments, accesses and outcome. */
+/* Takes notes of a call's arguments, accesses and outcome. */
 #include "notes.h"
 
-/* A call may have failed because its count is wrong, so long arrays are then left unread. */
+/* A call may have failed because a count is wrong, so long arrays are not read after a failure. */
 #define MOST_READ_AFTER_FAILURE 8
 #define MOST_READ (1 << 20)
 
@@ -9,7 +9,7 @@ static const struct trace_type ADDRESS = {TRACE_ADDRESS, .size = sizeof(void *)}
 static const struct trace_type FLOAT = {TRACE_REAL, .size = sizeof(float)};
 static const struct trace_type DOUBLE = {TRACE_REAL, .size = sizeof(double)};
 
-/* The place for its data, or null. */
+/* Returns where to put the note's data, or null. */
 TRACE_INLINE void *add(struct trace_call *call, enum note_kind kind, const char *name,
                        const struct trace_type *type, size_t size)
 {
@@ -28,7 +28,7 @@ TRACE_INLINE void copy(struct trace_call *call, enum note_kind kind, const char 
         memcpy(place, data, size);
 }
 
-/* All there is to say about what cannot be read. */
+/* A value that cannot safely be read is recorded by its address. */
 static void note_address(struct trace_call *call, const char *name, const void *address)
 {
     copy(call, NOTE_VALUE, name, &ADDRESS, &address, sizeof address);
@@ -39,7 +39,7 @@ void trace_value(struct trace_call *call, const char *name, const struct trace_t
 {
     if (!value)
         note_address(call, name, NULL);
-    else if (type->size == 4) /* A constant size is one instruction. */
+    else if (type->size == 4) /* Copying a constant size takes one instruction. */
         copy(call, NOTE_VALUE, name, type, value, 4);
     else if (type->size == 8)
         copy(call, NOTE_VALUE, name, type, value, 8);

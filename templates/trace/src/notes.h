@@ -9,7 +9,7 @@
 #include "support.h"
 
 struct entry {
-    size_t size; /* With its notes. */
+    size_t size; /* Including its notes. */
     const struct trace_function *function;
     int32_t process, thread;
     int64_t start, stop;

@@ -1,7 +1,7 @@
 /* The trace file. Whole lines are appended in one write, so processes can share it.
  *
- * A line is written before its call returns, so that no crash can lose it, as long as
- * that is cheap. Beyond ALLOWANCE, entries wait for a thread that writes them in batches.
+ * Each line is written at once, so that a crash cannot lose it. That is too slow for a program
+ * that makes many calls a second, so its entries wait for a thread that writes them in batches.
  */
 #include "support.h"
 
@@ -14,13 +14,14 @@
 #include <unistd.h>
 
 #define MILLISECOND INT64_C(1000000)
-#define WRITE_INTERVAL MILLISECOND         /* Callers make one write in this, on average, */
-#define ALLOWANCE (16384 * WRITE_INTERVAL) /* and may be this far ahead of that pace. */
+/* Direct writes are limited to one in each WRITE_INTERVAL, after a burst of up to 16,384. */
+#define WRITE_INTERVAL MILLISECOND
+#define ALLOWANCE (16384 * WRITE_INTERVAL)
 #define BATCH_INTERVAL (10 * MILLISECOND)
-#define IDLE_BATCHES 20 /* The thread then ends, so that it keeps no process alive. */
+#define IDLE_BATCHES 20 /* After these the writer ends, so as not to keep a process alive. */
 #define MOST_WAITING (4 << 20)
 
-/* Where both locks are taken, the file's comes first. */
+/* To take both locks, take the file's first. */
 static struct {
     pthread_mutex_t lock;
     const char *path;
@@ -37,7 +38,7 @@ static struct {
     bool is_synchronous, has_writer;
 } queue = {PTHREAD_MUTEX_INITIALIZER, .paid_until = 0};
 
-/* A program may close descriptors that it did not open, and reuse their numbers. */
+/* A program may close file descriptors that it did not open, and reuse their numbers. */
 static bool open_file(void)
 {
     struct stat now;
@@ -81,7 +82,7 @@ static int write_batch(void)
     return error;
 }
 
-/* Tells whether any entry was waiting. */
+/* Returns whether any entry was waiting. */
 static bool flush(void)
 {
     int cancellation;
@@ -117,7 +118,7 @@ static void *write_batches(void *unused)
     return unused;
 }
 
-/* The program's signals are for its own threads. */
+/* The writer blocks all signals, which are meant for the program's own threads. */
 static bool start_writer(void)
 {
     sigset_t all, earlier;
@@ -169,7 +170,7 @@ static void release(void)
     pthread_mutex_unlock(&file.lock);
 }
 
-/* Waiting entries are the parent's. A child keeps none, as it may leave by _exit or exec. */
+/* The parent writes the waiting entries. A child never buffers, as it may call _exit or exec. */
 static void release_in_child(void)
 {
     queue.entries.size = 0;
@@ -177,7 +178,7 @@ static void release_in_child(void)
     release();
 }
 
-/* A parent that is becoming a daemon leaves by _exit too. */
+/* A parent that is starting a daemon calls _exit next, so it flushes now. */
 static void release_in_parent(void)
 {
     release();

@@ -12,15 +12,15 @@
 extern bool trace_is_recording, trace_has_hooks;
 void trace_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* buffer.c. After a failed allocation a buffer takes no more, and is `overflowed`. */
+/* buffer.c. After a failed allocation, a buffer is `overflowed` and accepts nothing more. */
 bool trace_grow(struct trace_buffer *buffer, size_t more);
 void trace_free(struct trace_buffer *buffer);
 const void *trace_row(const struct trace_table *table, int64_t value);
 
-/* Inlined, most sizes are constants, and a copy is a few stores. */
+/* Once these are inlined, most sizes are constants and a copy is a few stores. */
 #define TRACE_INLINE static inline __attribute__((always_inline))
 
-/* The place of `size` more bytes, or null. */
+/* Adds `size` bytes and returns their address, or null. */
 TRACE_INLINE char *trace_extend(struct trace_buffer *buffer, size_t size)
 {
     if (__builtin_expect(size > buffer->capacity - buffer->size, 0) && !trace_grow(buffer, size))
@@ -46,7 +46,7 @@ TRACE_INLINE void json_raw(struct trace_buffer *json, const char *text)
 }
 
 void json_next(struct trace_buffer *json); /* Starts an element of an array or object. */
-void json_name(struct trace_buffer *json, const char *name); /* It has nothing to escape. */
+void json_name(struct trace_buffer *json, const char *name); /* For text that needs no escapes. */
 void json_key(struct trace_buffer *json, const char *name);
 void json_unsigned(struct trace_buffer *json, uint64_t value);
 void json_signed(struct trace_buffer *json, int64_t value);
@@ -71,7 +71,7 @@ void trace_hook_stand_in(struct trace_call *call, enum trace_direction direction
                          const void *address, const struct trace_layout *layout);
 void trace_hook_workspace(struct trace_call *call, const void *address, int64_t bytes);
 
-/* errors.c. Between these, calls of the tracer and of hooks leave no last error. */
+/* errors.c. Library calls between these two do not change the program's last error. */
 void trace_guard(struct trace_call *call);
 void trace_unguard(struct trace_call *call);
 const char *trace_reason(void);

@@ -1,4 +1,4 @@
-/* Finding the real functions, however the program loaded their library. */
+/* Finds the real functions, however the program loaded their library. */
 #include "support.h"
 
 #include <dlfcn.h>
@@ -6,7 +6,7 @@
 #include <link.h>
 #include <stdlib.h>
 
-#define SYMBOL_LOOKUP_ERROR 127 /* As the dynamic linker exits. */
+#define SYMBOL_LOOKUP_ERROR 127 /* The dynamic linker's exit status for a missing symbol. */
 
 /* What follows "libfoo" in a file's name, or null. */
 static const char *after_stem(const char *path)
@@ -36,7 +36,7 @@ static void *look_in(const char *file, int mode, const char *symbol)
     return found;
 }
 
-/* The main library, of any release or renamed by a wheel's builder; then its parts. */
+/* Tries the main library, of any release or renamed for a wheel, and then its sub-libraries. */
 static void *look_in_relatives(const char *symbol, bool *has_any)
 {
     struct trace_buffer paths = {0};
@@ -67,7 +67,7 @@ void *trace_look_up(const char *symbol)
     return found;
 }
 
-/* By its file's name, because the library aborts if it is asked while incomplete. */
+/* Goes by the file's name. A library that lacks a sub-library would abort if we called it. */
 static void check_release(void *function)
 {
     static bool has_warned;
@@ -82,7 +82,7 @@ static void check_release(void *function)
                    trace_library.release, place.dli_fname);
 }
 
-/* It stands in for any function that returns a status: callers clean up arguments. */
+/* This can replace any function that returns a status, because callers clean up arguments. */
 static int refuse(void)
 {
     return trace_library.missing_status;

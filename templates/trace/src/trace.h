@@ -33,7 +33,7 @@ struct trace_type {
     size_t size;
     struct trace_table names;         /* Of an enum. */
     const struct trace_type *element; /* Of an array. */
-    const struct trace_field *fields; /* Of a record, up to one without a name. */
+    const struct trace_field *fields; /* Of a record. The last has no name. */
 };
 
 struct trace_field {
@@ -49,7 +49,7 @@ struct trace_data_type {
     bool scales_by_double;
 };
 
-/* In order of precedence, where one buffer is used in several ways. */
+/* If one buffer is used in several ways, the later value here wins. */
 enum trace_direction { TRACE_UNKNOWN, TRACE_IN, TRACE_OUT, TRACE_IN_OUT };
 
 #define TRACE_MAX_RANK 16
@@ -58,12 +58,12 @@ enum trace_direction { TRACE_UNKNOWN, TRACE_IN, TRACE_OUT, TRACE_IN_OUT };
 struct trace_layout {
     int64_t bytes; /* From the first element to the end of the last, or TRACE_NO_SIZE. */
     int64_t data_type;
-    int rank; /* With 0, the data type is unknown too. */
+    int rank; /* If it is 0, the data type is unknown too. */
     bool has_strides;
     int64_t shape[TRACE_MAX_RANK], strides[TRACE_MAX_RANK];
 };
 
-/* A type of descriptor that lays out memory. Hooks are indices into trace_hooks. */
+/* A type of descriptor that describes the layout of memory. Hooks are indices into trace_hooks. */
 struct trace_descriptor {
     const char *kind;
     bool (*describe)(const void *descriptor, struct trace_layout *layout);
@@ -117,7 +117,7 @@ struct trace_library {
     int name_hook, workspace_hook;
     struct trace_table data_types, tags, attributes, operations;
     int64_t (*workspace_of_plan)(void *plan);
-    /* Descriptors for memory that the program describes in a way that hooks cannot take. */
+    /* Temporary descriptors, for memory whose own descriptor the hooks cannot take. */
     const struct trace_descriptor *stand_in;
     void *(*create_stand_in)(const struct trace_layout *layout);
     void (*destroy_stand_in)(void *descriptor);
@@ -135,7 +135,7 @@ struct trace_function {
     bool was_missed;
 };
 
-/* Bytes that start in storage of the owner's, if any, and move to the heap to grow. */
+/* A growing buffer. It may start in its owner's storage, and moves to the heap when full. */
 struct trace_buffer {
     char *data;
     size_t size, capacity;
@@ -210,7 +210,7 @@ void trace_leave(struct trace_call *call);
 
 /* ---- For wrappers and descriptors alike. ---- */
 
-/* The user's function, ready to be called, or null. */
+/* Returns the user's function, or null. It also saves the library's last error. */
 void *trace_hook(struct trace_call *call, int hook);
 
 #define TRACE_HOOK(call, name, ...)                                                              \
@@ -220,7 +220,7 @@ void *trace_hook(struct trace_call *call, int hook);
             trace_hooked(__VA_ARGS__);                                                           \
     } while (0)
 
-/* How many elements a call returned, of those that it had room for; -1 if unknown. */
+/* How many elements a call returned, but no more than fit; -1 if unknown. */
 #define TRACE_RETURNED(call, count, capacity)                                                    \
     ((call)->failed || !(count) ? -1 : trace_least((int64_t) * (count), (int64_t)(capacity)))
 

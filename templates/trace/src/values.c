@@ -1,4 +1,4 @@
-/* Reading a value whose type a table describes, and writing it as JSON. */
+/* Reads a value whose type a table describes, and writes it as JSON. */
 #include "support.h"
 
 #define READ(type, address) (*(type *)memcpy(&(type){0}, address, sizeof(type)))

@@ -1,4 +1,4 @@
-/* cuDNN's tensor descriptors: reading the program's, and making stand-ins for hooks. */
+/* cuDNN's tensor descriptors: reading the program's, and making temporary ones for hooks. */
 #include "trace.h"
 #include "traced_api.h"
 
