@@ -112,3 +112,30 @@ def test_where_a_replacement_comes_from(tmp_path):
         "stale": None,
     }
     assert removed["stale"]["note"] is None
+
+
+@pytest.mark.parametrize(
+    ("link", "other", "breaks"),
+    [("{} {}", "double", ["source", "binary"]), ("{} *{}", "unsigned", ["source"])],
+    ids=["aliases", "pointers"],
+)
+def test_a_change_at_the_end_of_a_long_chain_is_found(tmp_path, link, other, breaks):
+    def chain(prefix, base):
+        typedefs = [f"{prefix}{number}" for number in range(2000)]
+        links = map(link.format, [base, *typedefs], typedefs)
+        return (
+            "".join(f"typedef {each};" for each in links) + f"{typedefs[-1]} f(void);"
+        )
+
+    # The names differ, so the function is the first to reach the whole chain.
+    found = report(*headers(tmp_path, chain("A", "int"), chain("B", other)))["changes"]
+    (function,) = (each for each in found if each["name"] == "f")
+    assert function["breaks"] == breaks
+
+
+def test_a_message_spells_out_only_the_start_of_a_chain(tmp_path):
+    links = "".join(f"typedef void (*T{n + 1})(T{n}, T{n});" for n in range(40))
+    sides = headers(tmp_path, f"typedef int T0;{links}", f"typedef long T0;{links}")
+    messages = {each["name"]: each["message"] for each in report(*sides)["changes"]}
+    assert messages["T1"].endswith("void (*)(int, int), is now void (*)(long, long)")
+    assert len(messages["T40"]) < 5000

@@ -50,3 +50,13 @@ def test_the_headers_own_folder_keeps_its_place_among_the_includes(tmp_path):
     source = Source(header=tmp_path / "blas.h", include_dir=(tmp_path,))
     generate("python", tmp_path / "out", source)
     assert verified(tmp_path / "out", source).checked["functions"] == {"f": []}
+
+
+def test_a_long_chain_of_typedefs(tmp_path):
+    links = "".join(f"typedef T{n} T{n + 1};\n" for n in range(2000))
+    header = tmp_path / "chain.h"
+    header.write_text(f"typedef const short T0;\n{links}int f(T2000 *value);")
+    generate("python", tmp_path / "out", Source(header=header))
+    report = verified(tmp_path / "out", Source(header=header))
+    assert not report.mismatches, str(report)
+    assert len(report.checked["types"]) == 2001
