@@ -1,6 +1,6 @@
-"""Time generating cuDNN 9.19's bindings, beside bindgen and ctypesgen.
+"""Time generating bindings for cuDNN 9.19 and for CUDA's cuda.h, beside their peers.
 
-    cargo install bindgen-cli && pip install ctypesgen
+    cargo install bindgen-cli --version 0.73.2 && pip install ctypesgen==1.1.1
     python benchmarks/generation.py
 
 Every run is a whole process that parses the header and writes into an empty folder.
@@ -32,6 +32,7 @@ Command = Sequence[str | Path]
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    cpu_seconds: float  # Of all of its processes.
     mebibytes: float  # Of the largest process.
 
 
@@ -44,7 +45,7 @@ def run_once(command: Command, folder: Path) -> Cost:
         seconds = time.perf_counter() - start
     if status:
         sys.exit(f"{command} failed:\n{(folder / 'log').read_text()}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
 def medians(
@@ -57,6 +58,7 @@ def medians(
     return {
         name: Cost(
             statistics.median(each[name].seconds for each in rounds),
+            statistics.median(each[name].cpu_seconds for each in rounds),
             statistics.median(each[name].mebibytes for each in rounds),
         )
         for name in commands
@@ -72,35 +74,51 @@ def package_folder(name: str) -> Path:
     return Path(next(iter(spec.submodule_search_locations or ())))
 
 
-def against_peers(header: Path, folder: Path) -> None:
+def bindgen(header: Path, files: str, *options: str) -> Command:
+    only = ("--allowlist-file", files)
+    clang = (f"-I{STANDINS}", *options)
+    return [tool("bindgen"), header, *only, "-o", "out.rs", "--", *clang]
+
+
+def each_target(header: Path) -> dict[str, Command]:
+    return {each: [tool("cudnngen"), each, "--header", header] for each in TARGETS}
+
+
+def compare(title: str, commands: Mapping[str, Command], folder: Path) -> None:
+    costs = medians(commands, folder, RUNS)
+    print(f"{title:10} {'seconds':>8} {'CPU':>6} {'MiB':>5} {'x bindgen':>10}")
+    for name, cost in costs.items():
+        print(
+            f"{name:10} {cost.seconds:8.3f} {cost.cpu_seconds:6.3f} "
+            f"{cost.mebibytes:5.0f} {cost.seconds / costs['bindgen'].seconds:10.2f}"
+        )
+    print()
+
+
+def cudnn(header: Path, folder: Path) -> None:
     (folder / "cudnngen.toml").write_text(
         f"format = 1\n[[bindings]]\nheader = '{header}'\ntargets = {list(TARGETS)}\n"
     )
     (folder / "one_line.h").write_text("int f(void);\n")
     (folder / "raw.toml").write_text(RAW_PROFILE)
-    parts = [each for each in header.parent.glob("*.h") if "_v9" not in each.name]
-    clang = (f"-I{STANDINS}", "-DCUDNN_WARN_DEPRECATED")
-    only_cudnn = ("--allowlist-file", ".*cudnn.*")
+    parts = sorted(p for p in header.parent.glob("*.h") if "_v9" not in p.name)
     ours = tool("cudnngen")
     commands: dict[str, Command] = {
-        "bindgen": [tool("bindgen"), header, *only_cudnn, "-o", "out.rs", "--", *clang],
-        "ctypesgen": [tool("ctypesgen"), *clang[:1], "-o", "out.py", *sorted(parts)],
-        **{target: [ours, target, "--header", header] for target in TARGETS},
+        "bindgen": bindgen(header, ".*cudnn.*", "-DCUDNN_WARN_DEPRECATED"),
+        "ctypesgen": [tool("ctypesgen"), f"-I{STANDINS}", "-o", "out.py", *parts],
+        **each_target(header),
         "generate": [ours, "generate"],
         # Where a run's time goes: each of these does more than the one before.
         "imports": [sys.executable, "-c", f"import click, jinja2; {LOAD_LIBCLANG}"],
         "one line": [ours, "rust", "--header", "one_line.h"],
         "raw only": [ours, "rust", "--header", header, "--profile", "raw.toml"],
     }
-    costs = medians(commands, folder, RUNS)
-    print(f"{'':10} {'seconds':>8} {'MiB':>5} {'x bindgen':>10} {'x ctypesgen':>12}")
-    for name, cost in costs.items():
-        bindgen = cost.seconds / costs["bindgen"].seconds
-        ctypesgen = cost.seconds / costs["ctypesgen"].seconds
-        print(
-            f"{name:10} {cost.seconds:8.3f} {cost.mebibytes:5.0f} "
-            f"{bindgen:10.2f} {ctypesgen:12.2f}"
-        )
+    compare(header.name, commands, folder)
+
+
+def cuda(header: Path, folder: Path) -> None:
+    commands = {"bindgen": bindgen(header, r".*/cuda\.h"), **each_target(header)}
+    compare(header.name, commands, folder)
 
 
 def scaling(header: Path, folder: Path) -> None:
@@ -112,7 +130,7 @@ def scaling(header: Path, folder: Path) -> None:
     for count in (0, 1, 10):
         lines = [f'#include "cudnnx{copy}.h"\n' for copy in range(count)]
         (folder / f"times{count}.h").write_text("".join(lines) + "int f(void);\n")
-    print("\nten times the header, above start-up:")
+    print("ten times the header, above start-up:")
     for target in TARGETS:
         commands = {
             name: [tool("cudnngen"), target, "--header", f"{name}.h"]
@@ -132,7 +150,8 @@ def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     header = package_folder("nvidia.cudnn") / "include" / "cudnn.h"
     with tempfile.TemporaryDirectory() as folder:
-        against_peers(header, Path(folder))
+        cudnn(header, Path(folder))
+        cuda(package_folder("nvidia.cu13") / "include" / "cuda.h", Path(folder))
         scaling(header, Path(folder))
 
 

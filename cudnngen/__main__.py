@@ -4,6 +4,8 @@ import gc
 import io
 import sys
 
+GENERATING_COMMANDS = ("rust", "java", "python", "generate")
+
 
 def run() -> None:
     # A run is short and makes few cycles, so it rarely pays to look for them.
@@ -11,6 +13,10 @@ def run() -> None:
     # A path may hold characters that the terminal's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.argv[1:2] and sys.argv[1] in GENERATING_COMMANDS:
+        from cudnngen.parse import start_parser
+
+        start_parser()  # It loads libclang while this process loads the command line.
     from cudnngen.cli import main
 
     try:

@@ -24,6 +24,9 @@ class CompiledTemplates(FileSystemBytecodeCache):
             super().dump_bytecode(bucket)
 
 
+COMPILED = CompiledTemplates(str(cache_folder() / "templates"))
+
+
 class Templates:
     """One folder of `templates/`, with the filters that its templates may use."""
 
@@ -31,7 +34,7 @@ class Templates:
         self.folder = shipped("templates") / folder
         self.environment = Environment(
             loader=FileSystemLoader(self.folder),
-            bytecode_cache=CompiledTemplates(str(cache_folder() / "templates")),
+            bytecode_cache=COMPILED,
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

@@ -6,7 +6,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from cudnngen.errors import InputError
 
@@ -18,38 +18,48 @@ MAX_CPU_SECONDS = 60
 def isolated(
     work: Callable[[], Result], subject: str, meanwhile: Callable[[], object] = object
 ) -> Result:
-    """Do the work in a child process with limits, and call `meanwhile` in this one.
+    """Do the work in a `Child`, and call `meanwhile` in this process."""
+    if sys.platform == "win32":
+        return work()
+    return Child(work).result(subject, meanwhile)
+
+
+class Child(Generic[Result]):
+    """A process that does some work, within limits on its memory and time.
 
     A few lines of C can overflow libclang's stack or expand without end.
     """
-    if sys.platform == "win32":
-        return work()
-    source, sink = os.pipe()
-    child = os.fork()
-    if child == 0:
-        try:
-            with os.fdopen(sink, "wb") as pipe:
-                pickle.dump(confined(work), pipe)
-        finally:
-            os._exit(0)
-    os.close(sink)
-    with os.fdopen(source, "rb") as pipe:
-        meanwhile()
-        try:
-            outcome = pickle.load(pipe)  # It reads while the child is still writing.
-        except (EOFError, pickle.UnpicklingError):  # The child crashed or was stopped.
-            outcome = MemoryError()
-    os.waitpid(child, 0)
-    if isinstance(outcome, MemoryError | RecursionError):
-        raise InputError(
-            f"{subject}: too deeply nested, or its macros expand too far",
-            f"the parser stops at {MAX_MEMORY_BYTES >> 30} GiB of memory, "
-            f"{MAX_CPU_SECONDS} s or the end of its stack",
-        )
-    if isinstance(outcome, Exception):
-        raise outcome
-    result: Result = outcome
-    return result
+
+    def __init__(self, work: Callable[[], Result]) -> None:
+        self.source, sink = os.pipe()
+        self.id = os.fork()
+        if self.id == 0:
+            try:
+                os.close(self.source)
+                with os.fdopen(sink, "wb") as pipe:
+                    pickle.dump(confined(work), pipe)
+            finally:
+                os._exit(0)
+        os.close(sink)
+
+    def result(self, subject: str, meanwhile: Callable[[], object]) -> Result:
+        with os.fdopen(self.source, "rb") as pipe:
+            meanwhile()
+            try:
+                outcome = pickle.load(pipe)
+            except (EOFError, pickle.UnpicklingError):  # It crashed or was stopped.
+                outcome = MemoryError()
+        os.waitpid(self.id, 0)
+        if isinstance(outcome, MemoryError | RecursionError):
+            raise InputError(
+                f"{subject}: too deeply nested, or its macros expand too far",
+                f"the parser stops at {MAX_MEMORY_BYTES >> 30} GiB of memory, "
+                f"{MAX_CPU_SECONDS} s or the end of its stack",
+            )
+        if isinstance(outcome, Exception):
+            raise outcome
+        result: Result = outcome
+        return result
 
 
 def confined(work: Callable[[], Result]) -> Result | Exception:

@@ -101,7 +101,7 @@ def raw(string: String) -> bytes:
 
 def text(string: String) -> str:
     """Headers are free to hold bytes that are not UTF-8."""
-    return raw(string).decode(errors="replace")
+    return raw(string).decode("utf-8", "replace")
 
 
 def lenient_value(string: ctypes.c_char_p) -> str | None:

@@ -30,3 +30,10 @@ def test_ctrl_c(tmp_path):
         process.send_signal(signal.SIGINT)
     assert process.communicate()[1] == b""
     assert process.returncode == 130
+
+
+def test_a_parser_that_is_not_needed_ends_with_the_program():
+    # It shares stdout, so reading that to its end waits for both processes.
+    command = [*COMMAND, "rust", "--help"]
+    result = subprocess.run(command, stdout=subprocess.PIPE, timeout=60)
+    assert (result.returncode, result.stdout.count(b"Usage:")) == (0, 1)
