@@ -12,6 +12,7 @@ from cudnngen.diff import Report, Side, load_side, report_on
 from cudnngen.diff.formats.all_formats import FORMATS, render
 from cudnngen.errors import InputError, warn
 from cudnngen.sources import Source
+from cudnngen.sources.unmatched import warn_of_unmatched
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ def diff(old: str, new: str, reporting: Reporting, source: Source) -> None:
     Each is a header, an include folder, a snapshot from `cudnngen ir`, or a release
     such as cudnn:8.9.7 or cutlass:4.2.0. A version alone is cuDNN's.
     """
-    report = reporting.report(load_side(old, source), load_side(new, source))
+    sides = load_side(old, source), load_side(new, source)
+    warn_of_unmatched(source, *(each.loaded for each in sides))
+    report = reporting.report(*sides)
     reporting.show(report)
     if reporting.fails(report):
         raise SystemExit(1)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from cudnngen.errors import InputError, note
 from cudnngen.profiles import profile_named
-from cudnngen.sources import Loaded, Release, Source, load
+from cudnngen.sources import Loaded, Release, Source
 from cudnngen.sources.libraries import builtin_libraries
+from cudnngen.sources.loading import load_quietly
 from cudnngen.sources.releases import NAMED, VERSION
 from cudnngen.sources.shipped import shipped_release, shipped_snapshot
 
@@ -35,7 +36,7 @@ def load_release(release: Release, options: Source | None = None) -> Side:
 
 def read(source: Source, given: str) -> Side:
     # Comments are left out, so that a header and its snapshot give the same diff.
-    loaded = load(source, docs=False)
+    loaded = load_quietly(source, docs=False)
     version = ".".join(map(str, loaded.api.version))
     if loaded.profile.title and version:
         return Side(f"{loaded.profile.title} {version}", loaded)

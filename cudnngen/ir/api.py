@@ -51,6 +51,10 @@ class Api:
     # and typedefs may refer to a record or an opaque struct that comes later.
     declarations: tuple[Declaration, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    # What the user left out with --skip. Snapshots and hashes do not record it.
+    excluded: frozenset[str] = field(
+        default=frozenset(), compare=False, metadata={"stored": False}
+    )
 
     @cached_property
     def by_name(self) -> Mapping[str, Declaration]:
@@ -184,9 +188,8 @@ class Api:
     def excluding(self, names: Collection[str]) -> Api:
         """Leave out names that the user chose. What needs them is still reported."""
         api = self.without(dict.fromkeys(names, ""))
-        return replace(
-            api, skipped=tuple(s for s in api.skipped if s.name not in names)
-        )
+        skipped = tuple(each for each in api.skipped if each.name not in names)
+        return replace(api, skipped=skipped, excluded=self.excluded.union(names))
 
     def without_docs(self) -> Api:
         return replace(self, declarations=tuple(map(undocumented, self.declarations)))

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 from collections.abc import Callable
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, is_dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import msgspec
 
 from cudnngen.errors import InputError
 from cudnngen.ir.api import Api
-from cudnngen.ir.snapshot_schema import decode, kind_of
+from cudnngen.ir.snapshot_schema import decode, kind_of, stored_fields
 from cudnngen.ir.validation import first_problem
 
 FORMAT = 1
@@ -41,7 +41,7 @@ def layout(
 ) -> tuple[dict[str, Any], list[tuple[str, object]]]:
     """A class's tag, and its stored fields with their defaults. A name comes first."""
     kind = kind_of(cls)
-    listed = sorted(fields(cls), key=lambda each: each.name != "name")
+    listed = sorted(stored_fields(cls), key=lambda each: each.name != "name")
     stored = [(each.name, each.default) for each in listed if each.name not in omit]
     return {"kind": kind} if kind else {}, stored
 

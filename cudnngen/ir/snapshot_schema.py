@@ -77,7 +77,7 @@ def struct_for(cls: type) -> type:
         cls.__name__,
         [
             (each.name, Any, msgspec.NODEFAULT if is_required(each) else MISSING)
-            for each in fields(cls)
+            for each in stored_fields(cls)
         ],
         bases=(Stored,),
         namespace={"stands_for": cls},
@@ -88,6 +88,10 @@ def struct_for(cls: type) -> type:
     # Types refer to each other, so annotations can be added only now.
     struct.__annotations__ = {n: stored(h) for n, h in get_type_hints(cls).items()}
     return struct
+
+
+def stored_fields(cls: type) -> list[Field[Any]]:
+    return [each for each in fields(cls) if each.metadata.get("stored", True)]
 
 
 def is_required(member: Field[Any]) -> bool:

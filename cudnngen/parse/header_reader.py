@@ -53,10 +53,16 @@ def read_header(header: Header, docs: bool) -> ir.Api:
     catalog = Catalog(files, Names(top), docs)
     catalog.names.taken.update(each.name for each in macros)
     reader = Reader(catalog, probes.platform)
-    read_declarations(reader, [each for each in top if files.is_bound(each)], skip)
+    bound = [each for each in top if files.is_bound(each)]
+    read_declarations(reader, bound, skip)
     read_macros(reader, probes, macros)
     reader.tagged.complete_all()
-    return assemble(header, catalog, probes.platform, (*skip, *unwanted))
+    api = assemble(header, catalog, probes.platform, (*skip, *unwanted))
+    if not skip:
+        return api
+    # Functions and macros that match were never read, so `assemble` did not see them.
+    seen = (*(each.name for each in own), *(each.spelling for each in bound))
+    return replace(api, excluded=api.excluded | {n for n in seen if matches(n, skip)})
 
 
 def read_declarations(

@@ -3,20 +3,29 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
-from cudnngen.errors import InputError, warn
+from cudnngen.errors import InputError
 from cudnngen.ir import Api, snapshot
 from cudnngen.ir.validation import LIBRARY_NAME, PACKAGE_NAME
-from cudnngen.parse import Header, parse
+from cudnngen.parse import parse
 from cudnngen.profiles import Profile, matches, profile_named
 from cudnngen.sources.loaded import Loaded
 from cudnngen.sources.locating import locate
 from cudnngen.sources.source import Source
+from cudnngen.sources.unmatched import warn_of_unmatched
 
 
 def load(
     source: Source, *, docs: bool = True, meanwhile: Callable[[], object] = object
+) -> Loaded:
+    """`meanwhile` is called while another process parses the header."""
+    loaded = load_quietly(source, docs=docs, meanwhile=meanwhile)
+    warn_of_unmatched(source, loaded)
+    return loaded
+
+
+def load_quietly(
+    source: Source, *, docs: bool, meanwhile: Callable[[], object] = object
 ) -> Loaded:
     profile = source.own_profile()
     source.check(profile)
@@ -24,36 +33,18 @@ def load(
         from cudnngen.sources.cpp_loading import load_cpp
 
         loaded = load_cpp(source, profile, docs)
-        api = renamed(loaded.api, loaded.profile, source)
-        # Each set of bindings builds a library of its own, which is not CUTLASS's.
-        library = f"{api.name}_shim" if source.lib is None else api.library
-        return replace(loaded, api=replace(api, library=library))
-    if source.snapshot:
-        api, header = snapshot.load(source.snapshot), None
-        unwanted = [name for name in api.by_name if matches(name, source.skip)]
-        api = (
-            api.excluding(unwanted) if docs else api.excluding(unwanted).without_docs()
+    elif source.snapshot:
+        api = snapshot.load(source.snapshot)
+        api = api.excluding(
+            [name for name in api.by_name if matches(name, source.skip)]
         )
         profile = profile or profile_named(api.profile)
+        loaded = Loaded(api if docs else api.without_docs(), profile, None)
     else:
         header = locate(source, profile)
-        api, profile = parse(header, docs=docs, meanwhile=meanwhile), header.profile
-        warn_of_slips(source, header, api)
-    return Loaded(renamed(api, profile, source), profile, header)
-
-
-def warn_of_slips(source: Source, header: Header, api: Api) -> None:
-    """Options that name something which the header lacks, and so do nothing."""
-    name, profile = header.path.name, header.profile
-    for glob in source.bind:
-        if not any(Path(file).match(Path(glob).name) for file in api.files):
-            warn(f"--bind {glob} matches no file that {name} includes")
-    if not source.profile:
-        return
-    if profile.version_macros and not api.version:
-        warn(f"{source.profile}: {name} does not define all of its version_macros")
-    if profile.status_type and profile.status_type not in api.by_name:
-        warn(f"{source.profile}: {name} has no type {profile.status_type}")
+        api = parse(header, docs=docs, meanwhile=meanwhile)
+        loaded = Loaded(api, header.profile, header)
+    return replace(loaded, api=renamed(loaded.api, loaded.profile, source))
 
 
 def renamed(api: Api, profile: Profile, source: Source) -> Api:
@@ -64,7 +55,11 @@ def renamed(api: Api, profile: Profile, source: Source) -> Api:
             "--name takes ASCII letters, digits, '_' and '-', and starts with a letter",
         )
     library = source.lib
-    if library is None:
+    if library is None and source.is_cpp:
+        library = (
+            f"{name}_shim"  # Each set of C++ bindings builds a library of its own.
+        )
+    elif library is None:
         # Where a profile names the library, --name renames only the bindings.
         library = api.library if profile.name or source.name is None else name
     if file := re.fullmatch(r"lib(.+?)\.(so[.\d]*|dylib)|(.+)\.dll", library):

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from cudnngen.config import read_config
+from cudnngen.profiles import profile_named
+from cudnngen.sources import Source
 from tests.support import PINNED, ROOT, cudnngen, require
 
 ENTRY = 'format = 1\n[[bindings]]\nheader = "lib.h"\ntargets = ["python"]\n'
@@ -56,6 +59,10 @@ def test_paths_are_relative_to_the_file(header, tmp_path):
         (ENTRY.replace("python", "go"), "'targets' must list"),
         (ENTRY.replace('header = "lib.h"', "cudnn = 9.19"), "must be a string"),
         (ENTRY.replace('header = "lib.h"', 'cudnn = "9.19"'), "is not exact"),
+        (ENTRY.replace('header = "lib.h"', 'release = "cutlass:4.2"'), "is not exact"),
+        (ENTRY.replace('header = "lib.h"', 'release = "9.19"'), "not NAME:VERSION"),
+        (ENTRY + 'I = "a"\ninclude-dir = "b"', "under both of its names"),
+        (ENTRY + ENTRY[11:] + "skip = 3", "[[bindings]] 2: 'skip' must be a list"),
         (ENTRY + ENTRY[11:], "two sets of bindings"),
         (ENTRY + '[[bindings]]\nheader = "no.h"\ntargets = ["rust"]', "no such file"),
     ],
@@ -65,6 +72,31 @@ def test_a_bad_file_writes_nothing(header, tmp_path, config, message):
         (tmp_path / "cudnngen.toml").write_text(config)
     assert message in cudnngen("generate", cwd=tmp_path, status=2).stderr
     assert not (tmp_path / "generated").exists()
+
+
+def test_only_the_named_folders_are_written(header, tmp_path):
+    (tmp_path / "cudnngen.toml").write_text(
+        ENTRY.replace('"python"', '"python", "rust"')
+    )
+    cudnngen("generate", "generated/rust", cwd=tmp_path)
+    assert [each.name for each in (tmp_path / "generated").iterdir()] == ["rust"]
+    refused = cudnngen("generate", "generated/java", cwd=tmp_path, status=2)
+    assert "lists no project in generated/java" in refused.stderr
+
+
+def test_an_option_of_one_target_reaches_only_that_target(tmp_path):
+    path = tmp_path / "cudnngen.toml"
+    path.write_text(ENTRY.replace('"python"', '"python", "java"') + 'package = "a.b"')
+    assert [job.package for job in read_config(path)] == [None, "a.b"]
+
+
+def test_a_release_and_a_built_in_profile_by_name(tmp_path):
+    path = tmp_path / "cudnngen.toml"
+    lines = f'release = "cudnn:{PINNED}"\nprofile = "cudnn"'
+    path.write_text(ENTRY.replace('header = "lib.h"', lines))
+    (job,) = read_config(path)
+    assert job.source.release == Source(cudnn=PINNED).release
+    assert job.source.own_profile() == profile_named("cudnn")
 
 
 def test_a_profile_names_and_versions_a_library(header, tmp_path):
@@ -82,7 +114,7 @@ def test_a_profile_names_and_versions_a_library(header, tmp_path):
         ('version_macros = ["TEXT"]', 2, "TEXT is no part of a version number"),
         ('version_macros = ["BELOW"]', 2, "BELOW is no part of a version number"),
         ('version_macros = ["ABSENT"]', 0, "does not define all of its version_macros"),
-        ('status_type = "absent_t"', 0, "lib.h has no type absent_t"),
+        ('status_type = "absent_t"', 0, "status_type: 'absent_t' matches no type"),
     ],
 )
 def test_a_profile_that_does_not_fit(header, tmp_path, line, status, message):

@@ -1,4 +1,4 @@
-"""`--cudnn`, against a folder of small wheels that stands for the package index."""
+"""`--release`, against a folder of small wheels that stands for the package index."""
 
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -13,19 +13,23 @@ def env(tmp_path):
     index = tmp_path / "index"
     index.mkdir()
     for version in ("9.3.0.1", "9.3.1.2", "9.30.0.5"):
-        name = f"nvidia_cudnn_cu12-{version}"
-        with zipfile.ZipFile(index / f"{name}-py3-none-any.whl", "w") as wheel:
-            wheel.writestr(
-                "nvidia/cudnn/include/cudnn.h", f'#define RELEASE "{version}"'
-            )
-            wheel.writestr("nvidia/cudnn/lib/libcudnn.so.9", "large")
-            metadata = (
-                f"Metadata-Version: 2.1\nName: nvidia-cudnn-cu12\nVersion: {version}"
-            )
-            wheel.writestr(f"{name}.dist-info/METADATA", metadata)
-            wheel.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0")
+        files = {
+            "nvidia/cudnn/include/cudnn.h": f'#define RELEASE "{version}"',
+            "nvidia/cudnn/lib/libcudnn.so.9": "large",
+        }
+        add_wheel(index, "nvidia_cudnn_cu12", version, files)
     cache = tmp_path / "cache"
     return {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": index, "CUDNNGEN_CACHE": cache}
+
+
+def add_wheel(index, name, version, files):
+    stem = f"{name}-{version}"
+    with zipfile.ZipFile(index / f"{stem}-py3-none-any.whl", "w") as wheel:
+        for member, text in files.items():
+            wheel.writestr(member, text)
+        metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
+        wheel.writestr(f"{stem}.dist-info/METADATA", metadata)
+        wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0")
 
 
 def fetch(version, env, status=0):
@@ -64,3 +68,35 @@ def test_failures_leave_no_entry(env):
     next(env["PIP_FIND_LINKS"].glob("*9.30*")).write_text("cut short")
     assert "pip could not download" in fetch("9.30", env, status=2).stderr
     assert not list(env["CUDNNGEN_CACHE"].glob("cudnn/*"))
+
+
+def test_a_profile_of_ones_own_says_where_its_releases_are(env, tmp_path):
+    for version, function in {"1.0.0": "area", "1.1.0": "volume"}.items():
+        files = {
+            "geo/include/geo.h": '#include "parts/real.h"\n'
+            + f"real {function}(void);",
+            "geo/include/parts/real.h": "typedef double real;",
+            "geo/include/../../../../../escaped.h": "",
+        }
+        add_wheel(env["PIP_FIND_LINKS"], "acme_geo", version, files)
+    (tmp_path / "geo.toml").write_text(
+        'format = 2\nname = "geo"\nwheels = ["acme-geo"]\n'
+        '[releases]\nroot = "geo/include"\nheader = "geo.h"\nexact_numbers = 3'
+    )
+    config = tmp_path / "cudnngen.toml"
+    before = (
+        'format = 1\n[[bindings]]\nrelease = "geo:1.0.0"\nprofile = "geo.toml"\n'
+        'targets = ["python"]'
+    )
+    config.write_text(before)
+    options = {"cwd": tmp_path, "env": env}
+
+    upgraded = cudnngen("upgrade", "geo:1.1", **options)
+    assert config.read_text() == before.replace("1.0.0", "1.1.0")
+    module = (tmp_path / "generated/python/geo_sys/__init__.py").read_text()
+    assert "volume" in module and "area" not in module
+    sides = ("geo:1.0.0", "geo:1.1.0", "--profile", "geo.toml")
+    assert cudnngen("diff", *sides, status=1, **options).stdout == upgraded.stdout
+    assert "area" in upgraded.stdout
+    escaped = {each.parent.name for each in tmp_path.rglob("escaped.h")}
+    assert escaped == {"1.0.0", "1.1.0"}

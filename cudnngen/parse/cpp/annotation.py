@@ -23,6 +23,8 @@ def annotated(parsed: ir.Api, lowered: Lowered, header: Header) -> ir.Api:
         files=lowered.files,
         declarations=tuple(merged(d, originals[d.name]) for d in parsed.declarations),
         skipped=(*reports, *parsed.skipped),
+        excluded=parsed.excluded
+        | {each.name for each in lowered.skipped if each not in reports},
     )
     return api.without(
         {
