@@ -9,7 +9,7 @@ from cudnngen.diff.comparison import compare
 from cudnngen.diff.effects import SEVERITIES, Severity
 from cudnngen.diff.sides import Side
 from cudnngen.diff.version_macros import guard_macros
-from cudnngen.ir import Api, Skipped, TypeItem
+from cudnngen.ir import Api, Skipped
 
 
 @dataclass(frozen=True)
@@ -32,14 +32,8 @@ def without_shim(api: Api) -> Api:
     """Drops a shim's own declarations, which a side without a shim has not lost."""
     if api.language != "c++":
         return api
-    return api.excluding(
-        {
-            each.name
-            for each in api.declarations
-            if not isinstance(each, TypeItem)
-            or (each.location and each.location.file not in api.files)
-        }
-    )
+    own = (t for t in api.types if not t.location or t.location.file in api.files)
+    return api.excluding(api.by_name.keys() - {each.name for each in own})
 
 
 def report_on(

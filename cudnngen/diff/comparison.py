@@ -7,15 +7,7 @@ from typing import TypeAlias
 
 from cudnngen import ir
 from cudnngen.diff import effects
-from cudnngen.diff.changes import (
-    Change,
-    Detail,
-    Entity,
-    Kind,
-    became,
-    changed,
-    if_changed,
-)
+from cudnngen.diff.changes import Change, Detail, Entity, Kind, became, changed
 from cudnngen.diff.definition_changes import definition_changes
 from cudnngen.diff.replacements import Adviser
 from cudnngen.diff.signature_changes import function_details, macro_details
@@ -182,8 +174,8 @@ def library_changes(old: ir.Api, new: ir.Api) -> list[Change]:
     before, after = (f"lib{api.library}.so" for api in (old, new))
     if old.version and new.version:
         before, after = f"{before}.{old.version[0]}", f"{after}.{new.version[0]}"
-    details = if_changed("the file", before, after, effects.BINARIES)
-    return changed(old.library, "library", details)
+    detail = became("the file", before, after, effects.BINARIES)
+    return [] if before == after else changed(old.library, "library", [detail])
 
 
 def is_named_after_header(api: ir.Api) -> bool:

@@ -144,7 +144,7 @@ def meaning(api: ir.Api, type_: ir.Type) -> str:
 
 
 def expanded(api: ir.Api, type_: ir.Type) -> ir.Type:
-    """The same type without typedefs."""
+    """The same type with its first `MOST_EXPANDED` typedefs spelled out."""
     allowance = iter(range(MOST_EXPANDED))
 
     def expand(type_: ir.Type) -> ir.Type:

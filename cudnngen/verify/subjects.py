@@ -14,7 +14,7 @@ from cudnngen.output import Manifest, read_manifest
 from cudnngen.parse import Header
 from cudnngen.sources import Loaded, Source, load
 
-NAME_THE_SOURCE = "name it as when generating: --header FILE or --cudnn VERSION"
+SOURCE_OPTIONS = "--header FILE or --release NAME:VERSION"
 
 
 @dataclass(frozen=True)
@@ -69,16 +69,17 @@ def manifests_in(folder: Path) -> list[tuple[Path, Manifest]]:
 
 
 def unknown_source(folder: Path) -> InputError:
+    title = Source().library(None).title
     return InputError(
-        f"no cudnngen.toml lists {folder}, and it is not from the installed cuDNN",
-        NAME_THE_SOURCE,
+        f"no cudnngen.toml lists {folder}, and it is not from the installed {title}",
+        f"name it as when generating: {SOURCE_OPTIONS}",
     )
 
 
 def read_source(source: Source) -> Loaded:
     if source.snapshot:
         message = f"{source.snapshot} is a snapshot, and verify needs the header itself"
-        raise InputError(message, "name it with --header FILE or --cudnn VERSION")
+        raise InputError(message, f"name it with {SOURCE_OPTIONS}")
     if source.triple:
         raise InputError(
             f"this machine's compiler cannot speak for {source.triple}",
@@ -88,21 +89,18 @@ def read_source(source: Source) -> Loaded:
 
 
 def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject:
-    api = loaded.api
+    api, target = loaded.api, manifest.target
     assert loaded.header
     used = dependencies(job.uses, job.target, job.output, api, {})
     bindings = targets.Bindings(api, loaded.profile, manifest.package, used)
-    project = targets.render(manifest.target, bindings)
-    if manifest.target == "java" and not any("/loader/" in f for f in manifest.files):
+    project = targets.render(target, bindings)
+    if target == "java" and not any("/loader/" in f for f in manifest.files):
         raise InputError(f"{root} is an --upstream preset, which verify cannot build")
-    reasons = project.left_out(api)
-    bindings = replace(bindings, api=api.without(reasons))
+    bindings = replace(bindings, api=api.without(project.left_out(api)))
     if digest(api, "doc") == manifest.ir_hash:
         check_uses(root, manifest, bindings)
     uses = tuple(root / each.path for each in used)
-    return Subject(
-        root, manifest.target, loaded.header, bindings, uses, loaded.original
-    )
+    return Subject(root, target, loaded.header, bindings, uses, loaded.original)
 
 
 def check_uses(root: Path, manifest: Manifest, bindings: targets.Bindings) -> None:

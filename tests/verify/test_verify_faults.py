@@ -101,6 +101,18 @@ def test_rust(bindings, sample):
     assert_found(verified(source.parent, sample), IN_EVERY_LANGUAGE | more)
 
 
+def test_a_rust_type_that_is_missing_spoils_only_its_users(bindings, sample):
+    require("cargo")
+    folder = bindings("rust")
+    edit(
+        folder / "src/types.rs",
+        ("struct queue ", "struct line "),
+        ("t queue;", "t line;"),
+    )
+    expected = {"queue_t": "Shaped", "measure": "Shaped"}
+    assert_found(verified(folder, sample), expected)
+
+
 def test_java(bindings, sample):
     require("mvn")
     folder = bindings("java")
