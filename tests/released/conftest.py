@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from tests.released.readings import Workspace
 from tests.released.surfaces import BINDINGS, java_classpath
 from tests.support import ROOT
 
@@ -24,3 +25,8 @@ def classpath_of(project_of):
     return cache(
         lambda label: java_classpath(BINDINGS[label], project_of(label, "java"))
     )
+
+
+@pytest.fixture
+def work(tmp_path):
+    return Workspace.unpack(sys.executable, tmp_path / "work")

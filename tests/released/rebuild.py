@@ -3,14 +3,17 @@
 CHECKOUT holds the released commit, installed in its own .venv.
 """
 
+import io
 import lzma
 import sys
+import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.released import surfaces
+from tests.released import recording, surfaces
 from tests.released.readers.rust import probes
-from tests.released.surfaces import BINDINGS, HERE
+from tests.released.readings import ARCHIVE, READINGS, Workspace
+from tests.released.surfaces import BINDINGS, HERE, LANGUAGES
 from tests.support.rust import cargo
 
 
@@ -50,10 +53,31 @@ def rebuild_language(language, checkout, python, scratch):
     save(language, rows)
 
 
+def rebuild_archive(checkout, python, scratch):
+    folder = scratch / "written"
+    recording.record(checkout, python, scratch, folder)
+    with tarfile.open(ARCHIVE, "w:xz") as archive:
+        for path in sorted(each for each in folder.rglob("*") if each.is_file()):
+            member = tarfile.TarInfo(path.relative_to(folder).as_posix())
+            member.size = path.stat().st_size
+            archive.addfile(member, io.BytesIO(path.read_bytes()))
+
+
+def rebuild_readings(python, scratch):
+    rows = []
+    for label, read in READINGS.items():
+        work = Workspace.unpack(python, scratch / f"reading-{label}")
+        rows += [(label, *each) for each in read(work)]
+    save("files", rows)
+    save("roles", [("roles", *e) for e in surfaces.role_facts(python, work.folder)])
+
+
 if __name__ == "__main__":
     checkout = Path(sys.argv[1]).absolute()
     python = checkout / ".venv" / "bin" / "python"
     with TemporaryDirectory() as scratch:
         rebuild_commands(python)
-        for language in ("python", "java", "rust"):
+        rebuild_archive(checkout, python, Path(scratch))
+        rebuild_readings(python, Path(scratch))
+        for language in LANGUAGES:
             rebuild_language(language, checkout, python, Path(scratch))

@@ -13,6 +13,7 @@ from tests.support import require, run
 from tests.support.java import QUICK_JVM, bytedeco_jar, maven
 
 HERE = Path(__file__).parent
+LANGUAGES = ("rust", "java", "python")
 READERS, STORED = HERE / "readers", HERE / "stored"
 
 
@@ -53,6 +54,11 @@ def rows(text):
 
 def command_facts(python):
     return rows(run(python, READERS / "commands.py").stdout)
+
+
+def role_facts(python, folder, *expressions):
+    # With -P, this folder's modules do not hide others of the same name.
+    return rows(run(python, "-P", READERS / "roles.py", folder, *expressions).stdout)
 
 
 def python_facts(bindings, project):

@@ -125,7 +125,7 @@ def facts(module):
     exported = [name for name in dir(module) if not name.startswith("_")]
     starred = {}
     exec(f"from {module.__name__} import *", starred)
-    for name in set(exported) - {"annotations"}:
+    for name in set(exported) - {"annotations", "TYPE_CHECKING"}:
         item, value = f"{module.__name__}.{name}", getattr(module, name)
         if inspect.ismodule(value):
             continue

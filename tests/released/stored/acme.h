@@ -77,6 +77,12 @@ acmeStatus_t acmeCreatePlan(acmePlan_t *plan);
 acmeStatus_t acmeDestroyPlan(acmePlan_t plan);
 acmeStatus_t acmeMakePlan(acmePlan_t plan, const acmeGridDescriptor_t grid);
 acmeStatus_t acmeRunPlan(acmeHandle_t handle, const acmePlan_t plan);
+/**
+ * @brief Times a plan.
+ * @param[in] rounds How often.
+ * @return Success.
+ * @since 2.1
+ */
 acmeStatus_t acmeTunePlan(const acmePlan_t plan, int rounds);
 acmeStatus_t acmeResetAll(int level);
 acmeStatus_t acmeInternal(void);
@@ -84,6 +90,7 @@ acmeStatus_t acmeInternal(void);
 acmeStatus_t acmeCreateNode(acmeKind_t kind, acmeNode_t *node);
 acmeStatus_t acmeDestroyNode(acmeNode_t node);
 acmeStatus_t acmeFinalizeNode(acmeNode_t node);
+acmeStatus_t acmeRunNodes(acmeHandle_t handle, acmeNode_t plan, acmeNode_t pack);
 acmeStatus_t acmeSetAttribute(acmeNode_t node, acmeAttribute_t name, acmeTag_t tag, int64_t count,
                               const void *values);
 acmeStatus_t acmeGetAttribute(acmeNode_t node, acmeAttribute_t name, acmeTag_t tag,

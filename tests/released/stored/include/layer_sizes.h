@@ -1,0 +1,2 @@
+typedef long layer_size_t;
+int layersCount(void);
