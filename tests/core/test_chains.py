@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from cudnngen import ir
+from cudnngen import ir, targets
 from cudnngen.parse import Header
 from cudnngen.parse.header_reader import read_header
+from cudnngen.profiles import Profile
 
 
 def steps(work):
@@ -84,5 +85,21 @@ def test_skipping_records_that_point_to_later_ones(read):
             assert rest.skipped[0].reason == "it needs s1, which is skipped"
 
         return work
+
+    assert_linear(work_for)
+
+
+@pytest.mark.parametrize("language", ["rust", "java", "python"])
+@pytest.mark.parametrize(
+    "first",
+    ["enum e { A } t0", "struct { int a; } t0", "struct opaque *t0", "void *t0"],
+)
+def test_rendering_typedefs(read, language, first):
+    def work_for(length):
+        constants = "".join(f"static const t{n} c{n} = 0;" for n in range(length))
+        is_struct = first.startswith("struct {")
+        api = read(chain(length, first) + ("" if is_struct else constants))
+        assert len(api.constants) == (0 if is_struct else length)
+        return lambda: targets.render(language, targets.Bindings(api, Profile()))
 
     assert_linear(work_for)

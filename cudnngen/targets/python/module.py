@@ -1,7 +1,7 @@
 """What the templates of the raw module need to know, beyond what the IR says."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from cudnngen import ir
@@ -53,6 +53,9 @@ class Module:
         self.profile = bindings.profile
         self.names = naming.module_names(api)
         self.types = Types(api, self.names)
+        self.plain_parameter = cache(  # A few types recur throughout an API.
+            lambda type_: Spelled(self.types.passed(type_), self.types.accepted(type_))
+        )
         self.support = {k: v for k, v in SUPPORT.items() if k not in api.names}
         self.imports: dict[str, list[str]] = {}  # Names, by the package that has them.
         self.enums: list[ir.Enum] = []
@@ -179,7 +182,7 @@ class Module:
                 maker = "_cpp.values_in" if type_.to.const else "_cpp.values_out"
                 ctype = f"{maker}({types.ctype(type_.to)})"
                 return Spelled(ctype, f"{types.accepted(type_)} | _cpp.Memory")
-        return Spelled(types.passed(type_), types.accepted(type_))
+        return self.plain_parameter(type_)
 
     def macro_result(self, macro: ir.Macro, signature: Signature) -> str:
         value = python_expression(macro.body, signature.names)

@@ -37,9 +37,10 @@ def fixed_width(platform: ir.Platform, type_: ir.Primitive) -> str:
 
 
 def fits_everywhere(value: int, type_: ir.Primitive) -> bool:
-    if type_.name == "char":  # Signed on some platforms, and not on others.
-        return 0 <= value < 128
-    return NARROWEST.wrap(value, type_) == value
+    if 0 <= value < 128:
+        return True
+    # `char` is signed on some platforms, and not on others.
+    return type_.name != "char" and NARROWEST.wrap(value, type_) == value
 
 
 def integer(names: Names, value: int, type_: ir.Primitive) -> str:

@@ -57,6 +57,10 @@ def render(bindings: Bindings) -> Project:
         "modules": modules,
         "records": contents["layout"],
         "functions": callables(api),
+        # Each enumerator is written twice: in its enum, and at the top of the crate.
+        "enumerator_attributes": {
+            each.name: list(rustdoc.attributes(names, each)) for each in api.enumerators
+        },
         "must_use": must_use(bindings),
         "loader_names": [name for name in LOADER_NAMES if name not in api.names],
     }

@@ -1,8 +1,8 @@
 """Comments as rustdoc. Their text stays text: no markup, doctest or stray link."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache, partial
+from collections.abc import Iterator
+from functools import lru_cache, partial
 
 from cudnngen.ir import Doc, Item, Paragraph, ReturnDoc, TypeDeclaration
 from cudnngen.targets import layout
@@ -66,11 +66,12 @@ def blocks(names: Names, doc: Doc) -> Iterator[list[str]]:
 def section(title: str, entries: list[str]) -> Iterator[list[str]]:
     if entries:
         yield [f"# {title}"]
-        yield [
-            f"{'  ' if index else '- '}{line}"
-            for entry in entries
-            for index, line in enumerate(wrap(entry))
-        ]
+        yield [line for entry in entries for line in bullet(entry)]
+
+
+@lru_cache(maxsize=4096)  # Many functions share a parameter, a status or a link.
+def bullet(text: str) -> tuple[str, ...]:
+    return tuple(f"{'  ' if n else '- '}{line}" for n, line in enumerate(wrap(text)))
 
 
 def returned(names: Names, doc: ReturnDoc) -> str:
@@ -94,13 +95,25 @@ def wrap(text: str) -> list[str]:
 
 def inline(names: Names, text: str) -> str:
     """Plain text as one line of Markdown, with links to the crate's items."""
-    return " ".join(map(word_writer(names), text.split()))
+    return markdown_for(names)[text]
 
 
-@lru_cache(maxsize=2)  # The raw crate's names, and the checked crate's.
-def word_writer(names: Names) -> Callable[[str], str]:
-    """No token spans a space, and comments repeat their words: write each one once."""
-    return cache(partial(TOKEN.sub, partial(markdown, names)))
+class Markdown(dict[str, str]):
+    """Remembers the Markdown of each text and each word, as comments repeat both."""
+
+    def __init__(self, names: Names) -> None:
+        self.write_token = partial(markdown, names)
+
+    def __missing__(self, text: str) -> str:
+        words = text.split()  # No token spans a space.
+        if words == [text]:
+            self[text] = TOKEN.sub(self.write_token, text)
+        else:
+            self[text] = " ".join(map(self.__getitem__, words))
+        return self[text]
+
+
+markdown_for = lru_cache(maxsize=2)(Markdown)  # One for each of the two crates.
 
 
 def markdown(names: Names, token: re.Match[str]) -> str:
