@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from cudnngen import ir
-from cudnngen.targets.c_header import reachable_fields
+from cudnngen.targets.api_queries import reachable_fields
 
 Definition: TypeAlias = ir.Enum | ir.Opaque | ir.Record
 TypePair: TypeAlias = tuple[ir.Type, ir.Type]  # An old type and a new one.

@@ -9,7 +9,13 @@ from msgspec import structs
 
 from cudnngen.errors import InputError, note, warn
 from cudnngen.ir import Skipped
-from cudnngen.parse import Header, cpp, parse
+from cudnngen.parse import Header, parse
+from cudnngen.parse.cpp import front_end
+from cudnngen.parse.cpp.annotation import annotated
+from cudnngen.parse.cpp.host_compiler import system_folders
+from cudnngen.parse.cpp.kernels_file import Kernels, read_kernels
+from cudnngen.parse.cpp.own_headers import own_headers
+from cudnngen.parse.cpp.shim_parts import Lowered, MissingInclude, Shim
 from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
 from cudnngen.sources import cache, cutlass
@@ -28,7 +34,7 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
     cuda = cutlass.cuda_folders(header.include_folders) if root else []
     try:
         lowered, kernels = lower(source, searching(header, cuda), kernels, docs)
-    except cpp.MissingInclude as error:
+    except MissingInclude as error:
         if cuda or not CUDA_HEADER.search(error.message):
             raise
         cuda = cutlass.cuda_folders(header.include_folders)
@@ -36,27 +42,31 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
     if release and not lowered.version:  # Old releases have no version macros.
         lowered = replace(lowered, version=numbers(release)[:3])
     header = searching(header, cuda)
-    provided = [*cpp.system_folders(), *cuda, shipped("templates")]
+    provided = [*system_folders(), *cuda, shipped("templates")]
     provided += cutlass.folders_of(root) if root else []
     wheel = release and f"{cutlass.profile().wheels[0]}=={release}"
-    own = cpp.own_headers(header, lowered.read, provided)
-    shim = cpp.Shim(lowered, kernels, own, header.all_defines, wheel)
+    own = own_headers(header, lowered.read, provided)
+    shim = Shim(lowered, kernels, own, header.all_defines, wheel)
     in_c = Header(
         stored(c_header(lowered), header.path.stem),
         skip=source.skip,
         profile=structs.replace(header.profile, bind=(), defines=()),
     )
-    api = cpp.annotated(parse(in_c, docs=False), lowered, header)
+    api = annotated(parse(in_c, docs=False), lowered, header)
     return Loaded(api, header.profile, in_c, shim=shim, original=header)
 
 
 def lower(
-    source: Source, header: Header, kernels: cpp.Kernels, docs: bool
-) -> tuple[cpp.Lowered, cpp.Kernels]:
+    source: Source, header: Header, kernels: Kernels, docs: bool
+) -> tuple[Lowered, Kernels]:
     """Also returns the kernels bound: an old release goes without the default GEMMs."""
     # A release never changes, so the result is cached unless the user adds files.
     has_own_files = source.include_dir or source.include or kernels.folder
-    read = cpp.lower_once if not source.header and not has_own_files else cpp.lower
+    read = (
+        front_end.lower_once
+        if not source.header and not has_own_files
+        else front_end.lower
+    )
     try:
         return read(header, kernels, docs=docs), kernels
     except InputError as error:
@@ -70,14 +80,14 @@ def lower(
     return replace(lowered, skipped=(*lowered.skipped, *lost)), fewer
 
 
-def chosen_kernels(source: Source) -> cpp.Kernels:
+def chosen_kernels(source: Source) -> Kernels:
     default = cutlass.profile().shim.default_kernels or ""
     path = source.kernels or (None if source.header else shipped("profiles") / default)
-    return cpp.read_kernels(path) if path else cpp.Kernels()
+    return read_kernels(path) if path else Kernels()
 
 
 def locate_cpp(
-    source: Source, kernels: cpp.Kernels, profile: Profile | None
+    source: Source, kernels: Kernels, profile: Profile | None
 ) -> tuple[Header, Path | None, str | None]:
     """The header, the root of its CUTLASS, and that CUTLASS's release, where known."""
     root: Path | None

@@ -9,7 +9,7 @@ from cudnngen.parse import Header
 from cudnngen.profiles import Profile
 
 if TYPE_CHECKING:  # Importing the C++ front end would slow every run.
-    from cudnngen.parse.cpp import Shim
+    from cudnngen.parse.cpp.shim_parts import Shim
 
 
 @dataclass(frozen=True)

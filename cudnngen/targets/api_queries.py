@@ -1,5 +1,6 @@
-"""What the raw layers of all languages ask of an `Api`."""
+"""What several targets ask of an `Api`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -49,3 +50,19 @@ def callables(api: ir.Api) -> list[ir.Function]:
 def deprecation_note(item: ir.Item) -> str:
     """The attribute's advice, or else the comment's. It may be empty."""
     return item.deprecated or (item.doc and item.doc.deprecated) or ""
+
+
+def anonymous_record(api: ir.Api, member: ir.Field) -> ir.Record | None:
+    """The record whose members C reaches directly, if the field is one."""
+    inner = api.definition(member.type) if member.anonymous else None
+    return inner if isinstance(inner, ir.Record) and inner.fields else None
+
+
+def reachable_fields(api: ir.Api, record: ir.Record) -> Iterator[tuple[ir.Field, int]]:
+    """Each field that C can name in a record, with its offset there."""
+    for member in record.fields:
+        if inner := anonymous_record(api, member):
+            for nested, offset in reachable_fields(api, inner):
+                yield nested, member.offset + offset
+        else:
+            yield member, member.offset

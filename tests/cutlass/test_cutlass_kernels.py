@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from cudnngen.errors import InputError
-from cudnngen.parse.cpp import read_kernels
+from cudnngen.parse.cpp.kernels_file import read_kernels
 from cudnngen.sources import Source, load
 from tests.support import cudnngen, python, run
 

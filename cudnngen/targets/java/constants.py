@@ -3,7 +3,7 @@
 JavaCPP's Parser would read these as text, and get `(~0U)` and much else wrong.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from cudnngen import ir
@@ -37,9 +37,16 @@ class Member:
         return f"{head} {signature} {{\n    return {self.value};\n}}"
 
 
-def class_of(api: ir.Api, type_: ir.Type) -> ir.Declaration | None:
-    """The handle, record or callback whose class stands for a pointer type."""
+def class_of(
+    api: ir.Api, type_: ir.Type, known: Mapping[str, ir.Declaration | None] = {}
+) -> ir.Declaration | None:
+    """The handle, record or callback whose class stands for a pointer type.
+
+    `known` has earlier answers by typedef, which cut a long chain of them short.
+    """
     while isinstance(type_, ir.Named):
+        if type_.name in known:
+            return known[type_.name]
         typedef = api.by_name[type_.name]
         if not isinstance(typedef, ir.Typedef):
             return None
@@ -55,6 +62,9 @@ class Constants:
         self.api = names.api
         self.names = names
         self.javadoc = javadoc
+        self.classes: dict[str, ir.Declaration | None] = {}
+        for name in (each.name for each in self.api.typedefs):
+            self.classes[name] = class_of(self.api, ir.Named(name), self.classes)
 
     def member(self, item: ir.Item, type_: str, value: str) -> Member:
         name = self.names.members[item.name]
@@ -93,7 +103,7 @@ class Constants:
             return type_, number_literal(constant.value, type_)
         address = number_literal(constant.value, "long")
         pointer = f"new Pointer() {{ {{ this.address = {address}; }} }}"
-        declaration = class_of(self.api, constant.type)
+        declaration = class_of(self.api, constant.type, self.classes)
         # An address is not enough to make a callback's object, so that is a Pointer.
         is_callback = isinstance(declaration, ir.Typedef) and declaration.signature
         if not declaration or is_callback:

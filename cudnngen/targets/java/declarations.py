@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
-from cudnngen.targets.api_queries import callables
-from cudnngen.targets.c_header import reachable_fields
+from cudnngen.targets.api_queries import callables, reachable_fields
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowered, is_class

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from cudnngen.errors import InputError
 from cudnngen.ir import Api, Parameter, Record
+from cudnngen.targets.api_queries import reachable_fields
 from cudnngen.targets.bindings import Bindings, Dependency
-from cudnngen.targets.c_header import reachable_fields
 from cudnngen.targets.java.reserved import (
     CLASS_NAMES,
     CPP_WORDS,

@@ -11,7 +11,6 @@ class Rule:
     name: str
     _: KW_ONLY
     cast: bool = False
-    skip: bool = False
     define: bool = False
     # None leaves a setting out. An empty tuple sets it to nothing.
     cpp_types: tuple[str, ...] | None = None
@@ -32,7 +31,6 @@ class Rule:
     def __str__(self) -> str:
         settings = {
             "cast": () if self.cast else None,
-            "skip": () if self.skip else None,
             "define": () if self.define else None,
             "cppTypes": self.cpp_types,
             "annotations": self.annotations,

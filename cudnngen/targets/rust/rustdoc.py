@@ -13,7 +13,7 @@ from cudnngen.targets.rust.names import Names
 WIDTH = 88
 URL = r"https?://[\w.~:/?#@!$&*+,;=%-]*[\w/]"
 CODE = r"`(?<![`\\]`)[\w.,()*+/=-]+`(?!`)"
-# Only a word with `_` or a capital may be linked: `run` is more likely plain English.
+# Only words like `a_b` and `aB` may be linked. `run` is more likely plain English.
 NAME = r"\b[A-Z0-9]*+[a-z0-9]*+[A-Z_]\w*"
 MARKUP = r"[\\`*\[\]<>#|~&]|-(?<=--)"
 TOKEN = re.compile(f"(?P<url>{URL})|(?P<code>{CODE})|!?(?P<name>{NAME})|{MARKUP}", re.A)

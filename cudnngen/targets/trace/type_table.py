@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from cudnngen.ir import Api, Array, Enum, Primitive, Record, Type, with_const
 from cudnngen.ir.c_syntax import declare
-from cudnngen.targets.c_header import reachable_fields
+from cudnngen.targets.api_queries import reachable_fields
 
 Kind = Literal["SIGNED", "UNSIGNED", "BOOL", "REAL", "ADDRESS", "ARRAY", "RECORD"]
 
