@@ -28,7 +28,7 @@ class File:
     def comments(self) -> Comments:
         source = self.path.read_bytes()
         spans = libclang.comment_spans(self.unit, str(self.path), len(source))
-        return Comments(source, list(spans))
+        return Comments(source, spans)
 
 
 class Files:

@@ -37,7 +37,7 @@ def with_next(cursors: Sequence[Cursor]) -> Iterator[tuple[Cursor, Cursor | None
 
 
 def span(cursor: Cursor) -> Span:
-    return Span(*libclang.offsets(libclang.get_extent(cursor)))
+    return libclang.offsets(libclang.get_extent(cursor))
 
 
 class Describer:
@@ -52,16 +52,13 @@ class Describer:
         parameters: Iterable[Cursor] = (),
     ) -> ItemFields:
         file, location = self.files.place(cursor)
-        doc = None
+        deprecated = libclang.deprecation(cursor)
         # A foreign type gets no comment and no location. Both vary between copies of
         # its header, and the output must not.
-        if self.docs and file and file.bound:
-            doc = self.doc(file, cursor, following, parameters)
-        return ItemFields(
-            doc=doc,
-            deprecated=libclang.deprecation(cursor),
-            location=location if file and file.bound else None,
-        )
+        if not (file and file.bound):
+            return {"doc": None, "deprecated": deprecated, "location": None}
+        doc = self.doc(file, cursor, following, parameters) if self.docs else None
+        return {"doc": doc, "deprecated": deprecated, "location": location}
 
     def doc(
         self,
@@ -82,7 +79,7 @@ class Describer:
         named = {name: each for each in parameters if (name := each.spelling)}
         doc = parse_comment(comment, named) if comment else EMPTY
         if has_inner and named and not doc.parameters:
-            beside = {name: comments.beside(span(c)) for name, c in named.items()}
+            beside = {name: comments.beside(span(c)[1]) for name, c in named.items()}
             doc = with_parameter_comments(doc, beside, comment)
         return None if doc == EMPTY else doc
 

@@ -76,6 +76,7 @@ get_argument_count = direct("Cursor_getNumArguments")
 get_argument_type = direct("getArgType", ClangType)
 get_argument_type_count = direct("getNumArgTypes")
 get_availability = direct("getCursorPlatformAvailability")
+get_canonical_cursor = direct("getCanonicalCursor", Cursor)
 get_extent = direct("getCursorExtent", SourceRange)
 get_location = direct("getCursorLocation", SourceLocation)
 get_position = direct("getInstantiationLocation", None)
@@ -147,6 +148,7 @@ def owned(nodes: list[Any], parent: Cursor | ClangType) -> list[Any]:
 # Making these anew for each call would cost more than the call.
 FILE, LINE, OFFSET = POINTER(), UINT(), UINT()
 POSITION = (ctypes.byref(FILE), ctypes.byref(LINE), None, ctypes.byref(OFFSET))
+OFFSET_ONLY = (None, None, None, ctypes.byref(OFFSET))
 
 
 def position(location: SourceLocation) -> tuple[int, int, int]:
@@ -156,7 +158,10 @@ def position(location: SourceLocation) -> tuple[int, int, int]:
 
 
 def offsets(extent: SourceRange) -> tuple[int, int]:
-    return position(get_range_start(extent))[2], position(get_range_end(extent))[2]
+    get_position(get_range_start(extent), *OFFSET_ONLY)
+    start = OFFSET.value
+    get_position(get_range_end(extent), *OFFSET_ONLY)
+    return start, OFFSET.value
 
 
 def file_name(handle: int) -> str:

@@ -13,7 +13,7 @@ TAGS = {
 
 def key(declaration: Cursor) -> int:
     """The same for every declaration of one thing: the address of the first."""
-    address: int = declaration.canonical.data[0]
+    address: int = libclang.get_canonical_cursor(declaration).data[0]
     return address
 
 
@@ -35,31 +35,30 @@ class Names:
         for cursor in top:
             kind = libclang.kind_of(cursor)
             if kind == CursorKind.TYPEDEF_DECL.value:
-                if self.repeats_alias(cursor):
+                target = cursor.underlying_typedef_type.get_declaration()
+                if self.repeats_alias(cursor, target):
                     continue
-                self.add_typedef(cursor)
+                self.add_typedef(cursor, target)
             if kind == CursorKind.ENUM_DECL.value:
                 self.taken.update(each.spelling for each in libclang.children(cursor))
             elif kind not in TAGS:
                 self.taken.add(cursor.spelling)
 
-    def repeats_alias(self, typedef: Cursor) -> bool:
+    def repeats_alias(self, typedef: Cursor, target: Cursor) -> bool:
         """Whether it is `typedef enum tag tag` for an enum that already has a name.
 
         Only some releases of CUDA have these, and they must not rename the enum.
         """
-        target = typedef.underlying_typedef_type.get_declaration()
         if libclang.kind_of(target) != CursorKind.ENUM_DECL.value:
             return False
         first = self.typedef_of.get(key(target))
         is_tag = typedef.spelling == target.spelling
         return is_tag and first is not None and first.spelling != typedef.spelling
 
-    def add_typedef(self, typedef: Cursor) -> None:
+    def add_typedef(self, typedef: Cursor, target: Cursor) -> None:
         written = typedef.underlying_typedef_type
         if libclang.kind_of(written) != TypeKind.ELABORATED.value:
             return
-        target = written.get_declaration()
         if libclang.kind_of(target) not in TAGS or written.is_const_qualified():
             return
         defines_it = target.is_definition() and target in libclang.children(typedef)
