@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cudnngen.diff import load_release
+from cudnngen.diff import load_side
 from cudnngen.ir import PRIMITIVE_NAMES
 from cudnngen.profiles import profile_named
 from cudnngen.sources.shipped import shipped_snapshot, shipped_versions
@@ -31,7 +31,7 @@ def test_a_shipped_snapshot_is_its_header(release):
 
 @pytest.mark.parametrize("version", RELEASES)
 def test_a_shipped_snapshot_has_gccs_counts_and_no_prose(version):
-    api = load_release(version).loaded.api
+    api = load_side(version).loaded.api
     enums = [each for each in api.enums if not each.foreign]
     members = sum(len(each.enumerators) for each in enums)
     assert (len(api.functions), len(enums), members) == RELEASES[version][:3]
@@ -46,7 +46,7 @@ def test_eight_to_nine(to_nine):
     removed = names(to_nine, entity="function", kind="removed", severity="breaking")
     assert len(removed) == 55
     assert len(names(to_nine, entity="function", kind="added")) == 9
-    old = load_release("8.9.7").loaded.api.by_name
+    old = load_side("8.9.7").loaded.api.by_name
     assert sum(old[name].deprecated is None for name in removed) == 6
     assert names(to_nine, entity="function", kind="changed") == set()
     assert names(to_nine, entity="library", severity="breaking") == {"cudnn"}
@@ -87,7 +87,7 @@ def test_headers_give_the_diff_of_the_shipped_snapshots():
 def test_the_table_covers_the_removals_with_names_that_exist(to_nine):
     entries = profile_named("cudnn").diff.replacements
     table = {name: entry for entry in entries for name in entry.names}
-    old, new = (load_release(each).loaded.api for each in ("8.9.7", "9.0.0"))
+    old, new = (load_side(each).loaded.api for each in ("8.9.7", "9.0.0"))
     assert (
         names(to_nine, entity="function", kind="removed") <= table.keys() <= old.names
     )

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from cudnngen.diff import load_release, report_on
+from cudnngen.diff import load_side, report_on
 from cudnngen.output import Manifest
 from tests.diff.support import cli, headers, report, write
 
@@ -105,7 +105,7 @@ def in_scratch_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def sides():
-    return load_release("8.9.7"), load_release("9.0.0")
+    return load_side("8.9.7"), load_side("9.0.0")
 
 
 def verdicts(text):
