@@ -12,7 +12,7 @@ from cudnngen.targets import Dependency
 
 
 def fingerprint(declaration: ir.TypeDeclaration) -> str:
-    """Equal for two types that can stand in for each other."""
+    """A hash that is equal for two types if either can be used as the other."""
     return digest(declaration, "doc", "deprecated", "foreign", "spelling")[:8]
 
 
@@ -23,7 +23,7 @@ def dependencies(
     api: ir.Api,
     planned: Mapping[Path, Manifest],
 ) -> tuple[Dependency, ...]:
-    """`planned` has, by resolved folder, the bindings that this run will also write."""
+    """`planned` has the bindings that this run has yet to write, by resolved folder."""
     found: dict[Path, Dependency] = {}
     names = {normalized(api.name)}
     for folder in folders:
@@ -48,7 +48,7 @@ def dependencies(
 
 
 def normalized(name: str) -> str:
-    """pip, and NAME_LIBRARY, tell apart neither case nor `-` and `_`."""
+    """To pip and in NAME_LIBRARY, case does not matter, and `-` is the same as `_`."""
     return name.lower().replace("-", "_")
 
 

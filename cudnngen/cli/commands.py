@@ -35,7 +35,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        # click would exit 1 for these two, which a script would take for a finding.
+        # click would exit 1 for these two, but 1 means that a check found something.
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except BrokenPipeError:

@@ -1,4 +1,4 @@
-"""What the commands say about an API that they have read."""
+"""What the commands print about an API that they have read."""
 
 from collections.abc import Iterable
 

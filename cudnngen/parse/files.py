@@ -11,7 +11,7 @@ from cudnngen.ir import Location
 from cudnngen.parse import libclang
 from cudnngen.parse.comments import Comments
 from cudnngen.parse.header import Header
-from cudnngen.profiles import builtin_profiles, matches
+from cudnngen.profiles import library_of
 
 
 @dataclass(eq=False)
@@ -88,9 +88,7 @@ class Files:
         if globs := self.header.bind or self.header.profile.bind:
             return any(path.match(glob) for glob in globs)
         # A copy of a known library's header is not bound, even beside the user's own.
-        if any(
-            matches(path.name, each.headers) for each in builtin_profiles().values()
-        ):
+        if library_of(path.name):
             return False
         return quoted_by_bound_file and path.parent.resolve() in self.own_folders
 

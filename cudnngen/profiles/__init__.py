@@ -5,6 +5,7 @@ from cudnngen.profiles.profile import FORMAT, Profile
 from cudnngen.profiles.reading import (
     DEFAULT_LIBRARY,
     builtin_profiles,
+    library_of,
     profile_for_header,
     profile_named,
     read_profile,
@@ -15,6 +16,7 @@ __all__ = [
     "FORMAT",
     "Profile",
     "builtin_profiles",
+    "library_of",
     "matches",
     "profile_for_header",
     "profile_named",

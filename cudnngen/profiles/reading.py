@@ -10,7 +10,7 @@ from cudnngen.errors import InputError
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import FORMATS, SECTIONS, Profile, ProfileKeys
 from cudnngen.resources import shipped
-from cudnngen.schema import decode
+from cudnngen.schema import Texts, decode
 from cudnngen.tomlfile import format_of, read_toml
 
 DEFAULT_LIBRARY = "cudnn"  # The one that a command reads when it is given no source.
@@ -49,12 +49,23 @@ def is_builtin(profile: Profile) -> bool:
     return profile.path in builtin_paths().values()
 
 
+@cache
+def builtin_headers() -> Mapping[str, Texts]:
+    """The `headers` of each built-in profile. Decoding all of one takes much longer."""
+    return {
+        name: decode(read_toml(path).get("headers", []), Texts, path)
+        for name, path in builtin_paths().items()
+    }
+
+
+def library_of(file_name: str) -> str | None:
+    """The name of the built-in profile that claims a header."""
+    claims = builtin_headers().items()
+    return next((name for name, globs in claims if matches(file_name, globs)), None)
+
+
 def profile_for_header(header: Path) -> Profile:
-    names = (header.name, header.resolve().name)
-    for profile in map(profile_named, builtin_paths()):
-        if any(matches(name, profile.headers) for name in names):
-            return profile
-    return Profile()
+    return profile_named(library_of(header.name) or library_of(header.resolve().name))
 
 
 def profile_file(given: Path, folder: Path = Path()) -> Path:

@@ -27,9 +27,8 @@ def locate(source: Source, profile: Profile | None = None) -> Header:
 
 def find_header(given: Path | None, source: Source, profile: Profile | None) -> Path:
     """In the release, else at that path, else under -I, else the installed one."""
-    library = source.library(profile)
-    wanted = given or library.header
-    if source.release and wanted == library.header:
+    wanted = given or source.library(profile).header
+    if source.release and wanted == (library := source.library(profile)).header:
         version, root = library.find(source.release.version)
         note(f"using {library.title} {version}: {root / wanted}")
         return root / wanted
@@ -40,7 +39,8 @@ def find_header(given: Path | None, source: Source, profile: Profile | None) -> 
         raise InputError(f"{given} is a link to {target}, which does not exist")
     paths = (folder / wanted for folder in source.include_dir)
     if (found := next(filter(Path.exists, paths), None)) is None:
-        owner = library if wanted == library.header else library_with_header(wanted)
+        own = source.library(profile)
+        owner = own if wanted == own.header else library_with_header(wanted)
         if owner is None:
             hint = "give its path, or its folder with -I"
             raise InputError(f"{given}: no such file", hint)

@@ -22,11 +22,11 @@ class Dependency:
 
 @dataclass(frozen=True)
 class Bindings:
-    api: Api  # `api.name` matches [a-z][a-z0-9_-]*, in either case.
+    api: Api  # Its name is an ASCII letter, then letters, digits, `_` or `-`.
     profile: Profile
-    package: str | None = None  # Java's; dotted ASCII identifiers.
+    package: str | None = None  # The Java package: ASCII identifiers and dots.
     uses: tuple[Dependency, ...] = ()
-    upstream: bool = False  # Java's preset over the original headers.
+    upstream: bool = False  # Write only a Java preset over the original headers.
 
     @cached_property
     def library(self) -> Library:
@@ -34,11 +34,11 @@ class Bindings:
 
     @property
     def version(self) -> str:
-        """The package's version, which is the library's where that is known."""
+        """The version of the generated package: the library's, if that is known."""
         return self.library.version or "0.1.0"
 
     def provider(self, declaration: TypeDeclaration) -> Dependency | None:
-        """The bindings to import a type from, if these must not define it."""
+        """The other bindings that define this type, if any do."""
         return next(
             (used for used in self.uses if declaration.name in used.types), None
         )
@@ -47,9 +47,9 @@ class Bindings:
 @dataclass(frozen=True)
 class Project:
     files: Mapping[str, str]  # By relative path, with forward slashes.
-    skipped: tuple[Skipped, ...]  # The API's own, and what this language adds.
-    notes: tuple[str, ...] = ()  # Worth telling the user, but no finding.
+    skipped: tuple[Skipped, ...]  # Those of the API first, then this language's.
+    notes: tuple[str, ...] = ()  # Printed for the user. They never fail a run.
 
     def left_out(self, api: Api) -> dict[str, str]:
-        """What this language skipped beyond the API's own, with the reasons."""
+        """By name, why this language skipped a declaration that the API has."""
         return {each.name: each.reason for each in self.skipped[len(api.skipped) :]}
