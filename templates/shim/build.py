@@ -46,7 +46,7 @@ class Unit:
 
     file: str
     kernels: list[str]
-    architecture: int = 0  # The least that it runs on.
+    architecture: int = 0  # The oldest that it runs on.
     exact: bool = False  # It runs on no later one.
 
     def architectures(self, asked: list[int], local: list[int]) -> list[int]:
@@ -203,7 +203,7 @@ class Build:
             return [str(each) for each in pool.map(self.object_file, self.commands)]
 
     def cuda_runtime(self) -> list[str]:
-        """It is linked in, and hidden, so that it cannot clash with another copy."""
+        """CUDA's runtime is linked in and hidden, so no other copy clashes with it."""
         if not self.nvcc:
             return []
         folders = toolchain.nvcc_folders(self.nvcc, self.cxx[-1], "LIBRARIES")

@@ -58,14 +58,14 @@ def host_compiler() -> list[str]:
 
 
 def processors() -> int:
-    """Those that this process may use, which in a container are not all."""
+    """A container may let this process use only some of the cores."""
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
 
 
 def local_architectures() -> list[int]:
-    """Those of this machine's GPUs."""
+    """The architectures of this machine's GPUs."""
     command = ["nvidia-smi", "--query-gpu=compute_cap", "--format=csv,noheader"]
     try:
         listing = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -127,7 +127,7 @@ def cutlass_folders(wheel: str | None, cache: Path) -> list[Path]:
 
 
 def nvcc_folders(nvcc: Path, compiler: str, kind: str) -> list[Path]:
-    """Its INCLUDES or LIBRARIES, which each kind of installation keeps elsewhere."""
+    """Ask nvcc for its INCLUDES or LIBRARIES, whose place varies."""
     command = [str(nvcc), "-ccbin", compiler, "--dryrun", "-E", "-x", "cu", os.devnull]
     settings = subprocess.run(command, capture_output=True, text=True).stderr
     return [

@@ -64,7 +64,7 @@ class Enum(int):
 
     name: str | None = None
     _known: ClassVar[dict[int, Self]]
-    _zero: ClassVar[Self]  # The usual result of a call, which so needs no look-up.
+    _zero: ClassVar[Self]  # Success, the usual result. It saves a look-up.
     __members__: ClassVar[dict[str, Self]]
 
     def __init_subclass__(cls) -> None:
@@ -93,13 +93,13 @@ class Enum(int):
     def __repr__(self) -> str:
         return self.name or f"{type(self).__name__}({int(self)})"
 
-    # As for any int, so that formatting one never changes what a file holds.
+    # A number, as for any int, so that code that writes one to a file still works.
     def __str__(self) -> str:
         return int.__repr__(self)
 
 
 class Handle(ctypes.c_void_p):
-    """A pointer that no other kind of handle is accepted for.
+    """A handle. A function that takes one kind of handle refuses the others.
 
     `T(address)` makes one from an address, and `int(handle)` gives that back.
     """
@@ -156,7 +156,7 @@ def aligned_to(size: int) -> Any:
 
 
 def as_words(record: Any) -> Any:
-    """Passes a record as integers, where ctypes would give libffi a wrong picture."""
+    """Passes a record as integers, if ctypes would describe it wrongly to libffi."""
     word = aligned_to(ctypes.alignment(record))._type_
 
     class Words(ctypes.Structure):
@@ -178,7 +178,7 @@ def has_data_model(pointer_size: int, long_size: int) -> bool:
 
 
 def check_layout(record: Any, size: int, align: int, offsets: list[int]) -> None:
-    """Hold ctypes' layout against the C compiler's."""
+    """Compare ctypes' layout with the C compiler's."""
     placed = [getattr(record, field[0]).offset for field in record._fields_]
     found = ctypes.sizeof(record), ctypes.alignment(record), placed[: len(offsets)]
     if found != (size, align, offsets):

@@ -2,14 +2,14 @@
 
 //! The macros that the generated modules are written with.
 //!
-//! They expand among a header's names, and macro hygiene does not cover items. So their paths
-//! are absolute, and their parameters have names that C reserves.
+//! A header may declare any name, and macro hygiene does not protect items. So these macros use
+//! absolute paths, and give their parameters names that C reserves.
 
 #![allow(unused_macros)]
 
 /// Defines a function that calls a C symbol: the one of its own name, or the one after `=`.
 ///
-/// It has Rust's ABI, so that a panic can unwind, and so the same type with and without `link`.
+/// It has Rust's ABI, so that a panic can unwind. Its type is the same with and without `link`.
 macro_rules! bind {
     (
         $(#[$attribute:meta])*

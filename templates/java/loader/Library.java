@@ -54,13 +54,13 @@ public final class Library {
         return path;
     }
 
-    /** This library may be linked to one that only its bindings can find. */
+    /** Loads these first, since this library may link to one that is inside a wheel. */
     private void loadUsedLibraries() {
         for (Runnable load : uses) {
             try {
                 load.run();
             } catch (RuntimeException unusable) {
-                // It may also not be linked to it. If it is, opening it says what is missing.
+                // This library may not need it. If it does, opening it says what is missing.
             }
         }
     }

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Library(_loader.Library):
-    """The shim that was built with this package. Another's has other kernels."""
+    """Opens this package's own shim, since another may have other kernels."""
 
     def open(self) -> ctypes.CDLL:
         if self.handle is None and os.environ.get(f"{self.prefix}_LIBRARY"):

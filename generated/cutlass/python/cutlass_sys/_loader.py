@@ -109,7 +109,7 @@ class Library:
         return self.handle
 
     def open_used_libraries(self) -> None:
-        """This library may be linked to one that only its bindings can find."""
+        """Load these first: this library may link to one that is inside a wheel."""
         import contextlib
 
         for load in self.uses:
@@ -204,7 +204,7 @@ class Search:
         if library.major is not None and major not in (None, library.major):
             self.other_major = self.other_major or library.wrong_major(path, major)
             return None
-        # First, so that a copy that cannot work never enters the process.
+        # These come first, so that a copy that lacks one is never loaded.
         library.open_sublibraries(path)
         try:
             return dlopen(path)
@@ -220,7 +220,7 @@ class Search:
             return None
 
     def look_for_other_majors(self) -> None:
-        """The system's loader cannot be asked what it has, only for a name."""
+        """The system's loader cannot list its files, so try the likely names."""
         library = self.library
         if library.major is None or self.other_major:
             return

@@ -73,7 +73,7 @@ impl fmt::Display for LoadError {
     }
 }
 
-/// The message, since this is what `unwrap` and a failing `main` print.
+/// Prints the message, because `unwrap` and a failing `main` use `Debug`.
 impl fmt::Debug for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -102,7 +102,7 @@ impl Linker {
             if self.chosen.is_some() {
                 return Err(message);
             }
-            // The linker may know better, and `cargo check` needs no library at all.
+            // The linker may still find it, and `cargo check` needs no library at all.
             println!("cargo:warning={message}. If linking fails, set {PREFIX}_LIB_DIR.");
         }
         let statically = self.statically && name == STEM;
@@ -129,7 +129,7 @@ impl Linker {
         paths.filter(|path| path.is_file()).collect()
     }
 
-    /// By its full name, as a wheel has `libfoo.so.9` and no `libfoo.so`. Gives that name.
+    /// Links a file by its full name, and returns that. A wheel has no `libfoo.so`.
     fn link_file(&self, file: &Path) -> String {
         let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
         let folder = reachable_at_run_time(file.parent().unwrap_or(&file));
@@ -148,7 +148,7 @@ impl Linker {
 fn usual_folders() -> Vec<PathBuf> {
     let beside_headers = setting("INCLUDE_DIR").map(|folder| at_or_under(&folder.join("..")));
     let mut folders = beside_headers.unwrap_or_default();
-    // A cross build takes only what it is told about: the rest is for this machine.
+    // A cross build searches only where it is told. Other places hold this machine's files.
     if env::var_os("HOST") != env::var_os("TARGET") {
         folders.extend(setting("PATH").iter().flat_map(|root| at_or_under(root)));
         return folders;

@@ -76,7 +76,7 @@ inline void check_sizes(Problem const &problem) {
   }
 }
 
-// Taken from the shortest up, each of D's strides must clear all that lies within it.
+// Results must not overlap: each stride of D must exceed what the shorter ones span.
 template <class Matrix>
 void check_no_overlap(Problem const &problem) {
   struct Axis {

@@ -52,7 +52,7 @@ inline int compute_capability() {
          attribute(cudaDevAttrComputeCapabilityMinor);
 }
 
-// A kernel that touches host memory takes the process's whole CUDA context with it.
+// A kernel that touches host memory breaks the process's whole CUDA context.
 inline void check_reachable(char const *name, void const *pointer) {
   cudaPointerAttributes attributes;
   check(cudaPointerGetAttributes(&attributes, pointer));

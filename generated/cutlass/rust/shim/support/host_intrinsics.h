@@ -1,5 +1,5 @@
-// Some of CUTLASS's headers, such as that of the activation functions, name these
-// outside of nvcc too. Code that really calls one on the host fails to link.
+// Some of CUTLASS's headers, such as activation.h, use these CUDA functions even
+// without nvcc. Code that really calls one on the host fails to link.
 #pragma once
 
 #ifndef __CUDACC__

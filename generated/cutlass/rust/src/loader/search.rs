@@ -46,7 +46,7 @@ pub fn search() -> Result<Loaded, LoadError> {
     }
 }
 
-/// Breaks when the search has its outcome.
+/// One step of the search. `Break` ends the search with its result.
 type Step = ControlFlow<Result<Loaded, LoadError>>;
 
 struct Search {
@@ -118,7 +118,7 @@ impl Search {
         self.settle(check_name(&path).and_then(|()| complete(handle, &path)))
     }
 
-    /// Another version or a broken file may yet be followed by the right one.
+    /// After another version or a broken file, the search goes on.
     fn settle(&mut self, outcome: Result<Loaded, LoadError>) -> Step {
         match outcome {
             Ok(_) | Err(LoadError::MissingSublibrary { .. }) => Break(outcome),
@@ -130,7 +130,7 @@ impl Search {
     }
 }
 
-/// Comes first, as another major version has other sub-libraries.
+/// This check comes first, because another major version has other sub-libraries.
 fn check_name(path: &Path) -> Result<(), LoadError> {
     other_version(OS, path).map_or(Ok(()), |found| Err(wrong_version(path, found)))
 }
@@ -196,7 +196,7 @@ fn path_of(handle: &Handle, file: &str) -> PathBuf {
     path.unwrap_or_else(|| PathBuf::from(file))
 }
 
-/// Absolute, so that the system's loader does not search, and beside its own dependencies.
+/// An absolute path in the folder of its dependencies, so that the system does not search.
 fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

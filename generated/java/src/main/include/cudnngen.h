@@ -1,4 +1,4 @@
-// The native half of the loader, and the forwarders' way to it. Written by cudnngen.
+// The native half of the loader, and the forwarders that use it. Written by cudnngen.
 #pragma once
 
 #include <jni.h>

@@ -16,7 +16,7 @@ public abstract class FunctionPointer extends org.bytedeco.javacpp.FunctionPoint
     static final int MAX_OPEN = 64;
     private static final Map<Class<?>, Semaphore> ENTRY_POINTS = new ConcurrentHashMap<>();
 
-    private Semaphore entryPoints; // Null once the deallocator has taken over giving one back.
+    private Semaphore entryPoints; // Null once the deallocator is in charge of releasing it.
 
     protected FunctionPointer() {
         Class<?> generated = getClass();
