@@ -35,7 +35,7 @@ def many(value: str, help: str, short: str | None = None) -> Any:
 def kind_of(
     value: str, default: Callable[[str], object] = str
 ) -> Callable[[str], object]:
-    return Path if value.endswith(("FILE", "DIR")) else default
+    return Path if value.endswith(("FILE", "DIR", "PATH")) else default
 
 
 def options_of(holder: Any) -> dict[str, Option]:

@@ -7,10 +7,11 @@ from typing import Literal
 
 import click
 
-from cudnngen.cli.options import PATH, Decorator, declared, gathered, many, one, stacked
+from cudnngen.cli.options import Decorator, choice, declared, gathered, one, stacked
 from cudnngen.diff import Report, Side, load_side, report_on
 from cudnngen.diff.formats.all_formats import FORMATS, render
 from cudnngen.errors import InputError, warn
+from cudnngen.options import flag, many, options_of
 from cudnngen.sources import Source
 from cudnngen.sources.unmatched import warn_of_unmatched
 
@@ -19,11 +20,14 @@ from cudnngen.sources.unmatched import warn_of_unmatched
 class Reporting:
     """The options that `diff` and `upgrade` share."""
 
-    format: str
-    all: bool
-    scan: tuple[Path, ...]
-    exclude: tuple[str, ...]
-    fail_on: Literal["breaking", "warning", "never"]
+    format: str = choice(list(FORMATS), "How to write the report.")
+    all: bool = flag("List the changes that are otherwise only counted.")
+    scan: tuple[Path, ...] = many("PATH", "Code to search for uses of what changes.")
+    exclude: tuple[str, ...] = many("GLOB", "Files not to scan, as in .gitignore.")
+    fail_on: Literal["breaking", "warning", "never"] = choice(
+        ["breaking", "warning", "never"],
+        "Exit 1 for a change this severe, or with --scan for a use of one.",
+    )
 
     def report(self, old: Side, new: Side) -> Report:
         if self.exclude and not self.scan:
@@ -46,36 +50,10 @@ class Reporting:
 
 def reporting_options(fail_on: str) -> Decorator:
     """Adds the options of `Reporting`, and passes them on as one `reporting`."""
-    return stacked(
-        click.option(
-            "--format",
-            type=click.Choice(list(FORMATS)),
-            default="text",
-            show_default=True,
-            help="How to write the report.",
-        ),
-        click.option(
-            "--all",
-            is_flag=True,
-            help="List the changes that are otherwise only counted.",
-        ),
-        click.option(
-            "--scan",
-            metavar="PATH",
-            type=PATH,
-            multiple=True,
-            help="Code to search for uses of what changes.",
-        ),
-        many("--exclude", of="GLOB", help="Files not to scan, as in .gitignore."),
-        click.option(
-            "--fail-on",
-            type=click.Choice(["breaking", "warning", "never"]),
-            default=fail_on,
-            show_default=True,
-            help="Exit 1 for a change this severe, or with --scan for a use of one.",
-        ),
-        gathered(Reporting, "reporting"),
+    options = declared(
+        Reporting, *options_of(Reporting), format="text", fail_on=fail_on
     )
+    return stacked(options, gathered(Reporting, "reporting"))
 
 
 @click.command()

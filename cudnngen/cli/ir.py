@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from cudnngen.cli.options import one, source_options
+from cudnngen.cli.options import declared, one, source_options
 from cudnngen.cli.reporting import note_copied_comments, warn_skipped
 from cudnngen.errors import InputError
+from cudnngen.generation import Job
 from cudnngen.ir import snapshot
 from cudnngen.output import commit
 from cudnngen.sources import Source, load
@@ -15,7 +16,7 @@ from cudnngen.sources import Source, load
 @click.command()
 @source_options
 @one("-o", "--output", of="FILE", help="Default: standard output.")
-@click.option("--no-docs", is_flag=True, help="Leave out the header's comments.")
+@declared(Job, "no_docs")
 def ir(source: Source, output: Path | None, no_docs: bool) -> None:
     """Write a snapshot of the API, as JSON."""
     loaded = load(source, docs=not no_docs)

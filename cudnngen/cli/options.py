@@ -46,8 +46,9 @@ def one(*names: str, of: str, help: str, **settings: Any) -> Decorator:
     return click_option(Option(help, of, kind_of(of)), *names, **settings)
 
 
-def many(*names: str, of: str, help: str) -> Decorator:
-    return click_option(Option(help, of, kind_of(of), repeats=True), *names)
+def choice(values: list[str], help: str) -> Any:
+    """A field for `declared`, like those of `cudnngen.options`."""
+    return Option(help, f"[{'|'.join(values)}]", click.Choice(values)).as_field(None)
 
 
 def declared(holder: type, *names: str, **defaults: Any) -> Decorator:
@@ -55,25 +56,21 @@ def declared(holder: type, *names: str, **defaults: Any) -> Decorator:
     decorators = []
     for name in names:
         option = options_of(holder)[name]
-        flags = [f"-{option.short}"] if option.short else []
-        settings = (
-            {"default": defaults[name], "show_default": True}
-            if name in defaults
-            else {}
+        flags = filter(
+            None, [option.short and f"-{option.short}", f"--{spelled(name)}"]
         )
-        decorators.append(
-            click_option(option, *flags, f"--{spelled(name)}", **settings)
-        )
+        default = {"default": defaults[name]} if name in defaults else {}
+        decorators.append(click_option(option, *flags, show_default=True, **default))
     return stacked(*decorators)
 
 
-def gathered(holder: Any, parameter: str) -> Decorator:
+def gathered(holder: type, parameter: str) -> Decorator:
     """Passes the options that are fields of a dataclass on as one object."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def with_object(**options: Any) -> None:
-            names = options.keys() & holder.__dataclass_fields__.keys()
+            names = options.keys() & options_of(holder).keys()
             options[parameter] = holder(**{name: options.pop(name) for name in names})
             command(**options)
 

@@ -10,6 +10,7 @@ from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoad
 from cudnngen.errors import InputError
 from cudnngen.parse import libclang
 from cudnngen.parse.header import Header
+from cudnngen.profiles import builtin_profiles
 from cudnngen.resources import shipped
 
 MAIN_FILE = "cudnngen-probes.c"
@@ -128,9 +129,21 @@ def shown(file: str) -> str:
     )
 
 
+def known_header(names: list[str]) -> tuple[str | None, str] | None:
+    """The title and header of the C library that one of the names starts with."""
+    for library, profile in builtin_profiles().items():
+        is_named = any(name.startswith(library) for name in names)
+        if is_named and profile.releases and not profile.is_cpp:
+            return profile.title, profile.releases.header
+    return None
+
+
 def hint(message: str, unknown_types: list[str]) -> str | None:
-    if message.startswith("'cudnn") and "file not found" in message:
-        return "pass --include cudnn.h for the installed cuDNN, or its folder with -I"
+    if "file not found" in message and (known := known_header([message.lstrip("'")])):
+        title, header = known
+        return (
+            f"pass --include {header} for the installed {title}, or its folder with -I"
+        )
     if "file not found" in message:
         return "pass the folder that holds it with -I"
     if "version mismatch" in message.lower():
@@ -138,8 +151,9 @@ def hint(message: str, unknown_types: list[str]) -> str | None:
     names = [each.split("'")[1] for each in unknown_types]
     if {"namespace", "class", "template"} & set(names):
         return "this looks like C++: pass --language c++"
-    if any(name.startswith("cudnn") for name in names):
-        return "to read cuDNN's header first, pass --include cudnn.h"
+    if known := known_header(names):
+        title, header = known
+        return f"to read {title}'s header first, pass --include {header}"
     if any(name.lower().startswith("cu") for name in names):
         return "pass CUDA's include folder with -I, or a header with --include"
     if names:
