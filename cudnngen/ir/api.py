@@ -110,7 +110,7 @@ class Api:
 
     @cached_property
     def resolved_typedefs(self) -> Mapping[str, Type]:
-        """What each typedef comes down to. One pass does: each precedes its uses."""
+        """What each typedef comes down to. Each is declared before it is used."""
         resolved: dict[str, Type] = {}
         for typedef in self.typedefs:
             resolved[typedef.name] = substituted(typedef.type, resolved)

@@ -85,7 +85,7 @@ def enumerator_value(member: Cursor) -> int:
 
 
 def value_reader(enum: Cursor) -> Callable[[Cursor], int]:
-    """cindex takes a value for signed when the enum's base is written as an alias."""
+    """cindex wrongly reads values as signed if the enum's base type is a typedef."""
     name = PRIMITIVES.get(libclang.kind_of(enum.enum_type.get_canonical()), "unsigned")
     if name.startswith(("unsigned", "bool")):
         return libclang.get_unsigned_value

@@ -107,7 +107,7 @@ def check_errors(unit: TranslationUnit, header: Header) -> None:
     else:
         place = f"{shown(first.file)}:{first.line}"
     message = f"{place}: {first.message}"
-    # A stray first line, such as a title, should not hide the types that are missing.
+    # Also name the missing types, which a stray first line such as a title would hide.
     unknown = dict.fromkeys(
         each.message for each in errors if each.message.startswith("unknown type name")
     )

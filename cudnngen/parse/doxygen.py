@@ -26,11 +26,11 @@ BANNER = re.compile(
     r"[-=#~]{4}|[^*\s/] *\*{4}|\*{4} *[^*\s/]|(?i:copyright)|SPDX-License"
 )
 SLASHES = re.compile(r"\n[^\S\n]*//[/!]?<?")
-OPENING = re.compile(r"/\*[*!]?<?")
-STAR = re.compile(r"\n[^\S\n]*\*(?![^\s@\\])")
-INDENT = re.compile(r"\n *(?=[^ \n])")
+OPENING = re.compile(r"^/\*[*!]?<?")
+STAR = re.compile(r"\n[^\S\n]*+\*(?![^\s@\\])")
+INDENT = re.compile(r"\n *+(?=.)")
 BLANK_LINE = re.compile(r"\n\s*\n")
-LIST_ITEM = re.compile(r"\n\s*(?:[-*+]|\d+[.)]) [^\S\n]*\S")
+LIST_ITEM = re.compile(r"\n\s*+(?:[-*+]|\d+[.)]) [^\S\n]*\S")
 UNINDENTED = re.compile(r"^(?!    )[^\S\n]*\S", re.MULTILINE)
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -49,13 +49,13 @@ def is_heading(comment: str) -> bool:
 
 
 def strip_markers(comment: str) -> str:
-    text = CONTROL.sub("", comment).expandtabs(4)
+    is_clean = comment.replace("\n", "").isprintable()  # Far quicker than `CONTROL`.
+    text = comment if is_clean else CONTROL.sub("", comment).expandtabs(4)
     if comment.startswith("//"):
         return dedented(SLASHES.sub("\n", f"\n{text}"))[1:]
-    text = text.removesuffix("/").rstrip("*") if text.endswith("*/") else text
+    text = text.removesuffix("/").rstrip("*")
     first, newline, rest = text.partition("\n")
-    opening = OPENING.match(first)
-    first = first[opening.end() if opening else 0 :].strip()
+    first = OPENING.sub("", first).strip()
     return first + dedented(STAR.sub("\n", f"\n{rest}")) if newline else first
 
 
@@ -69,7 +69,8 @@ def one_line(text: str) -> str:
 
 
 def paragraphs(text: str) -> Iterator[Paragraph]:
-    for index, part in enumerate(CODE.split(text)):
+    parts = CODE.split(text) if "end" in text else [text]  # Most have no `@endcode`.
+    for index, part in enumerate(parts):
         is_code = index % 2 == 1
         for block in [part] if is_code else BLANK_LINE.split(part):
             if not (content := block.strip()):

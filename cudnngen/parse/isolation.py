@@ -67,7 +67,7 @@ def confined(work: Callable[[], Result]) -> Result | Exception:
     import resource
 
     faulthandler.disable()
-    gc.disable()  # The process is about to end anyway.
+    gc.disable()  # The process ends after this one job.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clang's crash report is no help.
     limits = {

@@ -50,6 +50,16 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "getTokenSpelling": (String, POINTER, Token),
     "getUnaryOperatorKindSpelling": (String, INT),
 }
+# Functions from one cursor or type to another, whose result is never a null cursor.
+NEVER_NULL = (
+    "getCanonicalCursor",
+    "getCanonicalType",
+    "getCursorType",
+    "getPointeeType",
+    "getResultType",
+    "getTypeDeclaration",
+    "getTypedefDeclUnderlyingType",
+)
 
 
 @cache
@@ -68,7 +78,7 @@ def direct(name: str, returns: Any = INT) -> Any:
     return function
 
 
-# `PyDLL` keeps the interpreter's lock during a call, which is cheaper than to yield it.
+# `PyDLL` keeps the interpreter's lock during a call, which makes the call cheaper.
 LIBRARY = ctypes.PyDLL(cindex.conf.get_filename())
 dispose_string = direct("disposeString", None)
 get_argument = direct("Cursor_getArgument", Cursor)
@@ -105,17 +115,6 @@ def text(string: String) -> str:
     return raw(string).decode("utf-8", "replace")
 
 
-def lenient_value(string: ctypes.c_char_p) -> str | None:
-    data = super(ctypes.c_char_p, string).value
-    return None if data is None else data.decode(errors="replace")
-
-
-# cindex raises on text that is not UTF-8, and an unnamed type is spelled with its path.
-cindex.c_interop_string.value = property(lenient_value)
-# The parser asks for names more than for anything else, and cindex's way is slow.
-Cursor.spelling = property(lambda cursor: text(get_spelling(cursor)))
-
-
 def children(cursor: Cursor) -> list[Cursor]:
     found: list[Cursor] = []
     visit_children(cursor, collect, ctypes.py_object(found))
@@ -145,7 +144,7 @@ def owned(nodes: list[Any], parent: Cursor | ClangType) -> list[Any]:
     return nodes
 
 
-# Making these anew for each call would cost more than the call.
+# Where libclang writes its answers. Making these costs more than a call does.
 FILE, LINE, OFFSET = POINTER(), UINT(), UINT()
 POSITION = (ctypes.byref(FILE), ctypes.byref(LINE), None, ctypes.byref(OFFSET))
 OFFSET_ONLY = (None, None, None, ctypes.byref(OFFSET))
@@ -196,11 +195,13 @@ def evaluate(cursor: Cursor) -> int | float | None:
     return value
 
 
+DEPRECATED, MESSAGE = INT(), String()
+AVAILABILITY = (ctypes.byref(DEPRECATED), ctypes.byref(MESSAGE), None, None, None, 0)
+
+
 def deprecation(cursor: Cursor) -> str | None:
-    deprecated, note = INT(), String()
-    at = ctypes.byref
-    get_availability(cursor, at(deprecated), at(note), None, None, None, 0)
-    return " ".join(text(note).split()) if deprecated.value else None
+    get_availability(cursor, *AVAILABILITY)
+    return " ".join(text(MESSAGE).split()) if DEPRECATED.value else None
 
 
 def operator(cursor: Cursor, arity: str) -> str:
@@ -229,3 +230,25 @@ def comment_spans(
         if kind == COMMENT_TOKEN:
             yield offsets(lib.clang_getTokenExtent(unit, tokens[index]))
     lib.clang_disposeTokens(unit, tokens, count)
+
+
+def lenient_value(string: ctypes.c_char_p) -> str | None:
+    data = super(ctypes.c_char_p, string).value
+    return None if data is None else data.decode(errors="replace")
+
+
+def with_unit(result: Any, _function: object, arguments: tuple[Any, ...]) -> Any:
+    result._tu = arguments[0]._tu
+    return result
+
+
+def adapt_cindex() -> None:
+    # It raises on text that is not UTF-8, and an unnamed type is spelled with its path.
+    cindex.c_interop_string.value = property(lenient_value)
+    # These are called most, and its wrappers of them cost more than the calls do.
+    Cursor.spelling = property(lambda cursor: text(get_spelling(cursor)))
+    for name in NEVER_NULL:
+        getattr(cindex.conf.lib, f"clang_{name}").errcheck = with_unit
+
+
+adapt_cindex()

@@ -17,7 +17,7 @@ MAX_DEPTH = 50
 
 class ExpressionReader:
     def __init__(self, arguments: Mapping[str, str]) -> None:
-        self.arguments = arguments  # The macro's names, by those in the probe.
+        self.arguments = arguments  # From a probe's name for each to the macro's.
 
     def type(self, cursor: Cursor) -> ir.Primitive:
         type_ = cursor.type.get_canonical()
@@ -26,7 +26,7 @@ class ExpressionReader:
         name = clang_types.PRIMITIVES.get(libclang.kind_of(type_))
         if name is None or not ir.Primitive(name).is_integer:
             raise Unsupported(NOT_INTEGER)
-        # `size_t` and `int64_t` are `long` here, which would shrink on Windows.
+        # On Linux `size_t` and `int64_t` are `long`, which has only 32 bits on Windows.
         if name.endswith("long") and type_.get_size() == 8:
             name = "unsigned long long" if name.startswith("u") else "long long"
         return ir.Primitive(name)
@@ -109,7 +109,7 @@ def uses(expression: ir.Expression) -> Iterator[tuple[str, ir.Primitive]]:
 
 
 def retyped(node: ir.Expression, types: Mapping[str, ir.Primitive]) -> ir.Expression:
-    """The same expression, over arguments of the types that they were cast to."""
+    """The expression without the casts that `types`, by argument, makes needless."""
     match node:
         case ir.Cast(operand=ir.Argument(name=name)) if types[name] == node.type:
             return ir.Argument(node.type, name)

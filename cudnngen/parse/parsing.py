@@ -41,8 +41,8 @@ def start_parser() -> None:
 
     def work() -> Api:
         os.close(sink)
-        # A first parse loads libclang and brings its code into memory.
-        read(Header(shipped("headers") / "standins" / "library_types.h"), docs=True)
+        # A first parse loads all that the real one needs, libclang above all.
+        read(Header(shipped("headers") / "standins" / "driver_types.h"), docs=True)
         with os.fdopen(source, "rb") as pipe:
             return read(*pickle.load(pipe))
 

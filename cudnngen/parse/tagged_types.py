@@ -29,7 +29,7 @@ class Pending(NamedTuple):
     cursor: Cursor
     name: str
     spelling: str | None
-    alias: str | None  # The tag, where the type goes by a typedef's name.
+    alias: str | None  # Its tag, if a typedef gives it its name.
 
 
 class TaggedTypes:

@@ -99,7 +99,7 @@ class Reader:
     def stand_in(self, target: ClangType, reason: Unsupported) -> ir.Type:
         """An opaque type for what cannot be bound but may still be pointed to."""
         spelling = target.get_canonical().spelling
-        if canonical_kind(target) not in FUNCTIONS:  # A function's is its result's.
+        if canonical_kind(target) not in FUNCTIONS:  # Or it is the result's `const`.
             spelling = spelling.removeprefix("const ")
         if spelling not in self.stand_ins:
             name = "_".join(["opaque", *re.findall(r"[A-Za-z0-9]+", spelling)])
