@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from cudnngen import ir
-from cudnngen.sources import Source, cutlass, load
+from cudnngen.sources import Source, load
+from cudnngen.sources.libraries import Library
 from tests.cutlass import oracle
 from tests.support import ROOT, cudnngen, python
 
@@ -16,8 +17,9 @@ RELEASE = "4.2.0"
 
 @pytest.fixture(scope="module")
 def library_h():
-    _, root = cutlass.release_root(RELEASE)
-    return root / cutlass.FOLDERS[1] / cutlass.HEADER
+    library = Library.named("cutlass")
+    _, root = library.find(RELEASE)
+    return root / library.header
 
 
 @pytest.fixture(scope="module")
