@@ -65,9 +65,13 @@ class Conditional:
 Expression: TypeAlias = Number | Argument | Cast | Unary | Binary | Conditional
 
 
+def operands(expression: Expression) -> dict[str, Expression]:
+    """By the name of the field that holds each."""
+    return {k: v for k, v in vars(expression).items() if isinstance(v, Expression)}
+
+
 def nodes(expression: Expression) -> Iterator[Expression]:
-    """The expression and all of its operands, each before its own."""
+    """The expression, and its operands at every depth."""
     yield expression
-    for member in vars(expression).values():
-        if isinstance(member, Expression):
-            yield from nodes(member)
+    for operand in operands(expression).values():
+        yield from nodes(operand)

@@ -1,5 +1,6 @@
 """Questions about clang's types that need no knowledge of the rest of the header."""
 
+import ctypes
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -87,9 +88,13 @@ def enumerator_value(member: Cursor) -> int:
 def value_reader(enum: Cursor) -> Callable[[Cursor], int]:
     """cindex wrongly reads values as signed if the enum's base type is a typedef."""
     name = PRIMITIVES.get(libclang.kind_of(enum.enum_type.get_canonical()), "unsigned")
-    if name.startswith(("unsigned", "bool")):
-        return libclang.get_unsigned_value
-    return libclang.get_signed_value
+    is_unsigned = name.startswith(("unsigned", "bool"))
+    read: Callable[[Cursor], int] = (
+        libclang.native("getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong)
+        if is_unsigned
+        else libclang.native("getEnumConstantDeclValue", ctypes.c_longlong)
+    )
+    return read
 
 
 def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:

@@ -1,6 +1,5 @@
 """Running clang on a header, and turning its complaints into errors."""
 
-import ctypes
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -56,15 +55,15 @@ def arguments(header: Header) -> list[str]:
 
 
 def complaints(unit: TranslationUnit) -> list[Complaint]:
+    spelling = libclang.native("getDiagnosticSpelling", libclang.String)
     found = []
     for diagnostic in unit.diagnostics:
         file, line, _ = libclang.position(diagnostic.location)
-        pointer = ctypes.cast(diagnostic.ptr, ctypes.c_void_p)
         found.append(
             Complaint(
                 libclang.file_name(file) if file else "",
                 line,
-                libclang.text(libclang.native("getDiagnosticSpelling")(pointer)),
+                libclang.text(spelling(diagnostic.ptr)),
                 diagnostic.option,
                 diagnostic.severity >= Diagnostic.Error,
             )

@@ -71,7 +71,7 @@ class Files:
     def add_include(self, directive: Cursor) -> None:
         if parent := self.file_of(directive):
             quoted = all(token.spelling != "<" for token in directive.get_tokens())
-            child = self.with_handle(libclang.native("getIncludedFile")(directive))
+            child = self.with_handle(libclang.included_file(directive))
             self.includes[parent].append((child, quoted))
 
     def visit(self, file: File, bound: bool, seen: set[tuple[File, bool]]) -> None:

@@ -2,19 +2,12 @@
 
 import ctypes
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
 from clang import cindex
-from clang.cindex import (
-    Cursor,
-    CursorKind,
-    SourceLocation,
-    SourceRange,
-    Token,
-    TranslationUnit,
-)
+from clang.cindex import Cursor, CursorKind, SourceLocation, SourceRange, Token
 from clang.cindex import Type as ClangType
 
 INTEGER_RESULT, FLOAT_RESULT = 1, 2
@@ -30,26 +23,6 @@ class String(ctypes.Structure):
 
 
 POINTER, INT, UINT = ctypes.c_void_p, ctypes.c_int, ctypes.c_uint
-SIGNATURES: dict[str, tuple[Any, ...]] = {
-    "Cursor_Evaluate": (POINTER, Cursor),
-    "Cursor_isAnonymousRecordDecl": (UINT, Cursor),
-    "Cursor_isFunctionInlined": (UINT, Cursor),
-    "EvalResult_dispose": (None, POINTER),
-    "EvalResult_getAsDouble": (ctypes.c_double, POINTER),
-    "EvalResult_getAsLongLong": (ctypes.c_longlong, POINTER),
-    "EvalResult_getAsUnsigned": (ctypes.c_ulonglong, POINTER),
-    "EvalResult_getKind": (INT, POINTER),
-    "EvalResult_isUnsignedInt": (UINT, POINTER),
-    "getBinaryOperatorKindSpelling": (String, INT),
-    "getCursorBinaryOperatorKind": (INT, Cursor),
-    "getCursorUnaryOperatorKind": (INT, Cursor),
-    "getDiagnosticSpelling": (String, POINTER),
-    "getFileName": (String, POINTER),
-    "getFunctionTypeCallingConv": (INT, ClangType),
-    "getIncludedFile": (POINTER, Cursor),
-    "getTokenSpelling": (String, POINTER, Token),
-    "getUnaryOperatorKindSpelling": (String, INT),
-}
 # Functions from one cursor or type to another, whose result is never a null cursor.
 NEVER_NULL = (
     "getCanonicalCursor",
@@ -63,15 +36,10 @@ NEVER_NULL = (
 
 
 @cache
-def native(name: str) -> Any:
-    returns, *parameters = SIGNATURES[name]
-    return ctypes.CFUNCTYPE(returns, *parameters)((f"clang_{name}", cindex.conf.lib))
+def native(name: str, returns: Any = INT) -> Any:
+    """A function of libclang. Its arguments are not converted, which halves its cost.
 
-
-def direct(name: str, returns: Any = INT) -> Any:
-    """A function whose arguments are not converted, so a call costs half as much.
-
-    Pass it only structures, `byref` pointers, None and numbers that fit an `int`.
+    So pass it only ctypes objects, None, and numbers that fit an `int`.
     """
     function = LIBRARY[f"clang_{name}"]
     function.restype = returns
@@ -80,27 +48,20 @@ def direct(name: str, returns: Any = INT) -> Any:
 
 # `PyDLL` keeps the interpreter's lock during a call, which makes the call cheaper.
 LIBRARY = ctypes.PyDLL(cindex.conf.get_filename())
-dispose_string = direct("disposeString", None)
-get_argument = direct("Cursor_getArgument", Cursor)
-get_argument_count = direct("Cursor_getNumArguments")
-get_argument_type = direct("getArgType", ClangType)
-get_argument_type_count = direct("getNumArgTypes")
-get_availability = direct("getCursorPlatformAvailability")
-get_canonical_cursor = direct("getCanonicalCursor", Cursor)
-get_extent = direct("getCursorExtent", SourceRange)
-get_location = direct("getCursorLocation", SourceLocation)
-get_position = direct("getInstantiationLocation", None)
-get_range_end = direct("getRangeEnd", SourceLocation)
-get_range_start = direct("getRangeStart", SourceLocation)
-get_spelling = direct("getCursorSpelling", String)
-get_signed_value: Callable[[Cursor], int] = direct(
-    "getEnumConstantDeclValue", ctypes.c_longlong
-)
-get_unsigned_value: Callable[[Cursor], int] = direct(
-    "getEnumConstantDeclUnsignedValue", ctypes.c_ulonglong
-)
-has_attributes = direct("Cursor_hasAttrs")
-visit_children = direct("visitChildren")
+dispose_string = native("disposeString", None)
+get_argument = native("Cursor_getArgument", Cursor)
+get_argument_count = native("Cursor_getNumArguments")
+get_argument_type = native("getArgType", ClangType)
+get_argument_type_count = native("getNumArgTypes")
+get_availability = native("getCursorPlatformAvailability")
+get_extent = native("getCursorExtent", SourceRange)
+get_location = native("getCursorLocation", SourceLocation)
+get_position = native("getInstantiationLocation", None)
+get_range_end = native("getRangeEnd", SourceLocation)
+get_range_start = native("getRangeStart", SourceLocation)
+get_spelling = native("getCursorSpelling", String)
+has_attributes = native("Cursor_hasAttrs")
+visit_children = native("visitChildren")
 
 
 def raw(string: String) -> bytes:
@@ -147,7 +108,6 @@ def owned(nodes: list[Any], parent: Cursor | ClangType) -> list[Any]:
 # Where libclang writes its answers. Making these costs more than a call does.
 FILE, LINE, OFFSET = POINTER(), UINT(), UINT()
 POSITION = (ctypes.byref(FILE), ctypes.byref(LINE), None, ctypes.byref(OFFSET))
-OFFSET_ONLY = (None, None, None, ctypes.byref(OFFSET))
 
 
 def position(location: SourceLocation) -> tuple[int, int, int]:
@@ -157,14 +117,17 @@ def position(location: SourceLocation) -> tuple[int, int, int]:
 
 
 def offsets(extent: SourceRange) -> tuple[int, int]:
-    get_position(get_range_start(extent), *OFFSET_ONLY)
-    start = OFFSET.value
-    get_position(get_range_end(extent), *OFFSET_ONLY)
-    return start, OFFSET.value
+    return position(get_range_start(extent))[2], position(get_range_end(extent))[2]
 
 
 def file_name(handle: int) -> str:
-    return os.fsdecode(raw(native("getFileName")(handle)))
+    file = ctypes.cast(handle, POINTER)
+    return os.fsdecode(raw(native("getFileName", String)(file)))
+
+
+def included_file(directive: Cursor) -> int:
+    handle: int = native("getIncludedFile", POINTER)(directive)
+    return handle
 
 
 def kind_of(node: Cursor | ClangType) -> int:
@@ -180,18 +143,18 @@ def of_kind(cursors: Iterable[Cursor], *kinds: CursorKind) -> list[Cursor]:
 
 def evaluate(cursor: Cursor) -> int | float | None:
     """The value of a constant expression, or of a variable initialised with one."""
-    result = native("Cursor_Evaluate")(cursor)
+    result = POINTER(native("Cursor_Evaluate", POINTER)(cursor))
     if not result:
         return None
     value: int | float | None = None
     kind = native("EvalResult_getKind")(result)
     if kind == FLOAT_RESULT:
-        value = native("EvalResult_getAsDouble")(result)
+        value = native("EvalResult_getAsDouble", ctypes.c_double)(result)
     elif kind == INTEGER_RESULT and native("EvalResult_isUnsignedInt")(result):
-        value = native("EvalResult_getAsUnsigned")(result)
+        value = native("EvalResult_getAsUnsigned", ctypes.c_ulonglong)(result)
     elif kind == INTEGER_RESULT:
-        value = native("EvalResult_getAsLongLong")(result)
-    native("EvalResult_dispose")(result)
+        value = native("EvalResult_getAsLongLong", ctypes.c_longlong)(result)
+    native("EvalResult_dispose", None)(result)
     return value
 
 
@@ -207,15 +170,15 @@ def deprecation(cursor: Cursor) -> str | None:
 def operator(cursor: Cursor, arity: str) -> str:
     """The spelling of a "Unary" or "Binary" operator."""
     kind = native(f"getCursor{arity}OperatorKind")(cursor)
-    return text(native(f"get{arity}OperatorKindSpelling")(kind))
+    return text(native(f"get{arity}OperatorKindSpelling", String)(kind))
 
 
-def token_text(unit: TranslationUnit, token: Token) -> str:
-    return text(native("getTokenSpelling")(ctypes.cast(unit.obj, POINTER), token))
+def token_text(unit: cindex.TranslationUnit, token: Token) -> str:
+    return text(native("getTokenSpelling", String)(unit.obj, token))
 
 
 def comment_spans(
-    unit: TranslationUnit, name: str, size: int
+    unit: cindex.TranslationUnit, name: str, size: int
 ) -> Iterator[tuple[int, int]]:
     """The byte range of each comment in a file, as clang's lexer finds them."""
     lib, file = cindex.conf.lib, unit.get_file(os.fsencode(name))

@@ -1,12 +1,13 @@
 """The body of a function-like macro, read from a call that clang has compiled."""
 
 from collections.abc import Iterator, Mapping
-from typing import cast, get_args
+from dataclasses import replace
+from typing import Any, cast, get_args
 
 from clang.cindex import Cursor, CursorKind, TypeKind
 
 from cudnngen import ir
-from cudnngen.ir.expressions import BinaryOperator, UnaryOperator
+from cudnngen.ir.expressions import BinaryOperator, UnaryOperator, operands
 from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.evaluation import CAST, SIZEOF, WRAPPERS, descendants
 from cudnngen.parse.items import Unsupported
@@ -73,9 +74,9 @@ def converted(operand: ir.Expression, type_: ir.Primitive) -> ir.Expression:
 
 
 def operation(
-    cursor: Cursor, type_: ir.Primitive, operands: list[ir.Expression]
+    cursor: Cursor, type_: ir.Primitive, parts: list[ir.Expression]
 ) -> ir.Expression:
-    match operands:
+    match parts:
         case [condition, then, otherwise]:
             return ir.Conditional(type_, condition, then, otherwise)
         case [left, right]:
@@ -98,14 +99,9 @@ def uses(expression: ir.Expression) -> Iterator[tuple[str, ir.Primitive]]:
             yield name, type_
         case ir.Argument(type=type_, name=name):
             yield name, type_
-        case ir.Cast(operand=operand) | ir.Unary(operand=operand):
-            yield from uses(operand)
-        case ir.Binary(left=left, right=right):
-            yield from uses(left)
-            yield from uses(right)
-        case ir.Conditional(condition=condition, then=then, otherwise=otherwise):
-            for each in (condition, then, otherwise):
-                yield from uses(each)
+        case _:
+            for operand in operands(expression).values():
+                yield from uses(operand)
 
 
 def retyped(node: ir.Expression, types: Mapping[str, ir.Primitive]) -> ir.Expression:
@@ -113,15 +109,5 @@ def retyped(node: ir.Expression, types: Mapping[str, ir.Primitive]) -> ir.Expres
     match node:
         case ir.Cast(operand=ir.Argument(name=name)) if types[name] == node.type:
             return ir.Argument(node.type, name)
-        case ir.Cast(type=type_, operand=operand):
-            return ir.Cast(type_, retyped(operand, types))
-        case ir.Unary(type=type_, operator=symbol, operand=operand):
-            return ir.Unary(type_, symbol, retyped(operand, types))
-        case ir.Binary(type=type_, operator=operator, left=left, right=right):
-            return ir.Binary(
-                type_, operator, retyped(left, types), retyped(right, types)
-            )
-        case ir.Conditional(type=type_, condition=test, then=then, otherwise=otherwise):
-            parts = (retyped(each, types) for each in (test, then, otherwise))
-            return ir.Conditional(type_, *parts)
-    return node
+    inner: dict[str, Any] = {k: retyped(v, types) for k, v in operands(node).items()}
+    return replace(node, **inner)

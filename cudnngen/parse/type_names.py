@@ -13,7 +13,7 @@ TAGS = {
 
 def key(declaration: Cursor) -> int:
     """The same for every declaration of one thing: the address of the first."""
-    address: int = libclang.get_canonical_cursor(declaration).data[0]
+    address: int = declaration.canonical.data[0]
     return address
 
 
