@@ -3,18 +3,17 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from cudnngen.ir import Function, Parameter
 from cudnngen.profiles.diff_section import DiffSection
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.releases_section import ReleasesSection
+from cudnngen.profiles.roles_section import RolesSection
 from cudnngen.profiles.shim_section import ShimSection
 from cudnngen.profiles.trace_section import TraceSection
 from cudnngen.profiles.upstream_section import UpstreamSection
 from cudnngen.profiles.verify_section import VerifySection
 from cudnngen.schema import Schema, Texts
-from cudnngen.tomlfile import Table
 
 FORMATS = (1, 2)
 FORMAT = FORMATS[-1]
@@ -22,6 +21,7 @@ FORMAT = FORMATS[-1]
 SECTIONS: Mapping[str, type[Schema]] = {
     "diff": DiffSection,
     "releases": ReleasesSection,
+    "roles": RolesSection,
     "shim": ShimSection,
     "trace": TraceSection,
     "upstream": UpstreamSection,
@@ -48,7 +48,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     device_parameters: Texts = Texts()
     sublibraries: Mapping[str, Texts] = {}
 
-    roles: str | Mapping[str, Any] = {}
+    roles: RolesSection | None = None
     diff: DiffSection = DiffSection()
     releases: ReleasesSection | None = None
     shim: ShimSection = ShimSection()
@@ -77,8 +77,3 @@ class Profile(ProfileKeys, frozen=True, kw_only=True):
 
     def is_device_memory(self, function: Function, parameter: Parameter) -> bool:
         return matches(f"{function.name}.{parameter.name}", self.device_parameters)
-
-    def section(self, name: str) -> Table:
-        if isinstance(self.roles, str):
-            return Table.read(self.file(self.roles))
-        return Table(self.roles, f"{self.path}: [{name}]")

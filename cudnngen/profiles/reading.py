@@ -9,6 +9,7 @@ from msgspec.structs import asdict
 from cudnngen.errors import InputError
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import FORMATS, SECTIONS, Profile, ProfileKeys
+from cudnngen.profiles.roles_format1 import migrated_roles
 from cudnngen.resources import shipped
 from cudnngen.schema import Texts, decode
 from cudnngen.tomlfile import format_of, read_toml
@@ -24,7 +25,9 @@ def read_profile(path: Path) -> Profile:
         if isinstance(section, str):
             place, within = path.parent / section, []
             section = read_toml(place)
-        if section != {}:
+        if section and key == "roles" and data["format"] == 1:
+            data[key] = migrated_roles(section, place, *within)
+        elif section != {}:
             data[key] = decode(section, kind, place, *within)
     return Profile(**asdict(decode(data, ProfileKeys, path)), path=path)
 

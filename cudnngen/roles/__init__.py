@@ -4,11 +4,13 @@
 `model`, `parameters` and `lengths` define that result; the other modules are the rules.
 """
 
+from cudnngen.profiles.roles_section import Encoding
 from cudnngen.roles.find import find_roles
 from cudnngen.roles.lengths import (
     ROOM,
     Asked,
     DataTypeOf,
+    Fixed,
     Length,
     LengthOf,
     Query,
@@ -20,7 +22,6 @@ from cudnngen.roles.model import (
     Call,
     Category,
     DataType,
-    Encoding,
     HandleType,
     Kinds,
     RawOnly,
@@ -75,6 +76,7 @@ __all__ = [
     "DataTypeOf",
     "Element",
     "Encoding",
+    "Fixed",
     "Foreign",
     "HandleType",
     "Hidden",

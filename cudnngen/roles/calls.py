@@ -1,7 +1,6 @@
-"""Rules for a whole function. Arrays and memory have theirs in modules of their own."""
+"""The roles of one function. Arrays and memory have modules of their own."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cudnngen.ir import (
     Function,
@@ -9,55 +8,126 @@ from cudnngen.ir import (
     Parameter,
     Pointer,
     Primitive,
-    Record,
-    Type,
     Typedef,
     with_const,
 )
+from cudnngen.profiles import matches
+from cudnngen.profiles.roles_section import RoleName
 from cudnngen.roles import parameters as role
-from cudnngen.roles.arrays import find_arrays
-from cudnngen.roles.library import Library, Unsure
-from cudnngen.roles.memory import find_memory
+from cudnngen.roles.arrays import add_array
+from cudnngen.roles.conventions import is_count, proven_role, read_through
+from cudnngen.roles.library_facts import Library, Unsure
+from cudnngen.roles.memory import add_scales, element, memory
 from cudnngen.roles.model import Call, HandleType, Returns
-from cudnngen.roles.names import Name, distinct
+from cudnngen.roles.names import distinct
 from cudnngen.roles.parameters import Argument, Role
+from cudnngen.roles.references import check_references
 from cudnngen.roles.signature import (
-    FILLERS,
-    GETTERS,
-    SETTERS,
+    CHARACTERS,
     Signature,
     is_address_output,
     is_void,
+    stated,
     target,
 )
-
-CHARACTERS = Primitive("char", const=True)
-REVISION = re.compile(r"ex|v\d+")
 
 
 def call_of(function: Function, library: Library) -> Call:
     """The function with its roles. Raises `Unsure` rather than guess one."""
-    signature = Signature(function, library)
-    roles: dict[str, Role] = {}
-    find_unused(signature, roles)
-    find_memory(signature, roles)
-    find_arrays(signature, roles)
-    for each in function.parameters:
-        if each.name not in roles:
-            rule = by_pointer if isinstance(each.type, Pointer) else by_value
-            roles[each.name] = rule(signature, each)
+    roles = roles_of(Signature(function, library))
     call = Call(
         function,
-        Name(signature.words),
+        library.namer.short(function.name),
         arguments_of(function.parameters, roles, library),
         returns_of(function, library),
-        uses_device_memory=function.name in library.indirect
-        or any(holds_addresses(each, library) for each in roles.values()),
-        hazard=library.exceptions.hazards.text(function.name),
+        uses_device_memory=function.name in library.section.indirect
+        or any(holds_address(each, library) for each in roles.values()),
+        hazard=library.section.hazards.get(function.name),
     )
     if call.returns in ("value", "text") and call.outputs:
         raise Unsure("its result may tell whether its outputs were written")
+    check_references(call, library)
     return call
+
+
+def roles_of(signature: Signature) -> dict[str, Role]:
+    kinds: dict[str, RoleName] = {}
+    doubts: dict[str, Unsure] = {}
+    for each in signature.parameters:
+        try:
+            kinds[each.name] = signature.facts[each.name].role or proven_role(
+                signature, each
+            )
+        except Unsure as doubt:
+            doubts[each.name] = doubt
+    roles: dict[str, Role] = {}
+    # An array gives roles to the parameters that count it, which settles their doubts.
+    for name in (name for name in kinds if kinds[name] == "array"):
+        add_array(signature, signature.by_name[name], roles)
+    counters = {getattr(each, "counter", None) for each in roles.values()}
+    for each in signature.parameters:
+        if each.name in roles:
+            continue
+        if each.name in doubts:
+            raise doubts[each.name]
+        is_explained = each.name in counters or signature.facts[each.name].role
+        if not is_explained and is_count(signature, each):
+            raise Unsure(f"{each.name} seems to count an array, but none is declared")
+        if kinds[each.name] != "scale":
+            roles[each.name] = built(kinds[each.name], each, signature, kinds)
+    if scales := [name for name in kinds if name not in roles]:
+        add_scales(signature, scales, roles)
+    return roles
+
+
+def built(
+    kind: RoleName,
+    parameter: Parameter,
+    signature: Signature,
+    kinds: Mapping[str, RoleName],
+) -> Role:
+    library, type_ = signature.library, with_const(parameter.type, False)
+    pointed = with_const(target(parameter) or type_, False)
+    typedef = library.handle_of(pointed)
+    match kind:
+        case "value" | "address":
+            is_listed = library.is_integer(type_) and signature.is_device_memory(
+                parameter
+            )
+            return role.Value(type_, is_address=kind == "address" or is_listed)
+        case "object":
+            return object_role(signature, parameter)
+        case "foreign" if typedef:
+            is_stream = matches(typedef.name, signature.conventions.streams)
+            return role.Foreign(type_, signature.keeper_of(parameter), is_stream)
+        case "callback" if callback := library.callback_of(type_):
+            created = next((name for name in kinds if kinds[name] == "created"), None)
+            keeper = signature.keeper_of(parameter) or created or signature.subject
+            return role.Callback(type_, callback_arguments(callback, library), keeper)
+        case "memory":
+            return memory(signature, parameter)
+        case "element":
+            return element(signature, parameter)
+        case "record":
+            return role.InRecord(pointed)
+        case "string":
+            return role.InString(parameter.type)
+        case "out" if is_address_output(parameter):
+            before = (each.name for each in signature.before(parameter))
+            return role.OutAddress(
+                next((n for n in before if kinds[n] == "memory"), None)
+            )
+        case "out":
+            return role.OutForeign(pointed) if typedef else role.Out(pointed)
+        case "created" if typedef:
+            return role.Created(typedef.name)
+        case "borrowed" if typedef and signature.subject:
+            return role.Borrowed(typedef.name, signature.subject)
+        case "user_data":
+            return role.UserData(parameter.type)
+        case "unused":
+            return role.Null(parameter.type)
+    raise Unsure(f"{parameter.name} cannot have the role {kind} here")
 
 
 def arguments_of(
@@ -76,71 +146,44 @@ def returns_of(function: Function, library: Library) -> Returns:
             return "status"
         case Primitive(name="void"):
             return "nothing"
-        case Pointer(to=pointed) if pointed == CHARACTERS:
+        case Pointer(to=text) if text == CHARACTERS and library.conventions.strings:
             return "text"
         case other if library.is_plain(other):
             return "value"
     raise Unsure("who owns its result is unknown")
 
 
-def holds_addresses(found: Role, library: Library) -> bool:
-    if isinstance(found, role.InRecord):
-        held = library.api.held_by_value(found.type)
-        return any(isinstance(each, Pointer) for each in held)
+def holds_address(found: Role, library: Library) -> bool:
+    match found:
+        case role.InRecord(type=type_) | role.InArray(element=type_):
+            return library.may_hold_address(type_)
+        case role.Value():
+            return found.is_address
     return isinstance(found, role.Memory)
 
 
-def find_unused(signature: Signature, roles: dict[str, Role]) -> None:
-    """Add the pointers that the library does not follow."""
-    untyped = [each for each in signature.pointers if is_void(target(each))]
-    if len(untyped) == 1 and any(
-        callback_type(each.type, signature.library) for each in signature.parameters
-    ):
-        roles[untyped[0].name] = role.UserData(untyped[0].type)
-    for each in signature.pointers:
-        if signature.exceptions.unused.get(signature.name, each.name):
-            roles[each.name] = role.Null(each.type)
+def object_role(signature: Signature, parameter: Parameter) -> role.Object:
+    handle, facts = signature.handles[parameter.name], signature.facts[parameter.name]
+    changed = (
+        is_changed(signature, parameter) if facts.changed is None else facts.changed
+    )
+    return role.Object(
+        handle.typedef,
+        changed,
+        bool(facts.nullable),
+        kept_by=signature.keeper_of(parameter),
+        rewritten=changed and not facts.nullable and is_named_after(signature, handle),
+        was_required=bool(facts.nullable and facts.was_required and not changed),
+    )
 
 
-def callback_type(type_: Type, library: Library) -> Typedef | None:
-    typedef = library.api.by_name[type_.name] if isinstance(type_, Named) else None
-    return typedef if isinstance(typedef, Typedef) and typedef.signature else None
-
-
-def by_value(signature: Signature, parameter: Parameter) -> Role:
-    library, type_ = signature.library, with_const(parameter.type, False)
-    if handle := signature.handles.get(parameter.name):
-        if signature.verb == "destroy":
-            raise Unsure(f"it may destroy {parameter.name}")
-        mutated = is_mutated(signature, parameter)
-        nullable = signature.is_nullable(parameter.name)
-        return role.Object(
-            handle.typedef,
-            mutated,
-            nullable,
-            kept_by=signature.keeper_of(parameter),
-            rewritten=mutated and not nullable and is_named_after(signature, handle),
-        )
-    if library.is_plain(type_):
-        return role.Value(type_)
-    if typedef := library.handle_of(type_):
-        if typedef.foreign:
-            return role.Foreign(type_, signature.keeper_of(parameter))
-        raise Unsure(f"no pair of functions creates and destroys one {typedef.name}")
-    if typedef := callback_type(type_, library):
-        return callback(typedef, library)
-    raise Unsure(f"what {parameter.name} holds is unknown")
-
-
-def is_mutated(signature: Signature, parameter: Parameter) -> bool:
-    if signature.exceptions.filled.get(signature.name, parameter.name):
-        return True
+def is_changed(signature: Signature, parameter: Parameter) -> bool:
     if parameter.type.const:
         return False
-    if signature.verb in SETTERS:
+    if signature.verb == "set":
         return parameter.name == signature.subject
-    if signature.verb in FILLERS:
-        return signature.handles[parameter.name].typedef != signature.library.context
+    if signature.verb == "fill":
+        return not signature.is_context(parameter.name)
     # A getter that returns an address describes it in the descriptor just before.
     return parameter.name in signature.descriptors and any(
         is_address_output(each) and signature.before(each)[0] is parameter
@@ -150,66 +193,36 @@ def is_mutated(signature: Signature, parameter: Parameter) -> bool:
 
 def is_named_after(signature: Signature, handle: HandleType) -> bool:
     """As `SetXDescriptor` and `SetXDescriptor_v8` are, but not `SetXDescriptorMode`."""
-    nouns = [word for word in signature.words if not REVISION.fullmatch(word)]
+    words = signature.library.namer.short(signature.name).words
+    nouns = [
+        each for each in words if not matches(each, signature.conventions.revisions)
+    ]
     return nouns[-1:] == [handle.name.words[-1]]
 
 
-def by_pointer(signature: Signature, parameter: Parameter) -> Role:
-    library, pointed = signature.library, target(parameter)
-    assert pointed is not None
-    if pointed.const:
-        return read_through(parameter, library)
-    typedef = library.handle_of(pointed)
-    handle = library.handles.get(typedef.name) if typedef else None
-    if handle and handle.create is signature.function:
-        return role.Created(handle.typedef)
-    if signature.verb not in GETTERS | FILLERS:
-        raise Unsure(f"{parameter.name} may be an output or an array")
-    if handle and signature.subject and signature.verb == "get":
-        return role.Borrowed(handle.typedef, signature.subject)
-    if typedef and typedef.foreign:
-        return role.OutForeign(pointed)
-    if is_address_output(parameter) and signature.has_context:
-        untyped = (p.name for p in signature.before(parameter) if is_void(target(p)))
-        return role.OutAddress(next(untyped, None))
-    record = library.api.definition(pointed)
-    if library.is_plain(pointed) or (
-        isinstance(record, Record) and is_plain_data(record, library)
-    ):
-        return role.Out(pointed)
-    raise Unsure(f"who owns what {parameter.name} returns is unknown")
-
-
-def is_plain_data(record: Record, library: Library) -> bool:
-    return not any(
-        isinstance(each, Pointer)
-        or (isinstance(inner := library.api.definition(each), Record) and inner.union)
-        for each in library.api.held_by_value(Named(record.name))
-    )
-
-
-def read_through(parameter: Parameter, library: Library) -> Role:
-    pointed = target(parameter)
-    if pointed == CHARACTERS:
-        return role.InString(parameter.type)
-    if pointed and isinstance(library.api.definition(pointed), Record):
-        return role.InRecord(with_const(pointed, False))
-    raise Unsure(f"what {parameter.name} points to is unknown")
-
-
-def callback(typedef: Typedef, library: Library) -> role.Callback:
-    signature = typedef.signature
-    if signature is None or not is_void(signature.returns):
+def callback_arguments(typedef: Typedef, library: Library) -> tuple[Argument, ...]:
+    function = typedef.signature
+    if function is None or not is_void(function.returns):
         raise Unsure(f"what a failed {typedef.name} should return is unknown")
-    roles: dict[str, Role] = {}
-    for each in signature.parameters:
-        if library.is_plain(each.type):
-            roles[each.name] = role.Value(with_const(each.type, False))
-        elif is_void(target(each)):
-            roles[each.name] = role.UserData(each.type)
-        elif library.exceptions.lines.get(typedef.name, each.name):
-            roles[each.name] = role.InString(each.type, lines=True)
-        else:
-            roles[each.name] = read_through(each, library)
-    arguments = arguments_of(signature.parameters, roles, library)
-    return role.Callback(Named(typedef.name), arguments)
+
+    def received() -> Iterator[tuple[str, Role]]:
+        for each in function.parameters:
+            kind, pointed = stated(typedef.name, each, library).role, target(each)
+            if library.is_plain(each.type):
+                yield each.name, role.Value(with_const(each.type, False))
+            elif kind == "unused":
+                yield each.name, role.Null(each.type)
+            elif kind == "user_data" or (
+                is_void(pointed) and library.conventions.user_data
+            ):
+                yield each.name, role.UserData(each.type)
+            elif (kind := kind or read_through(each, library)) == "record" and pointed:
+                yield each.name, role.InRecord(with_const(pointed, False))
+            elif kind in ("string", "lines"):
+                yield each.name, role.InString(each.type, lines=kind == "lines")
+            else:
+                raise Unsure(
+                    f"{each.name} of {typedef.name} cannot have the role {kind}"
+                )
+
+    return arguments_of(function.parameters, dict(received()), library)

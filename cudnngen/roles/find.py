@@ -2,23 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 
-from cudnngen.ir import Api
+from cudnngen.ir import Api, Pointer
 from cudnngen.profiles import Profile
 from cudnngen.roles.calls import call_of
 from cudnngen.roles.enums import find_attributes, find_data_types, find_statuses
 from cudnngen.roles.lengths import Asked, Query
-from cudnngen.roles.library import Library, Unsure
+from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.model import Call, RawOnly, Roles
-from cudnngen.roles.names import distinct
+from cudnngen.roles.names import Name, distinct
+from cudnngen.roles.parameters import Null, Out
 
 
 def find_roles(api: Api, profile: Profile) -> Roles | None:
-    """None for a library whose profile has no roles, which gets no checked layer.
-
-    Pass the API as it is bound, after a target has skipped what it must.
-    """
-    section = profile.section("roles")
-    if not section.values:
+    """None for a library whose profile has no roles, which gets no checked layer."""
+    section = profile.roles
+    if section is None:
         return None
     library = Library(api, profile, section)
     statuses = find_statuses(library)
@@ -28,36 +26,55 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
     wrapped = {each.destroy.name for each in library.handles.values()}
     if attributes:
         wrapped |= {attributes.setter.name, attributes.getter.name}
-    excluded = section.table("raw_only")
     calls, raw_only = [], []
     for function in api.functions:
-        if reason := excluded.text(function.name):
+        if reason := section.raw_only.get(function.name):
             raw_only.append(RawOnly(function, reason))
         elif function.name not in wrapped:
             try:
                 calls.append(call_of(function, library))
             except Unsure as unsure:
                 raw_only.append(RawOnly(function, str(unsure)))
-    names = distinct(each.name for each in calls)
-    data_types = tuple(find_data_types(library))
-    doubles = section.texts("double_types")
+    every = [*calls, *variants_of(calls, library)]
+    names = distinct(each.name for each in every)
+    every = [e._replace(name=name) for e, name in zip(every, names, strict=True)]
     return Roles(
-        calls={
-            call.function.name: call._replace(name=name)
-            for call, name in zip(calls, names, strict=True)
-        },
+        calls={each.function.name: each for each in every[: len(calls)]},
+        variants=tuple(every[len(calls) :]),
         handles=library.handles,
         statuses=statuses,
-        queries=tuple({each.name: each for each in queries_of(calls)}.values()),
-        data_types=data_types,
-        double_types=tuple(each for each in api.enumerators if each.name in doubles),
+        queries=tuple(dict.fromkeys(queries_of(calls))),
+        data_types=tuple(find_data_types(library)),
+        double_types=tuple(
+            e for e in api.enumerators if e.name in section.double_types
+        ),
         attributes=attributes,
         raw_only=tuple(raw_only),
         namer=library.namer,
     )
 
 
+def variants_of(calls: Iterable[Call], library: Library) -> Iterator[Call]:
+    """A variant leaves out single outputs, which no other role depends on."""
+    by_name = {each.function.name: each for each in calls}
+    for variant in library.section.variants:
+        if call := by_name.get(variant.function):
+            arguments = tuple(
+                (
+                    each._replace(role=Null(Pointer(each.role.type)))
+                    if each.parameter.name in variant.null
+                    and isinstance(each.role, Out)
+                    else each
+                )
+                for each in call.arguments
+            )
+            name = Name((*call.name.words, *library.namer.split(variant.suffix).words))
+            if arguments != call.arguments:
+                yield call._replace(name=name, arguments=arguments, note=variant.note)
+
+
 def queries_of(calls: Iterable[Call]) -> Iterator[Query]:
     for call in calls:
         for argument in call.arguments:
-            yield from (each.query for each in argument.role if isinstance(each, Asked))
+            parts = vars(argument.role).values()
+            yield from (each.query for each in parts if isinstance(each, Asked))

@@ -4,17 +4,19 @@ Parameters are named as in C. They are always ones that the caller supplies, so 
 can be evaluated in any order.
 """
 
-from typing import NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from cudnngen.ir import Function, Type
 from cudnngen.roles.names import Name
 
-# The fewest elements to allocate for an array that the library fills. It writes the
-# first few of some arrays even when it is told that they are shorter.
+# The fewest elements in any array that the library is given. It may use the first few
+# even when it is told that the array is shorter.
 ROOM = 8
 
 
-class Query(NamedTuple):
+@dataclass(frozen=True)
+class Query:
     """A question to a descriptor, which a target writes as one private helper.
 
     Call the raw `function` and check its status. Pass the descriptor first, then
@@ -23,9 +25,9 @@ class Query(NamedTuple):
     """
 
     name: Name  # Distinct among queries.
-    function: Function
+    function: Function = field(compare=False)
     output: str
-    type: Type  # Of the answer: an integer or an enum.
+    type: Type  # Of the answer: an integer, an enum or a stream.
     position: int = 0
 
     @property
@@ -33,26 +35,33 @@ class Query(NamedTuple):
         return self.position + 1  # Some getters refuse 0.
 
 
-class Asked(NamedTuple):
+@dataclass(frozen=True)
+class Asked:
     query: Query
-    descriptor: str  # The `Object` to ask, which is never nullable.
+    descriptor: str  # The `Object` to ask. Only that of a `Memory` may be nullable.
 
 
-class ValueOf(NamedTuple):
+@dataclass(frozen=True)
+class ValueOf:
     parameter: str
     less: int = 0  # Subtract this, but stop at 0.
 
 
-class LengthOf(NamedTuple):
+@dataclass(frozen=True)
+class LengthOf:
     array: str
     less: int = 0  # Subtract this, but stop at 0.
 
 
-class SumOf(NamedTuple):
-    """Refuse an array with a negative element, and add without overflow."""
-
+@dataclass(frozen=True)
+class SumOf:
     array: str
 
 
-Length: TypeAlias = Asked | ValueOf | LengthOf | SumOf  # Refuse a negative one.
+@dataclass(frozen=True)
+class Fixed:
+    count: int
+
+
+Length: TypeAlias = Asked | ValueOf | LengthOf | SumOf | Fixed
 DataTypeOf: TypeAlias = Asked | ValueOf

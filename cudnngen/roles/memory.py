@@ -1,74 +1,57 @@
-"""Rules for what a `void *` is: device memory, or a number on the host."""
+"""Device memory, and the numbers on the host whose type follows from it."""
 
-from cudnngen.ir import Direction, Named, Parameter, Primitive
+from dataclasses import replace
+
+from cudnngen.ir import Direction, Named, Parameter
 from cudnngen.roles.lengths import DataTypeOf, ValueOf
-from cudnngen.roles.library import Unsure
+from cudnngen.roles.library_facts import Unsure
 from cudnngen.roles.parameters import Element, Memory, OutElement, Role, Scale
-from cudnngen.roles.signature import GETTERS, SETTERS, Signature, is_void, target
-
-SCALES = ("alpha", "beta")
+from cudnngen.roles.signature import Signature, is_void, target
 
 
-def find_memory(signature: Signature, roles: dict[str, Role]) -> None:
-    """Add the roles of the untyped and device pointers that have none."""
-    scales = []
-    memories: dict[str, Memory] = {}
-    for each in signature.pointers:
-        pointed = target(each)
-        if pointed is None or each.name in roles:
-            continue
-        if not is_void(pointed):
-            if isinstance(pointed, Primitive) and signature.is_device_memory(each):
-                memories[each.name] = memory(signature, each, typed=True)
-        elif signature.exceptions.elements.get(signature.name, each.name):
-            roles[each.name] = element(signature, each)
-        elif pointed.const and is_scale(signature, each):
-            scales.append(each.name)
-        else:
-            memories[each.name] = memory(signature, each)
-    roles.update(memories)
-    if scales:
-        add_scales(signature, scales, memories, roles)
-
-
-def is_scale(signature: Signature, parameter: Parameter) -> bool:
-    stated = signature.exceptions.scales.get(signature.name, parameter.name)
-    return stated or parameter.name.startswith(SCALES)
-
-
-def memory(signature: Signature, parameter: Parameter, typed: bool = False) -> Memory:
-    exceptions, place = signature.exceptions, (signature.name, parameter.name)
-    size = size_of(signature, parameter)
-    undescribed = typed or exceptions.undescribed.get(*place)
-    descriptor = None if size or undescribed else descriptor_of(signature, parameter)
-    # A function that takes a bare stream has its shapes among its arguments.
-    described = signature.has_context and (size or descriptor)
-    if not (described or undescribed or signature.has_foreign):
+def memory(signature: Signature, parameter: Parameter) -> Memory:
+    facts, pointed = signature.facts[parameter.name], target(parameter)
+    size, descriptor = facts.size or size_of(signature, parameter), facts.descriptor
+    if is_void(pointed) and not (descriptor or size or facts.undescribed):
+        descriptor = descriptor_of(signature, parameter)
+    if descriptor and descriptor not in signature.descriptors:
+        raise Unsure(f"{descriptor} does not describe memory")
+    if not (
+        (signature.has_context and (size or descriptor))
+        or signature.has_foreign  # With a bare stream, the shapes are arguments.
+        or facts.role
+        or facts.undescribed
+        or signature.is_device_memory(parameter)
+    ):
         raise Unsure(f"what {parameter.name} points to is unknown")
-    workspace = parameter.name.lower() == "workspace"
-    may_be_empty = workspace or parameter.name == "reserveSpace"
+    direction: Direction = facts.direction or ("in,out" if facts.workspace else "out")
     return Memory(
-        direction_of(signature, parameter, workspace),
+        "in" if pointed and pointed.const else direction,
         descriptor,
         size,
-        extent=signature.ask_about(descriptor, "bytes") if descriptor else None,
-        workspace=workspace,
+        extent=signature.ask_about(descriptor, size=True),
+        workspace=bool(facts.workspace),
         touched=signature.verb != "get",
-        nullable=may_be_empty or signature.is_nullable(parameter.name),
-        kept_by=signature.keeper_of(parameter) if size else None,
-        data_type=signature.ask_about(descriptor, "data_type") if descriptor else None,
+        nullable=bool(facts.workspace or facts.nullable),
+        kept_by=signature.keeper_of(parameter) if size or facts.kept_by else None,
+        data_type=signature.ask_about(descriptor),
     )
 
 
 def size_of(signature: Signature, parameter: Parameter) -> str | None:
-    """`weightSizeInBytes` sizes `weights`, and its gradient `dweights` too."""
+    """As `weightSizeInBytes` sizes `weights`, and with a prefix `dweights` too."""
     name = parameter.name.lower().removesuffix("s")
-    return signature.sizes.get(name) or signature.sizes.get(name.removeprefix("d"))
+    stems = (
+        name.removeprefix(each) for each in ("", *signature.conventions.size_prefixes)
+    )
+    return next(filter(None, map(signature.sizes.get, stems)), None)
 
 
 def descriptor_of(signature: Signature, parameter: Parameter) -> str | None:
     """A descriptor lays out the memory that follows it, up to the next handle."""
-    for each in signature.before(parameter):
+    for each in (
+        signature.before(parameter) if signature.conventions.device_pointers else ()
+    ):
         if each.name in signature.descriptors:
             return each.name
         if each.name in signature.handles:
@@ -76,41 +59,26 @@ def descriptor_of(signature: Signature, parameter: Parameter) -> str | None:
     return None
 
 
-def direction_of(
-    signature: Signature, parameter: Parameter, scratch: bool
-) -> Direction:
-    place = (signature.name, parameter.name)
-    pointed = target(parameter)
-    if (pointed and pointed.const) or signature.exceptions.read_only.get(*place):
-        return "in"
-    # A forward pass leaves notes in the reserve space, and a backward pass adds more.
-    reserved = parameter.name == "reserveSpace" and "backward" in signature.words
-    if scratch or reserved or signature.exceptions.in_out.get(*place):
-        return "in,out"
-    return "out"
-
-
-def add_scales(
-    signature: Signature,
-    scales: list[str],
-    memories: dict[str, Memory],
-    roles: dict[str, Role],
-) -> None:
-    """The first operand decides how wide the factors are; `beta` blends the result."""
+def add_scales(signature: Signature, scales: list[str], roles: dict[str, Role]) -> None:
+    """The first operand decides how wide the factors are. One may blend an output."""
+    memories = {n: each for n, each in roles.items() if isinstance(each, Memory)}
+    types = (each.data_type for each in memories.values() if each.data_type)
+    first = next((e for e in types if not signature.is_nullable(e.descriptor)), None)
+    for name in scales:
+        data_type = stated_type(signature, name) or first
+        if data_type is None:
+            raise Unsure(f"the width of {name} is unknown")
+        roles[name] = Scale(data_type)
     outputs = {name: each for name, each in memories.items() if each.direction != "in"}
-    main = next((n for n in outputs if is_main(signature, n, outputs[n])), None)
-    descriptor = outputs[main].descriptor if main else None
-    data_type = next((e.data_type for e in memories.values() if e.data_type), None)
-    if data_type is None:
-        raise Unsure(f"the width of {scales[0]} is unknown")
-    roles.update(dict.fromkeys(scales, Scale(data_type)))
-    unused = {name for name in scales if name.startswith("beta")}
+    main = next((e for n, e in outputs.items() if is_main(signature, n, e)), None)
+    usual = signature.conventions.blend
+    unused = {name for name in scales if usual and name.startswith(usual)}
     for name, output in outputs.items():
-        blend = signature.exceptions.blended.get(signature.name, name)
+        blend = signature.facts[name].blend
         if blend not in scales:
-            blend = "beta" if main and output.descriptor == descriptor else None
+            blend = usual if main and output.descriptor == main.descriptor else None
         if blend in scales:
-            roles[name] = output._replace(blend=blend)
+            roles[name] = replace(output, blend=blend)
             unused.discard(blend)
     if unused:
         raise Unsure(f"the output that {min(unused)} blends is unknown")
@@ -123,17 +91,27 @@ def is_main(signature: Signature, name: str, output: Memory) -> bool:
 
 
 def element(signature: Signature, parameter: Parameter) -> Element | OutElement:
-    data_type = element_type(signature)
+    name, usual = parameter.name, signature.conventions.data_type
+    data_type = stated_type(signature, name)
+    given = signature.by_name.get(usual or "")
+    if (
+        not data_type
+        and given
+        and signature.verb == "set"
+        and isinstance(given.type, Named)
+    ):
+        data_type = ValueOf(given.name)
+    data_type = data_type or signature.ask_about(signature.subject)
     if data_type is None:
-        raise Unsure(f"the type of {parameter.name} is unknown")
-    if signature.verb in GETTERS:
+        raise Unsure(f"the type of {name} is unknown")
+    if signature.verb in ("get", "find") or signature.facts[name].direction == "out":
         return OutElement(data_type)
-    return Element(data_type, signature.is_nullable(parameter.name))
+    return Element(data_type, signature.is_nullable(name))
 
 
-def element_type(signature: Signature) -> DataTypeOf | None:
-    given = signature.by_name.get("dataType")
-    if given and signature.verb in SETTERS and isinstance(given.type, Named):
-        return ValueOf(given.name)
-    subject = signature.subject
-    return signature.ask_about(subject, "data_type") if subject else None
+def stated_type(signature: Signature, name: str) -> DataTypeOf | None:
+    """The profile names an enum that gives the data type, or a descriptor to ask."""
+    source = signature.facts[name].data_type
+    if source is None:
+        return None
+    return signature.ask_about(source) or ValueOf(signature.named(source).name)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
 from cudnngen.ir import Enumerator, Function, Named, Type
+from cudnngen.profiles.roles_section import Encoding, Threads
 from cudnngen.roles.lengths import Query
 from cudnngen.roles.names import Name, Namer
 from cudnngen.roles.parameters import Argument, Input, Object, Output
@@ -11,12 +12,6 @@ from cudnngen.roles.parameters import Argument, Input, Object, Output
 # "status" is checked; "text" is a static string; "value" is a number or an enum. The
 # last two come from functions without outputs.
 Returns: TypeAlias = Literal["status", "nothing", "value", "text"]
-# "shared": threads may use it at once while none changes it. "exclusive": one thread at
-# a time. "confined": it uses an exclusive handle that it keeps, and stays with that.
-Threads: TypeAlias = Literal["shared", "exclusive", "confined"]
-Encoding: TypeAlias = Literal[
-    "f16", "bf16", "f32", "f64", "i8", "u8", "i32", "u32", "i64"
-]
 TagKind: TypeAlias = Literal["number", "text", "pointer", "enum", "record", "object"]
 
 
@@ -32,6 +27,7 @@ class Call(NamedTuple):
     uses_device_memory: bool
     # What its caller must see to, because the library crashes rather than check it.
     hazard: str | None = None
+    note: str = ""  # What sets a variant apart, for its documentation.
 
     @property
     def inputs(self) -> list[Argument]:
@@ -59,6 +55,7 @@ class HandleType(NamedTuple):
     destroy: Function  # Takes the handle alone. It is the destructor, and not a call.
     threads: Threads
     describes: str | None  # The kind of device memory it lays out, such as "tensor".
+    stream: Query | None = None  # Gives the stream on which it queues its work.
 
 
 class Category(NamedTuple):
@@ -105,12 +102,11 @@ class Holding(NamedTuple):
 
 
 class Kinds(NamedTuple):
-    """What the library assumes of descriptors without looking, and crashes on.
+    """Mistakes with descriptors that crash the library, so that the layer refuses them.
 
-    Note a descriptor's kind when it is created, if the header lists that kind. Refuse
-    to set or get it under an attribute that holds other kinds. Refuse to finalize one
-    until the attribute that its kind requires holds a finalized descriptor. One that a
-    getter or the raw layer has had counts as complete, and as finalized.
+    A descriptor must not go into an attribute that holds other kinds. It must not be
+    finalized until the attribute that its kind requires holds a finalized descriptor.
+    The layer stops checking that once a getter or the raw layer has had the descriptor.
     """
 
     parameter: str  # That of the creating function which gives the kind.
@@ -143,6 +139,8 @@ class Attributes(NamedTuple):
     # tag, so each buffer needs room for its count of these.
     widest: int = 1
     kinds: Kinds | None = None
+    # Attributes that the library counts as 0, each with the room to give it instead.
+    uncounted: tuple[tuple[Enumerator, int], ...] = ()
 
 
 class RawOnly(NamedTuple):
@@ -154,6 +152,7 @@ class Roles(NamedTuple):
     """Each function is a call, a destructor, an attribute accessor or raw-only."""
 
     calls: Mapping[str, Call]  # By C name, in the header's order.
+    variants: tuple[Call, ...]  # Some of the calls again, under other names.
     handles: Mapping[str, HandleType]  # By typedef.
     statuses: Statuses
     queries: tuple[Query, ...]  # Those that the calls ask.
@@ -176,7 +175,7 @@ class Roles(NamedTuple):
         attributes = self.attributes_of(handle)
         return attributes.kinds if attributes else None
 
-    def steps(self, handle: str) -> list[Call]:
+    def methods(self, handle: str) -> list[Call]:
         """The calls that a type with attributes also has as methods."""
         calls = self.calls.values() if self.attributes_of(handle) else ()
         return [each for each in calls if each.only_changes(handle)]

@@ -1,8 +1,9 @@
-"""The role of a parameter. Tell roles apart with `match`: as tuples, two may be equal.
+"""The role of a parameter.
 
 A `str` that names a parameter is its C name, and `handle` is a key of `Roles.handles`.
 """
 
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from cudnngen.ir import Direction, Parameter, Type
@@ -12,27 +13,33 @@ from cudnngen.roles.names import Name
 # What the caller supplies.
 
 
-class Value(NamedTuple):
+@dataclass(frozen=True)
+class Value:
     """A number or an enum. Its type, like every type here, has no `const`."""
 
     type: Type
+    is_address: bool = False  # An integer that holds an address, which is trusted.
 
 
-class Object(NamedTuple):
+@dataclass(frozen=True)
+class Object:
     """A handle that the library created, which must be open."""
 
     handle: str
     mutated: bool = False  # The call changes it: a setter's target, or one it fills.
     nullable: bool = False
-    # The parameter whose object points to this one after a successful call, in place of
-    # what it held under this parameter's name. Closing this one must wait for that one.
+    # The parameter whose object points to this one after the call, and so keeps it.
     kept_by: str | None = None
     # The call sets all of it, and may store values that it then rejects. After a
     # failure, refuse the object in every call but one that rewrites it.
     rewritten: bool = False
+    was_required: bool = (
+        False  # Callers written before it was nullable must still build.
+    )
 
 
-class Objects(NamedTuple):
+@dataclass(frozen=True)
+class Objects:
     """A host array of handles. The other fields are those of `InArray`."""
 
     handle: str
@@ -40,14 +47,17 @@ class Objects(NamedTuple):
     counter: str | None
 
 
-class Foreign(NamedTuple):
+@dataclass(frozen=True)
+class Foreign:
     """Another library's handle, such as a stream. It may be null."""
 
     type: Type
     kept_by: str | None = None  # As for `Object`, where the language can.
+    is_stream: bool = False
 
 
-class InArray(NamedTuple):
+@dataclass(frozen=True)
+class InArray:
     """A host array of numbers or enums, read during the call."""
 
     element: Type
@@ -55,19 +65,22 @@ class InArray(NamedTuple):
     counter: str | None  # The integer parameter that the length follows from, if any.
 
 
-class InRecord(NamedTuple):
+@dataclass(frozen=True)
+class InRecord:
     """One struct on the host, passed by pointer and read during the call."""
 
     type: Type
 
 
-class InString(NamedTuple):
+@dataclass(frozen=True)
+class InString:
     type: Type
     # A callback's text in which each line ends with a NUL, and an empty line ends all.
     lines: bool = False
 
 
-class Scale(NamedTuple):
+@dataclass(frozen=True)
+class Scale:
     """A number passed by host pointer, such as `alpha`.
 
     It is a `double` if the data type is one of `Roles.double_types`, else a `float`.
@@ -77,7 +90,8 @@ class Scale(NamedTuple):
     data_type: DataTypeOf
 
 
-class Element(NamedTuple):
+@dataclass(frozen=True)
+class Element:
     """A number passed by host pointer, in the encoding of a data type.
 
     Store it at the start of eight aligned bytes. Refuse a type with no encoding.
@@ -87,7 +101,8 @@ class Element(NamedTuple):
     nullable: bool = False
 
 
-class Memory(NamedTuple):
+@dataclass(frozen=True)
+class Memory:
     """Device memory, which the library may use after the call returns."""
 
     direction: Direction
@@ -102,17 +117,20 @@ class Memory(NamedTuple):
     data_type: Asked | None = None  # Of its elements, if `descriptor` can be asked.
 
 
-class Callback(NamedTuple):
+@dataclass(frozen=True)
+class Callback:
     """A function, or null, that the library keeps and may call from any thread."""
 
     type: Type
     arguments: "tuple[Argument, ...]"  # `Value`, `InRecord`, `InString` or `UserData`.
+    kept_by: str | None = None  # The object that it is for. None: the whole library.
 
 
 # What the wrapper supplies.
 
 
-class Count(NamedTuple):
+@dataclass(frozen=True)
+class Count:
     """An integer that follows from the other arguments.
 
     Refuse one outside its type or its bounds, which the library may not check.
@@ -124,19 +142,22 @@ class Count(NamedTuple):
     most: int | None = None
 
 
-class ReturnedCount(NamedTuple):
+@dataclass(frozen=True)
+class ReturnedCount:
     """An output that only serves to cut `OutArray`s to length."""
 
     type: Type
 
 
-class UserData(NamedTuple):
+@dataclass(frozen=True)
+class UserData:
     """The `void *` that the library hands back to a callback."""
 
     type: Type
 
 
-class Null(NamedTuple):
+@dataclass(frozen=True)
+class Null:
     """An unused pointer."""
 
     type: Type
@@ -145,54 +166,58 @@ class Null(NamedTuple):
 # What the wrapper returns, in the order of the parameters.
 
 
-class Out(NamedTuple):
+@dataclass(frozen=True)
+class Out:
     """A number, an enum or a struct. Start it as zeros."""
 
     type: Type
 
 
-class OutForeign(NamedTuple):
+@dataclass(frozen=True)
+class OutForeign:
     type: Type
 
 
-class OutAddress(NamedTuple):
+@dataclass(frozen=True)
+class OutAddress:
     """A device address, which may be null."""
 
     within: str | None  # The `Memory` that it points into.
 
 
-class OutArray(NamedTuple):
-    """A host array of numbers, enums or structs.
-
-    Allocate `capacity` zeroed elements, and at least `ROOM`. Return `capacity` of them,
-    or as many as `returned` says if that is fewer.
-    """
+@dataclass(frozen=True)
+class OutArray:
+    """A host array of numbers, enums or structs, which the library fills."""
 
     element: Type
     capacity: Length
-    counter: str  # The integer parameter that tells the library the capacity.
+    counter: str | None  # The integer parameter that tells the library the capacity.
     returned: str | None  # A `ReturnedCount`.
 
 
-class OutString(NamedTuple):
+@dataclass(frozen=True)
+class OutString:
     """A zeroed buffer of one byte more than `capacity`. Return it up to a NUL."""
 
     capacity: Length
 
 
-class OutElement(NamedTuple):
+@dataclass(frozen=True)
+class OutElement:
     """An `Element` that the library writes, into eight zeroed and aligned bytes."""
 
     data_type: DataTypeOf
 
 
-class Created(NamedTuple):
+@dataclass(frozen=True)
+class Created:
     """A new handle, which the caller owns."""
 
     handle: str
 
 
-class Borrowed(NamedTuple):
+@dataclass(frozen=True)
+class Borrowed:
     """Null, or the handle that `owner` keeps under this parameter's name."""
 
     handle: str

@@ -1,30 +1,28 @@
-"""One function, as the rules look at it."""
+"""One function, with what the profile states about its parameters."""
 
 from functools import cached_property
+from typing import Any
 
 from cudnngen.ir import Function, Parameter, Pointer, Primitive, Type
+from cudnngen.profiles.roles_section import Facts, LengthRule, RoleName
 from cudnngen.roles.lengths import Asked
-from cudnngen.roles.library import Library, Unsure
+from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.model import HandleType
 
-# The first of these among a function's words tells what it does to its arguments.
-SETTERS = frozenset(("set", "restore", "finalize", "build"))
-FILLERS = frozenset(("derive", "init", "make", "copy"))
-GETTERS = frozenset(("get", "query", "find"))
-VERBS = SETTERS | FILLERS | GETTERS | {"create", "destroy"}
+NO_FACTS, NO_LENGTH = Facts(), LengthRule()
+CHARACTERS = Primitive("char", const=True)
 
 
 class Signature:
     def __init__(self, function: Function, library: Library) -> None:
         self.library = library
-        self.exceptions = library.exceptions
+        self.conventions = library.conventions
         self.function = function
         self.name = function.name
         self.parameters = function.parameters
         self.by_name = {each.name: each for each in function.parameters}
-        self.pointers = [p for p in self.parameters if isinstance(p.type, Pointer)]
-        self.words = library.namer.short(function.name).words
-        self.verb = next((word for word in self.words if word in VERBS), None)
+        self.facts = {e.name: stated(self.name, e, library) for e in self.parameters}
+        self.verb = library.verb_of(function)
         self.handles: dict[str, HandleType] = {}
         self.descriptors: dict[str, HandleType] = {}  # Of memory; alone or in an array.
         self.has_foreign = False
@@ -38,7 +36,7 @@ class Signature:
                     self.handles[each.name] = handle
                 if handle.describes and (pointed is None or pointed.const):
                     self.descriptors[each.name] = handle
-        own = [n for n, each in self.handles.items() if each.typedef != library.context]
+        own = [name for name in self.handles if not self.is_context(name)]
         self.has_context = len(own) < len(self.handles)
         # The object that a setter or a getter is about.
         self.subject = next(iter(own or self.handles), None)
@@ -46,31 +44,34 @@ class Signature:
     @cached_property
     def sizes(self) -> dict[str, str]:
         """The sizes in bytes, by what they measure: in lower case, and singular."""
-        sizes = {}
-        for each in self.parameters:
-            stem, size, unit = each.name.lower().partition("size")
-            if size and unit in ("", "inbytes") and each.type == Primitive("size_t"):
-                sizes[stem.removesuffix("s")] = each.name
-        return sizes
+        return {
+            each.name.lower().removesuffix(suffix).removesuffix("s"): each.name
+            for each in self.parameters
+            for suffix in self.conventions.size_suffixes
+            if each.name.lower().endswith(suffix) and each.type == Primitive("size_t")
+        }
+
+    def is_context(self, name: str) -> bool:
+        handle = self.handles.get(name)
+        return handle is not None and handle.typedef == self.library.section.context
 
     def is_device_memory(self, parameter: Parameter) -> bool:
         return self.library.profile.is_device_memory(self.function, parameter)
 
     def is_nullable(self, name: str) -> bool:
-        return bool(self.exceptions.nullable.get(self.name, name))
+        return bool(self.facts[name].nullable)
+
+    def length_rule(self, parameter: Parameter) -> LengthRule:
+        return self.facts[parameter.name].length or NO_LENGTH
 
     def keeper_of(self, parameter: Parameter) -> str | None:
         """A setter's subject holds on to what it is given, except to the context."""
-        if keeper := self.exceptions.kept.get(self.name, parameter.name):
+        if keeper := self.facts[parameter.name].kept_by:
             return self.named(keeper).name
-        handle = self.handles.get(parameter.name)
-        is_context = handle and handle.typedef == self.library.context
-        if self.verb in SETTERS and parameter.name != self.subject and not is_context:
-            return self.subject
-        return None
-
-    def words_of(self, parameter: Parameter) -> tuple[str, ...]:
-        return self.library.namer.split(parameter.name).words
+        is_given = parameter.name != self.subject and not self.is_context(
+            parameter.name
+        )
+        return self.subject if self.verb == "set" and is_given else None
 
     def before(self, parameter: Parameter) -> list[Parameter]:
         """The parameters that precede one, nearest first."""
@@ -87,17 +88,66 @@ class Signature:
         query = self.library.query(question, position)
         asked = self.library.handle_of(query.function.parameters[0].type)
         handle = self.handles.get(descriptor)
-        fits = asked and handle and asked.name == handle.typedef
-        if not fits or self.is_nullable(descriptor):
+        if not (asked and handle and asked.name == handle.typedef):
             raise Unsure(f"{descriptor} cannot be asked for {question}")
         return Asked(query, descriptor)
 
-    def ask_about(self, descriptor: str, fact: str) -> Asked | None:
-        """Ask a descriptor of memory for its "data_type" or "bytes", if it can tell."""
-        if descriptor not in self.handles or self.is_nullable(descriptor):
+    def ask_about(self, descriptor: str | None, *, size: bool = False) -> Asked | None:
+        """Ask a descriptor of memory for its data type or its size, if it can tell."""
+        if descriptor not in self.handles or descriptor not in self.descriptors:
             return None
-        question = self.library.descriptors[self.handles[descriptor].typedef].text(fact)
+        known = self.library.section.descriptors[self.handles[descriptor].typedef]
+        question = known.bytes if size else known.data_type
         return self.ask(descriptor, question) if question else None
+
+
+def stated(function: str, parameter: Parameter, library: Library) -> Facts:
+    """Each fact from the first rule that states it.
+
+    A rule with a role speaks only of parameters whose type can have that role.
+    """
+    facts: dict[str, Any] = {}
+    for rule in library.rules_for(function, parameter.name):
+        if rule.role is None or can_be(rule.role, parameter, library):
+            for key in Facts.__struct_fields__:
+                if (value := getattr(rule, key)) is not None:
+                    facts.setdefault(key, value)
+    return Facts(**facts) if facts else NO_FACTS
+
+
+def can_be(role: RoleName, parameter: Parameter, library: Library) -> bool:
+    pointed = target(parameter)
+    typedef = library.handle_of(pointed or parameter.type)
+    is_own = typedef is not None and typedef.name in library.handles
+    if pointed is None:
+        by_value = {
+            "value": library.is_plain(parameter.type),
+            "address": library.is_integer(parameter.type),
+            "object": is_own,
+            "foreign": typedef is not None and not is_own,
+            "callback": library.callback_of(parameter.type) is not None,
+        }
+        return by_value.get(role, False)
+    is_data = library.is_plain(pointed) or library.is_record(pointed)
+    match role:
+        case "memory":
+            return isinstance(pointed, Primitive)
+        case "scale":
+            return is_void(pointed) and pointed.const
+        case "element" | "user_data":
+            return is_void(pointed)
+        case "array":
+            return is_data or is_own
+        case "record":
+            return library.is_record(pointed)
+        case "string" | "lines":
+            return pointed == CHARACTERS
+        case "out":
+            is_address = is_address_output(parameter) or (typedef and not is_own)
+            return not pointed.const and bool(is_data or is_address)
+        case "created" | "borrowed":
+            return is_own and not pointed.const
+    return role == "unused"
 
 
 def target(parameter: Parameter) -> Type | None:

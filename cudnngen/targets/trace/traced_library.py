@@ -1,6 +1,7 @@
 """What the tracer knows of a library: its roles and the profile's `trace` table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from cudnngen.errors import InputError
 from cudnngen.ir import INT, Api, Enum, Function
@@ -80,7 +81,7 @@ class TracedLibrary:
         for each in model.arguments:
             role = each.role
             if isinstance(role, Memory) and role.size:
-                role = role._replace(size=own.get(role.size.lower()))
+                role = replace(role, size=own.get(role.size.lower()))
             if name := own.get(each.parameter.name.lower()):
                 copied[name] = role
         return copied
@@ -90,6 +91,6 @@ class TracedLibrary:
         followed = self.backend.executors if self.backend else ()
         return tuple(
             f"{name} is traced without its memory, which a descriptor hides"
-            for name in self.profile.section("roles").texts("indirect")
+            for name in (self.profile.roles.indirect if self.profile.roles else ())
             if name in self.api.names and name not in followed
         )

@@ -166,10 +166,14 @@ class Wrapper:
                 return step("trace_string", key, name)
             case role.OutString(capacity=role.ValueOf() as capacity):
                 return step("trace_output_string", key, name, self.length(capacity))
-            case (role.InArray(counter=str()) | role.Objects(counter=str())) as array:
+            case (
+                role.InArray() | role.Objects()
+            ) as array if array.counter or isinstance(array.length, role.Fixed):
                 count = self.length(array.length, array.counter)
                 return step("trace_input_array", key, self.row_of(pointed), name, count)
-            case role.OutArray(capacity=room, counter=counter, returned=returned):
+            case role.OutArray(
+                capacity=room, counter=counter, returned=returned
+            ) if counter or isinstance(room, role.Fixed):
                 count = self.length(room, counter)
                 if returned:
                     count = step("TRACE_RETURNED", self.names[returned], count)
@@ -187,6 +191,8 @@ class Wrapper:
         return step("trace_value", key, self.row_of(type_), f"&{name}")
 
     def length(self, length: role.Length | None, counter: str | None = None) -> str:
+        if isinstance(length, role.Fixed):
+            return str(length.count)
         if isinstance(length, role.ValueOf):
             counter = length.parameter
         assert counter is not None

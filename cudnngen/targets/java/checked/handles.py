@@ -51,7 +51,7 @@ def attributes_view(
     attributes: Attributes, methods: Mapping[str, View], scope: Scope
 ) -> View:
     steps = []
-    for call in scope.roles.steps(attributes.handle):
+    for call in scope.roles.methods(attributes.handle):
         if (c_name := call.function.name) in methods:
             # A verb alone, unless Java has it already, as with `finalize`.
             taken, verb = scope.reserved | INHERITED, call.name.words[-1]

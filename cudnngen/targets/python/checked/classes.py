@@ -117,7 +117,7 @@ def attributes_view(attributes: Attributes, scope: Scope) -> View:
                 name=scope.functions[call.function.name],
                 c_name=call.function.name,
             )
-            for call in scope.roles.steps(attributes.handle)
+            for call in scope.roles.methods(attributes.handle)
         ],
         kinds=attributes.kinds and kinds_view(attributes.kinds, scope),
         tagged=[(selector(each), arguments(each)) for each in selected],

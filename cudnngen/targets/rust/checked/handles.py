@@ -14,7 +14,7 @@ from cudnngen.targets.rust.rustdoc import section
 def handle_view(handle: HandleType, scope: Scope) -> View:
     methods = [constructor(handle, scope)] + [
         method(call, call.name.words[-1], "()", scope)
-        for call in scope.roles.steps(handle.typedef)
+        for call in scope.roles.methods(handle.typedef)
         if call.returns == "status"
     ]
     return View(

@@ -1,0 +1,127 @@
+"""The role that a library's conventions prove, where its profile states none."""
+
+from cudnngen.ir import Named, Parameter, Pointer, Primitive, Record, Type, with_const
+from cudnngen.profiles import matches
+from cudnngen.profiles.roles_section import RoleName
+from cudnngen.roles.library_facts import Library, Unsure
+from cudnngen.roles.signature import (
+    CHARACTERS,
+    Signature,
+    is_address_output,
+    is_void,
+    target,
+)
+
+
+def proven_role(signature: Signature, parameter: Parameter) -> RoleName:
+    pointed = target(parameter)
+    if pointed is None:
+        return by_value(signature, parameter)
+    if is_void(pointed):
+        return untyped(signature, parameter)
+    if isinstance(pointed, Primitive) and signature.is_device_memory(parameter):
+        return "memory"
+    if is_array(signature, parameter, pointed):
+        if not pointed.const and signature.verb not in ("get", "find"):
+            raise Unsure(f"{parameter.name} may be read as well as written")
+        return "array"
+    if pointed.const:
+        return read_through(parameter, signature.library)
+    return written_through(signature, parameter, pointed)
+
+
+def by_value(signature: Signature, parameter: Parameter) -> RoleName:
+    library, name = signature.library, parameter.name
+    if name in signature.handles:
+        if signature.verb == "destroy":
+            raise Unsure(f"it may destroy {name}")
+        if signature.verb is None:
+            raise Unsure(f"it may change, keep or destroy {name}")
+        return "object"
+    if library.is_plain(parameter.type):
+        is_address = library.is_address(parameter.type)
+        if is_address is None:
+            raise Unsure(f"{name} may be a number or an address")
+        return "address" if is_address else "value"
+    if typedef := library.handle_of(parameter.type):
+        if typedef.foreign:
+            return "foreign"
+        raise Unsure(f"no pair of functions creates and destroys one {typedef.name}")
+    if library.callback_of(parameter.type):
+        return "callback"
+    raise Unsure(f"what {name} holds is unknown")
+
+
+def untyped(signature: Signature, parameter: Parameter) -> RoleName:
+    conventions, parameters = signature.conventions, signature.parameters
+    if (
+        conventions.user_data
+        and any(signature.library.callback_of(each.type) for each in parameters)
+        and sum(is_void(target(each)) for each in parameters) == 1
+    ):
+        return "user_data"
+    if conventions.device_pointers or signature.is_device_memory(parameter):
+        return "memory"
+    raise Unsure(f"what {parameter.name} points to is unknown")
+
+
+def is_array(signature: Signature, parameter: Parameter, pointed: Type) -> bool:
+    if isinstance(pointed, Primitive) and pointed.name == "char":
+        return not pointed.const
+    rule = signature.length_rule(parameter)
+    if parameter.array or rule.counter or rule.fixed:
+        return True
+    if signature.library.is_record(pointed):
+        return any(is_count(signature, each) for each in signature.before(parameter))
+    return pointed.const
+
+
+def is_count(signature: Signature, parameter: Parameter) -> bool:
+    library = signature.library
+    return library.is_integer(parameter.type) and matches(
+        library.namer.split(parameter.name).snake, signature.conventions.counts
+    )
+
+
+def read_through(parameter: Parameter, library: Library) -> RoleName:
+    pointed = target(parameter)
+    if pointed == CHARACTERS and library.conventions.strings:
+        return "string"
+    if library.is_record(pointed) and library.conventions.single_pointers:
+        return "record"
+    raise Unsure(f"what {parameter.name} points to is unknown")
+
+
+def written_through(
+    signature: Signature, parameter: Parameter, pointed: Type
+) -> RoleName:
+    library, name = signature.library, parameter.name
+    typedef = library.handle_of(pointed)
+    handle = library.handles.get(typedef.name) if typedef else None
+    if handle and handle.create is signature.function:
+        return "created"
+    if (
+        signature.verb not in ("get", "find", "fill")
+        or not signature.conventions.single_pointers
+        or (name, with_const(pointed, False)) in library.set_as_arrays
+    ):
+        raise Unsure(f"{name} may be an output or an array")
+    if handle and signature.subject and signature.verb == "get":
+        return "borrowed"
+    if (
+        (typedef and typedef.foreign)
+        or (is_address_output(parameter) and signature.has_context)
+        or library.is_plain(pointed)
+        or is_plain_record(pointed, library)
+    ):
+        return "out"
+    raise Unsure(f"who owns what {name} returns is unknown")
+
+
+def is_plain_record(type_: Type, library: Library) -> bool:
+    api = library.api
+    return isinstance(record := api.definition(type_), Record) and not any(
+        isinstance(each, Pointer)
+        or (isinstance(inner := api.definition(each), Record) and inner.union)
+        for each in api.held_by_value(Named(record.name))
+    )

@@ -1,0 +1,191 @@
+"""What holds for the whole library, and which the rules for one function consult."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+
+from cudnngen.ir import (
+    Api,
+    Array,
+    Enum,
+    Function,
+    Named,
+    Parameter,
+    Pointer,
+    Primitive,
+    Record,
+    Type,
+    Typedef,
+    with_const,
+)
+from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.roles_section import ParameterRule, RolesSection, Verb
+from cudnngen.roles.lengths import ROOM, Query
+from cudnngen.roles.model import HandleType
+from cudnngen.roles.names import Name, Namer, distinct
+
+POINTER_SIZED = ("intptr_t", "uintptr_t")
+
+
+class Unsure(Exception):
+    """A role is not proven, so the function stays raw-only. The message says why."""
+
+
+def parameter_lists(api: Api) -> Iterator[tuple[str, tuple[Parameter, ...]]]:
+    """Those of the functions and of the callback types, each with its owner's name."""
+    yield from ((each.name, each.parameters) for each in api.functions)
+    yield from ((e.name, e.signature.parameters) for e in api.typedefs if e.signature)
+
+
+class Library:
+    def __init__(self, api: Api, profile: Profile, section: RolesSection) -> None:
+        self.api = api
+        self.profile = profile
+        self.section = section
+        self.conventions = section.conventions
+        self.namer = Namer(section.prefix, section.unsplit)
+        self.functions = {each.name: each for each in api.functions}
+        self.pointers = {e.name: e for e in api.typedefs if api.is_handle(e)}
+        self.queries: dict[tuple[str, int], Query] = {}
+        self.handles = self.paired_handles()
+        self.rules_by_name = self.indexed_rules()
+        # If a setter takes `float *color`, a getter's `float *color` is an array too.
+        self.set_as_arrays = {
+            (each.name, with_const(each.type.to, False))
+            for function in self.functions.values()
+            if self.verb_of(function) == "set"
+            for each in function.parameters
+            if isinstance(each.type, Pointer) and self.is_plain(each.type.to)
+        }
+
+    def indexed_rules(self) -> dict[str, list[ParameterRule]]:
+        """The profile's rules, in order, under each parameter name that they match."""
+        names = {each.name for _, taken in parameter_lists(self.api) for each in taken}
+        found = defaultdict(list)
+        for rule in self.section.parameters:
+            is_exact = all(each.isidentifier() for each in rule.names)
+            for name in rule.names if is_exact else names:
+                if is_exact or matches(name, rule.names):
+                    found[name].append(rule)
+        return found
+
+    def rules_for(self, function: str, parameter: str) -> Iterator[ParameterRule]:
+        for rule in self.rules_by_name.get(parameter, ()):
+            if any(fnmatchcase(function, glob) for glob in rule.functions):
+                yield rule
+
+    def verb_of(self, function: Function) -> Verb | None:
+        verbs, words = self.conventions.verbs, self.namer.short(function.name).words
+        other: Verb | None = "use" if self.conventions.other_verbs_use else None
+        return next((verbs[word] for word in words if word in verbs), other)
+
+    def handle_of(self, type_: Type | None) -> Typedef | None:
+        """The typedef of a handle, be it this library's or another's."""
+        return self.pointers.get(type_.name) if isinstance(type_, Named) else None
+
+    def callback_of(self, type_: Type) -> Typedef | None:
+        found = self.api.by_name[type_.name] if isinstance(type_, Named) else None
+        return found if isinstance(found, Typedef) and found.signature else None
+
+    def is_integer(self, type_: Type | None) -> bool:
+        resolved = type_ and self.api.resolve(type_)
+        return isinstance(resolved, Primitive) and resolved.is_integer
+
+    def is_plain(self, type_: Type | None) -> bool:
+        """Whether it is a number or an enum."""
+        resolved = type_ and self.api.resolve(type_)
+        if isinstance(resolved, Primitive):
+            return resolved.name != "void"
+        return resolved is not None and isinstance(self.api.definition(resolved), Enum)
+
+    def is_record(self, type_: Type | None) -> bool:
+        return type_ is not None and isinstance(self.api.definition(type_), Record)
+
+    def is_address(self, type_: Type) -> bool | None:
+        """Whether an integer holds an address. None if nothing proves either way."""
+        if isinstance(type_, Named):
+            is_wide = self.api.size_of(type_) >= self.api.platform.pointer_size
+            if not (is_wide and self.is_integer(type_)):
+                return False
+        elif not (isinstance(type_, Primitive) and type_.name in POINTER_SIZED):
+            return False
+        if matches(type_.name, self.conventions.addresses):
+            return True
+        return False if matches(type_.name, self.conventions.numbers) else None
+
+    def may_hold_address(self, type_: Type) -> bool:
+        if isinstance(record := self.api.definition(type_), Record):
+            return any(self.may_hold_address(each.type) for each in record.fields)
+        resolved = self.api.resolve(type_)
+        if isinstance(resolved, Array):
+            return self.may_hold_address(resolved.of)
+        return isinstance(resolved, Pointer) or self.is_address(type_) is not False
+
+    def lifetimes(self) -> Iterator[tuple[str, tuple[Function, Function]]]:
+        """The handle types that one function creates and its namesake destroys."""
+        for ending, beginning in self.conventions.lifetimes.items():
+            for destroy in self.functions.values():
+                create = self.functions.get(destroy.name.replace(ending, beginning))
+                if create is None or create is destroy or len(destroy.parameters) != 1:
+                    continue
+                typedef = self.handle_of(destroy.parameters[0].type)
+                made = [each.type for each in create.parameters]
+                if typedef and Pointer(Named(typedef.name)) in made:
+                    yield typedef.name, (create, destroy)
+
+    def paired_handles(self) -> dict[str, HandleType]:
+        section, pairs = self.section, dict(self.lifetimes())
+        described = {name: each.describes for name, each in section.descriptors.items()}
+        names = distinct(map(self.namer.short, pairs))
+        return {
+            typedef: HandleType(
+                typedef,
+                name,
+                *pairs[typedef],
+                threads=section.threads.get(typedef, self.conventions.threads),
+                describes=described.get(typedef),
+                stream=self.stream_query() if typedef == section.context else None,
+            )
+            for typedef, name in zip(pairs, names, strict=True)
+        }
+
+    def stream_query(self) -> Query | None:
+        question = self.section.stream or ""
+        try:
+            query = self.query(question)
+        except Unsure:
+            return None
+        asked = self.handle_of(query.function.parameters[0].type)
+        fits = asked and asked.name == self.section.context
+        return query if fits and self.handle_of(query.type) else None
+
+    def query(self, question: str, position: int = 0) -> Query:
+        """The query for an output, which is written as `function.parameter`."""
+        if (question, position) not in self.queries:
+            self.queries[question, position] = self.new_query(question, position)
+        return self.queries[question, position]
+
+    def new_query(self, question: str, position: int) -> Query:
+        name, _, output = question.partition(".")
+        function = self.functions.get(name)
+        if function is None:
+            raise Unsure(f"it needs {name}, which is not bound")
+        others = {each.name: each for each in function.parameters[1:]}
+        answer = others[output].type if output in others else None
+        if not (
+            isinstance(answer, Pointer)
+            and (self.is_plain(answer.to) or question == self.section.stream)
+            and position < ROOM
+            and function.returns == Named(self.profile.status_type or "")
+            and all(
+                isinstance(each.type, Pointer) or self.is_integer(each.type)
+                for each in others.values()
+            )
+        ):
+            raise Unsure(f"it needs {question}, which a descriptor cannot be asked")
+        words = (*self.namer.short(name).words, *self.namer.split(output).words)
+        if others[output].array:
+            words = (*words, str(position))
+        return Query(
+            Name(words), function, output, with_const(answer.to, False), position
+        )
