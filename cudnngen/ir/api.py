@@ -12,6 +12,7 @@ from typing import Literal, TypeVar
 from cudnngen.ir.c_types import (
     Array,
     Named,
+    Parameter,
     Platform,
     Pointer,
     Primitive,
@@ -102,6 +103,14 @@ class Api:
     @cached_property
     def aliases(self) -> list[Alias]:
         return self.all(Alias)
+
+    @cached_property
+    def parameter_lists(self) -> Mapping[str, tuple[Parameter, ...]]:
+        """By the name of their function or callback type."""
+        callbacks = {
+            e.name: e.signature.parameters for e in self.typedefs if e.signature
+        }
+        return callbacks | {each.name: each.parameters for each in self.functions}
 
     @cached_property
     def names(self) -> frozenset[str]:

@@ -5,11 +5,14 @@ To have a new key checked, add it to `mentions`.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from cudnngen.ir import Api
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import Profile
+from cudnngen.profiles.roles_format1 import own_rules
+from cudnngen.profiles.roles_section import RolesSection
 
 Kind = Literal["declaration", "function", "parameter", "type", "enumerator", "name"]
 
@@ -19,6 +22,7 @@ class Mention:
     key: str  # Where it is written, such as `trace.hooks.after`.
     kind: Kind
     glob: str  # For a parameter, over `function.parameter`.
+    alternatives: tuple[str, ...] = ()  # It is enough that one of these matches.
 
     def __str__(self) -> str:
         return f"{self.key}: '{self.glob}' matches no {self.kind}"
@@ -28,7 +32,8 @@ class Mention:
         unbound = (*api.excluded, *(each.name for each in api.skipped))
         owner = self.glob.partition(".")[0] if self.kind == "parameter" else self.glob
         return any(
-            matches(name, [self.glob]) for name in names_of(api, self.kind)
+            matches(name, [self.glob, *self.alternatives])
+            for name in names_of(api, self.kind)
         ) or any(matches(name, [owner]) for name in unbound)
 
 
@@ -39,7 +44,8 @@ def names_of(api: Api, kind: Kind) -> Iterable[str]:
         case "function":
             return (each.name for each in (*api.functions, *api.aliases))
         case "parameter":
-            return (f"{f.name}.{p.name}" for f in api.functions for p in f.parameters)
+            owners = api.parameter_lists.items()
+            return (f"{owner}.{each.name}" for owner, taken in owners for each in taken)
         case "type":
             return (each.name for each in api.types)
         case "enumerator":
@@ -58,6 +64,59 @@ def mentions(profile: Profile) -> Iterator[Mention]:
     yield from listed("status_type", "type", profile.status_type)
     yield from listed("device_parameters", "parameter", *profile.device_parameters)
     yield from trace_mentions(profile)
+    if profile.roles:
+        yield from roles_mentions(profile.roles, profile.format)
+
+
+def roles_mentions(roles: RolesSection, format_: int) -> Iterator[Mention]:
+    statuses, attributes, conventions = (
+        roles.statuses,
+        roles.attributes,
+        roles.conventions,
+    )
+    questions = (
+        q for each in roles.descriptors.values() for q in (each.data_type, each.bytes)
+    )
+    nulled = (
+        f"{each.function}.{name}" for each in roles.variants for name in each.null
+    )
+    yield from listed("roles.context", "type", roles.context)
+    yield from listed("roles.stream", "parameter", roles.stream)
+    yield from listed("roles.indirect", "function", *roles.indirect)
+    yield from listed("roles.double_types", "enumerator", *roles.double_types)
+    yield from listed("roles.statuses", "enumerator", *statuses.categories)
+    yield from listed(
+        "roles.statuses", "function", statuses.describe, statuses.last_error
+    )
+    yield from listed("roles.threads", "type", *roles.threads)
+    yield from listed("roles.descriptors", "type", *roles.descriptors)
+    yield from listed("roles.descriptors", "parameter", *questions)
+    yield from listed("roles.data_types", "enumerator", *roles.data_types)
+    yield from listed("roles.raw_only", "function", *roles.raw_only)
+    yield from listed("roles.hazards", "function", *roles.hazards)
+    yield from listed("roles.variants", "parameter", *nulled)
+    yield from listed("roles.topics", "function", *chain(*roles.topics.values()))
+    if attributes:
+        yield from listed(
+            "roles.attributes", "function", attributes.setter, attributes.getter
+        )
+        yield from listed(
+            "roles.attributes.tags", "name", *chain(*attributes.tags.items())
+        )
+        named = (*chain(*attributes.required.items()), *attributes.uncounted)
+        starts = (f"{start}*" for start in attributes.kinds)
+        endings = (f"*{ending}" for ending in chain(*attributes.kinds.values()))
+        yield from listed("roles.attributes", "enumerator", *named, *starts, *endings)
+    if format_ > 1:
+        types = (*conventions.addresses, *conventions.streams)
+        yield from listed("roles.conventions", "type", *types)
+    for rule in own_rules(roles, format_):
+        yield from listed("roles", "name", *rule.functions)
+        for name in rule.names:
+            first, *others = (
+                f"{function}.{name}" for function in rule.functions or ["*"]
+            )
+            yield Mention("roles", "parameter", first, tuple(others))
 
 
 def trace_mentions(profile: Profile) -> Iterator[Mention]:

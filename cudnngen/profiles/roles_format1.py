@@ -59,6 +59,12 @@ def migrated_roles(data: object, place: object, *path: str) -> RolesSection:
     return replace(assumed, parameters=(*old.rules(), *assumed.parameters), **shared)
 
 
+def own_rules(roles: RolesSection, format_: int) -> list[ParameterRule]:
+    """The rules that the profile's author wrote."""
+    assumed = assumed_in_format1().parameters if format_ == 1 else ()
+    return [each for each in roles.parameters if each not in assumed]
+
+
 def listed(table: Mapping[str, Texts], **facts: Any) -> Iterator[ParameterRule]:
     for glob, names in table.items():
         exact = Texts(map(escape, names))  # They were no globs then.

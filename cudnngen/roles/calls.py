@@ -64,12 +64,11 @@ def roles_of(signature: Signature) -> dict[str, Role]:
     # An array gives roles to the parameters that count it, which settles their doubts.
     for name in (name for name in kinds if kinds[name] == "array"):
         add_array(signature, signature.by_name[name], roles)
+    for name in doubts:
+        if name not in roles:
+            raise doubts[name]
     counters = {getattr(each, "counter", None) for each in roles.values()}
-    for each in signature.parameters:
-        if each.name in roles:
-            continue
-        if each.name in doubts:
-            raise doubts[each.name]
+    for each in [each for each in signature.parameters if each.name not in roles]:
         is_explained = each.name in counters or signature.facts[each.name].role
         if not is_explained and is_count(signature, each):
             raise Unsure(f"{each.name} seems to count an array, but none is declared")

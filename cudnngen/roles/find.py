@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from cudnngen.ir import Api, Pointer
-from cudnngen.profiles import Profile
+from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.roles_format1 import own_rules
 from cudnngen.roles.calls import call_of
 from cudnngen.roles.enums import find_attributes, find_data_types, find_statuses
 from cudnngen.roles.lengths import Asked, Query
@@ -11,6 +12,7 @@ from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.model import Call, RawOnly, Roles
 from cudnngen.roles.names import Name, distinct
 from cudnngen.roles.parameters import Null, Out
+from cudnngen.roles.signature import can_be
 
 
 def find_roles(api: Api, profile: Profile) -> Roles | None:
@@ -78,3 +80,21 @@ def queries_of(calls: Iterable[Call]) -> Iterator[Query]:
         for argument in call.arguments:
             parts = vars(argument.role).values()
             yield from (each.query for each in parts if isinstance(each, Asked))
+
+
+def misfits(api: Api, profile: Profile) -> Iterator[str]:
+    """The rules whose role fits none of the parameters that they name."""
+    if profile.roles is None:
+        return
+    library = Library(api, profile, profile.roles)
+    for rule in own_rules(profile.roles, profile.format):
+        owners = (each for each in api.parameter_lists if matches(each, rule.functions))
+        reached = [each for owner in owners for each in api.parameter_lists[owner]]
+        for glob in rule.names:
+            found = [each for each in reached if matches(each.name, [glob])]
+            if (
+                found
+                and rule.role
+                and not any(can_be(rule.role, e, library) for e in found)
+            ):
+                yield f"roles: the type of '{glob}' cannot have the role {rule.role}"

@@ -7,7 +7,7 @@ can be evaluated in any order.
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from cudnngen.ir import Function, Type
+from cudnngen.ir import Function, Named, Type
 from cudnngen.roles.names import Name
 
 # The fewest elements in any array that the library is given. It may use the first few
@@ -29,6 +29,13 @@ class Query:
     output: str
     type: Type  # Of the answer: an integer, an enum or a stream.
     position: int = 0
+
+    @property
+    def handle(self) -> str:
+        """The type of descriptor that is asked."""
+        asked = self.function.parameters[0].type
+        assert isinstance(asked, Named)
+        return asked.name
 
     @property
     def capacity(self) -> int:

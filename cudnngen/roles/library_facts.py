@@ -10,7 +10,6 @@ from cudnngen.ir import (
     Enum,
     Function,
     Named,
-    Parameter,
     Pointer,
     Primitive,
     Record,
@@ -29,12 +28,6 @@ POINTER_SIZED = ("intptr_t", "uintptr_t")
 
 class Unsure(Exception):
     """A role is not proven, so the function stays raw-only. The message says why."""
-
-
-def parameter_lists(api: Api) -> Iterator[tuple[str, tuple[Parameter, ...]]]:
-    """Those of the functions and of the callback types, each with its owner's name."""
-    yield from ((each.name, each.parameters) for each in api.functions)
-    yield from ((e.name, e.signature.parameters) for e in api.typedefs if e.signature)
 
 
 class Library:
@@ -60,7 +53,9 @@ class Library:
 
     def indexed_rules(self) -> dict[str, list[ParameterRule]]:
         """The profile's rules, in order, under each parameter name that they match."""
-        names = {each.name for _, taken in parameter_lists(self.api) for each in taken}
+        names = {
+            each.name for taken in self.api.parameter_lists.values() for each in taken
+        }
         found = defaultdict(list)
         for rule in self.section.parameters:
             is_exact = all(each.isidentifier() for each in rule.names)

@@ -65,6 +65,12 @@ class Category(NamedTuple):
     first: int
     last: int
 
+    @property
+    def summary(self) -> str:
+        if self.first == self.last:
+            return f"Status {self.first}."
+        return f"A status from {self.first} to {self.last}."
+
 
 class Statuses(NamedTuple):
     type: str
@@ -92,6 +98,10 @@ class Tag(NamedTuple):
     kind: TagKind
     type: Type  # Of one element. For an "object", it names a key of `Roles.handles`.
     name: Name
+
+    @property
+    def is_selected_by_type(self) -> bool:
+        return self.kind in ("enum", "record", "object")
 
 
 class Holding(NamedTuple):
@@ -191,7 +201,7 @@ class Roles(NamedTuple):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What to tell the user. A raw-only function is bound, so it is no finding."""
+        """Why each raw-only function is so."""
         return tuple(
             f"{each.function.name} is raw-only: {each.reason}" for each in self.raw_only
         )

@@ -48,16 +48,15 @@ class Namer:
 
 def distinct(names: Iterable[Name]) -> list[Name]:
     """The names of one scope, numbered where they would collide in any casing."""
-    given = list(names)
-    if len({"".join(name.words) for name in given}) == len(given):
-        return given
     taken: set[str] = set()
-    result = []
-    for name in given:
-        free, number = name, 1
-        while "".join(free.words) in taken:
-            number += 1
-            free = Name((*name.words, str(number)))
-        taken.add("".join(free.words))
-        result.append(free)
-    return result
+    return [unused(name, taken) for name in names]
+
+
+def unused(name: Name, taken: set[str]) -> Name:
+    """The name, with a number if it is taken. It is then added to those."""
+    free, number = name, 1
+    while (letters := "".join(free.words)) in taken:
+        number += 1
+        free = Name((*name.words, str(number)))
+    taken.add(letters)
+    return free

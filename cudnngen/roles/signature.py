@@ -139,7 +139,7 @@ def can_be(role: RoleName, parameter: Parameter, library: Library) -> bool:
         case "array":
             return is_data or is_own
         case "record":
-            return library.is_record(pointed)
+            return library.is_record(pointed) and pointed.const
         case "string" | "lines":
             return pointed == CHARACTERS
         case "out":

@@ -30,8 +30,10 @@ def warn_of_unmatched(source: Source, *sides: Loaded) -> None:
     if profile.version_macros and not any(api.version for api in apis):
         warn(f"{source.profile}: the header does not define all of its version_macros")
     named = [*mentions(profile), *(diff_mentions(profile) if len(sides) > 1 else ())]
-    for each in unmatched(named, apis):
-        warn(f"{source.profile}: {each}")
+    from cudnngen.roles.find import misfits  # Only a user's own profile pays for this.
+
+    for slip in (*unmatched(named, apis), *misfits(apis[-1], profile)):
+        warn(f"{source.profile}: {slip}")
 
 
 def unmatched_files(globs: Sequence[str], apis: Sequence[Api]) -> list[str]:

@@ -1,6 +1,9 @@
 """Names that C allows and a target language does not."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
+from typing import TypeVar
+
+Key = TypeVar("Key")
 
 
 def escape_names(names: Iterable[str], reserved: Container[str]) -> dict[str, str]:
@@ -15,3 +18,9 @@ def escape_names(names: Iterable[str], reserved: Container[str]) -> dict[str, st
             taken.add(free)
             escaped[name] = free
     return escaped
+
+
+def spelled(names: Mapping[Key, str], reserved: Container[str]) -> dict[Key, str]:
+    """`escape_names`, for names that are looked up by something else."""
+    escaped = escape_names(names.values(), reserved)
+    return {key: escaped[name] for key, name in names.items()}

@@ -1,11 +1,10 @@
 """The roles of real releases."""
 
-from fnmatch import filter as matching
-
 import pytest
 
 from cudnngen.ir import Primitive
 from cudnngen.profiles import profile_named
+from cudnngen.profiles.mentions import roles_mentions, unmatched
 from cudnngen.roles import (
     Asked,
     Borrowed,
@@ -68,10 +67,11 @@ def test_roles_refer_only_to_what_the_caller_passes(roles_of, release):
     for call in roles_of(release)[1].calls.values():
         inputs = {each.parameter.name for each in call.inputs}
         for argument in call.arguments:
-            for part in argument.role:
+            for part in vars(argument.role).values():
                 match part:
                     case Asked(descriptor=name):
-                        assert not call.argument(name).role.nullable
+                        is_optional = call.argument(name).role.nullable
+                        assert not is_optional or isinstance(argument.role, Memory)
                         assert name in inputs
                     case ValueOf(name) | LengthOf(name) | SumOf(name):
                         assert name in inputs
@@ -84,14 +84,10 @@ def test_no_name_needs_a_number_to_be_distinct(roles_of, release):
 
 
 def test_each_exception_in_the_profile_applies_to_some_release(roles_of):
-    functions = [each for r in (OLD, PINNED, NEW) for each in roles_of(r)[0].functions]
-    places = {f"{f.name}.{each.name}" for f in functions for each in f.parameters}
-    section = profile_named("cudnn").section("roles").values
-    tables = "nullable read_only in_out filled undescribed elements unused scales"
-    for table in [*tables.split(), "blended", "kept", "lengths"]:
-        for glob, parameters in section[table].items():
-            for parameter in parameters:
-                assert matching(places, f"{glob}.{parameter}"), (table, glob, parameter)
+    apis = [roles_of(each)[0] for each in (OLD, PINNED, NEW)]
+    mentioned = list(roles_mentions(profile_named("cudnn").roles, 2))
+    assert len(mentioned) > 250
+    assert list(map(str, unmatched(mentioned, apis))) == []
 
 
 def test_arrays_that_share_a_count(role):

@@ -12,6 +12,7 @@ from tests.support.python import import_package
 PACKAGE = ROOT / "generated" / "python"
 cudnn = import_package(PACKAGE, "cudnn_sys")
 checked = importlib.import_module(f"{cudnn.__name__}.checked")
+native = importlib.import_module(f"{checked.__name__}._library")._native
 FLOAT, NCHW = cudnn.CUDNN_DATA_FLOAT, cudnn.CUDNN_TENSOR_NCHW
 
 

@@ -2,7 +2,7 @@
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java import project, upstream
-from cudnngen.targets.java.checked import with_checked_layer
+from cudnngen.targets.java.checked.java_package import with_checked_layer
 
 
 def render(bindings: Bindings) -> Project:

@@ -5,7 +5,7 @@ from functools import partial
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
-from cudnngen.targets.python.checked import with_checked_layer
+from cudnngen.targets.python.checked.package import with_checked_layer
 from cudnngen.targets.python.ctypes_limits import supported
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.module import Module, deprecation

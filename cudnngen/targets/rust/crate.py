@@ -95,7 +95,6 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         define=formatting.constant,
         assign=formatting.assignment,
         listed=formatting.STYLE.listed,
-        listing=formatting.listing,
         callback=partial(formatting.callback, names),
         package=package_name,
         crate=crate_name,

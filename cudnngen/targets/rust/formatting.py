@@ -1,7 +1,5 @@
 """Declarations broken where rustfmt would break them."""
 
-from collections.abc import Sequence
-
 from cudnngen.ir import FunctionType
 from cudnngen.targets.layout import Brackets, Style
 from cudnngen.targets.rust.names import Names
@@ -24,10 +22,6 @@ def constant(name: str, type_: str, value: str) -> str:
     if len(f"{left} =") > WIDTH:
         return f"pub const {name}:\n{INDENT}{type_} = {value};"
     return assignment(left, value)
-
-
-def listing(head: str, entries: Sequence[str], tail: str, indent: str = "") -> str:
-    return indent + STYLE.listed(head, entries, tail, len(indent))
 
 
 def callback(names: Names, left: str, signature: FunctionType) -> str:

@@ -2,7 +2,7 @@
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.rust import crate
-from cudnngen.targets.rust.checked import with_checked_layer
+from cudnngen.targets.rust.checked.checked_crate import with_checked_layer
 
 
 def render(bindings: Bindings) -> Project:

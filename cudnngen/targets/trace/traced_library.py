@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from cudnngen.errors import InputError
 from cudnngen.ir import INT, Api, Enum, Function
+from cudnngen.plans import checked_api
 from cudnngen.profiles import Profile
 from cudnngen.profiles.trace_section import TracedDescriptor, TraceSection
-from cudnngen.roles import Call, DataType, Memory, Role, Tag, find_roles
+from cudnngen.roles import Call, DataType, Memory, Role, Tag
 from cudnngen.targets.trace.backend_attributes import find_backend
 from cudnngen.targets.trace.hooks import Descriptor, all_hooks
 
@@ -16,7 +17,8 @@ class TracedLibrary:
     def __init__(self, api: Api, profile: Profile) -> None:
         self.api, self.profile = api, profile
         self.section = section = profile.trace
-        self.roles = roles = find_roles(api, profile)
+        checked = checked_api(api, profile)
+        self.roles = roles = checked.roles if checked else None
         self.handles = roles.handles if roles else {}
         self.attributes = roles.attributes if roles else None
         self.last_error = roles.statuses.last_error if roles else None

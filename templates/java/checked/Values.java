@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.Pointer;
@@ -62,12 +63,12 @@ final class Values {
         return found;
     }
 
-    static long total(int count, IntFunction<? extends Number> element, String name) {
+    static int total(int count, IntFunction<? extends Number> element, String name) {
         long sum = 0;
         for (int index = 0; index < count; index++) {
             sum += count(element.apply(index).longValue(), "an element of " + name);
         }
-        return sum;
+        return count(sum, "the sum of " + name);
     }
 
     /** How many elements hold results. The library may count more than there was room for. */
@@ -81,6 +82,11 @@ final class Values {
             elements.add(element.apply(index));
         }
         return Collections.unmodifiableList(elements);
+    }
+
+    static <A> A copied(A array, Consumer<A> fill) {
+        fill.accept(array);
+        return array;
     }
 
     static String text(BytePointer string) {

@@ -19,6 +19,24 @@ Kept = dict[object, list[Any]]
 _abandoned: list[Kept] = []
 
 
+class State:
+    """What is known of one C object. It can be read after the object is closed."""
+
+    __slots__ = ("__weakref__", "destroy", "half_set", "kept", "kind", "unfinished")
+
+    def __init__(self, destroy: Callable[[], None] | None) -> None:
+        self.destroy = destroy
+        self.kept: Kept = {}
+        self.half_set = False  # The last call that set all of it has failed.
+        self.kind: Any = None  # Of a descriptor with attributes, where that is known.
+        self.unfinished = False  # It is known not to be finalized.
+
+    def end(self) -> None:
+        if self.destroy:
+            self.destroy()
+        self.kept.clear()
+
+
 class Object(Generic[Raw]):
     """A handle, closed by `close()`, by leaving a `with` block or by collection.
 
@@ -28,9 +46,8 @@ class Object(Generic[Raw]):
 
     _kind: type[Raw]
     _destroy: Callable[[Raw], None]
-    # None once closed. Else a `Raw` that carries what is known of the C object: `kept`,
-    # `finalizer`, `half_set`, its `kind`, and whether it is surely `unfinished`.
-    _pointer: Any = None
+    _pointer: Any = None  # A `Raw` that also has the `state`. None once closed.
+    _state: State
 
     @classmethod
     def from_raw(cls, raw: Raw, *, owned: bool = False) -> Self:
@@ -40,37 +57,35 @@ class Object(Generic[Raw]):
         if not raw:
             raise ValueError("raw is a null handle")
         pointer: Any = cls._kind(raw.value)
-        pointer.kept, pointer.finalizer = {}, None
-        pointer.half_set, pointer.kind, pointer.unfinished = False, None, False
-        if owned:
-            # Held from outside, `kept` outlives its keeper even in cyclic garbage.
-            end = partial(destroy, cls._destroy, cls._kind(raw.value), pointer.kept)
-            pointer.finalizer = weakref.finalize(pointer, end)
-            pointer.finalizer.atexit = False  # The driver may be gone by then.
+        destroy = partial(cls._destroy, cls._kind(raw.value)) if owned else None
+        pointer.state = State(destroy)
+        # The finalizer holds the state, so what is kept outlives even cyclic garbage.
+        # It does not run at exit, when the driver may be gone.
+        weakref.finalize(pointer, pointer.state.end).atexit = False
         return cls._sharing(pointer)
 
     @classmethod
     def _sharing(cls, pointer: Any) -> Self:
         shared = object.__new__(cls)
-        shared._pointer = pointer
+        shared._pointer, shared._state = pointer, pointer.state
         return shared
 
     @property
     def raw(self) -> Raw:
         """The handle for the raw layer, valid while this object is open."""
         lent = opened(self, type(self), type(self).__name__)
-        lent.half_set = lent.unfinished = False  # The raw layer may set it unseen.
+        # The raw layer may set it without this layer seeing that.
+        self._state.half_set = self._state.unfinished = False
         return self._kind(lent.value)
 
     def into_raw(self) -> Raw:
         """Close this object, and leave it to the caller to destroy the handle."""
-        raw = self.raw
-        if self._pointer.finalizer:
-            self._pointer.finalizer.detach()
-        if self._pointer.kept:
-            _abandoned.append(self._pointer.kept)
+        lent, state = opened(self, type(self), type(self).__name__), self._state
+        state.destroy = None
+        if state.kept:
+            _abandoned.append(dict(state.kept))
         self.close()
-        return raw
+        return self._kind(lent.value)
 
     @property
     def closed(self) -> bool:
@@ -91,7 +106,8 @@ class Object(Generic[Raw]):
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
 
     def __repr__(self) -> str:
-        state = "closed" if self.closed else f"{int(self._pointer):#x}"
+        found = self._pointer
+        state = "closed" if found is None else f"{int(found):#x}"
         return f"<{type(self).__name__} {state}>"
 
     def _bytes(self) -> int:
@@ -114,11 +130,6 @@ class Object(Generic[Raw]):
 Some = TypeVar("Some", bound=Object[Any])
 
 
-def destroy(function: Callable[[Any], None], raw: Handle, kept: Kept) -> None:
-    function(raw)
-    kept.clear()
-
-
 def kind_of(value: object) -> str:
     return "None" if value is None else type(value).__name__
 
@@ -135,7 +146,7 @@ def opened(value: object, kind: type[Object[Any]], name: str) -> Any:
 def pointer(value: object, kind: type[Object[Any]], name: str) -> Any:
     """A setter that fails may have stored values that the library later divides by."""
     found = opened(value, kind, name)
-    if found.half_set:
+    if found.state.half_set:
         raise ValueError(f"setting {name} has failed: set it again first")
     return found
 
@@ -144,24 +155,31 @@ def optional(value: object, kind: type[Object[Any]], name: str) -> Any:
     return None if value is None else pointer(value, kind, name)
 
 
-def keep(owner: Object[Any], slot: object, value: object, *, replace: bool) -> None:
-    """Keep a value alive for as long as the owner is.
-
-    Only a call that succeeds is known to have let go of what the slot held.
-    """
+def keep(owner: Object[Any], slot: object, value: object) -> None:
+    """Keep a value alive for as long as the owner is, beside what the slot holds."""
     held = value._pointer if isinstance(value, Object) else value
-    others = [] if replace else owner._pointer.kept.get(slot, [])
-    owner._pointer.kept[slot] = [held, *(each for each in others if each is not held)]
+    others = owner._state.kept.setdefault(slot, [])
+    if held is not None and not any(each is held for each in others):
+        others.append(held)
+
+
+def release_others(owner: Object[Any], slot: object, value: object) -> None:
+    """Let go of all that a slot holds, except this value."""
+    held = owner._state.kept.get(slot, [])
+    if isinstance(value, Object):
+        held[:] = [e for e in held if getattr(e, "state", None) is value._state]
+    else:
+        held[:] = [each for each in held if each is value]
 
 
 def borrowed(kind: type[Some], raw: Any, owner: Object[Any]) -> Some | None:
     """A handle that a getter returned: another reference to one that `owner` keeps."""
     if not raw:
         return None
-    for values in owner._pointer.kept.values():
+    for values in list(owner._state.kept.values()):
         for each in values:
-            if isinstance(each, kind._kind) and each == raw and hasattr(each, "kept"):
+            if isinstance(each, kind._kind) and each == raw and hasattr(each, "state"):
                 return kind._sharing(each)
     view = kind.from_raw(raw)
-    keep(view, "source", owner, replace=True)
+    keep(view, "source", opened(owner, type(owner), type(owner).__name__))
     return view

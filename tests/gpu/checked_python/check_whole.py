@@ -8,6 +8,7 @@ from pathlib import Path
 import cudnn_sys as cudnn
 from common import Case, described, host, randn, torch
 from cudnn_sys import checked
+from cudnn_sys.checked._library import _native
 
 
 def run_example(name):
@@ -16,7 +17,7 @@ def run_example(name):
 
 def tearDownModule():
     declared = cudnn._library.signatures
-    called = declared.keys() & vars(checked._native)
+    called = declared.keys() & vars(_native)
     print(f"\ncalled {len(called)} of {len(declared)} functions", file=sys.stderr)
 
 

@@ -2,7 +2,7 @@ import gc
 
 import pytest
 
-from tests.support.checked import c_function, checked, cudnn
+from tests.support.checked import c_function, checked, cudnn, native
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def stand_in(monkeypatch):
     """Replace one function of the library, such as one that needs a GPU."""
 
     def replace(name, body):
-        monkeypatch.setattr(checked._native, name, c_function(cudnn, name, body))
+        monkeypatch.setattr(native, name, c_function(cudnn, name, body))
 
     return replace
 

@@ -75,7 +75,7 @@ def test_a_descriptor_keeps_what_is_set_on_it(destroyed):
     op = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR)
     with backend_tensor() as x:
         op.set(cudnn.CUDNN_ATTR_OPERATION_POINTWISE_XDESC, x)
-    with pytest.raises(ValueError, match="value is closed"):
+    with pytest.raises(ValueError, match="POINTWISE_YDESC is closed"):
         op.set(cudnn.CUDNN_ATTR_OPERATION_POINTWISE_YDESC, x)
     assert destroyed == []
     op.close()

@@ -67,6 +67,6 @@ def test_a_profile_of_a_few_lines_gives_a_checked_layer(tmp_path):
         "3 True GetSizesResult(count_=1, len_=True, in_=None) 2",
         "raise returned TOY_STATUS_BAD 0",
     ]
-    module = out / "toy_sys" / "checked" / "__init__.py"
+    module = out / "toy_sys" / "checked"
     run(sys.executable, "-m", "black", "--check", "--diff", "--fast", module)
     run(sys.executable, "-m", "ruff", "check", "--no-cache", "--select", "F", module)

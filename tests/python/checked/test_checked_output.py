@@ -127,7 +127,8 @@ def test_output_passes_black_and_ruff(release, generated):
 
 def test_raw_only_functions_are_notes_and_in_the_docs(generated):
     folder, printed = generated(PINNED)
-    assert "note: cudnnBackendInitialize is raw-only: it builds" in printed
+    assert printed.count("raw-only") == 1
+    assert "note: 6 functions are raw-only" in printed
     text = (folder / "cudnn_sys" / "checked" / "__init__.py").read_text()
     assert "- `cudnnBackendInitialize`: it builds" in text
 

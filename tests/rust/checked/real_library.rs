@@ -209,7 +209,7 @@ fn attributes() -> Result<()> {
     );
     refused(
         window.set_string(CUDNN_ATTR_RESAMPLE_MODE, "a\0b"),
-        "value holds a NUL",
+        "CUDNN_ATTR_RESAMPLE_MODE: value holds a NUL",
     );
 
     let mut pack = BackendDescriptor::new(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)?;

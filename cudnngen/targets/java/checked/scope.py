@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.roles import Argument, Kinds, Name, Query, Roles
+from cudnngen.plans import CheckedApi
+from cudnngen.roles import Kinds, Name, Query
 from cudnngen.roles.names import Namer, distinct
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
@@ -18,8 +19,10 @@ from cudnngen.targets.java.reserved import (
     OBJECT_METHODS,
     words,
 )
-from cudnngen.targets.naming import escape_names
+from cudnngen.targets.layout import Style
+from cudnngen.targets.naming import escape_names, spelled
 
+STYLE = Style(width=120, step=8, hanging=True)
 SUPPORT = words("""
     Attributes Call DeviceMemory Encoding Enumerator Fields NativeObject Region Resource
     Slot Values
@@ -49,26 +52,44 @@ class Plain(NamedTuple):
     java: str
     primitive: str  # What the raw layer takes for it.
     pointer: str  # JavaCPP's class for an array of them.
-    is_size: bool
+    is_enum: bool
+    number: ir.Primitive
 
     @property
-    def is_enum(self) -> bool:
-        return self.java != self.primitive
+    def sequence(self) -> str:
+        if self.number.name == "bool":
+            raise Unsupported("JavaCPP cannot copy an array of bool")
+        return f"List<{self.java}>" if self.is_enum else f"{self.java}[]"
+
+    @property
+    def zero(self) -> str:
+        return {"int": "0", "boolean": "false"}.get(
+            self.primitive, f"({self.primitive}) 0"
+        )
+
+    def check(self, value: str, label: str) -> str | None:
+        """An expression that refuses a wrong value, and gives a right one back."""
+        if self.is_enum:
+            return f'Values.given({value}, "{label}")'
+        return (
+            f'Values.size({value}, "{label}")' if self.number.name == "size_t" else None
+        )
+
+    def unwrapped(self, value: str) -> str:
+        return f"{value}.value()" if self.is_enum else value
 
     def to_raw(self, value: str, label: str) -> str:
-        if self.is_enum:
-            return f'Values.given({value}, "{label}").value()'
-        return f'Values.size({value}, "{label}")' if self.is_size else value
+        return self.unwrapped(self.check(value, label) or value)
 
     def from_raw(self, value: str) -> str:
         return f"{self.java}.of({value})" if self.is_enum else value
 
 
 class Scope:
-    def __init__(self, names: Names, roles: Roles, javadoc: Javadoc) -> None:
+    def __init__(self, names: Names, checked: CheckedApi, javadoc: Javadoc) -> None:
         api = self.api = names.api
         self.names = names
-        self.roles = roles
+        roles = self.roles = checked.roles
         self.javadoc = javadoc
         # A variable would hide a class or a package of the same name.
         package = names.package
@@ -81,7 +102,8 @@ class Scope:
         errors = [title, *(each.name.pascal for each in roles.statuses.categories)]
         errors = [f"{each}Exception" for each in errors]
         escaped = escape_names(errors, taken)
-        self.error, *self.category_errors = (escaped[each] for each in errors)
+        self.error, *subclasses = (escaped[each] for each in errors)
+        self.errors = dict(zip(subclasses, roles.statuses.categories, strict=True))
         self.enums = [e for e in api.enums if java_primitive(e.underlying) == "int"]
         self.records = [each for each in api.records if self.is_copyable(each)]
         callbacks = [each for each in api.typedefs if each.signature]
@@ -91,18 +113,11 @@ class Scope:
         pascal = [each.pascal for each in distinct(short.values())]
         free = escape_names(pascal, {*taken, self.facade, *escaped.values()})
         self.classes = dict(zip(short, map(free.__getitem__, pascal), strict=True))
-        calls = roles.calls.items()
-        self.methods = self.members({c_name: each.name for c_name, each in calls})
-        self.plains: dict[ir.Type, Plain | None] = {}
+        self.methods = self.variables(each.name for each in checked.calls)
+        self.plain_or_none = cache(self.find_plain)
 
-    def members(self, names: dict[str, Name]) -> dict[str, str]:
-        camel = {c_name: camel_case(name) for c_name, name in names.items()}
-        escaped = escape_names(camel.values(), self.reserved)
-        return {c_name: escaped[name] for c_name, name in camel.items()}
-
-    def parameters(self, arguments: Iterable[Argument]) -> dict[str, str]:
-        """The Java name of each parameter, by its C name."""
-        return self.members({each.parameter.name: each.name for each in arguments})
+    def variables(self, names: Iterable[Name]) -> dict[Name, str]:
+        return spelled({each: camel_case(each) for each in names}, self.reserved)
 
     def kinds_of(self, handle: str) -> Kinds | None:
         """None also where the kinds are too wide to have a class."""
@@ -126,17 +141,15 @@ class Scope:
         has_layout = bool(record.fields) and not record.union
         return has_layout and all(is_simple(each.type) for each in record.fields)
 
-    def plain_or_none(self, type_: ir.Type) -> Plain | None:
-        if type_ not in self.plains:
-            self.plains[type_] = None
-            if number := as_number(self.api, type_):
-                primitive, enum = java_primitive(number), self.api.definition(type_)
-                java = self.classes.get(enum.name, primitive) if enum else primitive
-                is_size = number.name == "size_t"
-                self.plains[type_] = Plain(
-                    java, primitive, pointer_class(number), is_size
-                )
-        return self.plains[type_]
+    def find_plain(self, type_: ir.Type) -> Plain | None:
+        number = as_number(self.api, type_)
+        if number is None:
+            return None
+        primitive, enum = java_primitive(number), self.api.definition(type_)
+        class_ = self.classes.get(enum.name) if enum else None
+        return Plain(
+            class_ or primitive, primitive, pointer_class(number), bool(class_), number
+        )
 
     def plain(self, type_: ir.Type) -> Plain:
         found = self.plain_or_none(type_)

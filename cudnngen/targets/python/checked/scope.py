@@ -1,10 +1,10 @@
-"""The names and types of the checked module."""
+"""The names and types of the checked package."""
 
 from cudnngen import ir
-from cudnngen.roles import Call, Name, Query, Roles
+from cudnngen.plans import CheckedApi, Plan
+from cudnngen.roles import Name, Query
 from cudnngen.roles.names import Namer
-from cudnngen.targets.bindings import Bindings
-from cudnngen.targets.naming import escape_names
+from cudnngen.targets.naming import spelled
 from cudnngen.targets.python.ctypes_spelling import Types
 from cudnngen.targets.python.names import KEYWORDS, module_names
 
@@ -15,42 +15,35 @@ TUPLE_METHODS = {"count", "index"}
 
 
 class Scope:
-    def __init__(self, bindings: Bindings, roles: Roles) -> None:
-        api = self.api = bindings.api
-        self.roles = roles
+    def __init__(self, checked: CheckedApi) -> None:
+        api, roles = self.api, self.roles = checked.api, checked.roles
+        self.checked = checked
         self.raw = {c: f"_raw.{name}" for c, name in module_names(api).items()}
         self.types = Types(api, self.raw)
-        self.error = f"{Namer('').split(bindings.profile.name or api.name).pascal}Error"
-        taken = {*RESERVED, "type", "Exception", "DeviceMemory", self.error}
-        taken |= {error_name(each.name) for each in roles.statuses.categories}
-        classes = escape_names((h.name.pascal for h in roles.handles.values()), taken)
-        self.classes = {c: classes[h.name.pascal] for c, h in roles.handles.items()}
-        names = escape_names((each.name.snake for each in roles.calls.values()), taken)
-        self.functions = {c: names[each.name.snake] for c, each in roles.calls.items()}
+        self.ctype, self.annotation = self.types.ctype, self.types.received
+        self.error = f"{Namer('').split(checked.profile.name or api.name).pascal}Error"
+        self.errors = {f"{e.name.pascal}Error": e for e in roles.statuses.categories}
+        taken = {
+            *RESERVED,
+            "type",
+            "Exception",
+            "DeviceMemory",
+            self.error,
+            *self.errors,
+        }
+        self.classes = spelled(
+            {c: e.name.pascal for c, e in roles.handles.items()}, taken
+        )
+        self.functions = spelled({e.name: e.name.snake for e in checked.calls}, taken)
+        self.natives = {c: f"_native.{name}" for c, name in module_names(api).items()}
 
-    def parameters(self, call: Call) -> dict[str, str]:
-        """The Python name of each parameter, by its C name."""
-        reserved = RESERVED | TUPLE_METHODS if len(call.outputs) > 1 else RESERVED
-        names = escape_names((each.name.snake for each in call.arguments), reserved)
-        return {each.parameter.name: names[each.name.snake] for each in call.arguments}
-
-    def native(self, c_name: str) -> str:
-        """The C function itself, without the raw layer's wrapper."""
-        return self.raw[c_name].replace("_raw.", "_native.", 1)
-
-    def ctype(self, type_: ir.Type) -> str:
-        return self.types.ctype(type_)
-
-    def annotation(self, type_: ir.Type) -> str:
-        return self.types.received(type_)
+    def variables(self, plan: Plan) -> dict[Name, str]:
+        reserved = RESERVED | TUPLE_METHODS if len(plan.results) > 1 else RESERVED
+        return spelled({each: each.snake for each in plan.variables}, reserved)
 
     def enum(self, type_: ir.Type) -> str | None:
         enum = self.types.enum(type_)
         return self.raw[enum.name] if enum else None
-
-
-def error_name(category: Name) -> str:
-    return f"{category.pascal}Error"
 
 
 def query_name(query: Query) -> str:

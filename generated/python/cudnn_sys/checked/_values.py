@@ -5,22 +5,18 @@ from __future__ import annotations
 import ctypes
 import struct
 from collections.abc import Callable, Iterable, KeysView, Mapping, Set
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from .._runtime import Enum, Handle
 from ._objects import Object, kind_of, pointer
 
-ROOM = 8  # The library writes the first few elements of an array of any length.
+ROOM = 8  # The library may use the first few elements of an array of any length.
 FORMATS = {
     **{"f16": "=e", "bf16": "=f", "f32": "=f", "f64": "=d"},
     **{"i8": "=b", "u8": "=B", "i32": "=i", "u32": "=I", "i64": "=q"},
 }
 
 Foreign = TypeVar("Foreign", bound=Handle)
-
-
-class Stream(Protocol):
-    def __cuda_stream__(self) -> tuple[int, int]: ...
 
 
 def integer(value: Any, ctype: Any, name: str) -> int:
@@ -40,7 +36,7 @@ def int32(value: Any, name: str) -> int:
     return integer(value, ctypes.c_int, name)
 
 
-def enum(value: Any, kind: type[Enum], name: str, ctype: Any = ctypes.c_int) -> int:
+def enum(value: Any, kind: type[Enum], name: str, ctype: Any = ctypes.c_int) -> Any:
     """Enums are open, so a plain integer will do. A member of another one will not."""
     if type(value) is kind and value.name:
         return value
@@ -74,45 +70,51 @@ def count(
     return number
 
 
+def amount(value: Any, name: str) -> int:
+    return count(value, ctypes.c_ssize_t, name)
+
+
 def total(values: Iterable[int], name: str) -> int:
-    return sum(count(each, ctypes.c_int64, f"an element of {name}") for each in values)
+    return sum(amount(each, f"an element of {name}") for each in values)
 
 
 def listed(values: Any, name: str, length: int | None = None) -> list[Any]:
-    if hasattr(values, "__cuda_array_interface__"):
-        raise TypeError(f"{name} is read on the host, but is a device array")
-    is_unordered = isinstance(values, Set) and not isinstance(values, KeysView)
-    is_other = isinstance(values, str | Mapping) or not isinstance(values, Iterable)
-    if is_unordered or is_other:
-        raise TypeError(f"{name} must be a sequence, not {kind_of(values)}")
+    if type(values) not in (list, tuple):
+        require_sequence(values, name)
     items = list(values)
     if length is not None and len(items) != length:
         raise ValueError(f"{name} must have {length} elements, not {len(items)}")
     return items
 
 
+def require_sequence(values: Any, name: str) -> None:
+    try:
+        is_on_device = hasattr(values, "__cuda_array_interface__")
+    except KeyError:  # PyTorch, for a type that the interface cannot name.
+        is_on_device = True
+    if is_on_device:
+        raise TypeError(f"{name} is read on the host, but is a device array")
+    is_unordered = isinstance(values, Set) and not isinstance(values, KeysView)
+    is_other = isinstance(values, str | Mapping) or not isinstance(values, Iterable)
+    if is_unordered or is_other:
+        raise TypeError(f"{name} must be a sequence, not {kind_of(values)}")
+
+
 def array(
-    values: Any,
-    ctype: Any,
-    name: str,
-    length: int | None = None,
-    kind: type[Enum] | None = None,
+    values: Iterable[Any], ctype: Any, name: str, kind: type[Enum] | None = None
 ) -> Any:
     place = f"an element of {name}"
     items = [
         enum(each, kind, place, ctype) if kind else number(each, ctype, place)
-        for each in listed(values, name, length)
+        for each in values
     ]
-    return (ctype * len(items))(*items)
+    return (ctype * max(len(items), ROOM))(*items)
 
 
-def objects(
-    values: Any, kind: type[Object[Any]], name: str, length: int | None = None
-) -> Any:
-    place = f"an element of {name}"
-    pointers = [pointer(each, kind, place) for each in listed(values, name, length)]
-    held: Any = (kind._kind * len(pointers))(*pointers)
-    held.pointers = pointers
+def objects(values: Iterable[Any], kind: type[Object[Any]], name: str) -> Any:
+    pointers = [pointer(each, kind, f"an element of {name}") for each in values]
+    held: Any = (kind._kind * max(len(pointers), ROOM))(*pointers)
+    held.pointers = pointers  # They stay open for as long as the array exists.
     return held
 
 
@@ -145,8 +147,6 @@ def text(value: bytes | None) -> str:
 
 def foreign(value: Any, kind: type[Foreign], name: str) -> Foreign:
     """Another library's handle, from its address."""
-    if kind.__name__ == "cudaStream_t" and hasattr(value, "__cuda_stream__"):
-        _, value = value.__cuda_stream__()
     if value is None or isinstance(value, kind):
         return value or kind()
     if type(value) is not int:

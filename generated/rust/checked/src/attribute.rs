@@ -93,7 +93,7 @@ pub(crate) unsafe fn write_objects(
     objects: &[&Object],
 ) -> Result<()> {
     // Setting an attribute again may add to it, so nothing is let go.
-    objects.iter().for_each(|each| on.keep("attribute", each));
+    on.keep("attribute", objects.iter().copied());
     let handles = Vec::from_iter(objects.iter().map(|each| each.raw()));
     // SAFETY: as the caller promises.
     unsafe { write(on, name, tag, &handles) }
@@ -105,7 +105,10 @@ pub(crate) fn count(of: &Object, name: Name, tag: Tag) -> Result<usize> {
     // SAFETY: with no capacity, nothing is written.
     let asked = unsafe { library::get(call, of, name, tag, 0, ptr::null_mut()) };
     // Some attributes of one value refuse the question. A real error comes again with the read.
-    Ok(asked.unwrap_or(1))
+    Ok(match asked.unwrap_or(1) {
+        0 => library::room_if_uncounted(name),
+        count => count,
+    })
 }
 
 /// # Safety

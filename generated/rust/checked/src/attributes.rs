@@ -14,6 +14,14 @@ pub(crate) type Tag = sys::cudnnBackendAttributeType_t;
 /// The size of the largest type that has a tag.
 pub(crate) const WIDEST: usize = 16;
 
+/// The library counts some attributes as 0, but fills them when it is given room.
+pub(crate) fn room_if_uncounted(name: Name) -> usize {
+    let known: &[(Name, usize)] = &[
+        (sys::CUDNN_ATTR_ENGINECFG_KNOB_CHOICES, 128),
+    ];
+    known.iter().find(|each| each.0 == name).map_or(0, |each| each.1)
+}
+
 pub(crate) fn setter() -> Result<Call> {
     begin!(cudnnBackendSetAttribute)
 }
@@ -31,9 +39,10 @@ pub(crate) unsafe fn set(
     values: *mut c_void,
 ) -> Result<()> {
     let count = call.count("the number of values", count, 0..=usize::MAX)?;
-    call.check(object::in_turn([on], || unsafe {
+    let status = object::in_turn([on], || unsafe {
         sys::cudnnBackendSetAttribute(on.raw().cast(), name, tag, count, values)
-    }))
+    });
+    call.check(status).map_err(|error| error.about(name))
 }
 
 pub(crate) unsafe fn get(
@@ -46,9 +55,10 @@ pub(crate) unsafe fn get(
 ) -> Result<usize> {
     let capacity = call.count("the number of values", capacity, 0..=usize::MAX)?;
     let mut count = 0;
-    call.check(object::in_turn([of], || unsafe {
+    let status = object::in_turn([of], || unsafe {
         sys::cudnnBackendGetAttribute(of.raw().cast(), name, tag, capacity, &mut count, values)
-    }))?;
+    });
+    call.check(status).map_err(|error| error.about(name))?;
     call.size("the number of values", count)
 }
 
@@ -58,113 +68,113 @@ impl sealed::Element for f32 {}
 impl sealed::Element for f64 {}
 impl sealed::Element for *mut c_void {}
 impl sealed::Element for i32 {}
-impl sealed::Element for sys::cudnnDataType_t {}
-impl sealed::Element for sys::cudnnConvolutionMode_t {}
-impl sealed::Element for sys::cudnnBackendHeurMode_t {}
-impl sealed::Element for sys::cudnnBackendKnobType_t {}
-impl sealed::Element for sys::cudnnNanPropagation_t {}
-impl sealed::Element for sys::cudnnBackendNumericalNote_t {}
-impl sealed::Element for sys::cudnnBackendLayoutType_t {}
-impl sealed::Element for sys::cudnnBackendAttributeName_t {}
-impl sealed::Element for sys::cudnnPointwiseMode_t {}
-impl sealed::Element for sys::cudnnGenStatsMode_t {}
-impl sealed::Element for sys::cudnnBnFinalizeStatsMode_t {}
-impl sealed::Element for sys::cudnnReduceTensorOp_t {}
-impl sealed::Element for sys::cudnnBackendBehaviorNote_t {}
-impl sealed::Element for sys::cudnnBackendTensorReordering_t {}
-impl sealed::Element for sys::cudnnResampleMode_t {}
-impl sealed::Element for sys::cudnnPaddingMode_t {}
-impl sealed::Element for sys::cudnnSignalMode_t {}
-impl sealed::Element for sys::cudnnFraction_t {}
-impl sealed::Element for sys::cudnnBackendNormMode_t {}
-impl sealed::Element for sys::cudnnBackendNormFwdPhase_t {}
-impl sealed::Element for sys::cudnnRngDistribution_t {}
-impl sealed::Element for sys::cudnnMoeGroupedMatmulMode_t {}
 
+impl sealed::Element for sys::cudnnDataType_t {}
 impl sealed::Tagged for sys::cudnnDataType_t {
     const TAG: Tag = sys::CUDNN_TYPE_DATA_TYPE;
 }
 
+impl sealed::Element for sys::cudnnConvolutionMode_t {}
 impl sealed::Tagged for sys::cudnnConvolutionMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_CONVOLUTION_MODE;
 }
 
+impl sealed::Element for sys::cudnnBackendHeurMode_t {}
 impl sealed::Tagged for sys::cudnnBackendHeurMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_HEUR_MODE;
 }
 
+impl sealed::Element for sys::cudnnBackendKnobType_t {}
 impl sealed::Tagged for sys::cudnnBackendKnobType_t {
     const TAG: Tag = sys::CUDNN_TYPE_KNOB_TYPE;
 }
 
+impl sealed::Element for sys::cudnnNanPropagation_t {}
 impl sealed::Tagged for sys::cudnnNanPropagation_t {
     const TAG: Tag = sys::CUDNN_TYPE_NAN_PROPOGATION;
 }
 
+impl sealed::Element for sys::cudnnBackendNumericalNote_t {}
 impl sealed::Tagged for sys::cudnnBackendNumericalNote_t {
     const TAG: Tag = sys::CUDNN_TYPE_NUMERICAL_NOTE;
 }
 
+impl sealed::Element for sys::cudnnBackendLayoutType_t {}
 impl sealed::Tagged for sys::cudnnBackendLayoutType_t {
     const TAG: Tag = sys::CUDNN_TYPE_LAYOUT_TYPE;
 }
 
+impl sealed::Element for sys::cudnnBackendAttributeName_t {}
 impl sealed::Tagged for sys::cudnnBackendAttributeName_t {
     const TAG: Tag = sys::CUDNN_TYPE_ATTRIB_NAME;
 }
 
+impl sealed::Element for sys::cudnnPointwiseMode_t {}
 impl sealed::Tagged for sys::cudnnPointwiseMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_POINTWISE_MODE;
 }
 
+impl sealed::Element for sys::cudnnGenStatsMode_t {}
 impl sealed::Tagged for sys::cudnnGenStatsMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_GENSTATS_MODE;
 }
 
+impl sealed::Element for sys::cudnnBnFinalizeStatsMode_t {}
 impl sealed::Tagged for sys::cudnnBnFinalizeStatsMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_BN_FINALIZE_STATS_MODE;
 }
 
+impl sealed::Element for sys::cudnnReduceTensorOp_t {}
 impl sealed::Tagged for sys::cudnnReduceTensorOp_t {
     const TAG: Tag = sys::CUDNN_TYPE_REDUCTION_OPERATOR_TYPE;
 }
 
+impl sealed::Element for sys::cudnnBackendBehaviorNote_t {}
 impl sealed::Tagged for sys::cudnnBackendBehaviorNote_t {
     const TAG: Tag = sys::CUDNN_TYPE_BEHAVIOR_NOTE;
 }
 
+impl sealed::Element for sys::cudnnBackendTensorReordering_t {}
 impl sealed::Tagged for sys::cudnnBackendTensorReordering_t {
     const TAG: Tag = sys::CUDNN_TYPE_TENSOR_REORDERING_MODE;
 }
 
+impl sealed::Element for sys::cudnnResampleMode_t {}
 impl sealed::Tagged for sys::cudnnResampleMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_RESAMPLE_MODE;
 }
 
+impl sealed::Element for sys::cudnnPaddingMode_t {}
 impl sealed::Tagged for sys::cudnnPaddingMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_PADDING_MODE;
 }
 
+impl sealed::Element for sys::cudnnSignalMode_t {}
 impl sealed::Tagged for sys::cudnnSignalMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_SIGNAL_MODE;
 }
 
+impl sealed::Element for sys::cudnnFraction_t {}
 impl sealed::Tagged for sys::cudnnFraction_t {
     const TAG: Tag = sys::CUDNN_TYPE_FRACTION;
 }
 
+impl sealed::Element for sys::cudnnBackendNormMode_t {}
 impl sealed::Tagged for sys::cudnnBackendNormMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_NORM_MODE;
 }
 
+impl sealed::Element for sys::cudnnBackendNormFwdPhase_t {}
 impl sealed::Tagged for sys::cudnnBackendNormFwdPhase_t {
     const TAG: Tag = sys::CUDNN_TYPE_NORM_FWD_PHASE;
 }
 
+impl sealed::Element for sys::cudnnRngDistribution_t {}
 impl sealed::Tagged for sys::cudnnRngDistribution_t {
     const TAG: Tag = sys::CUDNN_TYPE_RNG_DISTRIBUTION;
 }
 
+impl sealed::Element for sys::cudnnMoeGroupedMatmulMode_t {}
 impl sealed::Tagged for sys::cudnnMoeGroupedMatmulMode_t {
     const TAG: Tag = sys::CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE;
 }
@@ -198,7 +208,7 @@ impl BackendDescriptor {
         let found = unsafe { attribute::read(&self.0, name, sys::CUDNN_TYPE_HANDLE) }?;
         // An address that this does not keep may be anything, if the library ignored the tag.
         Handle::kept_by(&self.0, attribute::only(name, found)?)
-            .map_or_else(|| Err(getter()?.refuse("it was not set through this crate")), Ok)
+            .map_or_else(|| Err(getter()?.refuse("it was not set through this crate").about(name)), Ok)
     }
 
     /// Sets an attribute of type [`CUDNN_TYPE_BOOLEAN`](sys::CUDNN_TYPE_BOOLEAN).
@@ -300,9 +310,9 @@ impl BackendDescriptor {
     pub unsafe fn set_descriptors<'a>(
         &mut self,
         name: Name,
-        values: impl IntoIterator<Item = &'a Self>,
+        values: impl IntoIterator<Item = &'a (impl AsRef<Self> + 'a)>,
     ) -> Result<()> {
-        let objects = Vec::from_iter(values.into_iter().map(|each| &each.0));
+        let objects = Vec::from_iter(values.into_iter().map(|each| &each.as_ref().0));
         unsafe { attribute::write_objects(&self.0, name, sys::CUDNN_TYPE_BACKEND_DESCRIPTOR, &objects) }
     }
 
@@ -320,8 +330,8 @@ impl BackendDescriptor {
     ) -> Result<Vec<Self>> {
         let tag = sys::CUDNN_TYPE_BACKEND_DESCRIPTOR;
         let capacity = attribute::count(&self.0, name, tag)?.min(limit.unwrap_or(usize::MAX));
-        let made = Result::<Vec<_>>::from_iter((0..capacity).map(|_| crate::backend_create_descriptor(descriptor_type)))?;
-        made.iter().for_each(|each| each.0.keep("source", &self.0));
+        let made = Result::<Vec<_>>::from_iter((0..capacity).map(|_| Self::new(descriptor_type)))?;
+        made.iter().for_each(|each| each.0.keep("source", [&self.0]));
         let given = Vec::from_iter(made.iter().map(Self::as_raw));
         let slots = unsafe { attribute::fill(&self.0, name, tag, capacity, &given) }?;
         let found = made.into_iter().zip(slots).filter_map(|(each, slot)| {
@@ -347,7 +357,7 @@ impl BackendDescriptor {
 
     /// Sets an attribute of type [`CUDNN_TYPE_CHAR`](sys::CUDNN_TYPE_CHAR).
     pub fn set_string(&mut self, name: Name, value: &str) -> Result<()> {
-        let text = setter()?.string("value", value)?;
+        let text = setter()?.string("value", value).map_err(|error| error.about(name))?;
         unsafe { attribute::write(&self.0, name, sys::CUDNN_TYPE_CHAR, text.as_bytes_with_nul()) }
     }
 

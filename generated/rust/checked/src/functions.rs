@@ -11,48 +11,48 @@ use crate::{callback, library, object, queries, Result};
 #[doc(alias = "cudnnGetVersion")]
 pub fn get_version() -> Result<usize> {
     begin!(cudnnGetVersion)?;
-    let outcome = unsafe {
+    let result = unsafe {
         sys::cudnnGetVersion()
     };
-    Ok(outcome)
+    Ok(result)
 }
 
 /// Calls [`cudnnGetMaxDeviceVersion`](sys::cudnnGetMaxDeviceVersion).
 #[doc(alias = "cudnnGetMaxDeviceVersion")]
 pub fn get_max_device_version() -> Result<usize> {
     begin!(cudnnGetMaxDeviceVersion)?;
-    let outcome = unsafe {
+    let result = unsafe {
         sys::cudnnGetMaxDeviceVersion()
     };
-    Ok(outcome)
+    Ok(result)
 }
 
 /// Calls [`cudnnGetCudartVersion`](sys::cudnnGetCudartVersion).
 #[doc(alias = "cudnnGetCudartVersion")]
 pub fn get_cudart_version() -> Result<usize> {
     begin!(cudnnGetCudartVersion)?;
-    let outcome = unsafe {
+    let result = unsafe {
         sys::cudnnGetCudartVersion()
     };
-    Ok(outcome)
+    Ok(result)
 }
 
 /// Calls [`cudnnGetErrorString`](sys::cudnnGetErrorString).
 #[doc(alias = "cudnnGetErrorString")]
 pub fn get_error_string(status: sys::cudnnStatus_t) -> Result<String> {
     begin!(cudnnGetErrorString)?;
-    let outcome = unsafe {
+    let result = unsafe {
         sys::cudnnGetErrorString(status)
     };
-    Ok(unsafe { values::text_at(outcome) })
+    Ok(unsafe { values::text_at(result) })
 }
 
 /// Calls [`cudnnGetLastErrorString`](sys::cudnnGetLastErrorString).
 #[doc(alias = "cudnnGetLastErrorString")]
 pub fn get_last_error_string(max_size: usize) -> Result<String> {
     let call = begin!(cudnnGetLastErrorString)?;
-    let size = call.size("max_size", max_size)?;
-    let mut message = unsafe { values::room(call, size) }?;
+    let capacity = call.size("max_size", max_size)?;
+    let mut message = unsafe { values::room(call, capacity)? };
     unsafe {
         sys::cudnnGetLastErrorString(message.as_mut_ptr(), max_size)
     };
@@ -69,10 +69,10 @@ pub fn query_runtime_error(
     let call = begin!(cudnnQueryRuntimeError)?;
     let mut rstatus = Default::default();
     call.listed("mode", &[mode])?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnQueryRuntimeError(handle.as_raw(), &mut rstatus, mode, ptr::null_mut())
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(rstatus)
 }
 
@@ -82,10 +82,10 @@ pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
     let call = begin!(cudnnGetProperty)?;
     call.listed("type", &[r#type])?;
     let mut value = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetProperty(r#type, &mut value)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(value)
 }
 
@@ -93,12 +93,13 @@ pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
 #[doc(alias = "cudnnCreate")]
 pub fn create() -> Result<Handle> {
     let call = begin!(cudnnCreate)?;
-    let mut handle = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreate(&mut handle)
-    });
-    outcome?;
-    unsafe { Handle::created(call, handle) }
+    let mut handle_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreate(&mut handle_raw)
+    };
+    call.check(status)?;
+    let handle = unsafe { Handle::created(call, handle_raw)? };
+    Ok(handle)
 }
 
 /// Calls [`cudnnSetStream`](sys::cudnnSetStream).
@@ -109,9 +110,11 @@ pub fn create() -> Result<Handle> {
 #[doc(alias = "cudnnSetStream")]
 pub unsafe fn set_stream(handle: &mut Handle, stream_id: sys::cudaStream_t) -> Result<()> {
     let call = begin!(cudnnSetStream)?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSetStream(handle.as_raw(), stream_id)
-    }))
+    });
+    call.check(status)?;
+    Ok(())
 }
 
 /// Calls [`cudnnGetStream`](sys::cudnnGetStream).
@@ -119,11 +122,31 @@ pub unsafe fn set_stream(handle: &mut Handle, stream_id: sys::cudaStream_t) -> R
 pub fn get_stream(handle: &Handle) -> Result<sys::cudaStream_t> {
     let call = begin!(cudnnGetStream)?;
     let mut stream_id = ptr::null_mut();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetStream(handle.as_raw(), &mut stream_id)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(stream_id)
+}
+
+mod set_callback_fptr {
+    use super::*;
+
+    pub(super) static SLOT: callback::Slot<dyn Fn(sys::cudnnSeverity_t, Option<&sys::cudnnDebug_t>, &str) + Send + Sync> =
+        callback::Slot::global();
+
+    pub(super) unsafe extern "C" fn forward(
+        sev: sys::cudnnSeverity_t,
+        udata: *mut c_void,
+        dbg: *const sys::cudnnDebug_t,
+        msg: *const c_char,
+    ) {
+        SLOT.run(udata as usize, |closure| closure(
+            sev,
+            unsafe { dbg.as_ref() },
+            &unsafe { values::lines_at(msg) },
+        ));
+    }
 }
 
 /// Calls [`cudnnSetCallback`](sys::cudnnSetCallback).
@@ -133,35 +156,28 @@ pub fn set_callback(
     fptr: Option<Box<dyn Fn(sys::cudnnSeverity_t, Option<&sys::cudnnDebug_t>, &str) + Send + Sync>>,
 ) -> Result<()> {
     let call = begin!(cudnnSetCallback)?;
-    static SLOT: callback::Slot<dyn Fn(sys::cudnnSeverity_t, Option<&sys::cudnnDebug_t>, &str) + Send + Sync> =
-        callback::Slot::new();
-    unsafe extern "C" fn forward(
-        sev: sys::cudnnSeverity_t,
-        _: *mut c_void,
-        dbg: *const sys::cudnnDebug_t,
-        msg: *const c_char,
-    ) {
-        SLOT.run(|closure| closure(
-            sev,
-            unsafe { dbg.as_ref() },
-            &unsafe { values::lines_at(msg) },
-        ));
-    }
-    let installing = SLOT.install(fptr);
-    let outcome = call.check(unsafe {
-        sys::cudnnSetCallback(mask, ptr::null_mut(), installing.is_some.then_some(forward))
-    });
-    installing.finish(outcome.is_ok());
-    outcome
+    let token = callback::new_token();
+    let fptr_registration = set_callback_fptr::SLOT.register(call, "fptr", fptr, token, None)?;
+    let status = unsafe {
+        sys::cudnnSetCallback(
+            mask,
+            token,
+            fptr_registration.is_some().then_some(set_callback_fptr::forward),
+        )
+    };
+    call.check(status)?;
+    fptr_registration.keep(None);
+    Ok(())
 }
 
 /// Calls [`cudnnGraphVersionCheck`](sys::cudnnGraphVersionCheck).
 #[doc(alias = "cudnnGraphVersionCheck")]
 pub fn graph_version_check() -> Result<()> {
     let call = begin!(cudnnGraphVersionCheck)?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGraphVersionCheck()
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnBackendCreateDescriptor`](sys::cudnnBackendCreateDescriptor).
@@ -171,12 +187,13 @@ pub fn backend_create_descriptor(
 ) -> Result<BackendDescriptor> {
     let call = begin!(cudnnBackendCreateDescriptor)?;
     call.listed("descriptor_type", &[descriptor_type])?;
-    let mut descriptor = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnBackendCreateDescriptor(descriptor_type, &mut descriptor)
-    });
-    outcome?;
-    unsafe { BackendDescriptor::created(call, descriptor) }
+    let mut descriptor_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnBackendCreateDescriptor(descriptor_type, &mut descriptor_raw)
+    };
+    call.check(status)?;
+    let descriptor = unsafe { BackendDescriptor::created(call, descriptor_raw)? };
+    Ok(descriptor)
 }
 
 /// Calls [`cudnnBackendFinalize`](sys::cudnnBackendFinalize).
@@ -184,14 +201,16 @@ pub fn backend_create_descriptor(
 /// # Safety
 ///
 /// - `descriptor` must have a valid value for each attribute that its kind requires. The
-///   library follows some without looking.
+///   library does not check them all.
 /// - Each descriptor that was set on it must be of the kind that its attribute holds.
 #[doc(alias = "cudnnBackendFinalize")]
 pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()> {
     let call = begin!(cudnnBackendFinalize)?;
-    call.check(object::in_turn(Some(&descriptor.0), || unsafe {
+    let status = object::in_turn([&descriptor.0], || unsafe {
         sys::cudnnBackendFinalize(descriptor.as_raw())
-    }))
+    });
+    call.check(status)?;
+    Ok(())
 }
 
 /// Calls [`cudnnBackendExecute`](sys::cudnnBackendExecute).
@@ -201,10 +220,10 @@ pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()>
 /// - `execution_plan` must be finalized, and of the kind that it is for.
 /// - `variant_pack` must be finalized, and of the kind that it is for.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBackendExecute")]
 pub unsafe fn backend_execute(
     handle: &Handle,
@@ -212,23 +231,24 @@ pub unsafe fn backend_execute(
     variant_pack: &BackendDescriptor,
 ) -> Result<()> {
     let call = begin!(cudnnBackendExecute)?;
-    call.check(object::in_turn(Some(&handle.0).into_iter().chain(Some(&execution_plan.0)).chain(Some(&variant_pack.0)), || unsafe {
+    let status = object::in_turn([&handle.0].into_iter().chain([&execution_plan.0]).chain([&variant_pack.0]), || unsafe {
         sys::cudnnBackendExecute(handle.as_raw(), execution_plan.as_raw(), variant_pack.as_raw())
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnBackendPopulateCudaGraph`](sys::cudnnBackendPopulateCudaGraph).
 ///
 /// # Safety
 ///
-/// - `graph` must be a valid `cudaGraph_t`.
 /// - `execution_plan` must be finalized, and of the kind that it is for.
 /// - `variant_pack` must be finalized, and of the kind that it is for.
+/// - `graph` must be a valid `cudaGraph_t`.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBackendPopulateCudaGraph")]
 pub unsafe fn backend_populate_cuda_graph(
     handle: &Handle,
@@ -237,28 +257,29 @@ pub unsafe fn backend_populate_cuda_graph(
     graph: sys::cudaGraph_t,
 ) -> Result<()> {
     let call = begin!(cudnnBackendPopulateCudaGraph)?;
-    call.check(object::in_turn(Some(&handle.0).into_iter().chain(Some(&execution_plan.0)).chain(Some(&variant_pack.0)), || unsafe {
+    let status = object::in_turn([&handle.0].into_iter().chain([&execution_plan.0]).chain([&variant_pack.0]), || unsafe {
         sys::cudnnBackendPopulateCudaGraph(
             handle.as_raw(),
             execution_plan.as_raw(),
             variant_pack.as_raw(),
             graph,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnBackendUpdateCudaGraph`](sys::cudnnBackendUpdateCudaGraph).
 ///
 /// # Safety
 ///
-/// - `graph` must be a valid `cudaGraph_t`.
 /// - `execution_plan` must be finalized, and of the kind that it is for.
 /// - `variant_pack` must be finalized, and of the kind that it is for.
+/// - `graph` must be a valid `cudaGraph_t`.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBackendUpdateCudaGraph")]
 pub unsafe fn backend_update_cuda_graph(
     handle: &Handle,
@@ -267,26 +288,28 @@ pub unsafe fn backend_update_cuda_graph(
     graph: sys::cudaGraph_t,
 ) -> Result<()> {
     let call = begin!(cudnnBackendUpdateCudaGraph)?;
-    call.check(object::in_turn(Some(&handle.0).into_iter().chain(Some(&execution_plan.0)).chain(Some(&variant_pack.0)), || unsafe {
+    let status = object::in_turn([&handle.0].into_iter().chain([&execution_plan.0]).chain([&variant_pack.0]), || unsafe {
         sys::cudnnBackendUpdateCudaGraph(
             handle.as_raw(),
             execution_plan.as_raw(),
             variant_pack.as_raw(),
             graph,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateTensorDescriptor`](sys::cudnnCreateTensorDescriptor).
 #[doc(alias = "cudnnCreateTensorDescriptor")]
 pub fn create_tensor_descriptor() -> Result<TensorDescriptor> {
     let call = begin!(cudnnCreateTensorDescriptor)?;
-    let mut tensor_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateTensorDescriptor(&mut tensor_desc)
-    });
-    outcome?;
-    unsafe { TensorDescriptor::created(call, tensor_desc) }
+    let mut tensor_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateTensorDescriptor(&mut tensor_desc_raw)
+    };
+    call.check(status)?;
+    let tensor_desc = unsafe { TensorDescriptor::created(call, tensor_desc_raw)? };
+    Ok(tensor_desc)
 }
 
 /// Calls [`cudnnSetTensor4dDescriptor`](sys::cudnnSetTensor4dDescriptor).
@@ -303,11 +326,11 @@ pub fn set_tensor_4d_descriptor(
     let call = begin!(cudnnSetTensor4dDescriptor)?;
     call.listed("format", &[format])?;
     call.listed("data_type", &[data_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetTensor4dDescriptor(tensor_desc.as_raw(), format, data_type, n, c, h, w)
-    });
-    tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSetTensor4dDescriptorEx`](sys::cudnnSetTensor4dDescriptorEx).
@@ -326,7 +349,7 @@ pub fn set_tensor_4d_descriptor_ex(
 ) -> Result<()> {
     let call = begin!(cudnnSetTensor4dDescriptorEx)?;
     call.listed("data_type", &[data_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetTensor4dDescriptorEx(
             tensor_desc.as_raw(),
             data_type,
@@ -339,9 +362,9 @@ pub fn set_tensor_4d_descriptor_ex(
             h_stride,
             w_stride,
         )
-    });
-    tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_tensor_4d_descriptor()`] returns.
@@ -374,7 +397,7 @@ pub fn get_tensor_4d_descriptor(
     let mut c_stride = Default::default();
     let mut h_stride = Default::default();
     let mut w_stride = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetTensor4dDescriptor(
             tensor_desc.as_raw(),
             &mut data_type,
@@ -387,8 +410,8 @@ pub fn get_tensor_4d_descriptor(
             &mut h_stride,
             &mut w_stride,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetTensor4dDescriptorOutput {data_type, n, c, h, w, n_stride, c_stride, h_stride, w_stride})
 }
 
@@ -403,18 +426,20 @@ pub fn set_tensor_nd_descriptor(
     let call = begin!(cudnnSetTensorNdDescriptor)?;
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=usize::MAX)?;
+    let mut dim_a_array = values::padded(dim_a);
     call.length("stride_a", stride_a, dim_a.len())?;
-    let outcome = call.check(unsafe {
+    let mut stride_a_array = values::padded(stride_a);
+    let status = unsafe {
         sys::cudnnSetTensorNdDescriptor(
             tensor_desc.as_raw(),
             data_type,
             nb_dims,
-            values::padded(dim_a).as_mut_ptr(),
-            values::padded(stride_a).as_mut_ptr(),
+            dim_a_array.as_mut_ptr(),
+            stride_a_array.as_mut_ptr(),
         )
-    });
-    tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSetTensorNdDescriptorEx`](sys::cudnnSetTensorNdDescriptorEx).
@@ -429,17 +454,18 @@ pub fn set_tensor_nd_descriptor_ex(
     call.listed("format", &[format])?;
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=8)?;
-    let outcome = call.check(unsafe {
+    let mut dim_a_array = values::padded(dim_a);
+    let status = unsafe {
         sys::cudnnSetTensorNdDescriptorEx(
             tensor_desc.as_raw(),
             format,
             data_type,
             nb_dims,
-            values::padded(dim_a).as_mut_ptr(),
+            dim_a_array.as_mut_ptr(),
         )
-    });
-    tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_tensor_nd_descriptor()`] returns.
@@ -457,14 +483,16 @@ pub fn get_tensor_nd_descriptor(
 ) -> Result<GetTensorNdDescriptorOutput> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
     tensor_desc.0.intact(call, "tensor_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_nb_dims(tensor_desc)?;
-    let size = call.size("the nbDims of tensor_desc", asked)?;
-    let nb_dims_requested = call.count("nb_dims_requested", size, 0..=usize::MAX)?;
+    let tensor_desc_nb_dims = call.size(
+        "tensor_desc_nb_dims",
+        queries::ask_tensor_nd_descriptor_nb_dims(tensor_desc)?,
+    )?;
+    let nb_dims_requested = call.count("nb_dims_requested", tensor_desc_nb_dims, 0..=usize::MAX)?;
     let mut data_type = Default::default();
-    let mut nb_dims = 0;
-    let mut dim_a = unsafe { values::room(call, size) }?;
-    let mut stride_a = unsafe { values::room(call, size) }?;
-    let outcome = call.check(unsafe {
+    let mut nb_dims = Default::default();
+    let mut dim_a = unsafe { values::room(call, tensor_desc_nb_dims)? };
+    let mut stride_a = unsafe { values::room(call, tensor_desc_nb_dims)? };
+    let status = unsafe {
         sys::cudnnGetTensorNdDescriptor(
             tensor_desc.as_raw(),
             nb_dims_requested,
@@ -473,12 +501,12 @@ pub fn get_tensor_nd_descriptor(
             dim_a.as_mut_ptr(),
             stride_a.as_mut_ptr(),
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetTensorNdDescriptorOutput {
         data_type,
-        dim_a: values::filled(dim_a, size, nb_dims),
-        stride_a: values::filled(stride_a, size, nb_dims),
+        dim_a: values::filled(dim_a, tensor_desc_nb_dims, nb_dims),
+        stride_a: values::filled(stride_a, tensor_desc_nb_dims, nb_dims),
     })
 }
 
@@ -488,10 +516,10 @@ pub fn get_tensor_size_in_bytes(tensor_desc: &TensorDescriptor) -> Result<usize>
     let call = begin!(cudnnGetTensorSizeInBytes)?;
     tensor_desc.0.intact(call, "tensor_desc")?;
     let mut size = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetTensorSizeInBytes(tensor_desc.as_raw(), &mut size)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(size)
 }
 
@@ -512,29 +540,31 @@ pub unsafe fn init_transform_dest(
     src_desc.0.intact(call, "src_desc")?;
     dest_desc.0.intact(call, "dest_desc")?;
     let mut dest_size_in_bytes = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnInitTransformDest(
             transform_desc.as_raw(),
             src_desc.as_raw(),
             dest_desc.as_raw(),
             &mut dest_size_in_bytes,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(dest_size_in_bytes)
 }
 
-/// Calls [`cudnnCreateTensorTransformDescriptor`](sys::cudnnCreateTensorTransformDescriptor).
+/// Calls
+/// [`cudnnCreateTensorTransformDescriptor`](sys::cudnnCreateTensorTransformDescriptor).
 #[doc(alias = "cudnnCreateTensorTransformDescriptor")]
 #[deprecated]
 pub fn create_tensor_transform_descriptor() -> Result<TensorTransformDescriptor> {
     let call = begin!(cudnnCreateTensorTransformDescriptor)?;
-    let mut transform_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateTensorTransformDescriptor(&mut transform_desc)
-    });
-    outcome?;
-    unsafe { TensorTransformDescriptor::created(call, transform_desc) }
+    let mut transform_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateTensorTransformDescriptor(&mut transform_desc_raw)
+    };
+    call.check(status)?;
+    let transform_desc = unsafe { TensorTransformDescriptor::created(call, transform_desc_raw)? };
+    Ok(transform_desc)
 }
 
 /// Calls [`cudnnSetTensorTransformDescriptor`](sys::cudnnSetTensorTransformDescriptor).
@@ -551,22 +581,26 @@ pub fn set_tensor_transform_descriptor(
     let call = begin!(cudnnSetTensorTransformDescriptor)?;
     let nb_dims = call.count("the length of pad_before_a", pad_before_a.len(), 1..=usize::MAX)?;
     call.listed("dest_format", &[dest_format])?;
+    let mut pad_before_a_array = values::padded(pad_before_a);
     call.length("pad_after_a", pad_after_a, pad_before_a.len())?;
-    call.length("fold_a", fold_a, pad_before_a.len().saturating_sub(2))?;
+    let mut pad_after_a_array = values::padded(pad_after_a);
+    let fold_a_size = pad_before_a.len().saturating_sub(2);
+    call.length("fold_a", fold_a, fold_a_size)?;
+    let mut fold_a_array = values::padded(fold_a);
     call.listed("direction", &[direction])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetTensorTransformDescriptor(
             transform_desc.as_raw(),
             nb_dims,
             dest_format,
-            values::padded(pad_before_a).as_mut_ptr(),
-            values::padded(pad_after_a).as_mut_ptr(),
-            values::padded(fold_a).as_mut_ptr(),
+            pad_before_a_array.as_mut_ptr(),
+            pad_after_a_array.as_mut_ptr(),
+            fold_a_array.as_mut_ptr(),
             direction,
         )
-    });
-    transform_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    transform_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_tensor_transform_descriptor()`] returns.
@@ -589,12 +623,13 @@ pub fn get_tensor_transform_descriptor(
     let call = begin!(cudnnGetTensorTransformDescriptor)?;
     transform_desc.0.intact(call, "transform_desc")?;
     let mut dest_format = Default::default();
-    let size = call.size("nb_dims_requested", nb_dims_requested)?;
-    let mut pad_before_a = unsafe { values::room(call, size) }?;
-    let mut pad_after_a = unsafe { values::room(call, size) }?;
-    let mut fold_a = unsafe { values::room(call, size.saturating_sub(2)) }?;
+    let capacity = call.size("nb_dims_requested", nb_dims_requested)?;
+    let mut pad_before_a = unsafe { values::room(call, capacity)? };
+    let mut pad_after_a = unsafe { values::room(call, capacity)? };
+    let fold_a_size = capacity.saturating_sub(2);
+    let mut fold_a = unsafe { values::room(call, fold_a_size)? };
     let mut direction = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetTensorTransformDescriptor(
             transform_desc.as_raw(),
             nb_dims_requested,
@@ -604,13 +639,13 @@ pub fn get_tensor_transform_descriptor(
             fold_a.as_mut_ptr(),
             &mut direction,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetTensorTransformDescriptorOutput {
         dest_format,
-        pad_before_a: values::filled(pad_before_a, size, size),
-        pad_after_a: values::filled(pad_after_a, size, size),
-        fold_a: values::filled(fold_a, size.saturating_sub(2), size.saturating_sub(2)),
+        pad_before_a: values::filled(pad_before_a, capacity, capacity),
+        pad_after_a: values::filled(pad_after_a, capacity, capacity),
+        fold_a: values::filled(fold_a, fold_a_size, fold_a_size),
         direction,
     })
 }
@@ -623,10 +658,10 @@ pub fn get_tensor_transform_descriptor(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnTransformTensor")]
 #[deprecated]
 pub unsafe fn transform_tensor(
@@ -639,22 +674,23 @@ pub unsafe fn transform_tensor(
     y: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnTransformTensor)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensor(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnTransformTensorEx`](sys::cudnnTransformTensorEx).
@@ -665,10 +701,10 @@ pub unsafe fn transform_tensor(
 /// - `dest_data` must be device memory laid out by `dest_desc`. It is written, and also read
 ///   unless `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnTransformTensorEx")]
 #[deprecated]
 pub unsafe fn transform_tensor_ex(
@@ -683,23 +719,24 @@ pub unsafe fn transform_tensor_ex(
 ) -> Result<()> {
     let call = begin!(cudnnTransformTensorEx)?;
     trans_desc.0.intact(call, "trans_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(src_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let src_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(src_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
     dest_desc.0.intact(call, "dest_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensorEx(
             handle.as_raw(),
             trans_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             src_desc.as_raw(),
             src_data,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dest_desc.as_raw(),
             dest_data,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnAddTensor`](sys::cudnnAddTensor).
@@ -710,10 +747,10 @@ pub unsafe fn transform_tensor_ex(
 /// - `c` must be device memory laid out by `c_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnAddTensor")]
 #[deprecated]
 pub unsafe fn add_tensor(
@@ -726,22 +763,23 @@ pub unsafe fn add_tensor(
     c: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnAddTensor)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnAddTensor(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             a_desc.as_raw(),
             a,
-            beta.pointer(),
+            beta_bytes.pointer(),
             c_desc.as_raw(),
             c,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateOpTensorDescriptor`](sys::cudnnCreateOpTensorDescriptor).
@@ -749,12 +787,13 @@ pub unsafe fn add_tensor(
 #[deprecated]
 pub fn create_op_tensor_descriptor() -> Result<OpTensorDescriptor> {
     let call = begin!(cudnnCreateOpTensorDescriptor)?;
-    let mut op_tensor_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateOpTensorDescriptor(&mut op_tensor_desc)
-    });
-    outcome?;
-    unsafe { OpTensorDescriptor::created(call, op_tensor_desc) }
+    let mut op_tensor_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateOpTensorDescriptor(&mut op_tensor_desc_raw)
+    };
+    call.check(status)?;
+    let op_tensor_desc = unsafe { OpTensorDescriptor::created(call, op_tensor_desc_raw)? };
+    Ok(op_tensor_desc)
 }
 
 /// Calls [`cudnnSetOpTensorDescriptor`](sys::cudnnSetOpTensorDescriptor).
@@ -770,16 +809,16 @@ pub fn set_op_tensor_descriptor(
     call.listed("op_tensor_op", &[op_tensor_op])?;
     call.listed("op_tensor_comp_type", &[op_tensor_comp_type])?;
     call.listed("op_tensor_nan_opt", &[op_tensor_nan_opt])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetOpTensorDescriptor(
             op_tensor_desc.as_raw(),
             op_tensor_op,
             op_tensor_comp_type,
             op_tensor_nan_opt,
         )
-    });
-    op_tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    op_tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_op_tensor_descriptor()`] returns.
@@ -801,15 +840,15 @@ pub fn get_op_tensor_descriptor(
     let mut op_tensor_op = Default::default();
     let mut op_tensor_comp_type = Default::default();
     let mut op_tensor_nan_opt = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetOpTensorDescriptor(
             op_tensor_desc.as_raw(),
             &mut op_tensor_op,
             &mut op_tensor_comp_type,
             &mut op_tensor_nan_opt,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetOpTensorDescriptorOutput {op_tensor_op, op_tensor_comp_type, op_tensor_nan_opt})
 }
 
@@ -822,10 +861,10 @@ pub fn get_op_tensor_descriptor(
 /// - `c` must be device memory laid out by `c_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnOpTensor")]
 #[deprecated]
 pub unsafe fn op_tensor(
@@ -843,28 +882,29 @@ pub unsafe fn op_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnOpTensor)?;
     op_tensor_desc.0.intact(call, "op_tensor_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha1 = Number::scale(alpha1, library::scales_by_double(asked));
+    let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
+    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut alpha2 = Number::scale(alpha2, library::scales_by_double(asked));
+    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(a_desc_data_type));
     b_desc.0.intact(call, "b_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnOpTensor(
             handle.as_raw(),
             op_tensor_desc.as_raw(),
-            alpha1.pointer(),
+            alpha1_bytes.pointer(),
             a_desc.as_raw(),
             a,
-            alpha2.pointer(),
+            alpha2_bytes.pointer(),
             b_desc.as_raw(),
             b,
-            beta.pointer(),
+            beta_bytes.pointer(),
             c_desc.as_raw(),
             c,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateReduceTensorDescriptor`](sys::cudnnCreateReduceTensorDescriptor).
@@ -872,12 +912,13 @@ pub unsafe fn op_tensor(
 #[deprecated]
 pub fn create_reduce_tensor_descriptor() -> Result<ReduceTensorDescriptor> {
     let call = begin!(cudnnCreateReduceTensorDescriptor)?;
-    let mut reduce_tensor_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateReduceTensorDescriptor(&mut reduce_tensor_desc)
-    });
-    outcome?;
-    unsafe { ReduceTensorDescriptor::created(call, reduce_tensor_desc) }
+    let mut reduce_tensor_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateReduceTensorDescriptor(&mut reduce_tensor_desc_raw)
+    };
+    call.check(status)?;
+    let reduce_tensor_desc = unsafe { ReduceTensorDescriptor::created(call, reduce_tensor_desc_raw)? };
+    Ok(reduce_tensor_desc)
 }
 
 /// Calls [`cudnnSetReduceTensorDescriptor`](sys::cudnnSetReduceTensorDescriptor).
@@ -897,7 +938,7 @@ pub fn set_reduce_tensor_descriptor(
     call.listed("reduce_tensor_nan_opt", &[reduce_tensor_nan_opt])?;
     call.listed("reduce_tensor_indices", &[reduce_tensor_indices])?;
     call.listed("reduce_tensor_indices_type", &[reduce_tensor_indices_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetReduceTensorDescriptor(
             reduce_tensor_desc.as_raw(),
             reduce_tensor_op,
@@ -906,9 +947,9 @@ pub fn set_reduce_tensor_descriptor(
             reduce_tensor_indices,
             reduce_tensor_indices_type,
         )
-    });
-    reduce_tensor_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    reduce_tensor_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_reduce_tensor_descriptor()`] returns.
@@ -934,7 +975,7 @@ pub fn get_reduce_tensor_descriptor(
     let mut reduce_tensor_nan_opt = Default::default();
     let mut reduce_tensor_indices = Default::default();
     let mut reduce_tensor_indices_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetReduceTensorDescriptor(
             reduce_tensor_desc.as_raw(),
             &mut reduce_tensor_op,
@@ -943,8 +984,8 @@ pub fn get_reduce_tensor_descriptor(
             &mut reduce_tensor_indices,
             &mut reduce_tensor_indices_type,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetReduceTensorDescriptorOutput {
         reduce_tensor_op,
         reduce_tensor_comp_type,
@@ -968,7 +1009,7 @@ pub fn get_reduction_indices_size(
     a_desc.0.intact(call, "a_desc")?;
     c_desc.0.intact(call, "c_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetReductionIndicesSize(
             handle.as_raw(),
             reduce_tensor_desc.as_raw(),
@@ -976,8 +1017,8 @@ pub fn get_reduction_indices_size(
             c_desc.as_raw(),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -995,7 +1036,7 @@ pub fn get_reduction_workspace_size(
     a_desc.0.intact(call, "a_desc")?;
     c_desc.0.intact(call, "c_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetReductionWorkspaceSize(
             handle.as_raw(),
             reduce_tensor_desc.as_raw(),
@@ -1003,8 +1044,8 @@ pub fn get_reduction_workspace_size(
             c_desc.as_raw(),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -1019,10 +1060,10 @@ pub fn get_reduction_workspace_size(
 /// - `c` must be device memory laid out by `c_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnReduceTensor")]
 #[deprecated]
 pub unsafe fn reduce_tensor(
@@ -1041,12 +1082,12 @@ pub unsafe fn reduce_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnReduceTensor)?;
     reduce_tensor_desc.0.intact(call, "reduce_tensor_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnReduceTensor(
             handle.as_raw(),
             reduce_tensor_desc.as_raw(),
@@ -1054,14 +1095,15 @@ pub unsafe fn reduce_tensor(
             indices_size_in_bytes,
             workspace,
             workspace_size_in_bytes,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             a_desc.as_raw(),
             a,
-            beta.pointer(),
+            beta_bytes.pointer(),
             c_desc.as_raw(),
             c,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnSetTensor`](sys::cudnnSetTensor).
@@ -1070,10 +1112,10 @@ pub unsafe fn reduce_tensor(
 ///
 /// - `y` must be device memory laid out by `y_desc`. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSetTensor")]
 pub unsafe fn set_tensor(
     handle: &Handle,
@@ -1083,11 +1125,12 @@ pub unsafe fn set_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnSetTensor)?;
     y_desc.0.intact(call, "y_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut value_ptr = Number::scale(value_ptr, library::scales_by_double(asked));
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
-        sys::cudnnSetTensor(handle.as_raw(), y_desc.as_raw(), y, value_ptr.pointer())
-    }))
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut value_ptr_bytes = Number::scale(value_ptr, library::scales_by_double(y_desc_data_type));
+    let status = object::in_turn([&handle.0], || unsafe {
+        sys::cudnnSetTensor(handle.as_raw(), y_desc.as_raw(), y, value_ptr_bytes.pointer())
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnScaleTensor`](sys::cudnnScaleTensor).
@@ -1096,10 +1139,10 @@ pub unsafe fn set_tensor(
 ///
 /// - `y` must be device memory laid out by `y_desc`. It is read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnScaleTensor")]
 #[deprecated]
 pub unsafe fn scale_tensor(
@@ -1110,11 +1153,12 @@ pub unsafe fn scale_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnScaleTensor)?;
     y_desc.0.intact(call, "y_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
-        sys::cudnnScaleTensor(handle.as_raw(), y_desc.as_raw(), y, alpha.pointer())
-    }))
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let status = object::in_turn([&handle.0], || unsafe {
+        sys::cudnnScaleTensor(handle.as_raw(), y_desc.as_raw(), y, alpha_bytes.pointer())
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateFilterDescriptor`](sys::cudnnCreateFilterDescriptor).
@@ -1122,12 +1166,13 @@ pub unsafe fn scale_tensor(
 #[deprecated]
 pub fn create_filter_descriptor() -> Result<FilterDescriptor> {
     let call = begin!(cudnnCreateFilterDescriptor)?;
-    let mut filter_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateFilterDescriptor(&mut filter_desc)
-    });
-    outcome?;
-    unsafe { FilterDescriptor::created(call, filter_desc) }
+    let mut filter_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateFilterDescriptor(&mut filter_desc_raw)
+    };
+    call.check(status)?;
+    let filter_desc = unsafe { FilterDescriptor::created(call, filter_desc_raw)? };
+    Ok(filter_desc)
 }
 
 /// Calls [`cudnnSetFilter4dDescriptor`](sys::cudnnSetFilter4dDescriptor).
@@ -1145,11 +1190,11 @@ pub fn set_filter_4d_descriptor(
     let call = begin!(cudnnSetFilter4dDescriptor)?;
     call.listed("data_type", &[data_type])?;
     call.listed("format", &[format])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetFilter4dDescriptor(filter_desc.as_raw(), data_type, format, k, c, h, w)
-    });
-    filter_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    filter_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_filter_4d_descriptor()`] returns.
@@ -1177,7 +1222,7 @@ pub fn get_filter_4d_descriptor(
     let mut c = Default::default();
     let mut h = Default::default();
     let mut w = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetFilter4dDescriptor(
             filter_desc.as_raw(),
             &mut data_type,
@@ -1187,8 +1232,8 @@ pub fn get_filter_4d_descriptor(
             &mut h,
             &mut w,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetFilter4dDescriptorOutput {data_type, format, k, c, h, w})
 }
 
@@ -1205,17 +1250,18 @@ pub fn set_filter_nd_descriptor(
     call.listed("data_type", &[data_type])?;
     call.listed("format", &[format])?;
     let nb_dims = call.count("the length of filter_dim_a", filter_dim_a.len(), 1..=usize::MAX)?;
-    let outcome = call.check(unsafe {
+    let mut filter_dim_a_array = values::padded(filter_dim_a);
+    let status = unsafe {
         sys::cudnnSetFilterNdDescriptor(
             filter_desc.as_raw(),
             data_type,
             format,
             nb_dims,
-            values::padded(filter_dim_a).as_mut_ptr(),
+            filter_dim_a_array.as_mut_ptr(),
         )
-    });
-    filter_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    filter_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_filter_nd_descriptor()`] returns.
@@ -1234,14 +1280,16 @@ pub fn get_filter_nd_descriptor(
 ) -> Result<GetFilterNdDescriptorOutput> {
     let call = begin!(cudnnGetFilterNdDescriptor)?;
     filter_desc.0.intact(call, "filter_desc")?;
-    let asked = queries::ask_filter_nd_descriptor_nb_dims(filter_desc)?;
-    let size = call.size("the nbDims of filter_desc", asked)?;
-    let nb_dims_requested = call.count("nb_dims_requested", size, 0..=usize::MAX)?;
+    let filter_desc_nb_dims = call.size(
+        "filter_desc_nb_dims",
+        queries::ask_filter_nd_descriptor_nb_dims(filter_desc)?,
+    )?;
+    let nb_dims_requested = call.count("nb_dims_requested", filter_desc_nb_dims, 0..=usize::MAX)?;
     let mut data_type = Default::default();
     let mut format = Default::default();
-    let mut nb_dims = 0;
-    let mut filter_dim_a = unsafe { values::room(call, size) }?;
-    let outcome = call.check(unsafe {
+    let mut nb_dims = Default::default();
+    let mut filter_dim_a = unsafe { values::room(call, filter_desc_nb_dims)? };
+    let status = unsafe {
         sys::cudnnGetFilterNdDescriptor(
             filter_desc.as_raw(),
             nb_dims_requested,
@@ -1250,12 +1298,12 @@ pub fn get_filter_nd_descriptor(
             &mut nb_dims,
             filter_dim_a.as_mut_ptr(),
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetFilterNdDescriptorOutput {
         data_type,
         format,
-        filter_dim_a: values::filled(filter_dim_a, size, nb_dims),
+        filter_dim_a: values::filled(filter_dim_a, filter_desc_nb_dims, nb_dims),
     })
 }
 
@@ -1266,10 +1314,10 @@ pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize>
     let call = begin!(cudnnGetFilterSizeInBytes)?;
     filter_desc.0.intact(call, "filter_desc")?;
     let mut size = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetFilterSizeInBytes(filter_desc.as_raw(), &mut size)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(size)
 }
 
@@ -1281,10 +1329,10 @@ pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize>
 /// - `dest_data` must be device memory laid out by `dest_desc`. It is written, and also read
 ///   unless `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnTransformFilter")]
 #[deprecated]
 pub unsafe fn transform_filter(
@@ -1299,23 +1347,24 @@ pub unsafe fn transform_filter(
 ) -> Result<()> {
     let call = begin!(cudnnTransformFilter)?;
     trans_desc.0.intact(call, "trans_desc")?;
-    let asked = queries::ask_filter_nd_descriptor_data_type(src_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let src_desc_data_type = queries::ask_filter_nd_descriptor_data_type(src_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
     dest_desc.0.intact(call, "dest_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformFilter(
             handle.as_raw(),
             trans_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             src_desc.as_raw(),
             src_data,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dest_desc.as_raw(),
             dest_data,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnSoftmaxForward`](sys::cudnnSoftmaxForward).
@@ -1326,10 +1375,10 @@ pub unsafe fn transform_filter(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSoftmaxForward")]
 pub unsafe fn softmax_forward(
     handle: &Handle,
@@ -1345,24 +1394,25 @@ pub unsafe fn softmax_forward(
     let call = begin!(cudnnSoftmaxForward)?;
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxForward(
             handle.as_raw(),
             algo,
             mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreatePoolingDescriptor`](sys::cudnnCreatePoolingDescriptor).
@@ -1370,12 +1420,13 @@ pub unsafe fn softmax_forward(
 #[deprecated]
 pub fn create_pooling_descriptor() -> Result<PoolingDescriptor> {
     let call = begin!(cudnnCreatePoolingDescriptor)?;
-    let mut pooling_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreatePoolingDescriptor(&mut pooling_desc)
-    });
-    outcome?;
-    unsafe { PoolingDescriptor::created(call, pooling_desc) }
+    let mut pooling_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreatePoolingDescriptor(&mut pooling_desc_raw)
+    };
+    call.check(status)?;
+    let pooling_desc = unsafe { PoolingDescriptor::created(call, pooling_desc_raw)? };
+    Ok(pooling_desc)
 }
 
 /// Calls [`cudnnSetPooling2dDescriptor`](sys::cudnnSetPooling2dDescriptor).
@@ -1395,7 +1446,7 @@ pub fn set_pooling_2d_descriptor(
     let call = begin!(cudnnSetPooling2dDescriptor)?;
     call.listed("mode", &[mode])?;
     call.listed("maxpooling_nan_opt", &[maxpooling_nan_opt])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetPooling2dDescriptor(
             pooling_desc.as_raw(),
             mode,
@@ -1407,9 +1458,9 @@ pub fn set_pooling_2d_descriptor(
             vertical_stride,
             horizontal_stride,
         )
-    });
-    pooling_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    pooling_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_pooling_2d_descriptor()`] returns.
@@ -1441,7 +1492,7 @@ pub fn get_pooling_2d_descriptor(
     let mut horizontal_padding = Default::default();
     let mut vertical_stride = Default::default();
     let mut horizontal_stride = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetPooling2dDescriptor(
             pooling_desc.as_raw(),
             &mut mode,
@@ -1453,8 +1504,8 @@ pub fn get_pooling_2d_descriptor(
             &mut vertical_stride,
             &mut horizontal_stride,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetPooling2dDescriptorOutput {
         mode,
         maxpooling_nan_opt,
@@ -1482,21 +1533,24 @@ pub fn set_pooling_nd_descriptor(
     call.listed("mode", &[mode])?;
     call.listed("maxpooling_nan_opt", &[maxpooling_nan_opt])?;
     let nb_dims = call.count("the length of window_dim_a", window_dim_a.len(), 1..=usize::MAX)?;
+    let mut window_dim_a_array = values::padded(window_dim_a);
     call.length("padding_a", padding_a, window_dim_a.len())?;
+    let mut padding_a_array = values::padded(padding_a);
     call.length("stride_a", stride_a, window_dim_a.len())?;
-    let outcome = call.check(unsafe {
+    let mut stride_a_array = values::padded(stride_a);
+    let status = unsafe {
         sys::cudnnSetPoolingNdDescriptor(
             pooling_desc.as_raw(),
             mode,
             maxpooling_nan_opt,
             nb_dims,
-            values::padded(window_dim_a).as_mut_ptr(),
-            values::padded(padding_a).as_mut_ptr(),
-            values::padded(stride_a).as_mut_ptr(),
+            window_dim_a_array.as_mut_ptr(),
+            padding_a_array.as_mut_ptr(),
+            stride_a_array.as_mut_ptr(),
         )
-    });
-    pooling_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    pooling_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_pooling_nd_descriptor()`] returns.
@@ -1517,16 +1571,18 @@ pub fn get_pooling_nd_descriptor(
 ) -> Result<GetPoolingNdDescriptorOutput> {
     let call = begin!(cudnnGetPoolingNdDescriptor)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
-    let asked = queries::ask_pooling_nd_descriptor_nb_dims(pooling_desc)?;
-    let size = call.size("the nbDims of pooling_desc", asked)?;
-    let nb_dims_requested = call.count("nb_dims_requested", size, 0..=usize::MAX)?;
+    let pooling_desc_nb_dims = call.size(
+        "pooling_desc_nb_dims",
+        queries::ask_pooling_nd_descriptor_nb_dims(pooling_desc)?,
+    )?;
+    let nb_dims_requested = call.count("nb_dims_requested", pooling_desc_nb_dims, 0..=usize::MAX)?;
     let mut mode = Default::default();
     let mut maxpooling_nan_opt = Default::default();
-    let mut nb_dims = 0;
-    let mut window_dim_a = unsafe { values::room(call, size) }?;
-    let mut padding_a = unsafe { values::room(call, size) }?;
-    let mut stride_a = unsafe { values::room(call, size) }?;
-    let outcome = call.check(unsafe {
+    let mut nb_dims = Default::default();
+    let mut window_dim_a = unsafe { values::room(call, pooling_desc_nb_dims)? };
+    let mut padding_a = unsafe { values::room(call, pooling_desc_nb_dims)? };
+    let mut stride_a = unsafe { values::room(call, pooling_desc_nb_dims)? };
+    let status = unsafe {
         sys::cudnnGetPoolingNdDescriptor(
             pooling_desc.as_raw(),
             nb_dims_requested,
@@ -1537,14 +1593,14 @@ pub fn get_pooling_nd_descriptor(
             padding_a.as_mut_ptr(),
             stride_a.as_mut_ptr(),
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetPoolingNdDescriptorOutput {
         mode,
         maxpooling_nan_opt,
-        window_dim_a: values::filled(window_dim_a, size, nb_dims),
-        padding_a: values::filled(padding_a, size, nb_dims),
-        stride_a: values::filled(stride_a, size, nb_dims),
+        window_dim_a: values::filled(window_dim_a, pooling_desc_nb_dims, nb_dims),
+        padding_a: values::filled(padding_a, pooling_desc_nb_dims, nb_dims),
+        stride_a: values::filled(stride_a, pooling_desc_nb_dims, nb_dims),
     })
 }
 
@@ -1558,20 +1614,22 @@ pub fn get_pooling_nd_forward_output_dim(
     let call = begin!(cudnnGetPoolingNdForwardOutputDim)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
     input_tensor_desc.0.intact(call, "input_tensor_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_nb_dims(input_tensor_desc)?;
-    let size = call.size("the nbDims of input_tensor_desc", asked)?;
-    let nb_dims = call.count("nb_dims", size, 0..=usize::MAX)?;
-    let mut output_tensor_dim_a = unsafe { values::room(call, size) }?;
-    let outcome = call.check(unsafe {
+    let input_tensor_desc_nb_dims = call.size(
+        "input_tensor_desc_nb_dims",
+        queries::ask_tensor_nd_descriptor_nb_dims(input_tensor_desc)?,
+    )?;
+    let nb_dims = call.count("nb_dims", input_tensor_desc_nb_dims, 0..=usize::MAX)?;
+    let mut output_tensor_dim_a = unsafe { values::room(call, input_tensor_desc_nb_dims)? };
+    let status = unsafe {
         sys::cudnnGetPoolingNdForwardOutputDim(
             pooling_desc.as_raw(),
             input_tensor_desc.as_raw(),
             nb_dims,
             output_tensor_dim_a.as_mut_ptr(),
         )
-    });
-    outcome?;
-    Ok(values::filled(output_tensor_dim_a, size, size))
+    };
+    call.check(status)?;
+    Ok(values::filled(output_tensor_dim_a, input_tensor_desc_nb_dims, input_tensor_desc_nb_dims))
 }
 
 /// What [`get_pooling_2d_forward_output_dim()`] returns.
@@ -1597,7 +1655,7 @@ pub fn get_pooling_2d_forward_output_dim(
     let mut c = Default::default();
     let mut h = Default::default();
     let mut w = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetPooling2dForwardOutputDim(
             pooling_desc.as_raw(),
             input_tensor_desc.as_raw(),
@@ -1606,8 +1664,8 @@ pub fn get_pooling_2d_forward_output_dim(
             &mut h,
             &mut w,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetPooling2dForwardOutputDimOutput {n, c, h, w})
 }
 
@@ -1619,10 +1677,10 @@ pub fn get_pooling_2d_forward_output_dim(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnPoolingForward")]
 #[deprecated]
 pub unsafe fn pooling_forward(
@@ -1637,23 +1695,24 @@ pub unsafe fn pooling_forward(
 ) -> Result<()> {
     let call = begin!(cudnnPoolingForward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingForward(
             handle.as_raw(),
             pooling_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateActivationDescriptor`](sys::cudnnCreateActivationDescriptor).
@@ -1661,12 +1720,13 @@ pub unsafe fn pooling_forward(
 #[deprecated]
 pub fn create_activation_descriptor() -> Result<ActivationDescriptor> {
     let call = begin!(cudnnCreateActivationDescriptor)?;
-    let mut activation_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateActivationDescriptor(&mut activation_desc)
-    });
-    outcome?;
-    unsafe { ActivationDescriptor::created(call, activation_desc) }
+    let mut activation_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateActivationDescriptor(&mut activation_desc_raw)
+    };
+    call.check(status)?;
+    let activation_desc = unsafe { ActivationDescriptor::created(call, activation_desc_raw)? };
+    Ok(activation_desc)
 }
 
 /// Calls [`cudnnSetActivationDescriptor`](sys::cudnnSetActivationDescriptor).
@@ -1681,11 +1741,11 @@ pub fn set_activation_descriptor(
     let call = begin!(cudnnSetActivationDescriptor)?;
     call.listed("mode", &[mode])?;
     call.listed("relu_nan_opt", &[relu_nan_opt])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetActivationDescriptor(activation_desc.as_raw(), mode, relu_nan_opt, coef)
-    });
-    activation_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    activation_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_activation_descriptor()`] returns.
@@ -1707,19 +1767,20 @@ pub fn get_activation_descriptor(
     let mut mode = Default::default();
     let mut relu_nan_opt = Default::default();
     let mut coef = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetActivationDescriptor(
             activation_desc.as_raw(),
             &mut mode,
             &mut relu_nan_opt,
             &mut coef,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetActivationDescriptorOutput {mode, relu_nan_opt, coef})
 }
 
-/// Calls [`cudnnSetActivationDescriptorSwishBeta`](sys::cudnnSetActivationDescriptorSwishBeta).
+/// Calls
+/// [`cudnnSetActivationDescriptorSwishBeta`](sys::cudnnSetActivationDescriptorSwishBeta).
 #[doc(alias = "cudnnSetActivationDescriptorSwishBeta")]
 #[deprecated]
 pub fn set_activation_descriptor_swish_beta(
@@ -1728,22 +1789,24 @@ pub fn set_activation_descriptor_swish_beta(
 ) -> Result<()> {
     let call = begin!(cudnnSetActivationDescriptorSwishBeta)?;
     activation_desc.0.intact(call, "activation_desc")?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetActivationDescriptorSwishBeta(activation_desc.as_raw(), swish_beta)
-    })
+    };
+    call.check(status)
 }
 
-/// Calls [`cudnnGetActivationDescriptorSwishBeta`](sys::cudnnGetActivationDescriptorSwishBeta).
+/// Calls
+/// [`cudnnGetActivationDescriptorSwishBeta`](sys::cudnnGetActivationDescriptorSwishBeta).
 #[doc(alias = "cudnnGetActivationDescriptorSwishBeta")]
 #[deprecated]
 pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescriptor) -> Result<f64> {
     let call = begin!(cudnnGetActivationDescriptorSwishBeta)?;
     activation_desc.0.intact(call, "activation_desc")?;
     let mut swish_beta = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetActivationDescriptorSwishBeta(activation_desc.as_raw(), &mut swish_beta)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(swish_beta)
 }
 
@@ -1755,10 +1818,10 @@ pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescript
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnActivationForward")]
 #[deprecated]
 pub unsafe fn activation_forward(
@@ -1773,35 +1836,37 @@ pub unsafe fn activation_forward(
 ) -> Result<()> {
     let call = begin!(cudnnActivationForward)?;
     activation_desc.0.intact(call, "activation_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationForward(
             handle.as_raw(),
             activation_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateLRNDescriptor`](sys::cudnnCreateLRNDescriptor).
 #[doc(alias = "cudnnCreateLRNDescriptor")]
 pub fn create_lrn_descriptor() -> Result<LrnDescriptor> {
     let call = begin!(cudnnCreateLRNDescriptor)?;
-    let mut norm_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateLRNDescriptor(&mut norm_desc)
-    });
-    outcome?;
-    unsafe { LrnDescriptor::created(call, norm_desc) }
+    let mut norm_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateLRNDescriptor(&mut norm_desc_raw)
+    };
+    call.check(status)?;
+    let norm_desc = unsafe { LrnDescriptor::created(call, norm_desc_raw)? };
+    Ok(norm_desc)
 }
 
 /// Calls [`cudnnSetLRNDescriptor`](sys::cudnnSetLRNDescriptor).
@@ -1814,11 +1879,11 @@ pub fn set_lrn_descriptor(
     lrn_k: f64,
 ) -> Result<()> {
     let call = begin!(cudnnSetLRNDescriptor)?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetLRNDescriptor(norm_desc.as_raw(), lrn_n, lrn_alpha, lrn_beta, lrn_k)
-    });
-    norm_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    norm_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_lrn_descriptor()`] returns.
@@ -1839,7 +1904,7 @@ pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorO
     let mut lrn_alpha = Default::default();
     let mut lrn_beta = Default::default();
     let mut lrn_k = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetLRNDescriptor(
             norm_desc.as_raw(),
             &mut lrn_n,
@@ -1847,8 +1912,8 @@ pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorO
             &mut lrn_beta,
             &mut lrn_k,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetLrnDescriptorOutput {lrn_n, lrn_alpha, lrn_beta, lrn_k})
 }
 
@@ -1860,10 +1925,10 @@ pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorO
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnLRNCrossChannelForward")]
 pub unsafe fn lrn_cross_channel_forward(
     handle: &Handle,
@@ -1879,24 +1944,25 @@ pub unsafe fn lrn_cross_channel_forward(
     let call = begin!(cudnnLRNCrossChannelForward)?;
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelForward(
             handle.as_raw(),
             norm_desc.as_raw(),
             lrn_mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnDivisiveNormalizationForward`](sys::cudnnDivisiveNormalizationForward).
@@ -1910,10 +1976,10 @@ pub unsafe fn lrn_cross_channel_forward(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnDivisiveNormalizationForward")]
 pub unsafe fn divisive_normalization_forward(
     handle: &Handle,
@@ -1932,27 +1998,28 @@ pub unsafe fn divisive_normalization_forward(
     let call = begin!(cudnnDivisiveNormalizationForward)?;
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationForward(
             handle.as_raw(),
             norm_desc.as_raw(),
             mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
             means,
             temp,
             temp2,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnDeriveBNTensorDescriptor`](sys::cudnnDeriveBNTensorDescriptor).
@@ -1966,14 +2033,15 @@ pub fn derive_bn_tensor_descriptor(
     let call = begin!(cudnnDeriveBNTensorDescriptor)?;
     x_desc.0.intact(call, "x_desc")?;
     call.listed("mode", &[mode])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnDeriveBNTensorDescriptor(derived_bn_desc.as_raw(), x_desc.as_raw(), mode)
-    });
-    derived_bn_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    derived_bn_desc.0.note_setting(status);
+    call.check(status)
 }
 
-/// Calls [`cudnnBatchNormalizationForwardInference`](sys::cudnnBatchNormalizationForwardInference).
+/// Calls
+/// [`cudnnBatchNormalizationForwardInference`](sys::cudnnBatchNormalizationForwardInference).
 ///
 /// # Safety
 ///
@@ -1987,10 +2055,10 @@ pub fn derive_bn_tensor_descriptor(
 /// - `estimated_variance` must be device memory laid out by `bn_scale_bias_mean_var_desc`. It
 ///   is read.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardInference")]
 #[deprecated]
 pub unsafe fn batch_normalization_forward_inference(
@@ -2011,18 +2079,18 @@ pub unsafe fn batch_normalization_forward_inference(
 ) -> Result<()> {
     let call = begin!(cudnnBatchNormalizationForwardInference)?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBatchNormalizationForwardInference(
             handle.as_raw(),
             mode,
-            alpha.pointer(),
-            beta.pointer(),
+            alpha_bytes.pointer(),
+            beta_bytes.pointer(),
             x_desc.as_raw(),
             x,
             y_desc.as_raw(),
@@ -2034,7 +2102,8 @@ pub unsafe fn batch_normalization_forward_inference(
             estimated_variance,
             epsilon,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnDeriveNormTensorDescriptor`](sys::cudnnDeriveNormTensorDescriptor).
@@ -2050,7 +2119,7 @@ pub fn derive_norm_tensor_descriptor(
     let call = begin!(cudnnDeriveNormTensorDescriptor)?;
     x_desc.0.intact(call, "x_desc")?;
     call.listed("mode", &[mode])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnDeriveNormTensorDescriptor(
             derived_norm_scale_bias_desc.as_raw(),
             derived_norm_mean_var_desc.as_raw(),
@@ -2058,10 +2127,10 @@ pub fn derive_norm_tensor_descriptor(
             mode,
             group_cnt,
         )
-    });
-    derived_norm_scale_bias_desc.0.rewritten(outcome.is_ok());
-    derived_norm_mean_var_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    derived_norm_scale_bias_desc.0.note_setting(status);
+    derived_norm_mean_var_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnNormalizationForwardInference`](sys::cudnnNormalizationForwardInference).
@@ -2077,10 +2146,10 @@ pub fn derive_norm_tensor_descriptor(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnNormalizationForwardInference")]
 #[deprecated]
 pub unsafe fn normalization_forward_inference(
@@ -2110,23 +2179,23 @@ pub unsafe fn normalization_forward_inference(
     call.listed("mode", &[mode])?;
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
     z_desc.iter().try_for_each(|it| it.0.intact(call, "z_desc"))?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnNormalizationForwardInference(
             handle.as_raw(),
             mode,
             norm_ops,
             algo,
-            alpha.pointer(),
-            beta.pointer(),
+            alpha_bytes.pointer(),
+            beta_bytes.pointer(),
             x_desc.as_raw(),
             x,
             norm_scale_bias_desc.as_raw(),
@@ -2143,22 +2212,26 @@ pub unsafe fn normalization_forward_inference(
             epsilon,
             group_cnt,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnCreateSpatialTransformerDescriptor`](sys::cudnnCreateSpatialTransformerDescriptor).
+/// Calls
+/// [`cudnnCreateSpatialTransformerDescriptor`](sys::cudnnCreateSpatialTransformerDescriptor).
 #[doc(alias = "cudnnCreateSpatialTransformerDescriptor")]
 pub fn create_spatial_transformer_descriptor() -> Result<SpatialTransformerDescriptor> {
     let call = begin!(cudnnCreateSpatialTransformerDescriptor)?;
-    let mut st_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateSpatialTransformerDescriptor(&mut st_desc)
-    });
-    outcome?;
-    unsafe { SpatialTransformerDescriptor::created(call, st_desc) }
+    let mut st_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateSpatialTransformerDescriptor(&mut st_desc_raw)
+    };
+    call.check(status)?;
+    let st_desc = unsafe { SpatialTransformerDescriptor::created(call, st_desc_raw)? };
+    Ok(st_desc)
 }
 
-/// Calls [`cudnnSetSpatialTransformerNdDescriptor`](sys::cudnnSetSpatialTransformerNdDescriptor).
+/// Calls
+/// [`cudnnSetSpatialTransformerNdDescriptor`](sys::cudnnSetSpatialTransformerNdDescriptor).
 #[doc(alias = "cudnnSetSpatialTransformerNdDescriptor")]
 pub fn set_spatial_transformer_nd_descriptor(
     st_desc: &mut SpatialTransformerDescriptor,
@@ -2170,17 +2243,18 @@ pub fn set_spatial_transformer_nd_descriptor(
     call.listed("sampler_type", &[sampler_type])?;
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=8)?;
-    let outcome = call.check(unsafe {
+    let mut dim_a_array = values::padded(dim_a);
+    let status = unsafe {
         sys::cudnnSetSpatialTransformerNdDescriptor(
             st_desc.as_raw(),
             sampler_type,
             data_type,
             nb_dims,
-            values::padded(dim_a).as_mut_ptr(),
+            dim_a_array.as_mut_ptr(),
         )
-    });
-    st_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    st_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSpatialTfGridGeneratorForward`](sys::cudnnSpatialTfGridGeneratorForward).
@@ -2190,10 +2264,10 @@ pub fn set_spatial_transformer_nd_descriptor(
 /// - `theta` must be device memory. It is read.
 /// - `grid` must be device memory. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSpatialTfGridGeneratorForward")]
 pub unsafe fn spatial_tf_grid_generator_forward(
     handle: &Handle,
@@ -2203,9 +2277,10 @@ pub unsafe fn spatial_tf_grid_generator_forward(
 ) -> Result<()> {
     let call = begin!(cudnnSpatialTfGridGeneratorForward)?;
     st_desc.0.intact(call, "st_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfGridGeneratorForward(handle.as_raw(), st_desc.as_raw(), theta, grid)
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnSpatialTfSamplerForward`](sys::cudnnSpatialTfSamplerForward).
@@ -2217,10 +2292,10 @@ pub unsafe fn spatial_tf_grid_generator_forward(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSpatialTfSamplerForward")]
 pub unsafe fn spatial_tf_sampler_forward(
     handle: &Handle,
@@ -2235,36 +2310,38 @@ pub unsafe fn spatial_tf_sampler_forward(
 ) -> Result<()> {
     let call = begin!(cudnnSpatialTfSamplerForward)?;
     st_desc.0.intact(call, "st_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerForward(
             handle.as_raw(),
             st_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
             grid,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateDropoutDescriptor`](sys::cudnnCreateDropoutDescriptor).
 #[doc(alias = "cudnnCreateDropoutDescriptor")]
 pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
     let call = begin!(cudnnCreateDropoutDescriptor)?;
-    let mut dropout_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateDropoutDescriptor(&mut dropout_desc)
-    });
-    outcome?;
-    unsafe { DropoutDescriptor::created(call, dropout_desc) }
+    let mut dropout_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateDropoutDescriptor(&mut dropout_desc_raw)
+    };
+    call.check(status)?;
+    let dropout_desc = unsafe { DropoutDescriptor::created(call, dropout_desc_raw)? };
+    Ok(dropout_desc)
 }
 
 /// Calls [`cudnnDropoutGetStatesSize`](sys::cudnnDropoutGetStatesSize).
@@ -2272,10 +2349,10 @@ pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
 pub fn dropout_get_states_size(handle: &Handle) -> Result<usize> {
     let call = begin!(cudnnDropoutGetStatesSize)?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDropoutGetStatesSize(handle.as_raw(), &mut size_in_bytes)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -2285,10 +2362,10 @@ pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize>
     let call = begin!(cudnnDropoutGetReserveSpaceSize)?;
     xdesc.0.intact(call, "xdesc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnDropoutGetReserveSpaceSize(xdesc.as_raw(), &mut size_in_bytes)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -2298,12 +2375,12 @@ pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize>
 ///
 /// - No other thread may use `dropout_desc`, or an object that keeps it.
 /// - `states` must be null or device memory of `state_size_in_bytes` bytes. It is written. It
-///   must stay for as long as `dropout_desc` is used.
+///   must stay for as long as `dropout_desc` is used, even if a later call passes null.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSetDropoutDescriptor")]
 pub unsafe fn set_dropout_descriptor(
     dropout_desc: &mut DropoutDescriptor,
@@ -2314,7 +2391,7 @@ pub unsafe fn set_dropout_descriptor(
     seed: c_ulonglong,
 ) -> Result<()> {
     let call = begin!(cudnnSetDropoutDescriptor)?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSetDropoutDescriptor(
             dropout_desc.as_raw(),
             handle.as_raw(),
@@ -2323,9 +2400,10 @@ pub unsafe fn set_dropout_descriptor(
             state_size_in_bytes,
             seed,
         )
-    }));
-    dropout_desc.0.rewritten(outcome.is_ok());
-    outcome
+    });
+    dropout_desc.0.note_setting(status);
+    call.check(status)?;
+    Ok(())
 }
 
 /// Calls [`cudnnRestoreDropoutDescriptor`](sys::cudnnRestoreDropoutDescriptor).
@@ -2334,12 +2412,12 @@ pub unsafe fn set_dropout_descriptor(
 ///
 /// - No other thread may use `dropout_desc`, or an object that keeps it.
 /// - `states` must be null or device memory of `state_size_in_bytes` bytes. It is read. It
-///   must stay for as long as `dropout_desc` is used.
+///   must stay for as long as `dropout_desc` is used, even if a later call passes null.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnRestoreDropoutDescriptor")]
 pub unsafe fn restore_dropout_descriptor(
     dropout_desc: &mut DropoutDescriptor,
@@ -2350,7 +2428,7 @@ pub unsafe fn restore_dropout_descriptor(
     seed: c_ulonglong,
 ) -> Result<()> {
     let call = begin!(cudnnRestoreDropoutDescriptor)?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRestoreDropoutDescriptor(
             dropout_desc.as_raw(),
             handle.as_raw(),
@@ -2359,9 +2437,10 @@ pub unsafe fn restore_dropout_descriptor(
             state_size_in_bytes,
             seed,
         )
-    }));
-    dropout_desc.0.rewritten(outcome.is_ok());
-    outcome
+    });
+    dropout_desc.0.note_setting(status);
+    call.check(status)?;
+    Ok(())
 }
 
 /// What [`get_dropout_descriptor()`] returns.
@@ -2383,7 +2462,7 @@ pub fn get_dropout_descriptor(
     let mut dropout = Default::default();
     let mut states = ptr::null_mut();
     let mut seed = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetDropoutDescriptor(
             dropout_desc.as_raw(),
             handle.as_raw(),
@@ -2391,8 +2470,8 @@ pub fn get_dropout_descriptor(
             &mut states,
             &mut seed,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(GetDropoutDescriptorOutput {dropout, states, seed})
 }
 
@@ -2405,10 +2484,10 @@ pub fn get_dropout_descriptor(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnDropoutForward")]
 pub unsafe fn dropout_forward(
     handle: &Handle,
@@ -2424,7 +2503,7 @@ pub unsafe fn dropout_forward(
     dropout_desc.0.intact(call, "dropout_desc")?;
     xdesc.0.intact(call, "xdesc")?;
     ydesc.0.intact(call, "ydesc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDropoutForward(
             handle.as_raw(),
             dropout_desc.as_raw(),
@@ -2435,16 +2514,18 @@ pub unsafe fn dropout_forward(
             reserve_space,
             reserve_space_size_in_bytes,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnOpsVersionCheck`](sys::cudnnOpsVersionCheck).
 #[doc(alias = "cudnnOpsVersionCheck")]
 pub fn ops_version_check() -> Result<()> {
     let call = begin!(cudnnOpsVersionCheck)?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnOpsVersionCheck()
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnSoftmaxBackward`](sys::cudnnSoftmaxBackward).
@@ -2456,10 +2537,10 @@ pub fn ops_version_check() -> Result<()> {
 /// - `dx` must be device memory laid out by `dx_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSoftmaxBackward")]
 pub unsafe fn softmax_backward(
     handle: &Handle,
@@ -2477,27 +2558,28 @@ pub unsafe fn softmax_backward(
     let call = begin!(cudnnSoftmaxBackward)?;
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxBackward(
             handle.as_raw(),
             algo,
             mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             y_desc.as_raw(),
             y,
             dy_desc.as_raw(),
             dy,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnPoolingBackward`](sys::cudnnPoolingBackward).
@@ -2510,10 +2592,10 @@ pub unsafe fn softmax_backward(
 /// - `dx` must be device memory laid out by `dx_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnPoolingBackward")]
 #[deprecated]
 pub unsafe fn pooling_backward(
@@ -2532,29 +2614,30 @@ pub unsafe fn pooling_backward(
 ) -> Result<()> {
     let call = begin!(cudnnPoolingBackward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingBackward(
             handle.as_raw(),
             pooling_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             y_desc.as_raw(),
             y,
             dy_desc.as_raw(),
             dy,
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnActivationBackward`](sys::cudnnActivationBackward).
@@ -2567,10 +2650,10 @@ pub unsafe fn pooling_backward(
 /// - `dx` must be device memory laid out by `dx_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnActivationBackward")]
 #[deprecated]
 pub unsafe fn activation_backward(
@@ -2589,29 +2672,30 @@ pub unsafe fn activation_backward(
 ) -> Result<()> {
     let call = begin!(cudnnActivationBackward)?;
     activation_desc.0.intact(call, "activation_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationBackward(
             handle.as_raw(),
             activation_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             y_desc.as_raw(),
             y,
             dy_desc.as_raw(),
             dy,
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnLRNCrossChannelBackward`](sys::cudnnLRNCrossChannelBackward).
@@ -2624,10 +2708,10 @@ pub unsafe fn activation_backward(
 /// - `dx` must be device memory laid out by `dx_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnLRNCrossChannelBackward")]
 pub unsafe fn lrn_cross_channel_backward(
     handle: &Handle,
@@ -2647,30 +2731,31 @@ pub unsafe fn lrn_cross_channel_backward(
     let call = begin!(cudnnLRNCrossChannelBackward)?;
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelBackward(
             handle.as_raw(),
             norm_desc.as_raw(),
             lrn_mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             y_desc.as_raw(),
             y,
             dy_desc.as_raw(),
             dy,
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnDivisiveNormalizationBackward`](sys::cudnnDivisiveNormalizationBackward).
@@ -2687,10 +2772,10 @@ pub unsafe fn lrn_cross_channel_backward(
 /// - `d_means` must be null or device memory laid out by `dxd_means_desc`. It is written, and
 ///   also read unless `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnDivisiveNormalizationBackward")]
 pub unsafe fn divisive_normalization_backward(
     handle: &Handle,
@@ -2711,32 +2796,34 @@ pub unsafe fn divisive_normalization_backward(
     let call = begin!(cudnnDivisiveNormalizationBackward)?;
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dxd_means_desc.0.intact(call, "dxd_means_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationBackward(
             handle.as_raw(),
             norm_desc.as_raw(),
             mode,
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
             means,
             dy,
             temp,
             temp2,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dxd_means_desc.as_raw(),
             dx,
             d_means,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize`](sys::cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize).
+/// Calls
+/// [`cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize`](sys::cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize).
 #[doc(alias = "cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_forward_training_ex_workspace_size(
@@ -2758,7 +2845,7 @@ pub fn get_batch_normalization_forward_training_ex_workspace_size(
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
             handle.as_raw(),
             mode,
@@ -2770,12 +2857,13 @@ pub fn get_batch_normalization_forward_training_ex_workspace_size(
             activation_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
-/// Calls [`cudnnGetBatchNormalizationBackwardExWorkspaceSize`](sys::cudnnGetBatchNormalizationBackwardExWorkspaceSize).
+/// Calls
+/// [`cudnnGetBatchNormalizationBackwardExWorkspaceSize`](sys::cudnnGetBatchNormalizationBackwardExWorkspaceSize).
 #[doc(alias = "cudnnGetBatchNormalizationBackwardExWorkspaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_backward_ex_workspace_size(
@@ -2801,7 +2889,7 @@ pub fn get_batch_normalization_backward_ex_workspace_size(
     d_bn_scale_bias_desc.0.intact(call, "d_bn_scale_bias_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetBatchNormalizationBackwardExWorkspaceSize(
             handle.as_raw(),
             mode,
@@ -2815,12 +2903,13 @@ pub fn get_batch_normalization_backward_ex_workspace_size(
             activation_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
-/// Calls [`cudnnGetBatchNormalizationTrainingExReserveSpaceSize`](sys::cudnnGetBatchNormalizationTrainingExReserveSpaceSize).
+/// Calls
+/// [`cudnnGetBatchNormalizationTrainingExReserveSpaceSize`](sys::cudnnGetBatchNormalizationTrainingExReserveSpaceSize).
 #[doc(alias = "cudnnGetBatchNormalizationTrainingExReserveSpaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_training_ex_reserve_space_size(
@@ -2836,7 +2925,7 @@ pub fn get_batch_normalization_training_ex_reserve_space_size(
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     x_desc.0.intact(call, "x_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
             handle.as_raw(),
             mode,
@@ -2845,12 +2934,13 @@ pub fn get_batch_normalization_training_ex_reserve_space_size(
             x_desc.as_raw(),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
-/// Calls [`cudnnBatchNormalizationForwardTraining`](sys::cudnnBatchNormalizationForwardTraining).
+/// Calls
+/// [`cudnnBatchNormalizationForwardTraining`](sys::cudnnBatchNormalizationForwardTraining).
 ///
 /// # Safety
 ///
@@ -2868,10 +2958,10 @@ pub fn get_batch_normalization_training_ex_reserve_space_size(
 /// - `result_save_inv_variance` must be null or device memory laid out by
 ///   `bn_scale_bias_mean_var_desc`. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardTraining")]
 #[deprecated]
 pub unsafe fn batch_normalization_forward_training(
@@ -2895,18 +2985,18 @@ pub unsafe fn batch_normalization_forward_training(
 ) -> Result<()> {
     let call = begin!(cudnnBatchNormalizationForwardTraining)?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBatchNormalizationForwardTraining(
             handle.as_raw(),
             mode,
-            alpha.pointer(),
-            beta.pointer(),
+            alpha_bytes.pointer(),
+            beta_bytes.pointer(),
             x_desc.as_raw(),
             x,
             y_desc.as_raw(),
@@ -2921,10 +3011,12 @@ pub unsafe fn batch_normalization_forward_training(
             result_save_mean,
             result_save_inv_variance,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnBatchNormalizationForwardTrainingEx`](sys::cudnnBatchNormalizationForwardTrainingEx).
+/// Calls
+/// [`cudnnBatchNormalizationForwardTrainingEx`](sys::cudnnBatchNormalizationForwardTrainingEx).
 ///
 /// # Safety
 ///
@@ -2947,10 +3039,10 @@ pub unsafe fn batch_normalization_forward_training(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardTrainingEx")]
 #[deprecated]
 pub unsafe fn batch_normalization_forward_training_ex(
@@ -2983,21 +3075,21 @@ pub unsafe fn batch_normalization_forward_training_ex(
     let call = begin!(cudnnBatchNormalizationForwardTrainingEx)?;
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     z_desc.iter().try_for_each(|it| it.0.intact(call, "z_desc"))?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBatchNormalizationForwardTrainingEx(
             handle.as_raw(),
             mode,
             bn_ops,
-            alpha.pointer(),
-            beta.pointer(),
+            alpha_bytes.pointer(),
+            beta_bytes.pointer(),
             x_desc.as_raw(),
             x_data,
             z_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
@@ -3019,7 +3111,8 @@ pub unsafe fn batch_normalization_forward_training_ex(
             reserve_space,
             reserve_space_size_in_bytes,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnBatchNormalizationBackward`](sys::cudnnBatchNormalizationBackward).
@@ -3040,10 +3133,10 @@ pub unsafe fn batch_normalization_forward_training_ex(
 /// - `saved_inv_variance` must be null or device memory laid out by `d_bn_scale_bias_desc`.
 ///   It is read.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationBackward")]
 #[deprecated]
 pub unsafe fn batch_normalization_backward(
@@ -3069,23 +3162,35 @@ pub unsafe fn batch_normalization_backward(
 ) -> Result<()> {
     let call = begin!(cudnnBatchNormalizationBackward)?;
     call.listed("mode", &[mode])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff = Number::scale(alpha_data_diff, library::scales_by_double(asked));
-    let mut beta_data_diff = Number::scale(beta_data_diff, library::scales_by_double(asked));
-    let mut alpha_param_diff = Number::scale(alpha_param_diff, library::scales_by_double(asked));
-    let mut beta_param_diff = Number::scale(beta_param_diff, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_data_diff_bytes = Number::scale(
+        alpha_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
+        beta_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
+        alpha_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
+        beta_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     dx_desc.0.intact(call, "dx_desc")?;
     d_bn_scale_bias_desc.0.intact(call, "d_bn_scale_bias_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBatchNormalizationBackward(
             handle.as_raw(),
             mode,
-            alpha_data_diff.pointer(),
-            beta_data_diff.pointer(),
-            alpha_param_diff.pointer(),
-            beta_param_diff.pointer(),
+            alpha_data_diff_bytes.pointer(),
+            beta_data_diff_bytes.pointer(),
+            alpha_param_diff_bytes.pointer(),
+            beta_param_diff_bytes.pointer(),
             x_desc.as_raw(),
             x,
             dy_desc.as_raw(),
@@ -3100,7 +3205,8 @@ pub unsafe fn batch_normalization_backward(
             saved_mean,
             saved_inv_variance,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnBatchNormalizationBackwardEx`](sys::cudnnBatchNormalizationBackwardEx).
@@ -3130,10 +3236,10 @@ pub unsafe fn batch_normalization_backward(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationBackwardEx")]
 #[deprecated]
 pub unsafe fn batch_normalization_backward_ex(
@@ -3171,11 +3277,23 @@ pub unsafe fn batch_normalization_backward_ex(
     let call = begin!(cudnnBatchNormalizationBackwardEx)?;
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff = Number::scale(alpha_data_diff, library::scales_by_double(asked));
-    let mut beta_data_diff = Number::scale(beta_data_diff, library::scales_by_double(asked));
-    let mut alpha_param_diff = Number::scale(alpha_param_diff, library::scales_by_double(asked));
-    let mut beta_param_diff = Number::scale(beta_param_diff, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_data_diff_bytes = Number::scale(
+        alpha_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
+        beta_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
+        alpha_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
+        beta_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -3183,15 +3301,15 @@ pub unsafe fn batch_normalization_backward_ex(
     dx_desc.0.intact(call, "dx_desc")?;
     d_bn_scale_bias_desc.0.intact(call, "d_bn_scale_bias_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBatchNormalizationBackwardEx(
             handle.as_raw(),
             mode,
             bn_ops,
-            alpha_data_diff.pointer(),
-            beta_data_diff.pointer(),
-            alpha_param_diff.pointer(),
-            beta_param_diff.pointer(),
+            alpha_data_diff_bytes.pointer(),
+            beta_data_diff_bytes.pointer(),
+            alpha_param_diff_bytes.pointer(),
+            beta_param_diff_bytes.pointer(),
             x_desc.as_raw(),
             x_data,
             y_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
@@ -3216,10 +3334,12 @@ pub unsafe fn batch_normalization_backward_ex(
             reserve_space,
             reserve_space_size_in_bytes,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnGetNormalizationForwardTrainingWorkspaceSize`](sys::cudnnGetNormalizationForwardTrainingWorkspaceSize).
+/// Calls
+/// [`cudnnGetNormalizationForwardTrainingWorkspaceSize`](sys::cudnnGetNormalizationForwardTrainingWorkspaceSize).
 #[doc(alias = "cudnnGetNormalizationForwardTrainingWorkspaceSize")]
 #[deprecated]
 pub fn get_normalization_forward_training_workspace_size(
@@ -3246,7 +3366,7 @@ pub fn get_normalization_forward_training_workspace_size(
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetNormalizationForwardTrainingWorkspaceSize(
             handle.as_raw(),
             mode,
@@ -3261,12 +3381,13 @@ pub fn get_normalization_forward_training_workspace_size(
             &mut size_in_bytes,
             group_cnt,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
-/// Calls [`cudnnGetNormalizationBackwardWorkspaceSize`](sys::cudnnGetNormalizationBackwardWorkspaceSize).
+/// Calls
+/// [`cudnnGetNormalizationBackwardWorkspaceSize`](sys::cudnnGetNormalizationBackwardWorkspaceSize).
 #[doc(alias = "cudnnGetNormalizationBackwardWorkspaceSize")]
 #[deprecated]
 pub fn get_normalization_backward_workspace_size(
@@ -3297,7 +3418,7 @@ pub fn get_normalization_backward_workspace_size(
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetNormalizationBackwardWorkspaceSize(
             handle.as_raw(),
             mode,
@@ -3314,12 +3435,13 @@ pub fn get_normalization_backward_workspace_size(
             &mut size_in_bytes,
             group_cnt,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
-/// Calls [`cudnnGetNormalizationTrainingReserveSpaceSize`](sys::cudnnGetNormalizationTrainingReserveSpaceSize).
+/// Calls
+/// [`cudnnGetNormalizationTrainingReserveSpaceSize`](sys::cudnnGetNormalizationTrainingReserveSpaceSize).
 #[doc(alias = "cudnnGetNormalizationTrainingReserveSpaceSize")]
 #[deprecated]
 pub fn get_normalization_training_reserve_space_size(
@@ -3338,7 +3460,7 @@ pub fn get_normalization_training_reserve_space_size(
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     x_desc.0.intact(call, "x_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetNormalizationTrainingReserveSpaceSize(
             handle.as_raw(),
             mode,
@@ -3349,8 +3471,8 @@ pub fn get_normalization_training_reserve_space_size(
             &mut size_in_bytes,
             group_cnt,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -3377,10 +3499,10 @@ pub fn get_normalization_training_reserve_space_size(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnNormalizationForwardTraining")]
 #[deprecated]
 pub unsafe fn normalization_forward_training(
@@ -3417,23 +3539,23 @@ pub unsafe fn normalization_forward_training(
     call.listed("mode", &[mode])?;
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
     z_desc.iter().try_for_each(|it| it.0.intact(call, "z_desc"))?;
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnNormalizationForwardTraining(
             handle.as_raw(),
             mode,
             norm_ops,
             algo,
-            alpha.pointer(),
-            beta.pointer(),
+            alpha_bytes.pointer(),
+            beta_bytes.pointer(),
             x_desc.as_raw(),
             x_data,
             norm_scale_bias_desc.as_raw(),
@@ -3457,7 +3579,8 @@ pub unsafe fn normalization_forward_training(
             reserve_space_size_in_bytes,
             group_cnt,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnNormalizationBackward`](sys::cudnnNormalizationBackward).
@@ -3487,10 +3610,10 @@ pub unsafe fn normalization_forward_training(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnNormalizationBackward")]
 #[deprecated]
 pub unsafe fn normalization_backward(
@@ -3532,11 +3655,23 @@ pub unsafe fn normalization_backward(
     call.listed("mode", &[mode])?;
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff = Number::scale(alpha_data_diff, library::scales_by_double(asked));
-    let mut beta_data_diff = Number::scale(beta_data_diff, library::scales_by_double(asked));
-    let mut alpha_param_diff = Number::scale(alpha_param_diff, library::scales_by_double(asked));
-    let mut beta_param_diff = Number::scale(beta_param_diff, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_data_diff_bytes = Number::scale(
+        alpha_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
+        beta_data_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
+        alpha_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
+        beta_param_diff,
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -3545,16 +3680,16 @@ pub unsafe fn normalization_backward(
     d_norm_scale_bias_desc.0.intact(call, "d_norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
     activation_desc.iter().try_for_each(|it| it.0.intact(call, "activation_desc"))?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnNormalizationBackward(
             handle.as_raw(),
             mode,
             norm_ops,
             algo,
-            alpha_data_diff.pointer(),
-            beta_data_diff.pointer(),
-            alpha_param_diff.pointer(),
-            beta_param_diff.pointer(),
+            alpha_data_diff_bytes.pointer(),
+            beta_data_diff_bytes.pointer(),
+            alpha_param_diff_bytes.pointer(),
+            beta_param_diff_bytes.pointer(),
             x_desc.as_raw(),
             x_data,
             y_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
@@ -3581,7 +3716,8 @@ pub unsafe fn normalization_backward(
             reserve_space_size_in_bytes,
             group_cnt,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnSpatialTfGridGeneratorBackward`](sys::cudnnSpatialTfGridGeneratorBackward).
@@ -3591,10 +3727,10 @@ pub unsafe fn normalization_backward(
 /// - `dgrid` must be device memory. It is read.
 /// - `dtheta` must be device memory. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSpatialTfGridGeneratorBackward")]
 pub unsafe fn spatial_tf_grid_generator_backward(
     handle: &Handle,
@@ -3604,9 +3740,10 @@ pub unsafe fn spatial_tf_grid_generator_backward(
 ) -> Result<()> {
     let call = begin!(cudnnSpatialTfGridGeneratorBackward)?;
     st_desc.0.intact(call, "st_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfGridGeneratorBackward(handle.as_raw(), st_desc.as_raw(), dgrid, dtheta)
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnSpatialTfSamplerBackward`](sys::cudnnSpatialTfSamplerBackward).
@@ -3620,10 +3757,10 @@ pub unsafe fn spatial_tf_grid_generator_backward(
 /// - `grid` must be device memory. It is read.
 /// - `dgrid` must be device memory. It is written, and also read unless `beta_dgrid` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnSpatialTfSamplerBackward")]
 pub unsafe fn spatial_tf_sampler_backward(
     handle: &Handle,
@@ -3643,32 +3780,39 @@ pub unsafe fn spatial_tf_sampler_backward(
 ) -> Result<()> {
     let call = begin!(cudnnSpatialTfSamplerBackward)?;
     st_desc.0.intact(call, "st_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    let mut alpha_dgrid = Number::scale(alpha_dgrid, library::scales_by_double(asked));
+    let mut alpha_dgrid_bytes = Number::scale(
+        alpha_dgrid,
+        library::scales_by_double(x_desc_data_type),
+    );
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_dgrid = Number::scale(beta_dgrid, library::scales_by_double(asked));
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut beta_dgrid_bytes = Number::scale(
+        beta_dgrid,
+        library::scales_by_double(x_desc_data_type),
+    );
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerBackward(
             handle.as_raw(),
             st_desc.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
-            alpha_dgrid.pointer(),
+            alpha_dgrid_bytes.pointer(),
             dy_desc.as_raw(),
             dy,
             grid,
-            beta_dgrid.pointer(),
+            beta_dgrid_bytes.pointer(),
             dgrid,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnDropoutBackward`](sys::cudnnDropoutBackward).
@@ -3680,10 +3824,10 @@ pub unsafe fn spatial_tf_sampler_backward(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is read.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnDropoutBackward")]
 pub unsafe fn dropout_backward(
     handle: &Handle,
@@ -3699,7 +3843,7 @@ pub unsafe fn dropout_backward(
     dropout_desc.0.intact(call, "dropout_desc")?;
     dydesc.0.intact(call, "dydesc")?;
     dxdesc.0.intact(call, "dxdesc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDropoutBackward(
             handle.as_raw(),
             dropout_desc.as_raw(),
@@ -3710,19 +3854,21 @@ pub unsafe fn dropout_backward(
             reserve_space,
             reserve_space_size_in_bytes,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateRNNDescriptor`](sys::cudnnCreateRNNDescriptor).
 #[doc(alias = "cudnnCreateRNNDescriptor")]
 pub fn create_rnn_descriptor() -> Result<RnnDescriptor> {
     let call = begin!(cudnnCreateRNNDescriptor)?;
-    let mut rnn_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateRNNDescriptor(&mut rnn_desc)
-    });
-    outcome?;
-    unsafe { RnnDescriptor::created(call, rnn_desc) }
+    let mut rnn_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateRNNDescriptor(&mut rnn_desc_raw)
+    };
+    call.check(status)?;
+    let rnn_desc = unsafe { RnnDescriptor::created(call, rnn_desc_raw)? };
+    Ok(rnn_desc)
 }
 
 /// Calls [`cudnnSetRNNDescriptor_v8`](sys::cudnnSetRNNDescriptor_v8).
@@ -3755,7 +3901,8 @@ pub fn set_rnn_descriptor_v8(
     call.listed("math_prec", &[math_prec])?;
     call.listed("math_type", &[math_type])?;
     dropout_desc.iter().try_for_each(|it| it.0.intact(call, "dropout_desc"))?;
-    let outcome = call.check(unsafe {
+    rnn_desc.0.keep("dropoutDesc", dropout_desc.iter().map(|it| &it.0));
+    let status = unsafe {
         sys::cudnnSetRNNDescriptor_v8(
             rnn_desc.as_raw(),
             algo,
@@ -3773,10 +3920,11 @@ pub fn set_rnn_descriptor_v8(
             dropout_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             aux_flags,
         )
-    });
-    rnn_desc.0.rewritten(outcome.is_ok());
-    rnn_desc.0.replace("dropoutDesc", dropout_desc.as_ref().map(|it| &it.0), outcome.is_ok());
-    outcome
+    };
+    rnn_desc.0.note_setting(status);
+    call.check(status)?;
+    rnn_desc.0.release_others("dropoutDesc", dropout_desc.iter().map(|it| &it.0));
+    Ok(())
 }
 
 /// What [`get_rnn_descriptor_v8()`] returns.
@@ -3817,7 +3965,7 @@ pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescripto
     let mut num_layers = Default::default();
     let mut dropout_desc = ptr::null_mut();
     let mut aux_flags = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetRNNDescriptor_v8(
             rnn_desc.as_raw(),
             &mut algo,
@@ -3835,8 +3983,8 @@ pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescripto
             &mut dropout_desc,
             &mut aux_flags,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetRnnDescriptorV8Output {
         algo,
         cell_mode,
@@ -3870,9 +4018,10 @@ pub fn rnn_set_clip_v8(
     rnn_desc.0.intact(call, "rnn_desc")?;
     call.listed("clip_mode", &[clip_mode])?;
     call.listed("clip_nan_opt", &[clip_nan_opt])?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnRNNSetClip_v8(rnn_desc.as_raw(), clip_mode, clip_nan_opt, lclip, rclip)
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnRNNSetClip_v9`](sys::cudnnRNNSetClip_v9).
@@ -3887,9 +4036,10 @@ pub fn rnn_set_clip_v9(
     rnn_desc.0.unshared(call, "rnn_desc")?;
     rnn_desc.0.intact(call, "rnn_desc")?;
     call.listed("clip_mode", &[clip_mode])?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnRNNSetClip_v9(rnn_desc.as_raw(), clip_mode, lclip, rclip)
-    })
+    };
+    call.check(status)
 }
 
 /// What [`rnn_get_clip_v8()`] returns.
@@ -3911,7 +4061,7 @@ pub fn rnn_get_clip_v8(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV8Output> {
     let mut clip_nan_opt = Default::default();
     let mut lclip = Default::default();
     let mut rclip = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnRNNGetClip_v8(
             rnn_desc.as_raw(),
             &mut clip_mode,
@@ -3919,8 +4069,8 @@ pub fn rnn_get_clip_v8(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV8Output> {
             &mut lclip,
             &mut rclip,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(RnnGetClipV8Output {clip_mode, clip_nan_opt, lclip, rclip})
 }
 
@@ -3940,10 +4090,10 @@ pub fn rnn_get_clip_v9(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV9Output> {
     let mut clip_mode = Default::default();
     let mut lclip = Default::default();
     let mut rclip = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnRNNGetClip_v9(rnn_desc.as_raw(), &mut clip_mode, &mut lclip, &mut rclip)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(RnnGetClipV9Output {clip_mode, lclip, rclip})
 }
 
@@ -3957,9 +4107,10 @@ pub fn build_rnn_dynamic(
     let call = begin!(cudnnBuildRNNDynamic)?;
     rnn_desc.0.unshared(call, "rnn_desc")?;
     rnn_desc.0.intact(call, "rnn_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnBuildRNNDynamic(handle.as_raw(), rnn_desc.as_raw(), mini_batch)
-    }))
+    });
+    call.check(status)
 }
 
 /// What [`get_rnn_temp_space_sizes()`] returns.
@@ -3987,7 +4138,7 @@ pub unsafe fn get_rnn_temp_space_sizes(
     x_desc.0.intact(call, "x_desc")?;
     let mut work_space_size = Default::default();
     let mut reserve_space_size = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetRNNTempSpaceSizes(
             handle.as_raw(),
             rnn_desc.as_raw(),
@@ -3996,8 +4147,8 @@ pub unsafe fn get_rnn_temp_space_sizes(
             &mut work_space_size,
             &mut reserve_space_size,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(GetRnnTempSpaceSizesOutput {work_space_size, reserve_space_size})
 }
 
@@ -4007,10 +4158,10 @@ pub fn get_rnn_weight_space_size(handle: &Handle, rnn_desc: &RnnDescriptor) -> R
     let call = begin!(cudnnGetRNNWeightSpaceSize)?;
     rnn_desc.0.intact(call, "rnn_desc")?;
     let mut weight_space_size = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetRNNWeightSpaceSize(handle.as_raw(), rnn_desc.as_raw(), &mut weight_space_size)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(weight_space_size)
 }
 
@@ -4027,10 +4178,10 @@ pub struct GetRnnWeightParamsOutput {
 ///
 /// - `weight_space` must be device memory of `weight_space_size` bytes.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnGetRNNWeightParams")]
 pub unsafe fn get_rnn_weight_params(
     handle: &Handle,
@@ -4048,7 +4199,7 @@ pub unsafe fn get_rnn_weight_params(
     let mut m_addr = ptr::null_mut();
     b_desc.0.intact(call, "b_desc")?;
     let mut b_addr = ptr::null_mut();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetRNNWeightParams(
             handle.as_raw(),
             rnn_desc.as_raw(),
@@ -4061,8 +4212,8 @@ pub unsafe fn get_rnn_weight_params(
             b_desc.as_raw(),
             &mut b_addr,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(GetRnnWeightParamsOutput {m_addr, b_addr})
 }
 
@@ -4070,12 +4221,13 @@ pub unsafe fn get_rnn_weight_params(
 #[doc(alias = "cudnnCreateRNNDataDescriptor")]
 pub fn create_rnn_data_descriptor() -> Result<RnnDataDescriptor> {
     let call = begin!(cudnnCreateRNNDataDescriptor)?;
-    let mut rnn_data_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateRNNDataDescriptor(&mut rnn_data_desc)
-    });
-    outcome?;
-    unsafe { RnnDataDescriptor::created(call, rnn_data_desc) }
+    let mut rnn_data_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateRNNDataDescriptor(&mut rnn_data_desc_raw)
+    };
+    call.check(status)?;
+    let rnn_data_desc = unsafe { RnnDataDescriptor::created(call, rnn_data_desc_raw)? };
+    Ok(rnn_data_desc)
 }
 
 /// Calls [`cudnnSetRNNDataDescriptor`](sys::cudnnSetRNNDataDescriptor).
@@ -4092,9 +4244,19 @@ pub fn set_rnn_data_descriptor(
     let call = begin!(cudnnSetRNNDataDescriptor)?;
     call.listed("data_type", &[data_type])?;
     call.listed("layout", &[layout])?;
-    let batch_size = call.count("the length of seq_length_array", seq_length_array.len(), 1..=usize::MAX)?;
-    let mut padding_fill = padding_fill.map(|padding_fill| Number::encode(call, "padding_fill", padding_fill, library::encoding(data_type))).transpose()?;
-    let outcome = call.check(unsafe {
+    let batch_size = call.count(
+        "the length of seq_length_array",
+        seq_length_array.len(),
+        1..=usize::MAX,
+    )?;
+    let mut seq_length_array_array = values::padded(seq_length_array);
+    let mut padding_fill_bytes = Number::encode_optional(
+        call,
+        "padding_fill",
+        padding_fill,
+        library::encoding(data_type),
+    )?;
+    let status = unsafe {
         sys::cudnnSetRNNDataDescriptor(
             rnn_data_desc.as_raw(),
             data_type,
@@ -4102,12 +4264,12 @@ pub fn set_rnn_data_descriptor(
             max_seq_length,
             batch_size,
             vector_size,
-            values::padded(seq_length_array).as_mut_ptr(),
-            padding_fill.as_mut().map_or(ptr::null_mut(), Number::pointer),
+            seq_length_array_array.as_mut_ptr(),
+            Number::pointer_or_null(&mut padding_fill_bytes),
         )
-    });
-    rnn_data_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    rnn_data_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_rnn_data_descriptor()`] returns.
@@ -4131,16 +4293,25 @@ pub fn get_rnn_data_descriptor(
     let mut data_type = Default::default();
     let mut layout = Default::default();
     let mut max_seq_length = Default::default();
-    let mut batch_size = 0;
+    let mut batch_size = Default::default();
     let mut vector_size = Default::default();
-    let asked = queries::ask_rnn_data_descriptor_batch_size(rnn_data_desc)?;
-    let size = call.size("the batchSize of rnn_data_desc", asked)?;
-    let array_length_requested = call.count("array_length_requested", size, 0..=usize::MAX)?;
-    let mut seq_length_array = unsafe { values::room(call, size) }?;
-    let asked_too = queries::ask_rnn_data_descriptor_data_type(rnn_data_desc)?;
-    let encoding = Number::encoding(call, "padding_fill", library::encoding(asked_too))?;
-    let mut padding_fill = Number::default();
-    let outcome = call.check(unsafe {
+    let rnn_data_desc_batch_size = call.size(
+        "rnn_data_desc_batch_size",
+        queries::ask_rnn_data_descriptor_batch_size(rnn_data_desc)?,
+    )?;
+    let array_length_requested = call.count(
+        "array_length_requested",
+        rnn_data_desc_batch_size,
+        0..=usize::MAX,
+    )?;
+    let mut seq_length_array = unsafe { values::room(call, rnn_data_desc_batch_size)? };
+    let rnn_data_desc_data_type = queries::ask_rnn_data_descriptor_data_type(rnn_data_desc)?;
+    let mut padding_fill = values::Element::new(
+        call,
+        "padding_fill",
+        library::encoding(rnn_data_desc_data_type),
+    )?;
+    let status = unsafe {
         sys::cudnnGetRNNDataDescriptor(
             rnn_data_desc.as_raw(),
             &mut data_type,
@@ -4152,15 +4323,15 @@ pub fn get_rnn_data_descriptor(
             seq_length_array.as_mut_ptr(),
             padding_fill.pointer(),
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetRnnDataDescriptorOutput {
         data_type,
         layout,
         max_seq_length,
         vector_size,
-        seq_length_array: values::filled(seq_length_array, size, batch_size),
-        padding_fill: padding_fill.decode(encoding),
+        seq_length_array: values::filled(seq_length_array, rnn_data_desc_batch_size, batch_size),
+        padding_fill: padding_fill.value(),
     })
 }
 
@@ -4181,10 +4352,10 @@ pub fn get_rnn_data_descriptor(
 /// - `reserve_space` must be null or device memory of `reserve_space_size` bytes. It is
 ///   written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnRNNForward")]
 pub unsafe fn rnn_forward(
     handle: &Handle,
@@ -4198,7 +4369,7 @@ pub unsafe fn rnn_forward(
     h_desc: &TensorDescriptor,
     hx: *const c_void,
     hy: *mut c_void,
-    c_desc: &TensorDescriptor,
+    c_desc: impl crate::Optional<TensorDescriptor>,
     cx: *const c_void,
     cy: *mut c_void,
     weight_space_size: usize,
@@ -4214,8 +4385,9 @@ pub unsafe fn rnn_forward(
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     h_desc.0.intact(call, "h_desc")?;
-    c_desc.0.intact(call, "c_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let c_desc = crate::Optional::optional(&c_desc);
+    c_desc.iter().try_for_each(|it| it.0.intact(call, "c_desc"))?;
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNForward(
             handle.as_raw(),
             rnn_desc.as_raw(),
@@ -4228,7 +4400,7 @@ pub unsafe fn rnn_forward(
             h_desc.as_raw(),
             hx,
             hy,
-            c_desc.as_raw(),
+            c_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             cx,
             cy,
             weight_space_size,
@@ -4238,7 +4410,8 @@ pub unsafe fn rnn_forward(
             reserve_space_size,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateSeqDataDescriptor`](sys::cudnnCreateSeqDataDescriptor).
@@ -4246,12 +4419,13 @@ pub unsafe fn rnn_forward(
 #[deprecated]
 pub fn create_seq_data_descriptor() -> Result<SeqDataDescriptor> {
     let call = begin!(cudnnCreateSeqDataDescriptor)?;
-    let mut seq_data_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateSeqDataDescriptor(&mut seq_data_desc)
-    });
-    outcome?;
-    unsafe { SeqDataDescriptor::created(call, seq_data_desc) }
+    let mut seq_data_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateSeqDataDescriptor(&mut seq_data_desc_raw)
+    };
+    call.check(status)?;
+    let seq_data_desc = unsafe { SeqDataDescriptor::created(call, seq_data_desc_raw)? };
+    Ok(seq_data_desc)
 }
 
 /// Calls [`cudnnSetSeqDataDescriptor`](sys::cudnnSetSeqDataDescriptor).
@@ -4268,24 +4442,36 @@ pub fn set_seq_data_descriptor(
     let call = begin!(cudnnSetSeqDataDescriptor)?;
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=usize::MAX)?;
+    let mut dim_a_array = values::padded(dim_a);
     call.length("axes", axes, dim_a.len())?;
     call.listed("axes", axes)?;
-    let seq_length_array_size = call.count("the length of seq_length_array", seq_length_array.len(), 1..=usize::MAX)?;
-    let mut padding_fill = padding_fill.map(|padding_fill| Number::encode(call, "padding_fill", padding_fill, library::encoding(data_type))).transpose()?;
-    let outcome = call.check(unsafe {
+    let mut axes_array = values::padded(axes);
+    let seq_length_array_size = call.count(
+        "the length of seq_length_array",
+        seq_length_array.len(),
+        1..=usize::MAX,
+    )?;
+    let mut seq_length_array_array = values::padded(seq_length_array);
+    let mut padding_fill_bytes = Number::encode_optional(
+        call,
+        "padding_fill",
+        padding_fill,
+        library::encoding(data_type),
+    )?;
+    let status = unsafe {
         sys::cudnnSetSeqDataDescriptor(
             seq_data_desc.as_raw(),
             data_type,
             nb_dims,
-            values::padded(dim_a).as_mut_ptr(),
-            values::padded(axes).as_mut_ptr(),
+            dim_a_array.as_mut_ptr(),
+            axes_array.as_mut_ptr(),
             seq_length_array_size,
-            values::padded(seq_length_array).as_mut_ptr(),
-            padding_fill.as_mut().map_or(ptr::null_mut(), Number::pointer),
+            seq_length_array_array.as_mut_ptr(),
+            Number::pointer_or_null(&mut padding_fill_bytes),
         )
-    });
-    seq_data_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    seq_data_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_seq_data_descriptor()`] returns.
@@ -4307,21 +4493,32 @@ pub fn get_seq_data_descriptor(
     let call = begin!(cudnnGetSeqDataDescriptor)?;
     seq_data_desc.0.intact(call, "seq_data_desc")?;
     let mut data_type = Default::default();
-    let mut nb_dims = 0;
-    let asked = queries::ask_seq_data_descriptor_nb_dims(seq_data_desc)?;
-    let size = call.size("the nbDims of seq_data_desc", asked)?;
-    let nb_dims_requested = call.count("nb_dims_requested", size, 0..=usize::MAX)?;
-    let mut dim_a = unsafe { values::room(call, size) }?;
-    let mut axes = unsafe { values::room(call, size) }?;
-    let mut seq_length_array_size = 0;
-    let asked_too = queries::ask_seq_data_descriptor_seq_length_array_size(seq_data_desc)?;
-    let size_too = call.size("the seqLengthArraySize of seq_data_desc", asked_too)?;
-    let seq_length_size_requested = call.count("seq_length_size_requested", size_too, 0..=usize::MAX)?;
-    let mut seq_length_array = unsafe { values::room(call, size_too) }?;
-    let asked_too_too = queries::ask_seq_data_descriptor_data_type(seq_data_desc)?;
-    let encoding = Number::encoding(call, "padding_fill", library::encoding(asked_too_too))?;
-    let mut padding_fill = Number::default();
-    let outcome = call.check(unsafe {
+    let mut nb_dims = Default::default();
+    let seq_data_desc_nb_dims = call.size(
+        "seq_data_desc_nb_dims",
+        queries::ask_seq_data_descriptor_nb_dims(seq_data_desc)?,
+    )?;
+    let nb_dims_requested = call.count("nb_dims_requested", seq_data_desc_nb_dims, 0..=usize::MAX)?;
+    let mut dim_a = unsafe { values::room(call, seq_data_desc_nb_dims)? };
+    let mut axes = unsafe { values::room(call, seq_data_desc_nb_dims)? };
+    let mut seq_length_array_size = Default::default();
+    let seq_data_desc_seq_length_array_size = call.size(
+        "seq_data_desc_seq_length_array_size",
+        queries::ask_seq_data_descriptor_seq_length_array_size(seq_data_desc)?,
+    )?;
+    let seq_length_size_requested = call.count(
+        "seq_length_size_requested",
+        seq_data_desc_seq_length_array_size,
+        0..=usize::MAX,
+    )?;
+    let mut seq_length_array = unsafe { values::room(call, seq_data_desc_seq_length_array_size)? };
+    let seq_data_desc_data_type = queries::ask_seq_data_descriptor_data_type(seq_data_desc)?;
+    let mut padding_fill = values::Element::new(
+        call,
+        "padding_fill",
+        library::encoding(seq_data_desc_data_type),
+    )?;
+    let status = unsafe {
         sys::cudnnGetSeqDataDescriptor(
             seq_data_desc.as_raw(),
             &mut data_type,
@@ -4334,14 +4531,14 @@ pub fn get_seq_data_descriptor(
             seq_length_array.as_mut_ptr(),
             padding_fill.pointer(),
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetSeqDataDescriptorOutput {
         data_type,
-        dim_a: values::filled(dim_a, size, nb_dims),
-        axes: values::filled(axes, size, nb_dims),
-        seq_length_array: values::filled(seq_length_array, size_too, seq_length_array_size),
-        padding_fill: padding_fill.decode(encoding),
+        dim_a: values::filled(dim_a, seq_data_desc_nb_dims, nb_dims),
+        axes: values::filled(axes, seq_data_desc_nb_dims, nb_dims),
+        seq_length_array: values::filled(seq_length_array, seq_data_desc_seq_length_array_size, seq_length_array_size),
+        padding_fill: padding_fill.value(),
     })
 }
 
@@ -4350,12 +4547,13 @@ pub fn get_seq_data_descriptor(
 #[deprecated]
 pub fn create_attn_descriptor() -> Result<AttnDescriptor> {
     let call = begin!(cudnnCreateAttnDescriptor)?;
-    let mut attn_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateAttnDescriptor(&mut attn_desc)
-    });
-    outcome?;
-    unsafe { AttnDescriptor::created(call, attn_desc) }
+    let mut attn_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateAttnDescriptor(&mut attn_desc_raw)
+    };
+    call.check(status)?;
+    let attn_desc = unsafe { AttnDescriptor::created(call, attn_desc_raw)? };
+    Ok(attn_desc)
 }
 
 /// Calls [`cudnnSetAttnDescriptor`](sys::cudnnSetAttnDescriptor).
@@ -4390,7 +4588,9 @@ pub fn set_attn_descriptor(
     call.listed("math_type", &[math_type])?;
     attn_dropout_desc.iter().try_for_each(|it| it.0.intact(call, "attn_dropout_desc"))?;
     post_dropout_desc.iter().try_for_each(|it| it.0.intact(call, "post_dropout_desc"))?;
-    let outcome = call.check(unsafe {
+    attn_desc.0.keep("attnDropoutDesc", attn_dropout_desc.iter().map(|it| &it.0));
+    attn_desc.0.keep("postDropoutDesc", post_dropout_desc.iter().map(|it| &it.0));
+    let status = unsafe {
         sys::cudnnSetAttnDescriptor(
             attn_desc.as_raw(),
             attn_mode,
@@ -4413,11 +4613,12 @@ pub fn set_attn_descriptor(
             max_batch_size,
             max_beam_size,
         )
-    });
-    attn_desc.0.rewritten(outcome.is_ok());
-    attn_desc.0.replace("attnDropoutDesc", attn_dropout_desc.as_ref().map(|it| &it.0), outcome.is_ok());
-    attn_desc.0.replace("postDropoutDesc", post_dropout_desc.as_ref().map(|it| &it.0), outcome.is_ok());
-    outcome
+    };
+    attn_desc.0.note_setting(status);
+    call.check(status)?;
+    attn_desc.0.release_others("attnDropoutDesc", attn_dropout_desc.iter().map(|it| &it.0));
+    attn_desc.0.release_others("postDropoutDesc", post_dropout_desc.iter().map(|it| &it.0));
+    Ok(())
 }
 
 /// What [`get_attn_descriptor()`] returns.
@@ -4469,7 +4670,7 @@ pub fn get_attn_descriptor(attn_desc: &AttnDescriptor) -> Result<GetAttnDescript
     let mut kv_max_seq_length = Default::default();
     let mut max_batch_size = Default::default();
     let mut max_beam_size = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetAttnDescriptor(
             attn_desc.as_raw(),
             &mut attn_mode,
@@ -4492,8 +4693,8 @@ pub fn get_attn_descriptor(attn_desc: &AttnDescriptor) -> Result<GetAttnDescript
             &mut max_batch_size,
             &mut max_beam_size,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetAttnDescriptorOutput {
         attn_mode,
         n_heads,
@@ -4537,7 +4738,7 @@ pub fn get_multi_head_attn_buffers(
     let mut weight_size_in_bytes = Default::default();
     let mut work_space_size_in_bytes = Default::default();
     let mut reserve_space_size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetMultiHeadAttnBuffers(
             handle.as_raw(),
             attn_desc.as_raw(),
@@ -4545,8 +4746,8 @@ pub fn get_multi_head_attn_buffers(
             &mut work_space_size_in_bytes,
             &mut reserve_space_size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(GetMultiHeadAttnBuffersOutput {
         weight_size_in_bytes,
         work_space_size_in_bytes,
@@ -4560,10 +4761,10 @@ pub fn get_multi_head_attn_buffers(
 ///
 /// - `weights` must be device memory of `weight_size_in_bytes` bytes.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnGetMultiHeadAttnWeights")]
 #[deprecated]
 pub unsafe fn get_multi_head_attn_weights(
@@ -4579,7 +4780,7 @@ pub unsafe fn get_multi_head_attn_weights(
     call.listed("w_kind", &[w_kind])?;
     w_desc.0.intact(call, "w_desc")?;
     let mut w_addr = ptr::null_mut();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetMultiHeadAttnWeights(
             handle.as_raw(),
             attn_desc.as_raw(),
@@ -4589,8 +4790,8 @@ pub unsafe fn get_multi_head_attn_weights(
             w_desc.as_raw(),
             &mut w_addr,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(w_addr)
 }
 
@@ -4611,10 +4812,10 @@ pub unsafe fn get_multi_head_attn_weights(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnForward")]
 #[deprecated]
 pub unsafe fn multi_head_attn_forward(
@@ -4643,21 +4844,25 @@ pub unsafe fn multi_head_attn_forward(
 ) -> Result<()> {
     let call = begin!(cudnnMultiHeadAttnForward)?;
     attn_desc.0.intact(call, "attn_desc")?;
-    let asked = queries::ask_attn_descriptor_qo_max_seq_length(attn_desc)?;
-    let size = call.size("the qoMaxSeqLength of attn_desc", asked)?;
-    call.length("lo_win_idx", lo_win_idx, size)?;
-    call.length("hi_win_idx", hi_win_idx, size)?;
+    let attn_desc_qo_max_seq_length = call.size(
+        "attn_desc_qo_max_seq_length",
+        queries::ask_attn_descriptor_qo_max_seq_length(attn_desc)?,
+    )?;
+    call.length("lo_win_idx", lo_win_idx, attn_desc_qo_max_seq_length)?;
+    let mut lo_win_idx_array = values::padded(lo_win_idx);
+    call.length("hi_win_idx", hi_win_idx, attn_desc_qo_max_seq_length)?;
+    let mut hi_win_idx_array = values::padded(hi_win_idx);
     q_desc.0.intact(call, "q_desc")?;
     k_desc.0.intact(call, "k_desc")?;
     v_desc.0.intact(call, "v_desc")?;
     o_desc.0.intact(call, "o_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnForward(
             handle.as_raw(),
             attn_desc.as_raw(),
             curr_idx,
-            values::padded(lo_win_idx).as_mut_ptr(),
-            values::padded(hi_win_idx).as_mut_ptr(),
+            lo_win_idx_array.as_mut_ptr(),
+            hi_win_idx_array.as_mut_ptr(),
             dev_seq_lengths_qo,
             dev_seq_lengths_kv,
             q_desc.as_raw(),
@@ -4676,16 +4881,18 @@ pub unsafe fn multi_head_attn_forward(
             reserve_space_size_in_bytes,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnAdvVersionCheck`](sys::cudnnAdvVersionCheck).
 #[doc(alias = "cudnnAdvVersionCheck")]
 pub fn adv_version_check() -> Result<()> {
     let call = begin!(cudnnAdvVersionCheck)?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnAdvVersionCheck()
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnRNNBackwardData_v8`](sys::cudnnRNNBackwardData_v8).
@@ -4708,10 +4915,10 @@ pub fn adv_version_check() -> Result<()> {
 /// - `reserve_space` must be null or device memory of `reserve_space_size` bytes. It is read
 ///   and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnRNNBackwardData_v8")]
 pub unsafe fn rnn_backward_data_v8(
     handle: &Handle,
@@ -4726,7 +4933,7 @@ pub unsafe fn rnn_backward_data_v8(
     hx: *const c_void,
     dhy: *const c_void,
     dhx: *mut c_void,
-    c_desc: &TensorDescriptor,
+    c_desc: impl crate::Optional<TensorDescriptor>,
     cx: *const c_void,
     dcy: *const c_void,
     dcx: *mut c_void,
@@ -4742,8 +4949,9 @@ pub unsafe fn rnn_backward_data_v8(
     y_desc.0.intact(call, "y_desc")?;
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
-    c_desc.0.intact(call, "c_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let c_desc = crate::Optional::optional(&c_desc);
+    c_desc.iter().try_for_each(|it| it.0.intact(call, "c_desc"))?;
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardData_v8(
             handle.as_raw(),
             rnn_desc.as_raw(),
@@ -4757,7 +4965,7 @@ pub unsafe fn rnn_backward_data_v8(
             hx,
             dhy,
             dhx,
-            c_desc.as_raw(),
+            c_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             cx,
             dcy,
             dcx,
@@ -4768,7 +4976,8 @@ pub unsafe fn rnn_backward_data_v8(
             reserve_space_size,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnRNNBackwardWeights_v8`](sys::cudnnRNNBackwardWeights_v8).
@@ -4786,10 +4995,10 @@ pub unsafe fn rnn_backward_data_v8(
 /// - `reserve_space` must be null or device memory of `reserve_space_size` bytes. It is read
 ///   and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnRNNBackwardWeights_v8")]
 pub unsafe fn rnn_backward_weights_v8(
     handle: &Handle,
@@ -4815,7 +5024,7 @@ pub unsafe fn rnn_backward_weights_v8(
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardWeights_v8(
             handle.as_raw(),
             rnn_desc.as_raw(),
@@ -4834,7 +5043,8 @@ pub unsafe fn rnn_backward_weights_v8(
             reserve_space_size,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnMultiHeadAttnBackwardData`](sys::cudnnMultiHeadAttnBackwardData).
@@ -4856,10 +5066,10 @@ pub unsafe fn rnn_backward_weights_v8(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnBackwardData")]
 #[deprecated]
 pub unsafe fn multi_head_attn_backward_data(
@@ -4889,20 +5099,24 @@ pub unsafe fn multi_head_attn_backward_data(
 ) -> Result<()> {
     let call = begin!(cudnnMultiHeadAttnBackwardData)?;
     attn_desc.0.intact(call, "attn_desc")?;
-    let asked = queries::ask_attn_descriptor_qo_max_seq_length(attn_desc)?;
-    let size = call.size("the qoMaxSeqLength of attn_desc", asked)?;
-    call.length("lo_win_idx", lo_win_idx, size)?;
-    call.length("hi_win_idx", hi_win_idx, size)?;
+    let attn_desc_qo_max_seq_length = call.size(
+        "attn_desc_qo_max_seq_length",
+        queries::ask_attn_descriptor_qo_max_seq_length(attn_desc)?,
+    )?;
+    call.length("lo_win_idx", lo_win_idx, attn_desc_qo_max_seq_length)?;
+    let mut lo_win_idx_array = values::padded(lo_win_idx);
+    call.length("hi_win_idx", hi_win_idx, attn_desc_qo_max_seq_length)?;
+    let mut hi_win_idx_array = values::padded(hi_win_idx);
     do_desc.0.intact(call, "do_desc")?;
     dq_desc.0.intact(call, "dq_desc")?;
     dk_desc.0.intact(call, "dk_desc")?;
     dv_desc.0.intact(call, "dv_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnBackwardData(
             handle.as_raw(),
             attn_desc.as_raw(),
-            values::padded(lo_win_idx).as_mut_ptr(),
-            values::padded(hi_win_idx).as_mut_ptr(),
+            lo_win_idx_array.as_mut_ptr(),
+            hi_win_idx_array.as_mut_ptr(),
             dev_seq_lengths_dqdo,
             dev_seq_lengths_dkdv,
             do_desc.as_raw(),
@@ -4923,7 +5137,8 @@ pub unsafe fn multi_head_attn_backward_data(
             reserve_space_size_in_bytes,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnMultiHeadAttnBackwardWeights`](sys::cudnnMultiHeadAttnBackwardWeights).
@@ -4942,10 +5157,10 @@ pub unsafe fn multi_head_attn_backward_data(
 /// - `reserve_space` must be null or device memory of `reserve_space_size_in_bytes` bytes. It
 ///   is read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnBackwardWeights")]
 #[deprecated]
 pub unsafe fn multi_head_attn_backward_weights(
@@ -4975,7 +5190,7 @@ pub unsafe fn multi_head_attn_backward_weights(
     k_desc.0.intact(call, "k_desc")?;
     v_desc.0.intact(call, "v_desc")?;
     do_desc.0.intact(call, "do_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnBackwardWeights(
             handle.as_raw(),
             attn_desc.as_raw(),
@@ -4996,19 +5211,21 @@ pub unsafe fn multi_head_attn_backward_weights(
             reserve_space_size_in_bytes,
             reserve_space,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateCTCLossDescriptor`](sys::cudnnCreateCTCLossDescriptor).
 #[doc(alias = "cudnnCreateCTCLossDescriptor")]
 pub fn create_ctc_loss_descriptor() -> Result<CtcLossDescriptor> {
     let call = begin!(cudnnCreateCTCLossDescriptor)?;
-    let mut ctc_loss_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateCTCLossDescriptor(&mut ctc_loss_desc)
-    });
-    outcome?;
-    unsafe { CtcLossDescriptor::created(call, ctc_loss_desc) }
+    let mut ctc_loss_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateCTCLossDescriptor(&mut ctc_loss_desc_raw)
+    };
+    call.check(status)?;
+    let ctc_loss_desc = unsafe { CtcLossDescriptor::created(call, ctc_loss_desc_raw)? };
+    Ok(ctc_loss_desc)
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor`](sys::cudnnSetCTCLossDescriptor).
@@ -5020,11 +5237,11 @@ pub fn set_ctc_loss_descriptor(
 ) -> Result<()> {
     let call = begin!(cudnnSetCTCLossDescriptor)?;
     call.listed("comp_type", &[comp_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetCTCLossDescriptor(ctc_loss_desc.as_raw(), comp_type)
-    });
-    ctc_loss_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    ctc_loss_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSetCTCLossDescriptorEx`](sys::cudnnSetCTCLossDescriptorEx).
@@ -5040,11 +5257,11 @@ pub fn set_ctc_loss_descriptor_ex(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("grad_mode", &[grad_mode])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetCTCLossDescriptorEx(ctc_loss_desc.as_raw(), comp_type, norm_mode, grad_mode)
-    });
-    ctc_loss_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    ctc_loss_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor_v8`](sys::cudnnSetCTCLossDescriptor_v8).
@@ -5061,7 +5278,7 @@ pub fn set_ctc_loss_descriptor_v8(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("grad_mode", &[grad_mode])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetCTCLossDescriptor_v8(
             ctc_loss_desc.as_raw(),
             comp_type,
@@ -5069,9 +5286,9 @@ pub fn set_ctc_loss_descriptor_v8(
             grad_mode,
             max_label_length,
         )
-    });
-    ctc_loss_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    ctc_loss_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor_v9`](sys::cudnnSetCTCLossDescriptor_v9).
@@ -5087,7 +5304,7 @@ pub fn set_ctc_loss_descriptor_v9(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("ctc_grad_mode", &[ctc_grad_mode])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetCTCLossDescriptor_v9(
             ctc_loss_desc.as_raw(),
             comp_type,
@@ -5095,9 +5312,9 @@ pub fn set_ctc_loss_descriptor_v9(
             ctc_grad_mode,
             max_label_length,
         )
-    });
-    ctc_loss_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    ctc_loss_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// Calls [`cudnnGetCTCLossDescriptor`](sys::cudnnGetCTCLossDescriptor).
@@ -5107,10 +5324,10 @@ pub fn get_ctc_loss_descriptor(ctc_loss_desc: &CtcLossDescriptor) -> Result<sys:
     let call = begin!(cudnnGetCTCLossDescriptor)?;
     ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
     let mut comp_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetCTCLossDescriptor(ctc_loss_desc.as_raw(), &mut comp_type)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(comp_type)
 }
 
@@ -5133,15 +5350,15 @@ pub fn get_ctc_loss_descriptor_ex(
     let mut comp_type = Default::default();
     let mut norm_mode = Default::default();
     let mut grad_mode = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetCTCLossDescriptorEx(
             ctc_loss_desc.as_raw(),
             &mut comp_type,
             &mut norm_mode,
             &mut grad_mode,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetCtcLossDescriptorExOutput {comp_type, norm_mode, grad_mode})
 }
 
@@ -5166,7 +5383,7 @@ pub fn get_ctc_loss_descriptor_v8(
     let mut norm_mode = Default::default();
     let mut grad_mode = Default::default();
     let mut max_label_length = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetCTCLossDescriptor_v8(
             ctc_loss_desc.as_raw(),
             &mut comp_type,
@@ -5174,8 +5391,8 @@ pub fn get_ctc_loss_descriptor_v8(
             &mut grad_mode,
             &mut max_label_length,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetCtcLossDescriptorV8Output {comp_type, norm_mode, grad_mode, max_label_length})
 }
 
@@ -5199,7 +5416,7 @@ pub fn get_ctc_loss_descriptor_v9(
     let mut norm_mode = Default::default();
     let mut ctc_grad_mode = Default::default();
     let mut max_label_length = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetCTCLossDescriptor_v9(
             ctc_loss_desc.as_raw(),
             &mut comp_type,
@@ -5207,8 +5424,8 @@ pub fn get_ctc_loss_descriptor_v9(
             &mut ctc_grad_mode,
             &mut max_label_length,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetCtcLossDescriptorV9Output {comp_type, norm_mode, ctc_grad_mode, max_label_length})
 }
 
@@ -5222,10 +5439,10 @@ pub fn get_ctc_loss_descriptor_v9(
 /// - `workspace` must be null or device memory of `work_space_size_in_bytes` bytes. It is
 ///   read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnCTCLoss")]
 pub unsafe fn ctc_loss(
     handle: &Handle,
@@ -5244,23 +5461,28 @@ pub unsafe fn ctc_loss(
 ) -> Result<()> {
     let call = begin!(cudnnCTCLoss)?;
     probs_desc.0.intact(call, "probs_desc")?;
-    let sum = call.sum("host_label_lengths", host_label_lengths)?;
-    call.length("host_labels", host_labels, sum)?;
-    let asked = queries::ask_tensor_nd_descriptor_dim_a_1(probs_desc)?;
-    let size = call.size("the dimA of probs_desc", asked)?;
-    call.length("host_label_lengths", host_label_lengths, size)?;
-    call.length("host_input_lengths", host_input_lengths, size)?;
+    let probs_desc_dim_a = call.size(
+        "probs_desc_dim_a",
+        queries::ask_tensor_nd_descriptor_dim_a_1(probs_desc)?,
+    )?;
+    call.length("host_label_lengths", host_label_lengths, probs_desc_dim_a)?;
+    let host_label_lengths_sum = call.sum("host_label_lengths", host_label_lengths)?;
+    call.length("host_labels", host_labels, host_label_lengths_sum)?;
+    let mut host_labels_array = values::padded(host_labels);
+    let mut host_label_lengths_array = values::padded(host_label_lengths);
+    call.length("host_input_lengths", host_input_lengths, probs_desc_dim_a)?;
+    let mut host_input_lengths_array = values::padded(host_input_lengths);
     gradients_desc.iter().try_for_each(|it| it.0.intact(call, "gradients_desc"))?;
     call.listed("algo", &[algo])?;
     ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnCTCLoss(
             handle.as_raw(),
             probs_desc.as_raw(),
             probs,
-            values::padded(host_labels).as_mut_ptr(),
-            values::padded(host_label_lengths).as_mut_ptr(),
-            values::padded(host_input_lengths).as_mut_ptr(),
+            host_labels_array.as_mut_ptr(),
+            host_label_lengths_array.as_mut_ptr(),
+            host_input_lengths_array.as_mut_ptr(),
             costs,
             gradients_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             gradients,
@@ -5269,7 +5491,8 @@ pub unsafe fn ctc_loss(
             workspace,
             work_space_size_in_bytes,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCTCLoss_v8`](sys::cudnnCTCLoss_v8).
@@ -5285,10 +5508,10 @@ pub unsafe fn ctc_loss(
 /// - `workspace` must be null or device memory of `work_space_size_in_bytes` bytes. It is
 ///   read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnCTCLoss_v8")]
 pub unsafe fn ctc_loss_v8(
     handle: &Handle,
@@ -5310,7 +5533,7 @@ pub unsafe fn ctc_loss_v8(
     ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
     probs_desc.0.intact(call, "probs_desc")?;
     gradients_desc.iter().try_for_each(|it| it.0.intact(call, "gradients_desc"))?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnCTCLoss_v8(
             handle.as_raw(),
             algo,
@@ -5326,7 +5549,8 @@ pub unsafe fn ctc_loss_v8(
             work_space_size_in_bytes,
             workspace,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnGetCTCLossWorkspaceSize`](sys::cudnnGetCTCLossWorkspaceSize).
@@ -5344,29 +5568,34 @@ pub fn get_ctc_loss_workspace_size(
     let call = begin!(cudnnGetCTCLossWorkspaceSize)?;
     probs_desc.0.intact(call, "probs_desc")?;
     gradients_desc.iter().try_for_each(|it| it.0.intact(call, "gradients_desc"))?;
-    let sum = call.sum("label_lengths", label_lengths)?;
-    call.length("labels", labels, sum)?;
-    let asked = queries::ask_tensor_nd_descriptor_dim_a_1(probs_desc)?;
-    let size = call.size("the dimA of probs_desc", asked)?;
-    call.length("label_lengths", label_lengths, size)?;
-    call.length("input_lengths", input_lengths, size)?;
+    let probs_desc_dim_a = call.size(
+        "probs_desc_dim_a",
+        queries::ask_tensor_nd_descriptor_dim_a_1(probs_desc)?,
+    )?;
+    call.length("label_lengths", label_lengths, probs_desc_dim_a)?;
+    let label_lengths_sum = call.sum("label_lengths", label_lengths)?;
+    call.length("labels", labels, label_lengths_sum)?;
+    let mut labels_array = values::padded(labels);
+    let mut label_lengths_array = values::padded(label_lengths);
+    call.length("input_lengths", input_lengths, probs_desc_dim_a)?;
+    let mut input_lengths_array = values::padded(input_lengths);
     call.listed("algo", &[algo])?;
     ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetCTCLossWorkspaceSize(
             handle.as_raw(),
             probs_desc.as_raw(),
             gradients_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
-            values::padded(labels).as_mut_ptr(),
-            values::padded(label_lengths).as_mut_ptr(),
-            values::padded(input_lengths).as_mut_ptr(),
+            labels_array.as_mut_ptr(),
+            label_lengths_array.as_mut_ptr(),
+            input_lengths_array.as_mut_ptr(),
             algo,
             ctc_loss_desc.as_raw(),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -5385,7 +5614,7 @@ pub fn get_ctc_loss_workspace_size_v8(
     probs_desc.0.intact(call, "probs_desc")?;
     gradients_desc.iter().try_for_each(|it| it.0.intact(call, "gradients_desc"))?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetCTCLossWorkspaceSize_v8(
             handle.as_raw(),
             algo,
@@ -5394,8 +5623,8 @@ pub fn get_ctc_loss_workspace_size_v8(
             gradients_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -5404,12 +5633,13 @@ pub fn get_ctc_loss_workspace_size_v8(
 #[deprecated]
 pub fn create_convolution_descriptor() -> Result<ConvolutionDescriptor> {
     let call = begin!(cudnnCreateConvolutionDescriptor)?;
-    let mut conv_desc = ptr::null_mut();
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateConvolutionDescriptor(&mut conv_desc)
-    });
-    outcome?;
-    unsafe { ConvolutionDescriptor::created(call, conv_desc) }
+    let mut conv_desc_raw = ptr::null_mut();
+    let status = unsafe {
+        sys::cudnnCreateConvolutionDescriptor(&mut conv_desc_raw)
+    };
+    call.check(status)?;
+    let conv_desc = unsafe { ConvolutionDescriptor::created(call, conv_desc_raw)? };
+    Ok(conv_desc)
 }
 
 /// Calls [`cudnnSetConvolutionMathType`](sys::cudnnSetConvolutionMathType).
@@ -5422,9 +5652,10 @@ pub fn set_convolution_math_type(
     let call = begin!(cudnnSetConvolutionMathType)?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("math_type", &[math_type])?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetConvolutionMathType(conv_desc.as_raw(), math_type)
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnGetConvolutionMathType`](sys::cudnnGetConvolutionMathType).
@@ -5436,10 +5667,10 @@ pub fn get_convolution_math_type(
     let call = begin!(cudnnGetConvolutionMathType)?;
     conv_desc.0.intact(call, "conv_desc")?;
     let mut math_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolutionMathType(conv_desc.as_raw(), &mut math_type)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(math_type)
 }
 
@@ -5452,9 +5683,10 @@ pub fn set_convolution_group_count(
 ) -> Result<()> {
     let call = begin!(cudnnSetConvolutionGroupCount)?;
     conv_desc.0.intact(call, "conv_desc")?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetConvolutionGroupCount(conv_desc.as_raw(), group_count)
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnGetConvolutionGroupCount`](sys::cudnnGetConvolutionGroupCount).
@@ -5464,10 +5696,10 @@ pub fn get_convolution_group_count(conv_desc: &ConvolutionDescriptor) -> Result<
     let call = begin!(cudnnGetConvolutionGroupCount)?;
     conv_desc.0.intact(call, "conv_desc")?;
     let mut group_count = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolutionGroupCount(conv_desc.as_raw(), &mut group_count)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(group_count)
 }
 
@@ -5481,9 +5713,10 @@ pub fn set_convolution_reorder_type(
     let call = begin!(cudnnSetConvolutionReorderType)?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("reorder_type", &[reorder_type])?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetConvolutionReorderType(conv_desc.as_raw(), reorder_type)
-    })
+    };
+    call.check(status)
 }
 
 /// Calls [`cudnnGetConvolutionReorderType`](sys::cudnnGetConvolutionReorderType).
@@ -5495,10 +5728,10 @@ pub fn get_convolution_reorder_type(
     let call = begin!(cudnnGetConvolutionReorderType)?;
     conv_desc.0.intact(call, "conv_desc")?;
     let mut reorder_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolutionReorderType(conv_desc.as_raw(), &mut reorder_type)
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(reorder_type)
 }
 
@@ -5519,7 +5752,7 @@ pub fn set_convolution_2d_descriptor(
     let call = begin!(cudnnSetConvolution2dDescriptor)?;
     call.listed("mode", &[mode])?;
     call.listed("compute_type", &[compute_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetConvolution2dDescriptor(
             conv_desc.as_raw(),
             pad_h,
@@ -5531,9 +5764,9 @@ pub fn set_convolution_2d_descriptor(
             mode,
             compute_type,
         )
-    });
-    conv_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    conv_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_convolution_2d_descriptor()`] returns.
@@ -5565,7 +5798,7 @@ pub fn get_convolution_2d_descriptor(
     let mut dilation_w = Default::default();
     let mut mode = Default::default();
     let mut compute_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolution2dDescriptor(
             conv_desc.as_raw(),
             &mut pad_h,
@@ -5577,8 +5810,8 @@ pub fn get_convolution_2d_descriptor(
             &mut mode,
             &mut compute_type,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetConvolution2dDescriptorOutput {
         pad_h,
         pad_w,
@@ -5604,23 +5837,26 @@ pub fn set_convolution_nd_descriptor(
 ) -> Result<()> {
     let call = begin!(cudnnSetConvolutionNdDescriptor)?;
     let array_length = call.count("the length of pad_a", pad_a.len(), 1..=usize::MAX)?;
+    let mut pad_a_array = values::padded(pad_a);
     call.length("filter_stride_a", filter_stride_a, pad_a.len())?;
+    let mut filter_stride_a_array = values::padded(filter_stride_a);
     call.length("dilation_a", dilation_a, pad_a.len())?;
+    let mut dilation_a_array = values::padded(dilation_a);
     call.listed("mode", &[mode])?;
     call.listed("compute_type", &[compute_type])?;
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnSetConvolutionNdDescriptor(
             conv_desc.as_raw(),
             array_length,
-            values::padded(pad_a).as_mut_ptr(),
-            values::padded(filter_stride_a).as_mut_ptr(),
-            values::padded(dilation_a).as_mut_ptr(),
+            pad_a_array.as_mut_ptr(),
+            filter_stride_a_array.as_mut_ptr(),
+            dilation_a_array.as_mut_ptr(),
             mode,
             compute_type,
         )
-    });
-    conv_desc.0.rewritten(outcome.is_ok());
-    outcome
+    };
+    conv_desc.0.note_setting(status);
+    call.check(status)
 }
 
 /// What [`get_convolution_nd_descriptor()`] returns.
@@ -5641,16 +5877,22 @@ pub fn get_convolution_nd_descriptor(
 ) -> Result<GetConvolutionNdDescriptorOutput> {
     let call = begin!(cudnnGetConvolutionNdDescriptor)?;
     conv_desc.0.intact(call, "conv_desc")?;
-    let asked = queries::ask_convolution_nd_descriptor_array_length(conv_desc)?;
-    let size = call.size("the arrayLength of conv_desc", asked)?;
-    let array_length_requested = call.count("array_length_requested", size, 0..=usize::MAX)?;
-    let mut array_length = 0;
-    let mut pad_a = unsafe { values::room(call, size) }?;
-    let mut stride_a = unsafe { values::room(call, size) }?;
-    let mut dilation_a = unsafe { values::room(call, size) }?;
+    let conv_desc_array_length = call.size(
+        "conv_desc_array_length",
+        queries::ask_convolution_nd_descriptor_array_length(conv_desc)?,
+    )?;
+    let array_length_requested = call.count(
+        "array_length_requested",
+        conv_desc_array_length,
+        0..=usize::MAX,
+    )?;
+    let mut array_length = Default::default();
+    let mut pad_a = unsafe { values::room(call, conv_desc_array_length)? };
+    let mut stride_a = unsafe { values::room(call, conv_desc_array_length)? };
+    let mut dilation_a = unsafe { values::room(call, conv_desc_array_length)? };
     let mut mode = Default::default();
     let mut compute_type = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolutionNdDescriptor(
             conv_desc.as_raw(),
             array_length_requested,
@@ -5661,12 +5903,12 @@ pub fn get_convolution_nd_descriptor(
             &mut mode,
             &mut compute_type,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetConvolutionNdDescriptorOutput {
-        pad_a: values::filled(pad_a, size, array_length),
-        stride_a: values::filled(stride_a, size, array_length),
-        dilation_a: values::filled(dilation_a, size, array_length),
+        pad_a: values::filled(pad_a, conv_desc_array_length, array_length),
+        stride_a: values::filled(stride_a, conv_desc_array_length, array_length),
+        dilation_a: values::filled(dilation_a, conv_desc_array_length, array_length),
         mode,
         compute_type,
     })
@@ -5681,7 +5923,8 @@ pub struct GetConvolution2dForwardOutputDimOutput {
     pub w: c_int,
 }
 
-/// Calls [`cudnnGetConvolution2dForwardOutputDim`](sys::cudnnGetConvolution2dForwardOutputDim).
+/// Calls
+/// [`cudnnGetConvolution2dForwardOutputDim`](sys::cudnnGetConvolution2dForwardOutputDim).
 #[doc(alias = "cudnnGetConvolution2dForwardOutputDim")]
 #[deprecated]
 pub fn get_convolution_2d_forward_output_dim(
@@ -5697,7 +5940,7 @@ pub fn get_convolution_2d_forward_output_dim(
     let mut c = Default::default();
     let mut h = Default::default();
     let mut w = Default::default();
-    let outcome = call.check(unsafe {
+    let status = unsafe {
         sys::cudnnGetConvolution2dForwardOutputDim(
             conv_desc.as_raw(),
             input_tensor_desc.as_raw(),
@@ -5707,12 +5950,13 @@ pub fn get_convolution_2d_forward_output_dim(
             &mut h,
             &mut w,
         )
-    });
-    outcome?;
+    };
+    call.check(status)?;
     Ok(GetConvolution2dForwardOutputDimOutput {n, c, h, w})
 }
 
-/// Calls [`cudnnGetConvolutionNdForwardOutputDim`](sys::cudnnGetConvolutionNdForwardOutputDim).
+/// Calls
+/// [`cudnnGetConvolutionNdForwardOutputDim`](sys::cudnnGetConvolutionNdForwardOutputDim).
 #[doc(alias = "cudnnGetConvolutionNdForwardOutputDim")]
 #[deprecated]
 pub fn get_convolution_nd_forward_output_dim(
@@ -5724,11 +5968,13 @@ pub fn get_convolution_nd_forward_output_dim(
     conv_desc.0.intact(call, "conv_desc")?;
     input_tensor_desc.0.intact(call, "input_tensor_desc")?;
     filter_desc.0.intact(call, "filter_desc")?;
-    let asked = queries::ask_tensor_nd_descriptor_nb_dims(input_tensor_desc)?;
-    let size = call.size("the nbDims of input_tensor_desc", asked)?;
-    let nb_dims = call.count("nb_dims", size, 0..=usize::MAX)?;
-    let mut tensor_ouput_dim_a = unsafe { values::room(call, size) }?;
-    let outcome = call.check(unsafe {
+    let input_tensor_desc_nb_dims = call.size(
+        "input_tensor_desc_nb_dims",
+        queries::ask_tensor_nd_descriptor_nb_dims(input_tensor_desc)?,
+    )?;
+    let nb_dims = call.count("nb_dims", input_tensor_desc_nb_dims, 0..=usize::MAX)?;
+    let mut tensor_ouput_dim_a = unsafe { values::room(call, input_tensor_desc_nb_dims)? };
+    let status = unsafe {
         sys::cudnnGetConvolutionNdForwardOutputDim(
             conv_desc.as_raw(),
             input_tensor_desc.as_raw(),
@@ -5736,25 +5982,27 @@ pub fn get_convolution_nd_forward_output_dim(
             nb_dims,
             tensor_ouput_dim_a.as_mut_ptr(),
         )
-    });
-    outcome?;
-    Ok(values::filled(tensor_ouput_dim_a, size, size))
+    };
+    call.check(status)?;
+    Ok(values::filled(tensor_ouput_dim_a, input_tensor_desc_nb_dims, input_tensor_desc_nb_dims))
 }
 
-/// Calls [`cudnnGetConvolutionForwardAlgorithmMaxCount`](sys::cudnnGetConvolutionForwardAlgorithmMaxCount).
+/// Calls
+/// [`cudnnGetConvolutionForwardAlgorithmMaxCount`](sys::cudnnGetConvolutionForwardAlgorithmMaxCount).
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_forward_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionForwardAlgorithmMaxCount)?;
     let mut count = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionForwardAlgorithmMaxCount(handle.as_raw(), &mut count)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(count)
 }
 
-/// Calls [`cudnnGetConvolutionForwardAlgorithm_v7`](sys::cudnnGetConvolutionForwardAlgorithm_v7).
+/// Calls
+/// [`cudnnGetConvolutionForwardAlgorithm_v7`](sys::cudnnGetConvolutionForwardAlgorithm_v7).
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_forward_algorithm_v7(
@@ -5770,10 +6018,10 @@ pub fn get_convolution_forward_algorithm_v7(
     filter_desc.0.intact(call, "filter_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     dest_desc.0.intact(call, "dest_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionForwardAlgorithm_v7(
             handle.as_raw(),
             src_desc.as_raw(),
@@ -5784,12 +6032,13 @@ pub fn get_convolution_forward_algorithm_v7(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnFindConvolutionForwardAlgorithm`](sys::cudnnFindConvolutionForwardAlgorithm).
+/// Calls
+/// [`cudnnFindConvolutionForwardAlgorithm`](sys::cudnnFindConvolutionForwardAlgorithm).
 #[doc(alias = "cudnnFindConvolutionForwardAlgorithm")]
 #[deprecated]
 pub fn find_convolution_forward_algorithm(
@@ -5805,10 +6054,10 @@ pub fn find_convolution_forward_algorithm(
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     y_desc.0.intact(call, "y_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionForwardAlgorithm(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -5819,12 +6068,13 @@ pub fn find_convolution_forward_algorithm(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnFindConvolutionForwardAlgorithmEx`](sys::cudnnFindConvolutionForwardAlgorithmEx).
+/// Calls
+/// [`cudnnFindConvolutionForwardAlgorithmEx`](sys::cudnnFindConvolutionForwardAlgorithmEx).
 ///
 /// # Safety
 ///
@@ -5834,10 +6084,10 @@ pub fn find_convolution_forward_algorithm(
 /// - `work_space` must be null or device memory of `work_space_size_in_bytes` bytes. It is
 ///   read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnFindConvolutionForwardAlgorithmEx")]
 #[deprecated]
 pub unsafe fn find_convolution_forward_algorithm_ex(
@@ -5858,10 +6108,10 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     y_desc.0.intact(call, "y_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionForwardAlgorithmEx(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -5877,9 +6127,9 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
             work_space,
             work_space_size_in_bytes,
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
 /// Calls [`cudnnIm2Col`](sys::cudnnIm2Col).
@@ -5889,10 +6139,10 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
 /// - `x` must be device memory laid out by `x_desc`. It is read.
 /// - `col_buffer` must be device memory. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnIm2Col")]
 #[deprecated]
 pub unsafe fn im2col(
@@ -5907,7 +6157,7 @@ pub unsafe fn im2col(
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnIm2Col(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -5916,7 +6166,8 @@ pub unsafe fn im2col(
             conv_desc.as_raw(),
             col_buffer,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnReorderFilterAndBias`](sys::cudnnReorderFilterAndBias).
@@ -5928,10 +6179,10 @@ pub unsafe fn im2col(
 /// - `bias_data` must be null or device memory. It is read.
 /// - `reordered_bias_data` must be null or device memory. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnReorderFilterAndBias")]
 #[deprecated]
 pub unsafe fn reorder_filter_and_bias(
@@ -5947,7 +6198,7 @@ pub unsafe fn reorder_filter_and_bias(
     let call = begin!(cudnnReorderFilterAndBias)?;
     filter_desc.0.intact(call, "filter_desc")?;
     call.listed("reorder_type", &[reorder_type])?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnReorderFilterAndBias(
             handle.as_raw(),
             filter_desc.as_raw(),
@@ -5958,10 +6209,12 @@ pub unsafe fn reorder_filter_and_bias(
             bias_data,
             reordered_bias_data,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnGetConvolutionForwardWorkspaceSize`](sys::cudnnGetConvolutionForwardWorkspaceSize).
+/// Calls
+/// [`cudnnGetConvolutionForwardWorkspaceSize`](sys::cudnnGetConvolutionForwardWorkspaceSize).
 #[doc(alias = "cudnnGetConvolutionForwardWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_forward_workspace_size(
@@ -5979,7 +6232,7 @@ pub fn get_convolution_forward_workspace_size(
     y_desc.0.intact(call, "y_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionForwardWorkspaceSize(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -5989,8 +6242,8 @@ pub fn get_convolution_forward_workspace_size(
             algo,
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -6005,10 +6258,10 @@ pub fn get_convolution_forward_workspace_size(
 /// - `y` must be device memory laid out by `y_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnConvolutionForward")]
 #[deprecated]
 pub unsafe fn convolution_forward(
@@ -6027,18 +6280,18 @@ pub unsafe fn convolution_forward(
     y: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionForward)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionForward(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
             w_desc.as_raw(),
@@ -6047,14 +6300,16 @@ pub unsafe fn convolution_forward(
             algo,
             work_space,
             work_space_size_in_bytes,
-            beta.pointer(),
+            beta_bytes.pointer(),
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnConvolutionBiasActivationForward`](sys::cudnnConvolutionBiasActivationForward).
+/// Calls
+/// [`cudnnConvolutionBiasActivationForward`](sys::cudnnConvolutionBiasActivationForward).
 ///
 /// # Safety
 ///
@@ -6066,10 +6321,10 @@ pub unsafe fn convolution_forward(
 /// - `bias` must be device memory laid out by `bias_desc`. It is read.
 /// - `y` must be device memory laid out by `y_desc`. It is written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnConvolutionBiasActivationForward")]
 #[deprecated]
 pub unsafe fn convolution_bias_activation_forward(
@@ -6093,21 +6348,21 @@ pub unsafe fn convolution_bias_activation_forward(
     y: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBiasActivationForward)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha1 = Number::scale(alpha1, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut alpha2 = Number::scale(alpha2, library::scales_by_double(asked));
+    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(x_desc_data_type));
     z_desc.0.intact(call, "z_desc")?;
     bias_desc.0.intact(call, "bias_desc")?;
     activation_desc.0.intact(call, "activation_desc")?;
     y_desc.0.intact(call, "y_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBiasActivationForward(
             handle.as_raw(),
-            alpha1.pointer(),
+            alpha1_bytes.pointer(),
             x_desc.as_raw(),
             x,
             w_desc.as_raw(),
@@ -6116,7 +6371,7 @@ pub unsafe fn convolution_bias_activation_forward(
             algo,
             work_space,
             work_space_size_in_bytes,
-            alpha2.pointer(),
+            alpha2_bytes.pointer(),
             z_desc.as_raw(),
             z,
             bias_desc.as_raw(),
@@ -6125,23 +6380,26 @@ pub unsafe fn convolution_bias_activation_forward(
             y_desc.as_raw(),
             y,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnGetConvolutionBackwardDataAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardDataAlgorithmMaxCount).
+/// Calls
+/// [`cudnnGetConvolutionBackwardDataAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardDataAlgorithmMaxCount).
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_backward_data_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionBackwardDataAlgorithmMaxCount)?;
     let mut count = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardDataAlgorithmMaxCount(handle.as_raw(), &mut count)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(count)
 }
 
-/// Calls [`cudnnFindConvolutionBackwardDataAlgorithm`](sys::cudnnFindConvolutionBackwardDataAlgorithm).
+/// Calls
+/// [`cudnnFindConvolutionBackwardDataAlgorithm`](sys::cudnnFindConvolutionBackwardDataAlgorithm).
 #[doc(alias = "cudnnFindConvolutionBackwardDataAlgorithm")]
 #[deprecated]
 pub fn find_convolution_backward_data_algorithm(
@@ -6157,10 +6415,10 @@ pub fn find_convolution_backward_data_algorithm(
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     dx_desc.0.intact(call, "dx_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardDataAlgorithm(
             handle.as_raw(),
             w_desc.as_raw(),
@@ -6171,12 +6429,13 @@ pub fn find_convolution_backward_data_algorithm(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnFindConvolutionBackwardDataAlgorithmEx`](sys::cudnnFindConvolutionBackwardDataAlgorithmEx).
+/// Calls
+/// [`cudnnFindConvolutionBackwardDataAlgorithmEx`](sys::cudnnFindConvolutionBackwardDataAlgorithmEx).
 ///
 /// # Safety
 ///
@@ -6186,10 +6445,10 @@ pub fn find_convolution_backward_data_algorithm(
 /// - `work_space` must be null or device memory of `work_space_size_in_bytes` bytes. It is
 ///   read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnFindConvolutionBackwardDataAlgorithmEx")]
 #[deprecated]
 pub unsafe fn find_convolution_backward_data_algorithm_ex(
@@ -6210,10 +6469,10 @@ pub unsafe fn find_convolution_backward_data_algorithm_ex(
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     dx_desc.0.intact(call, "dx_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardDataAlgorithmEx(
             handle.as_raw(),
             w_desc.as_raw(),
@@ -6229,12 +6488,13 @@ pub unsafe fn find_convolution_backward_data_algorithm_ex(
             work_space,
             work_space_size_in_bytes,
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnGetConvolutionBackwardDataAlgorithm_v7`](sys::cudnnGetConvolutionBackwardDataAlgorithm_v7).
+/// Calls
+/// [`cudnnGetConvolutionBackwardDataAlgorithm_v7`](sys::cudnnGetConvolutionBackwardDataAlgorithm_v7).
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_backward_data_algorithm_v7(
@@ -6250,10 +6510,10 @@ pub fn get_convolution_backward_data_algorithm_v7(
     diff_desc.0.intact(call, "diff_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     grad_desc.0.intact(call, "grad_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardDataAlgorithm_v7(
             handle.as_raw(),
             filter_desc.as_raw(),
@@ -6264,12 +6524,13 @@ pub fn get_convolution_backward_data_algorithm_v7(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnGetConvolutionBackwardDataWorkspaceSize`](sys::cudnnGetConvolutionBackwardDataWorkspaceSize).
+/// Calls
+/// [`cudnnGetConvolutionBackwardDataWorkspaceSize`](sys::cudnnGetConvolutionBackwardDataWorkspaceSize).
 #[doc(alias = "cudnnGetConvolutionBackwardDataWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_backward_data_workspace_size(
@@ -6287,7 +6548,7 @@ pub fn get_convolution_backward_data_workspace_size(
     dx_desc.0.intact(call, "dx_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardDataWorkspaceSize(
             handle.as_raw(),
             w_desc.as_raw(),
@@ -6297,8 +6558,8 @@ pub fn get_convolution_backward_data_workspace_size(
             algo,
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -6313,10 +6574,10 @@ pub fn get_convolution_backward_data_workspace_size(
 /// - `dx` must be device memory laid out by `dx_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardData")]
 #[deprecated]
 pub unsafe fn convolution_backward_data(
@@ -6335,18 +6596,18 @@ pub unsafe fn convolution_backward_data(
     dx: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardData)?;
-    let asked = queries::ask_filter_nd_descriptor_data_type(w_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let w_desc_data_type = queries::ask_filter_nd_descriptor_data_type(w_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(w_desc_data_type));
     w_desc.0.intact(call, "w_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(w_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardData(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             w_desc.as_raw(),
             w,
             dy_desc.as_raw(),
@@ -6355,14 +6616,16 @@ pub unsafe fn convolution_backward_data(
             algo,
             work_space,
             work_space_size_in_bytes,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dx_desc.as_raw(),
             dx,
         )
-    }))
+    });
+    call.check(status)
 }
 
-/// Calls [`cudnnGetFoldedConvBackwardDataDescriptors`](sys::cudnnGetFoldedConvBackwardDataDescriptors).
+/// Calls
+/// [`cudnnGetFoldedConvBackwardDataDescriptors`](sys::cudnnGetFoldedConvBackwardDataDescriptors).
 ///
 /// # Safety
 ///
@@ -6399,7 +6662,7 @@ pub unsafe fn get_folded_conv_backward_data_descriptors(
     diff_pad_trans_desc.0.intact(call, "diff_pad_trans_desc")?;
     grad_fold_trans_desc.0.intact(call, "grad_fold_trans_desc")?;
     grad_unfold_trans_desc.0.intact(call, "grad_unfold_trans_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetFoldedConvBackwardDataDescriptors(
             handle.as_raw(),
             filter_desc.as_raw(),
@@ -6416,32 +6679,36 @@ pub unsafe fn get_folded_conv_backward_data_descriptors(
             grad_fold_trans_desc.as_raw(),
             grad_unfold_trans_desc.as_raw(),
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCnnVersionCheck`](sys::cudnnCnnVersionCheck).
 #[doc(alias = "cudnnCnnVersionCheck")]
 pub fn cnn_version_check() -> Result<()> {
     let call = begin!(cudnnCnnVersionCheck)?;
-    call.check(unsafe {
+    let status = unsafe {
         sys::cudnnCnnVersionCheck()
-    })
+    };
+    call.check(status)
 }
 
-/// Calls [`cudnnGetConvolutionBackwardFilterAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardFilterAlgorithmMaxCount).
+/// Calls
+/// [`cudnnGetConvolutionBackwardFilterAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardFilterAlgorithmMaxCount).
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_backward_filter_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionBackwardFilterAlgorithmMaxCount)?;
     let mut count = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(handle.as_raw(), &mut count)
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(count)
 }
 
-/// Calls [`cudnnFindConvolutionBackwardFilterAlgorithm`](sys::cudnnFindConvolutionBackwardFilterAlgorithm).
+/// Calls
+/// [`cudnnFindConvolutionBackwardFilterAlgorithm`](sys::cudnnFindConvolutionBackwardFilterAlgorithm).
 #[doc(alias = "cudnnFindConvolutionBackwardFilterAlgorithm")]
 #[deprecated]
 pub fn find_convolution_backward_filter_algorithm(
@@ -6457,10 +6724,10 @@ pub fn find_convolution_backward_filter_algorithm(
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     dw_desc.0.intact(call, "dw_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardFilterAlgorithm(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -6471,12 +6738,13 @@ pub fn find_convolution_backward_filter_algorithm(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnFindConvolutionBackwardFilterAlgorithmEx`](sys::cudnnFindConvolutionBackwardFilterAlgorithmEx).
+/// Calls
+/// [`cudnnFindConvolutionBackwardFilterAlgorithmEx`](sys::cudnnFindConvolutionBackwardFilterAlgorithmEx).
 ///
 /// # Safety
 ///
@@ -6486,10 +6754,10 @@ pub fn find_convolution_backward_filter_algorithm(
 /// - `work_space` must be null or device memory of `work_space_size_in_bytes` bytes. It is
 ///   read and written.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnFindConvolutionBackwardFilterAlgorithmEx")]
 #[deprecated]
 pub unsafe fn find_convolution_backward_filter_algorithm_ex(
@@ -6510,10 +6778,10 @@ pub unsafe fn find_convolution_backward_filter_algorithm_ex(
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     dw_desc.0.intact(call, "dw_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardFilterAlgorithmEx(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -6529,12 +6797,13 @@ pub unsafe fn find_convolution_backward_filter_algorithm_ex(
             work_space,
             work_space_size_in_bytes,
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnGetConvolutionBackwardFilterAlgorithm_v7`](sys::cudnnGetConvolutionBackwardFilterAlgorithm_v7).
+/// Calls
+/// [`cudnnGetConvolutionBackwardFilterAlgorithm_v7`](sys::cudnnGetConvolutionBackwardFilterAlgorithm_v7).
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_backward_filter_algorithm_v7(
@@ -6550,10 +6819,10 @@ pub fn get_convolution_backward_filter_algorithm_v7(
     diff_desc.0.intact(call, "diff_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     grad_desc.0.intact(call, "grad_desc")?;
-    let mut returned_algo_count = 0;
-    let size = call.size("requested_algo_count", requested_algo_count)?;
-    let mut perf_results = unsafe { values::room(call, size) }?;
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let mut returned_algo_count = Default::default();
+    let capacity = call.size("requested_algo_count", requested_algo_count)?;
+    let mut perf_results = unsafe { values::room(call, capacity)? };
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardFilterAlgorithm_v7(
             handle.as_raw(),
             src_desc.as_raw(),
@@ -6564,12 +6833,13 @@ pub fn get_convolution_backward_filter_algorithm_v7(
             &mut returned_algo_count,
             perf_results.as_mut_ptr(),
         )
-    }));
-    outcome?;
-    Ok(values::filled(perf_results, size, returned_algo_count))
+    });
+    call.check(status)?;
+    Ok(values::filled(perf_results, capacity, returned_algo_count))
 }
 
-/// Calls [`cudnnGetConvolutionBackwardFilterWorkspaceSize`](sys::cudnnGetConvolutionBackwardFilterWorkspaceSize).
+/// Calls
+/// [`cudnnGetConvolutionBackwardFilterWorkspaceSize`](sys::cudnnGetConvolutionBackwardFilterWorkspaceSize).
 #[doc(alias = "cudnnGetConvolutionBackwardFilterWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_backward_filter_workspace_size(
@@ -6587,7 +6857,7 @@ pub fn get_convolution_backward_filter_workspace_size(
     grad_desc.0.intact(call, "grad_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardFilterWorkspaceSize(
             handle.as_raw(),
             x_desc.as_raw(),
@@ -6597,8 +6867,8 @@ pub fn get_convolution_backward_filter_workspace_size(
             algo,
             &mut size_in_bytes,
         )
-    }));
-    outcome?;
+    });
+    call.check(status)?;
     Ok(size_in_bytes)
 }
 
@@ -6613,10 +6883,10 @@ pub fn get_convolution_backward_filter_workspace_size(
 /// - `dw` must be device memory laid out by `dw_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardFilter")]
 #[deprecated]
 pub unsafe fn convolution_backward_filter(
@@ -6635,18 +6905,18 @@ pub unsafe fn convolution_backward_filter(
     dw: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardFilter)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dw_desc.0.intact(call, "dw_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardFilter(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             x_desc.as_raw(),
             x,
             dy_desc.as_raw(),
@@ -6655,11 +6925,12 @@ pub unsafe fn convolution_backward_filter(
             algo,
             work_space,
             work_space_size_in_bytes,
-            beta.pointer(),
+            beta_bytes.pointer(),
             dw_desc.as_raw(),
             dw,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnConvolutionBackwardBias`](sys::cudnnConvolutionBackwardBias).
@@ -6670,10 +6941,10 @@ pub unsafe fn convolution_backward_filter(
 /// - `db` must be device memory laid out by `db_desc`. It is written, and also read unless
 ///   `beta` is 0.
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardBias")]
 #[deprecated]
 pub unsafe fn convolution_backward_bias(
@@ -6686,22 +6957,23 @@ pub unsafe fn convolution_backward_bias(
     db: *mut c_void,
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardBias)?;
-    let asked = queries::ask_tensor_nd_descriptor_data_type(dy_desc)?;
-    let mut alpha = Number::scale(alpha, library::scales_by_double(asked));
+    let dy_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(dy_desc)?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(dy_desc_data_type));
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta = Number::scale(beta, library::scales_by_double(asked));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(dy_desc_data_type));
     db_desc.0.intact(call, "db_desc")?;
-    call.check(object::in_turn(Some(&handle.0), || unsafe {
+    let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardBias(
             handle.as_raw(),
-            alpha.pointer(),
+            alpha_bytes.pointer(),
             dy_desc.as_raw(),
             dy,
-            beta.pointer(),
+            beta_bytes.pointer(),
             db_desc.as_raw(),
             db,
         )
-    }))
+    });
+    call.check(status)
 }
 
 /// Calls [`cudnnCreateFusedOpsConstParamPack`](sys::cudnnCreateFusedOpsConstParamPack).
@@ -6711,13 +6983,14 @@ pub fn create_fused_ops_const_param_pack(
     ops: sys::cudnnFusedOps_t,
 ) -> Result<FusedOpsConstParamPack> {
     let call = begin!(cudnnCreateFusedOpsConstParamPack)?;
-    let mut const_pack = ptr::null_mut();
+    let mut const_pack_raw = ptr::null_mut();
     call.listed("ops", &[ops])?;
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateFusedOpsConstParamPack(&mut const_pack, ops)
-    });
-    outcome?;
-    unsafe { FusedOpsConstParamPack::created(call, const_pack) }
+    let status = unsafe {
+        sys::cudnnCreateFusedOpsConstParamPack(&mut const_pack_raw, ops)
+    };
+    call.check(status)?;
+    let const_pack = unsafe { FusedOpsConstParamPack::created(call, const_pack_raw)? };
+    Ok(const_pack)
 }
 
 /// Calls [`cudnnCreateFusedOpsVariantParamPack`](sys::cudnnCreateFusedOpsVariantParamPack).
@@ -6727,13 +7000,14 @@ pub fn create_fused_ops_variant_param_pack(
     ops: sys::cudnnFusedOps_t,
 ) -> Result<FusedOpsVariantParamPack> {
     let call = begin!(cudnnCreateFusedOpsVariantParamPack)?;
-    let mut var_pack = ptr::null_mut();
+    let mut var_pack_raw = ptr::null_mut();
     call.listed("ops", &[ops])?;
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateFusedOpsVariantParamPack(&mut var_pack, ops)
-    });
-    outcome?;
-    unsafe { FusedOpsVariantParamPack::created(call, var_pack) }
+    let status = unsafe {
+        sys::cudnnCreateFusedOpsVariantParamPack(&mut var_pack_raw, ops)
+    };
+    call.check(status)?;
+    let var_pack = unsafe { FusedOpsVariantParamPack::created(call, var_pack_raw)? };
+    Ok(var_pack)
 }
 
 /// Calls [`cudnnCreateFusedOpsPlan`](sys::cudnnCreateFusedOpsPlan).
@@ -6741,13 +7015,14 @@ pub fn create_fused_ops_variant_param_pack(
 #[deprecated]
 pub fn create_fused_ops_plan(ops: sys::cudnnFusedOps_t) -> Result<FusedOpsPlan> {
     let call = begin!(cudnnCreateFusedOpsPlan)?;
-    let mut plan = ptr::null_mut();
+    let mut plan_raw = ptr::null_mut();
     call.listed("ops", &[ops])?;
-    let outcome = call.check(unsafe {
-        sys::cudnnCreateFusedOpsPlan(&mut plan, ops)
-    });
-    outcome?;
-    unsafe { FusedOpsPlan::created(call, plan) }
+    let status = unsafe {
+        sys::cudnnCreateFusedOpsPlan(&mut plan_raw, ops)
+    };
+    call.check(status)?;
+    let plan = unsafe { FusedOpsPlan::created(call, plan_raw)? };
+    Ok(plan)
 }
 
 /// Calls [`cudnnMakeFusedOpsPlan`](sys::cudnnMakeFusedOpsPlan).
@@ -6764,17 +7039,18 @@ pub unsafe fn make_fused_ops_plan(
 ) -> Result<usize> {
     let call = begin!(cudnnMakeFusedOpsPlan)?;
     let mut workspace_size_in_bytes = Default::default();
-    let outcome = call.check(object::in_turn(Some(&handle.0).into_iter().chain(Some(&plan.0)), || unsafe {
+    plan.0.keep("constPack", [&const_pack.0]);
+    let status = object::in_turn([&handle.0].into_iter().chain([&plan.0]), || unsafe {
         sys::cudnnMakeFusedOpsPlan(
             handle.as_raw(),
             plan.as_raw(),
             const_pack.as_raw(),
             &mut workspace_size_in_bytes,
         )
-    }));
-    plan.0.rewritten(outcome.is_ok());
-    plan.0.replace("constPack", Some(&const_pack.0), outcome.is_ok());
-    outcome?;
+    });
+    plan.0.note_setting(status);
+    call.check(status)?;
+    plan.0.release_others("constPack", [&const_pack.0]);
     Ok(workspace_size_in_bytes)
 }
 
@@ -6783,10 +7059,10 @@ pub unsafe fn make_fused_ops_plan(
 /// # Safety
 ///
 /// - Each descriptor that is read must have been set.
-/// - The device may use memory after the call returns, also any whose address an argument
-///   holds. Until that work has finished, the memory must stay allocated and nothing may race
-///   with it. Its size, and any index or length stored in it, must agree with the other
-///   arguments.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
 #[doc(alias = "cudnnFusedOpsExecute")]
 #[deprecated]
 pub unsafe fn fused_ops_execute(
@@ -6796,7 +7072,42 @@ pub unsafe fn fused_ops_execute(
 ) -> Result<()> {
     let call = begin!(cudnnFusedOpsExecute)?;
     plan.0.intact(call, "plan")?;
-    call.check(object::in_turn(Some(&handle.0).into_iter().chain(Some(&plan.0)), || unsafe {
+    let status = object::in_turn([&handle.0].into_iter().chain([&plan.0]), || unsafe {
         sys::cudnnFusedOpsExecute(handle.as_raw(), plan.as_raw(), var_pack.as_raw())
-    }))
+    });
+    call.check(status)
+}
+
+/// What [`get_multi_head_attn_buffers_for_inference()`] returns.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GetMultiHeadAttnBuffersForInferenceOutput {
+    pub weight_size_in_bytes: usize,
+    pub work_space_size_in_bytes: usize,
+}
+
+/// Calls [`cudnnGetMultiHeadAttnBuffers`](sys::cudnnGetMultiHeadAttnBuffers).
+///
+/// This asks for the sizes of inference, whose workspace can be larger than that of
+/// training.
+#[doc(alias = "cudnnGetMultiHeadAttnBuffers")]
+#[deprecated]
+pub fn get_multi_head_attn_buffers_for_inference(
+    handle: &Handle,
+    attn_desc: &AttnDescriptor,
+) -> Result<GetMultiHeadAttnBuffersForInferenceOutput> {
+    let call = begin!(cudnnGetMultiHeadAttnBuffers)?;
+    attn_desc.0.intact(call, "attn_desc")?;
+    let mut weight_size_in_bytes = Default::default();
+    let mut work_space_size_in_bytes = Default::default();
+    let status = object::in_turn([&handle.0], || unsafe {
+        sys::cudnnGetMultiHeadAttnBuffers(
+            handle.as_raw(),
+            attn_desc.as_raw(),
+            &mut weight_size_in_bytes,
+            &mut work_space_size_in_bytes,
+            ptr::null_mut(),
+        )
+    });
+    call.check(status)?;
+    Ok(GetMultiHeadAttnBuffersForInferenceOutput {weight_size_in_bytes, work_space_size_in_bytes})
 }

@@ -7,7 +7,7 @@ use crate::Result;
 handle! {
     /// Owns a [`cudnnHandle_t`](sys::cudnnHandle_t).
     ///
-    /// `Send`, but not `Sync`: one thread may use it at a time.
+    /// Only one thread at a time may use it.
     #[doc(alias = "cudnnHandle_t")]
     pub struct Handle(sys::cudnnHandle_t): Exclusive,
         dropped by sys::cudnnDestroy;
@@ -23,7 +23,7 @@ impl Handle {
 handle! {
     /// Owns a [`cudnnBackendDescriptor_t`](sys::cudnnBackendDescriptor_t).
     ///
-    /// Neither `Send` nor `Sync`: it stays on the thread that made it.
+    /// It must stay on one thread, together with the handles that it keeps.
     #[doc(alias = "cudnnBackendDescriptor_t")]
     pub struct BackendDescriptor(sys::cudnnBackendDescriptor_t): Confined,
         dropped by sys::cudnnBackendDestroyDescriptor;
@@ -40,7 +40,7 @@ impl BackendDescriptor {
     /// # Safety
     ///
     /// - `self` must have a valid value for each attribute that its kind requires. The library
-    ///   follows some without looking.
+    ///   does not check them all.
     /// - Each descriptor that was set on it must be of the kind that its attribute holds.
     pub unsafe fn finalize(&mut self) -> Result<()> {
         unsafe { crate::backend_finalize(self) }
@@ -50,7 +50,7 @@ impl BackendDescriptor {
 handle! {
     /// Owns a [`cudnnTensorDescriptor_t`](sys::cudnnTensorDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnTensorDescriptor_t")]
     pub struct TensorDescriptor(sys::cudnnTensorDescriptor_t): Shared,
         dropped by sys::cudnnDestroyTensorDescriptor;
@@ -66,7 +66,7 @@ impl TensorDescriptor {
 handle! {
     /// Owns a [`cudnnTensorTransformDescriptor_t`](sys::cudnnTensorTransformDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnTensorTransformDescriptor_t")]
     #[deprecated]
     pub struct TensorTransformDescriptor(sys::cudnnTensorTransformDescriptor_t): Shared,
@@ -84,7 +84,7 @@ impl TensorTransformDescriptor {
 handle! {
     /// Owns a [`cudnnOpTensorDescriptor_t`](sys::cudnnOpTensorDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnOpTensorDescriptor_t")]
     #[deprecated]
     pub struct OpTensorDescriptor(sys::cudnnOpTensorDescriptor_t): Shared,
@@ -102,7 +102,7 @@ impl OpTensorDescriptor {
 handle! {
     /// Owns a [`cudnnReduceTensorDescriptor_t`](sys::cudnnReduceTensorDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnReduceTensorDescriptor_t")]
     #[deprecated]
     pub struct ReduceTensorDescriptor(sys::cudnnReduceTensorDescriptor_t): Shared,
@@ -120,7 +120,7 @@ impl ReduceTensorDescriptor {
 handle! {
     /// Owns a [`cudnnFilterDescriptor_t`](sys::cudnnFilterDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnFilterDescriptor_t")]
     #[deprecated]
     pub struct FilterDescriptor(sys::cudnnFilterDescriptor_t): Shared,
@@ -138,7 +138,7 @@ impl FilterDescriptor {
 handle! {
     /// Owns a [`cudnnPoolingDescriptor_t`](sys::cudnnPoolingDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnPoolingDescriptor_t")]
     #[deprecated]
     pub struct PoolingDescriptor(sys::cudnnPoolingDescriptor_t): Shared,
@@ -156,7 +156,7 @@ impl PoolingDescriptor {
 handle! {
     /// Owns a [`cudnnActivationDescriptor_t`](sys::cudnnActivationDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnActivationDescriptor_t")]
     #[deprecated]
     pub struct ActivationDescriptor(sys::cudnnActivationDescriptor_t): Shared,
@@ -174,7 +174,7 @@ impl ActivationDescriptor {
 handle! {
     /// Owns a [`cudnnLRNDescriptor_t`](sys::cudnnLRNDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnLRNDescriptor_t")]
     pub struct LrnDescriptor(sys::cudnnLRNDescriptor_t): Shared,
         dropped by sys::cudnnDestroyLRNDescriptor;
@@ -190,7 +190,7 @@ impl LrnDescriptor {
 handle! {
     /// Owns a [`cudnnSpatialTransformerDescriptor_t`](sys::cudnnSpatialTransformerDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnSpatialTransformerDescriptor_t")]
     pub struct SpatialTransformerDescriptor(sys::cudnnSpatialTransformerDescriptor_t): Shared,
         dropped by sys::cudnnDestroySpatialTransformerDescriptor;
@@ -206,7 +206,7 @@ impl SpatialTransformerDescriptor {
 handle! {
     /// Owns a [`cudnnDropoutDescriptor_t`](sys::cudnnDropoutDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnDropoutDescriptor_t")]
     pub struct DropoutDescriptor(sys::cudnnDropoutDescriptor_t): Shared,
         dropped by sys::cudnnDestroyDropoutDescriptor;
@@ -222,7 +222,7 @@ impl DropoutDescriptor {
 handle! {
     /// Owns a [`cudnnRNNDescriptor_t`](sys::cudnnRNNDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnRNNDescriptor_t")]
     pub struct RnnDescriptor(sys::cudnnRNNDescriptor_t): Shared,
         dropped by sys::cudnnDestroyRNNDescriptor;
@@ -238,7 +238,7 @@ impl RnnDescriptor {
 handle! {
     /// Owns a [`cudnnRNNDataDescriptor_t`](sys::cudnnRNNDataDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnRNNDataDescriptor_t")]
     pub struct RnnDataDescriptor(sys::cudnnRNNDataDescriptor_t): Shared,
         dropped by sys::cudnnDestroyRNNDataDescriptor;
@@ -254,7 +254,7 @@ impl RnnDataDescriptor {
 handle! {
     /// Owns a [`cudnnSeqDataDescriptor_t`](sys::cudnnSeqDataDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnSeqDataDescriptor_t")]
     #[deprecated]
     pub struct SeqDataDescriptor(sys::cudnnSeqDataDescriptor_t): Shared,
@@ -272,7 +272,7 @@ impl SeqDataDescriptor {
 handle! {
     /// Owns a [`cudnnAttnDescriptor_t`](sys::cudnnAttnDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnAttnDescriptor_t")]
     #[deprecated]
     pub struct AttnDescriptor(sys::cudnnAttnDescriptor_t): Shared,
@@ -290,7 +290,7 @@ impl AttnDescriptor {
 handle! {
     /// Owns a [`cudnnCTCLossDescriptor_t`](sys::cudnnCTCLossDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnCTCLossDescriptor_t")]
     pub struct CtcLossDescriptor(sys::cudnnCTCLossDescriptor_t): Shared,
         dropped by sys::cudnnDestroyCTCLossDescriptor;
@@ -306,7 +306,7 @@ impl CtcLossDescriptor {
 handle! {
     /// Owns a [`cudnnConvolutionDescriptor_t`](sys::cudnnConvolutionDescriptor_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnConvolutionDescriptor_t")]
     #[deprecated]
     pub struct ConvolutionDescriptor(sys::cudnnConvolutionDescriptor_t): Shared,
@@ -324,7 +324,7 @@ impl ConvolutionDescriptor {
 handle! {
     /// Owns a [`cudnnFusedOpsConstParamPack_t`](sys::cudnnFusedOpsConstParamPack_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnFusedOpsConstParamPack_t")]
     #[deprecated]
     pub struct FusedOpsConstParamPack(sys::cudnnFusedOpsConstParamPack_t): Shared,
@@ -342,7 +342,7 @@ impl FusedOpsConstParamPack {
 handle! {
     /// Owns a [`cudnnFusedOpsVariantParamPack_t`](sys::cudnnFusedOpsVariantParamPack_t).
     ///
-    /// `Send` and `Sync`: threads may use it at once while none changes it.
+    /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnFusedOpsVariantParamPack_t")]
     #[deprecated]
     pub struct FusedOpsVariantParamPack(sys::cudnnFusedOpsVariantParamPack_t): Shared,
@@ -360,7 +360,7 @@ impl FusedOpsVariantParamPack {
 handle! {
     /// Owns a [`cudnnFusedOpsPlan_t`](sys::cudnnFusedOpsPlan_t).
     ///
-    /// `Send`, but not `Sync`: one thread may use it at a time.
+    /// Only one thread at a time may use it.
     #[doc(alias = "cudnnFusedOpsPlan_t")]
     #[deprecated]
     pub struct FusedOpsPlan(sys::cudnnFusedOpsPlan_t): Exclusive,

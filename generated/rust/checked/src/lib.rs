@@ -57,3 +57,4 @@ pub use self::error::{Error, Result};
 pub use self::functions::*;
 pub use self::handles::*;
 pub use self::library::ErrorKind;
+pub use self::object::Optional;

@@ -60,18 +60,6 @@ pub(crate) trait Listed: std::fmt::Debug {
     fn is_listed(&self) -> bool;
 }
 
-impl Listed for sys::cudnnBackendDescriptorType_t {
-    fn is_listed(&self) -> bool {
-        matches!(self.0, 0..=43)
-    }
-}
-
-impl Listed for sys::cudnnFusedOps_t {
-    fn is_listed(&self) -> bool {
-        matches!(self.0, 0..=6)
-    }
-}
-
 impl Listed for sys::cudnnErrQueryMode_t {
     fn is_listed(&self) -> bool {
         matches!(self.0, 0..=2)
@@ -81,6 +69,12 @@ impl Listed for sys::cudnnErrQueryMode_t {
 impl Listed for sys::libraryPropertyType {
     fn is_listed(&self) -> bool {
         matches!(self.0, 0..=2)
+    }
+}
+
+impl Listed for sys::cudnnBackendDescriptorType_t {
+    fn is_listed(&self) -> bool {
+        matches!(self.0, 0..=43)
     }
 }
 
@@ -321,6 +315,12 @@ impl Listed for sys::cudnnConvolutionBwdDataAlgo_t {
 impl Listed for sys::cudnnConvolutionBwdFilterAlgo_t {
     fn is_listed(&self) -> bool {
         matches!(self.0, 0..=7)
+    }
+}
+
+impl Listed for sys::cudnnFusedOps_t {
+    fn is_listed(&self) -> bool {
+        matches!(self.0, 0..=6)
     }
 }
 

@@ -4,6 +4,7 @@
 
 use std::any::TypeId;
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::mem;
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::call::Call;
+use crate::library::{Status, SUCCESS};
 use crate::{callback, Result};
 
 /// The three rules for threads. Each has the `Send` and `Sync` that it allows.
@@ -49,11 +51,15 @@ unsafe impl Send for Inner {}
 // SAFETY: likewise.
 unsafe impl Sync for Inner {}
 
+type Closure = Arc<dyn Send + Sync>;
+
 #[derive(Default)]
 struct State {
     destroy: Option<unsafe fn(*mut c_void)>,
     /// What the C object points to, each under the name that it was given by.
     kept: Vec<(&'static str, Object)>,
+    /// The closures that the C object calls back, by the address of their slot.
+    closures: BTreeMap<usize, Closure>,
     /// A lock for each exclusive object that this one is, or keeps at any depth. An exclusive
     /// handle can move to another thread while a keeper stays behind and goes on using it.
     turns: Vec<Arc<Mutex<()>>>,
@@ -62,11 +68,10 @@ struct State {
 impl Object {
     pub(crate) fn new<K: Kind>(raw: *mut c_void, destroy: Option<unsafe fn(*mut c_void)>) -> Self {
         let turns = Vec::from_iter(K::Threads::TAKES_TURNS.then(Arc::default));
-        let kept = Vec::new();
         let state = Mutex::new(State {
             destroy,
-            kept,
             turns,
+            ..State::default()
         });
         let half_set = AtomicBool::new(false);
         Self(Arc::new(Inner {
@@ -97,8 +102,8 @@ impl Object {
 
     /// A setter that fails may have stored some of the values that it refused.
     #[inline]
-    pub(crate) fn rewritten(&self, succeeded: bool) {
-        self.0.half_set.store(!succeeded, Ordering::Relaxed);
+    pub(crate) fn note_setting(&self, status: Status) {
+        self.0.half_set.store(status != SUCCESS, Ordering::Relaxed);
     }
 
     #[inline]
@@ -111,31 +116,35 @@ impl Object {
         Ok(())
     }
 
-    pub(crate) fn keep(&self, slot: &'static str, other: &Object) {
-        let turns = lock(&other.0.state).turns.clone();
-        let mut state = lock(&self.0.state);
-        if !state
-            .kept
-            .iter()
-            .any(|(name, each)| *name == slot && each.raw() == other.raw())
-        {
-            state.kept.push((slot, other.clone()));
+    /// Keeps objects alive for as long as this one is, beside those that the slot holds.
+    pub(crate) fn keep<'a>(&self, slot: &'static str, others: impl IntoIterator<Item = &'a Self>) {
+        for other in others {
+            let turns = lock(&other.0.state).turns.clone();
+            let mut state = lock(&self.0.state);
+            let is_same = |(name, each): &(_, Self)| *name == slot && each.raw() == other.raw();
+            if !state.kept.iter().any(is_same) {
+                state.kept.push((slot, other.clone()));
+            }
+            state.turns.extend(turns);
+            put_in_order(&mut state.turns);
         }
-        state.turns.extend(turns);
-        put_in_order(&mut state.turns);
     }
 
-    /// Only a call that succeeds is known to have let go of what the slot held.
-    pub(crate) fn replace(&self, slot: &'static str, other: Option<&Object>, succeeded: bool) {
+    /// Lets go of all that a slot holds, except this object if there is one.
+    pub(crate) fn release_others<'a>(&self, slot: &str, last: impl IntoIterator<Item = &'a Self>) {
+        let last = last.into_iter().next().map(Self::raw);
         let mut state = lock(&self.0.state);
         let kept = mem::take(&mut state.kept).into_iter();
         let released: Vec<_>;
-        (released, state.kept) = kept.partition(|(name, _)| succeeded && *name == slot);
+        (released, state.kept) =
+            kept.partition(|(name, each)| *name == slot && Some(each.raw()) != last);
         drop(state);
-        if let Some(other) = other {
-            self.keep(slot, other);
-        }
         drop(released);
+    }
+
+    /// Gives back the closure that this one displaces.
+    pub(crate) fn keep_closure(&self, slot: usize, closure: Closure) -> Option<Closure> {
+        lock(&self.0.state).closures.insert(slot, closure)
     }
 
     /// The object of this kind and address among those that this keeps, at any depth.
@@ -163,7 +172,7 @@ impl Object {
         }
         self.find::<K>(raw).or_else(|| {
             let view = Object::new::<K>(raw, None);
-            view.keep("source", self);
+            view.keep("source", [self]);
             Some(view)
         })
     }
@@ -175,6 +184,7 @@ impl State {
         if !self.kept.is_empty() {
             mem::forget(self.kept.clone());
         }
+        mem::forget(self.closures.clone());
     }
 }
 
@@ -215,6 +225,23 @@ fn put_in_order(turns: &mut Vec<Arc<Mutex<()>>>) {
 /// No state here is ever left half changed, so poison means nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A reference to a handle, or an `Option` of one.
+pub trait Optional<T> {
+    #[doc(hidden)]
+    fn optional(&self) -> Option<&T>;
+}
+
+/// Lets what coerces to a reference stand for `Some` of it.
+macro_rules! optional {
+    ($name:ident: $([$($generics:tt)*] $reference:ty),*) => {$(
+        impl<$($generics)*> $crate::Optional<$name> for $reference {
+            fn optional(&self) -> Option<&$name> {
+                Some(self)
+            }
+        }
+    )*};
 }
 
 /// Defines the public type of one kind of handle.
@@ -291,6 +318,22 @@ macro_rules! handle {
                 Self(object, ::std::marker::PhantomData)
             }
         }
+
+        impl AsRef<Self> for $name {
+            fn as_ref(&self) -> &Self {
+                self
+            }
+        }
+
+        impl $crate::Optional<$name> for Option<&$name> {
+            fn optional(&self) -> Option<&$name> {
+                *self
+            }
+        }
+
+        optional!($name: [] &$name, [] &mut $name);
+        optional!($name: [P: ::std::ops::Deref<Target = $name>] &P);
+        optional!($name: [P: ::std::ops::Deref<Target = $name>] &mut P);
 
         impl $crate::object::Kind for $name {
             type Threads = $crate::object::$threads;

@@ -15,7 +15,7 @@ fn ignored<T: Copy + Default>() -> [T; ROOM] {
 
 pub(crate) fn ask_tensor_nd_descriptor_nb_dims(descriptor: &TensorDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
@@ -33,7 +33,7 @@ pub(crate) fn ask_tensor_nd_descriptor_data_type(
     descriptor: &TensorDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
@@ -49,7 +49,7 @@ pub(crate) fn ask_tensor_nd_descriptor_data_type(
 
 pub(crate) fn ask_tensor_size_in_bytes_size(descriptor: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetTensorSizeInBytes)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetTensorSizeInBytes(descriptor.as_raw(), answer.as_mut_ptr())
     })?;
@@ -58,7 +58,7 @@ pub(crate) fn ask_tensor_size_in_bytes_size(descriptor: &TensorDescriptor) -> Re
 
 pub(crate) fn ask_filter_nd_descriptor_nb_dims(descriptor: &FilterDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetFilterNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetFilterNdDescriptor(
             descriptor.as_raw(),
@@ -76,7 +76,7 @@ pub(crate) fn ask_filter_nd_descriptor_data_type(
     descriptor: &FilterDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetFilterNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetFilterNdDescriptor(
             descriptor.as_raw(),
@@ -92,7 +92,7 @@ pub(crate) fn ask_filter_nd_descriptor_data_type(
 
 pub(crate) fn ask_filter_size_in_bytes_size(descriptor: &FilterDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetFilterSizeInBytes)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetFilterSizeInBytes(descriptor.as_raw(), answer.as_mut_ptr())
     })?;
@@ -101,7 +101,7 @@ pub(crate) fn ask_filter_size_in_bytes_size(descriptor: &FilterDescriptor) -> Re
 
 pub(crate) fn ask_pooling_nd_descriptor_nb_dims(descriptor: &PoolingDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetPoolingNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetPoolingNdDescriptor(
             descriptor.as_raw(),
@@ -119,7 +119,7 @@ pub(crate) fn ask_pooling_nd_descriptor_nb_dims(descriptor: &PoolingDescriptor) 
 
 pub(crate) fn ask_rnn_data_descriptor_batch_size(descriptor: &RnnDataDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetRNNDataDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetRNNDataDescriptor(
             descriptor.as_raw(),
@@ -140,7 +140,7 @@ pub(crate) fn ask_rnn_data_descriptor_data_type(
     descriptor: &RnnDataDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetRNNDataDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetRNNDataDescriptor(
             descriptor.as_raw(),
@@ -159,7 +159,7 @@ pub(crate) fn ask_rnn_data_descriptor_data_type(
 
 pub(crate) fn ask_seq_data_descriptor_nb_dims(descriptor: &SeqDataDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
@@ -181,7 +181,7 @@ pub(crate) fn ask_seq_data_descriptor_seq_length_array_size(
     descriptor: &SeqDataDescriptor,
 ) -> Result<usize> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
@@ -203,7 +203,7 @@ pub(crate) fn ask_seq_data_descriptor_data_type(
     descriptor: &SeqDataDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
@@ -223,7 +223,7 @@ pub(crate) fn ask_seq_data_descriptor_data_type(
 
 pub(crate) fn ask_attn_descriptor_qo_max_seq_length(descriptor: &AttnDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetAttnDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetAttnDescriptor(
             descriptor.as_raw(),
@@ -253,7 +253,7 @@ pub(crate) fn ask_attn_descriptor_qo_max_seq_length(descriptor: &AttnDescriptor)
 
 pub(crate) fn ask_tensor_nd_descriptor_dim_a_1(descriptor: &TensorDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
@@ -271,7 +271,7 @@ pub(crate) fn ask_convolution_nd_descriptor_array_length(
     descriptor: &ConvolutionDescriptor,
 ) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionNdDescriptor)?;
-    let mut answer = [Default::default(); 8];
+    let mut answer = [Default::default(); ROOM];
     call.check(unsafe {
         sys::cudnnGetConvolutionNdDescriptor(
             descriptor.as_raw(),

@@ -4,6 +4,7 @@
 
 use std::alloc::{self, Layout};
 use std::ffi::{c_char, c_void, CStr};
+use std::ptr;
 
 use crate::call::Call;
 use crate::library::ROOM;
@@ -44,6 +45,11 @@ pub(crate) fn padded<T: Copy + Default>(array: &[T]) -> Vec<T> {
     copy.extend_from_slice(array);
     copy.resize(array.len() + ROOM, T::default());
     copy
+}
+
+/// As [`padded`], for handles.
+pub(crate) fn handles<T>(raw: impl Iterator<Item = *mut T>) -> Vec<*mut T> {
+    Vec::from_iter(raw.chain([ptr::null_mut(); ROOM]))
 }
 
 /// What a buffer holds before its first NUL.
@@ -107,7 +113,7 @@ impl Number {
         }
     }
 
-    pub(crate) fn encoding(call: Call, name: &str, found: Option<Encoding>) -> Result<Encoding> {
+    fn encoding(call: Call, name: &str, found: Option<Encoding>) -> Result<Encoding> {
         found.ok_or_else(|| call.refuse(format_args!("{name} has no form in this data type")))
     }
 
@@ -131,7 +137,17 @@ impl Number {
         Err(call.refuse(format_args!("{name} cannot be {value} in this data type")))
     }
 
-    pub(crate) fn decode(&self, encoding: Encoding) -> f64 {
+    pub(crate) fn encode_optional(
+        call: Call,
+        name: &str,
+        value: Option<f64>,
+        to: Option<Encoding>,
+    ) -> Result<Option<Self>> {
+        let encoded = value.map(|value| Self::encode(call, name, value, to));
+        encoded.transpose()
+    }
+
+    fn decode(&self, encoding: Encoding) -> f64 {
         let [a, b, c, d, ..] = self.0;
         match encoding {
             Encoding::F16 => widen(u16::from_ne_bytes([a, b]), 10),
@@ -150,10 +166,31 @@ impl Number {
         self.0.as_mut_ptr().cast()
     }
 
+    pub(crate) fn pointer_or_null(number: &mut Option<Self>) -> *mut c_void {
+        number.as_mut().map_or(ptr::null_mut(), Self::pointer)
+    }
+
     fn of(bytes: &[u8]) -> Self {
         let mut number = Self::default();
         number.0[..bytes.len()].copy_from_slice(bytes);
         number
+    }
+}
+
+/// Room for a number that the library writes.
+pub(crate) struct Element(Number, Encoding);
+
+impl Element {
+    pub(crate) fn new(call: Call, name: &str, encoding: Option<Encoding>) -> Result<Self> {
+        Number::encoding(call, name, encoding).map(|known| Self(Number::default(), known))
+    }
+
+    pub(crate) fn pointer(&mut self) -> *mut c_void {
+        self.0.pointer()
+    }
+
+    pub(crate) fn value(&self) -> f64 {
+        self.0.decode(self.1)
     }
 }
 

@@ -37,6 +37,14 @@ impl Error {
         }
     }
 
+    /// Says which attribute the error is about.
+    #[cold]
+    pub(crate) fn about(mut self, name: impl fmt::Debug) -> Self {
+        let separator = if self.message.is_empty() { "" } else { ": " };
+        self.message = format!("{name:?}{separator}{}", self.message);
+        self
+    }
+
     /// The category of the status, or why there is none.
     pub fn kind(&self) -> ErrorKind {
         self.kind

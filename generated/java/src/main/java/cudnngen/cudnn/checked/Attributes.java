@@ -36,6 +36,7 @@ final class Attributes<R extends Pointer> {
     private final int widest;
     private final Map<Enumerator, List<Enumerator>> kindsByName = new HashMap<>();
     private final Map<Enumerator, Enumerator> requiredByKind = new HashMap<>();
+    private final Map<Enumerator, Integer> roomByName = new HashMap<>();
 
     Attributes(String setterName, Setter<R> setter, String getterName, Getter<R> getter, int widest) {
         this.setterName = setterName;
@@ -54,14 +55,18 @@ final class Attributes<R extends Pointer> {
         requiredByKind.put(kind, name);
     }
 
-    /** Notes its kind, unless only a newer library knows what that is. */
-    <T extends NativeObject<R>> T created(T descriptor, Enumerator kind) {
+    /** Says that the library counts an attribute as 0, but fills it when it is given room. */
+    void uncounted(Enumerator name, int room) {
+        roomByName.put(name, room);
+    }
+
+    /** A kind without a name is from a newer library, and we know no rules for it. */
+    void noteKind(NativeObject<R> descriptor, Enumerator kind) {
         if (kind.name().isPresent()) {
             descriptor.resource.kind = kind;
             descriptor.resource.required = requiredByKind.get(kind);
             descriptor.resource.unfinished = true;
         }
-        return descriptor;
     }
 
     /** One attribute of one descriptor, as one type. */
@@ -98,12 +103,12 @@ final class Attributes<R extends Pointer> {
 
         void writeEnumerators(Enumerator[] values) {
             write(values.length, (block, index) ->
-                    new IntPointer(block).put(index, Values.given(values[index], "an element of values").value()));
+                    new IntPointer(block).put(index, Values.given(values[index], name.toString()).value()));
         }
 
         void writeText(String value) {
             try (Call call = new Call(setterName)) {
-                BytePointer text = call.text(value, "value");
+                BytePointer text = call.text(value, name.toString());
                 Pointer block = call.room(text.limit(), widest);
                 Pointer.memcpy(block, text, text.limit());
                 set(call, text.limit(), block);
@@ -113,23 +118,32 @@ final class Attributes<R extends Pointer> {
         void writePointers(DeviceMemory[] values) {
             try (Call call = new Call(setterName)) {
                 SizeTPointer addresses = new SizeTPointer(call.room(values.length, widest));
-                for (int index = 0; index < values.length; index++) {
-                    addresses.put(index, call.optionalMemory(values[index], "values", null).address());
+                DeviceMemory[] kept = values.clone();
+                boolean isNull = true;
+                for (int index = 0; index < kept.length; index++) {
+                    addresses.put(index, call.optionalMemory(kept[index], name.toString(), null).address());
+                    isNull &= addresses.get(index) == 0;
                 }
-                call.keep(descriptor, name, (Object[]) values);
-                set(call, values.length, addresses);
+                call.use(descriptor, "this");
+                descriptor.resource.keep(name, kept);
+                set(call, kept.length, addresses);
+                if (!isNull) { // Null never replaces kept memory.
+                    descriptor.resource.releaseOthers(name, kept);
+                }
             }
         }
 
         void writeObjects(NativeObject<?>[] values) {
             try (Call call = new Call(setterName)) {
-                Pointer addresses = call.useAll(Arrays.asList(values), values.length, "values");
+                Pointer addresses = call.useAll(Arrays.asList(values), values.length, name.toString());
                 call.use(descriptor, "this");
                 for (NativeObject<?> each : values) {
                     admit(each.resource.kind);
                 }
                 // Setting an attribute again may add to it, so nothing is let go.
-                descriptor.resource.keep(name, Arrays.asList(values), false);
+                for (NativeObject<?> each : values) {
+                    descriptor.resource.keep(name, each);
+                }
                 set(call, values.length, addresses);
             }
         }
@@ -193,7 +207,7 @@ final class Attributes<R extends Pointer> {
         }
 
         private void set(Call call, long count, Pointer values) {
-            call.check(setter.set(call.use(descriptor, "this"), name.value(), tag, count, values));
+            call.check(setter.set(call.use(descriptor, "this"), name.value(), tag, count, values), name);
         }
 
         /** Some attributes that hold one value refuse to be counted. Reading them reports any real fault. */
@@ -201,16 +215,16 @@ final class Attributes<R extends Pointer> {
             LongPointer count = new LongPointer(call.room(1));
             int status = get(call, 0, count, null);
             if (status != 0) {
-                Failures.of(status, getterName); // Takes the reason, which a later failure must not inherit.
+                Failures.of(status, getterName, name); // Takes the reason, which a later failure must not inherit.
                 return 1;
             }
-            return Values.filled(count.get(), Integer.MAX_VALUE);
+            return count.get() == 0 ? roomByName.getOrDefault(name, 0) : Values.filled(count.get(), Integer.MAX_VALUE);
         }
 
         private int fill(Call call, int capacity, Pointer values) {
             LongPointer count = new LongPointer(call.room(1));
             if (capacity > 0) {
-                call.check(get(call, capacity, count, values));
+                call.check(get(call, capacity, count, values), name);
             }
             return Values.filled(count.get(), capacity);
         }

@@ -6,8 +6,8 @@ import java.util.List;
 import org.bytedeco.javacpp.*;
 
 /**
- * Owns a <code>cudnnBackendDescriptor_t</code>. Only the thread that is using the handle
- * it keeps may use it.
+ * Owns a <code>cudnnBackendDescriptor_t</code>. It must stay on one thread, together with
+ * the handles that it keeps.
  */
 @SuppressWarnings("deprecation")
 public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBackendDescriptor_t> {
@@ -241,6 +241,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
         ATTRIBUTES.requiring(
                 BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
                 BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE);
+        ATTRIBUTES.uncounted(BackendAttributeName.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES, 128);
     }
 
     /** Calls <code>cudnnBackendCreateDescriptor</code>. */
@@ -775,7 +776,7 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
     /** Sets an attribute of type <code>CUDNN_TYPE_FRACTION</code>, and returns this. */
     public BackendDescriptor set(BackendAttributeName name, Fraction... values) {
         ATTRIBUTES.of(this, name, cudnn.CUDNN_TYPE_FRACTION).write(values.length,
-                (block, index) -> Values.given(values[index], "an element of values").writeTo(new cudnngen.cudnn.cudnnFraction_t(block).getPointer(index)));
+                (block, index) -> Values.given(values[index], name.toString()).writeTo(new cudnngen.cudnn.cudnnFraction_t(block).getPointer(index)));
         return this;
     }
 

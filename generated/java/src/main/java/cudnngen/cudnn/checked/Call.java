@@ -4,7 +4,6 @@ package cudnngen.cudnn.checked;
 import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -17,7 +16,7 @@ import org.bytedeco.javacpp.SizeTPointer;
 
 /** One call into the library: what must stay alive during it, and the host memory that it uses. */
 final class Call implements AutoCloseable {
-    // The library writes the first few elements of an array of any length.
+    // The library may use the first few elements of an array of any length.
     private static final int ROOM = 8;
 
     static {
@@ -26,28 +25,26 @@ final class Call implements AutoCloseable {
 
     private final String function;
     private final List<Runnable> afterwards = new ArrayList<>();
-    private final List<Outcome> outcomes = new ArrayList<>();
-
-    private interface Outcome {
-        void settle(boolean succeeded);
-    }
 
     Call(String function) {
         this.function = function;
     }
 
     void check(int status) {
-        for (Outcome each : outcomes) {
-            each.settle(status == 0);
-        }
+        check(status, null);
+    }
+
+    void check(int status, Enumerator attribute) {
         if (status != 0) {
-            throw Failures.of(status, function);
+            throw Failures.of(status, function, attribute);
         }
     }
 
-    /** The owner will point to these. After a failure it may point to the old ones or the new. */
-    void keep(NativeObject<?> owner, Object slot, Object... values) {
-        outcomes.add(succeeded -> owner.resource.keep(slot, Arrays.asList(values), succeeded));
+    /** The function is in its slot until this call ends, unless it is kept. */
+    <F> Slot<F>.Registration register(Slot<F> slot, F function, Pointer token, NativeObject<?> owner, String name) {
+        Slot<F>.Registration registration = slot.register(function, Values.address(token), owner, name);
+        afterwards.add(0, registration::end);
+        return registration;
     }
 
     @Override
@@ -55,6 +52,7 @@ final class Call implements AutoCloseable {
         afterwards.forEach(Runnable::run);
     }
 
+    /** A setter that fails may have stored values that the library later divides by. */
     <R extends Pointer> R use(NativeObject<R> object, String name) {
         R pointer = hold(object, name);
         if (object.resource.halfSet) {
@@ -63,24 +61,18 @@ final class Call implements AutoCloseable {
         return pointer;
     }
 
-    /** A setter that fails may have stored values that the library later divides by. */
-    <R extends Pointer> R rewrite(NativeObject<R> object, String name) {
-        outcomes.add(succeeded -> object.resource.halfSet = !succeeded);
-        return hold(object, name);
-    }
-
     /** A descriptor that this call finalizes. */
-    <R extends Pointer> R finish(NativeObject<R> object, String name) {
+    <R extends Pointer> R useComplete(NativeObject<R> object, String name) {
         R pointer = use(object, name);
         Resource own = object.resource;
         if (own.unfinished && own.required != null && !own.holdsFinished(own.required)) {
             throw new IllegalStateException(name + " needs a finalized descriptor as its " + own.required);
         }
-        outcomes.add(succeeded -> own.unfinished &= !succeeded);
         return pointer;
     }
 
-    private <R extends Pointer> R hold(NativeObject<R> object, String name) {
+    /** Keeps it from being destroyed during the call, whatever its state. */
+    <R extends Pointer> R hold(NativeObject<R> object, String name) {
         afterwards.add(Values.given(object, name).retain(name)::release);
         return object.pointer();
     }

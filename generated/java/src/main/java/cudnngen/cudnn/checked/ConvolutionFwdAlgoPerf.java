@@ -75,8 +75,6 @@ public final class ConvolutionFwdAlgoPerf extends Fields {
 
     /** Copies a struct of the raw layer. */
     public static ConvolutionFwdAlgoPerf fromRaw(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t raw) {
-        var reserved_ = new int[3];
-        raw.reserved().get(reserved_);
         return new ConvolutionFwdAlgoPerf(
                 ConvolutionFwdAlgo.of(raw.algo()),
                 Status.of(raw.status()),
@@ -84,7 +82,7 @@ public final class ConvolutionFwdAlgoPerf extends Fields {
                 raw.memory(),
                 Determinism.of(raw.determinism()),
                 MathType.of(raw.mathType()),
-                reserved_);
+                Values.copied(new int[3], raw.reserved()::get));
     }
 
     /** Copies this into a new struct of the raw layer. */

@@ -6,189 +6,190 @@ import java.util.List;
 import org.bytedeco.javacpp.*;
 
 /** The functions of cuDNN. Each throws a {@link CudnnException} where C returns a failure. */
-@SuppressWarnings("deprecation")
+@SuppressWarnings({"deprecation", "try"})
 public final class Cudnn {
     private Cudnn() {}
 
-    /** Calls <code>cudnnGetVersion</code>. */
+    /** Calls cudnnGetVersion. */
     public static long getVersion() {
-        return cudnn.cudnnGetVersion();
+        try (Call call = new Call("cudnnGetVersion")) {
+            var result = cudnn.cudnnGetVersion();
+            return result;
+        }
     }
 
-    /** Calls <code>cudnnGetMaxDeviceVersion</code>. */
+    /** Calls cudnnGetMaxDeviceVersion. */
     public static long getMaxDeviceVersion() {
-        return cudnn.cudnnGetMaxDeviceVersion();
+        try (Call call = new Call("cudnnGetMaxDeviceVersion")) {
+            var result = cudnn.cudnnGetMaxDeviceVersion();
+            return result;
+        }
     }
 
-    /** Calls <code>cudnnGetCudartVersion</code>. */
+    /** Calls cudnnGetCudartVersion. */
     public static long getCudartVersion() {
-        return cudnn.cudnnGetCudartVersion();
+        try (Call call = new Call("cudnnGetCudartVersion")) {
+            var result = cudnn.cudnnGetCudartVersion();
+            return result;
+        }
     }
 
-    /** Calls <code>cudnnGetErrorString</code>. */
+    /** Calls cudnnGetErrorString. */
     public static String getErrorString(Status status) {
-        return Values.text(cudnn.cudnnGetErrorString(Values.given(status, "status").value()));
+        try (Call call = new Call("cudnnGetErrorString")) {
+            var result = cudnn.cudnnGetErrorString(Values.given(status, "status").value());
+            return Values.text(result);
+        }
     }
 
-    /**
-     * Calls <code>cudnnGetLastErrorString</code>.
-     *
-     * @return message
-     */
+    /** Calls cudnnGetLastErrorString. */
     public static String getLastErrorString(long maxSize) {
         try (Call call = new Call("cudnnGetLastErrorString")) {
-            var maxSize_ = Values.size(maxSize, "maxSize");
-            var maxSize__count = Values.count(maxSize_, "maxSize");
-            var message = new BytePointer(call.room(maxSize__count + 1L, 1));
-            cudnn.cudnnGetLastErrorString(message, maxSize_);
+            Values.size(maxSize, "maxSize");
+            var capacity = Values.count(maxSize, "maxSize");
+            var message = new BytePointer(call.room(capacity + 1L, 1));
+            cudnn.cudnnGetLastErrorString(message, maxSize);
             return Values.text(message);
         }
     }
 
-    /**
-     * Calls <code>cudnnQueryRuntimeError</code>.
-     *
-     * @return rstatus
-     */
+    /** Calls cudnnQueryRuntimeError. */
     @Deprecated
     public static Status queryRuntimeError(Handle handle, ErrQueryMode mode) {
         try (Call call = new Call("cudnnQueryRuntimeError")) {
             var rstatus = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnQueryRuntimeError(
+            var status = cudnn.cudnnQueryRuntimeError(
                     call.use(handle, "handle"),
                     rstatus,
                     Values.given(mode, "mode").value(),
-                    (cudnngen.cudnn.cudnnRuntimeTag_t) null));
+                    (cudnngen.cudnn.cudnnRuntimeTag_t) null);
+            call.check(status);
             return Status.of(rstatus.get());
         }
     }
 
-    /**
-     * Calls <code>cudnnGetProperty</code>.
-     *
-     * @return value
-     */
+    /** Calls cudnnGetProperty. */
     public static int getProperty(LibraryPropertyType type) {
         try (Call call = new Call("cudnnGetProperty")) {
             var value = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetProperty(Values.given(type, "type").value(), value));
+            var status = cudnn.cudnnGetProperty(Values.given(type, "type").value(), value);
+            call.check(status);
             return value.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnCreate</code>.
-     *
-     * @return handle
-     */
+    /** Calls cudnnCreate. */
     public static Handle create() {
         try (Call call = new Call("cudnnCreate")) {
-            var handle = new cudnngen.cudnn.cudnnContext();
-            call.check(cudnn.cudnnCreate(handle));
-            return Handle.fromOwnedRaw(handle);
+            var handleRaw = new cudnngen.cudnn.cudnnContext();
+            var status = cudnn.cudnnCreate(handleRaw);
+            call.check(status);
+            return Handle.fromOwnedRaw(handleRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnSetStream</code>.
+     * Calls cudnnSetStream.
      *
      * @param streamId kept alive by handle; may be null
      */
     public static void setStream(Handle handle, cudnngen.cudnn.CUstream_st streamId) {
         try (Call call = new Call("cudnnSetStream")) {
-            call.keep(handle, "streamId", streamId);
-            call.check(cudnn.cudnnSetStream(call.use(handle, "handle"), streamId));
+            var handleRaw = call.use(handle, "handle");
+            handle.resource.keep("streamId", streamId);
+            var status = cudnn.cudnnSetStream(handleRaw, streamId);
+            call.check(status);
+            handle.resource.releaseOthers("streamId", streamId);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetStream</code>.
-     *
-     * @return streamId
-     */
+    /** Calls cudnnGetStream. */
     public static cudnngen.cudnn.CUstream_st getStream(Handle handle) {
         try (Call call = new Call("cudnnGetStream")) {
             var streamId = new cudnngen.cudnn.CUstream_st();
-            call.check(cudnn.cudnnGetStream(call.use(handle, "handle"), streamId));
+            var status = cudnn.cudnnGetStream(call.use(handle, "handle"), streamId);
+            call.check(status);
             return streamId.isNull() ? null : streamId;
         }
     }
 
     /**
-     * Calls <code>cudnnSetCallback</code>.
+     * Calls cudnnSetCallback.
      *
      * @param fptr may be null
      */
     public static void setCallback(int mask, Callback fptr) {
         try (Call call = new Call("cudnnSetCallback")) {
-            SetCallbackEntry.SLOT.install(fptr, () -> call.check(cudnn.cudnnSetCallback(
-                    mask,
-                    (Pointer) null,
-                    fptr == null ? null : SetCallbackEntry.POINTER)));
+            var token = Slot.newToken();
+            var fptrRegistration = call.register(SetCallbackFptrEntry.SLOT, fptr, token, null, "fptr");
+            var status = cudnn.cudnnSetCallback(mask, token, fptr == null ? null : SetCallbackFptrEntry.POINTER);
+            call.check(status);
+            fptrRegistration.keep(null);
         }
     }
 
-    private static final class SetCallbackEntry extends cudnngen.cudnn.cudnnCallback_t {
-        static final Slot<Callback> SLOT = new Slot<>(() -> cudnn.cudnnSetCallback(0, null, null));
+    private static final class SetCallbackFptrEntry extends cudnngen.cudnn.cudnnCallback_t {
+        static final Slot<Callback> SLOT = Slot.global(() -> cudnn.cudnnSetCallback(0, null, null));
         // Retained, or a PointerScope that is open at the first call would free it.
-        static final SetCallbackEntry POINTER = new SetCallbackEntry().retainReference();
+        static final SetCallbackFptrEntry POINTER = new SetCallbackFptrEntry().retainReference();
 
         @Override
         public void call(int sev, Pointer udata, cudnngen.cudnn.cudnnDebug_t dbg, BytePointer msg) {
-            SLOT.forward(function -> function.call(
+            SLOT.forward(Values.address(udata), function -> function.call(
                     Severity.of(sev),
                     Values.address(dbg) == 0 ? null : Debug.fromRaw(dbg),
                     Values.lines(msg)));
         }
     }
 
-    /** Calls <code>cudnnGraphVersionCheck</code>. */
+    /** Calls cudnnGraphVersionCheck. */
     public static void graphVersionCheck() {
         try (Call call = new Call("cudnnGraphVersionCheck")) {
-            call.check(cudnn.cudnnGraphVersionCheck());
+            var status = cudnn.cudnnGraphVersionCheck();
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnBackendCreateDescriptor</code>.
-     *
-     * @return descriptor
-     */
+    /** Calls cudnnBackendCreateDescriptor. */
     public static BackendDescriptor backendCreateDescriptor(BackendDescriptorType descriptorType) {
         try (Call call = new Call("cudnnBackendCreateDescriptor")) {
-            var descriptor = new cudnngen.cudnn.cudnnBackendDescriptor_t();
-            call.check(cudnn.cudnnBackendCreateDescriptor(
-                    Values.given(descriptorType, "descriptorType").value(),
-                    descriptor));
-            return BackendDescriptor.ATTRIBUTES.created(BackendDescriptor.fromOwnedRaw(descriptor), descriptorType);
+            Values.given(descriptorType, "descriptorType");
+            var descriptorRaw = new cudnngen.cudnn.cudnnBackendDescriptor_t();
+            var status = cudnn.cudnnBackendCreateDescriptor(descriptorType.value(), descriptorRaw);
+            call.check(status);
+            var descriptor = BackendDescriptor.fromOwnedRaw(descriptorRaw);
+            BackendDescriptor.ATTRIBUTES.noteKind(descriptor, descriptorType);
+            return descriptor;
         }
     }
 
     /**
-     * Calls <code>cudnnBackendFinalize</code>. The library may crash unless this holds. Each
-     * descriptor that was set on it must be of the kind that its attribute holds.
+     * Calls cudnnBackendFinalize.
+     *
+     * <p>The library may crash unless this holds. Each descriptor that was set on it must be
+     * of the kind that its attribute holds.
      */
     public static void backendFinalize(BackendDescriptor descriptor) {
         try (Call call = new Call("cudnnBackendFinalize")) {
-            call.check(cudnn.cudnnBackendFinalize(call.finish(descriptor, "descriptor")));
+            var status = cudnn.cudnnBackendFinalize(call.useComplete(descriptor, "descriptor"));
+            call.check(status);
+            descriptor.resource.unfinished = false;
         }
     }
 
-    /** Calls <code>cudnnBackendExecute</code>. */
-    public static void backendExecute(
-            Handle handle,
-            BackendDescriptor executionPlan,
-            BackendDescriptor variantPack) {
+    /** Calls cudnnBackendExecute. */
+    public static void backendExecute(Handle handle, BackendDescriptor executionPlan, BackendDescriptor variantPack) {
         try (Call call = new Call("cudnnBackendExecute")) {
-            call.check(cudnn.cudnnBackendExecute(
+            var status = cudnn.cudnnBackendExecute(
                     call.use(handle, "handle"),
                     call.use(executionPlan, "executionPlan"),
-                    call.use(variantPack, "variantPack")));
+                    call.use(variantPack, "variantPack"));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBackendPopulateCudaGraph</code>.
+     * Calls cudnnBackendPopulateCudaGraph.
      *
      * @param graph may be null
      */
@@ -198,16 +199,17 @@ public final class Cudnn {
             BackendDescriptor variantPack,
             cudnngen.cudnn.CUgraph_st graph) {
         try (Call call = new Call("cudnnBackendPopulateCudaGraph")) {
-            call.check(cudnn.cudnnBackendPopulateCudaGraph(
+            var status = cudnn.cudnnBackendPopulateCudaGraph(
                     call.use(handle, "handle"),
                     call.use(executionPlan, "executionPlan"),
                     call.use(variantPack, "variantPack"),
-                    graph));
+                    graph);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBackendUpdateCudaGraph</code>.
+     * Calls cudnnBackendUpdateCudaGraph.
      *
      * @param graph may be null
      */
@@ -217,28 +219,26 @@ public final class Cudnn {
             BackendDescriptor variantPack,
             cudnngen.cudnn.CUgraph_st graph) {
         try (Call call = new Call("cudnnBackendUpdateCudaGraph")) {
-            call.check(cudnn.cudnnBackendUpdateCudaGraph(
+            var status = cudnn.cudnnBackendUpdateCudaGraph(
                     call.use(handle, "handle"),
                     call.use(executionPlan, "executionPlan"),
                     call.use(variantPack, "variantPack"),
-                    graph));
+                    graph);
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateTensorDescriptor</code>.
-     *
-     * @return tensorDesc
-     */
+    /** Calls cudnnCreateTensorDescriptor. */
     public static TensorDescriptor createTensorDescriptor() {
         try (Call call = new Call("cudnnCreateTensorDescriptor")) {
-            var tensorDesc = new cudnngen.cudnn.cudnnTensorStruct();
-            call.check(cudnn.cudnnCreateTensorDescriptor(tensorDesc));
-            return TensorDescriptor.fromOwnedRaw(tensorDesc);
+            var tensorDescRaw = new cudnngen.cudnn.cudnnTensorStruct();
+            var status = cudnn.cudnnCreateTensorDescriptor(tensorDescRaw);
+            call.check(status);
+            return TensorDescriptor.fromOwnedRaw(tensorDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetTensor4dDescriptor</code>. */
+    /** Calls cudnnSetTensor4dDescriptor. */
     public static void setTensor4dDescriptor(
             TensorDescriptor tensorDesc,
             TensorFormat format,
@@ -248,18 +248,20 @@ public final class Cudnn {
             int h,
             int w) {
         try (Call call = new Call("cudnnSetTensor4dDescriptor")) {
-            call.check(cudnn.cudnnSetTensor4dDescriptor(
-                    call.rewrite(tensorDesc, "tensorDesc"),
+            var status = cudnn.cudnnSetTensor4dDescriptor(
+                    call.hold(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
                     Values.given(dataType, "dataType").value(),
                     n,
                     c,
                     h,
-                    w));
+                    w);
+            tensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnSetTensor4dDescriptorEx</code>. */
+    /** Calls cudnnSetTensor4dDescriptorEx. */
     public static void setTensor4dDescriptorEx(
             TensorDescriptor tensorDesc,
             DataType dataType,
@@ -272,8 +274,8 @@ public final class Cudnn {
             int hStride,
             int wStride) {
         try (Call call = new Call("cudnnSetTensor4dDescriptorEx")) {
-            call.check(cudnn.cudnnSetTensor4dDescriptorEx(
-                    call.rewrite(tensorDesc, "tensorDesc"),
+            var status = cudnn.cudnnSetTensor4dDescriptorEx(
+                    call.hold(tensorDesc, "tensorDesc"),
                     Values.given(dataType, "dataType").value(),
                     n,
                     c,
@@ -282,11 +284,13 @@ public final class Cudnn {
                     nStride,
                     cStride,
                     hStride,
-                    wStride));
+                    wStride);
+            tensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetTensor4dDescriptor</code>. */
+    /** Calls cudnnGetTensor4dDescriptor. */
     public static GetTensor4dDescriptorResult getTensor4dDescriptor(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensor4dDescriptor")) {
             var dataType = new IntPointer(call.room(1));
@@ -298,7 +302,7 @@ public final class Cudnn {
             var cStride = new IntPointer(call.room(1));
             var hStride = new IntPointer(call.room(1));
             var wStride = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetTensor4dDescriptor(
+            var status = cudnn.cudnnGetTensor4dDescriptor(
                     call.use(tensorDesc, "tensorDesc"),
                     dataType,
                     n,
@@ -308,7 +312,8 @@ public final class Cudnn {
                     nStride,
                     cStride,
                     hStride,
-                    wStride));
+                    wStride);
+            call.check(status);
             return new GetTensor4dDescriptorResult(
                     DataType.of(dataType.get()),
                     n.get(),
@@ -407,62 +412,67 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnSetTensorNdDescriptor</code>. */
+    /** Calls cudnnSetTensorNdDescriptor. */
     public static void setTensorNdDescriptor(
             TensorDescriptor tensorDesc,
             DataType dataType,
             int[] dimA,
             int[] strideA) {
         try (Call call = new Call("cudnnSetTensorNdDescriptor")) {
-            var dimA_length = Values.given(dimA, "dimA").length;
-            var strideA_length = Values.length(Values.given(strideA, "strideA").length, dimA_length, "strideA");
-            call.check(cudnn.cudnnSetTensorNdDescriptor(
-                    call.rewrite(tensorDesc, "tensorDesc"),
+            var dimALength = Values.given(dimA, "dimA").length;
+            var strideALength = Values.length(Values.given(strideA, "strideA").length, dimALength, "strideA");
+            var status = cudnn.cudnnSetTensorNdDescriptor(
+                    call.hold(tensorDesc, "tensorDesc"),
                     Values.given(dataType, "dataType").value(),
-                    Values.count(dimA_length, 1, Integer.MAX_VALUE, "the length of dimA"),
-                    new IntPointer(call.room(dimA_length)).put(dimA),
-                    new IntPointer(call.room(strideA_length)).put(strideA)));
+                    Values.count(dimALength, 1, Integer.MAX_VALUE, "the length of dimA"),
+                    new IntPointer(call.room(dimALength)).put(dimA),
+                    new IntPointer(call.room(strideALength)).put(strideA));
+            tensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnSetTensorNdDescriptorEx</code>. */
+    /** Calls cudnnSetTensorNdDescriptorEx. */
     public static void setTensorNdDescriptorEx(
             TensorDescriptor tensorDesc,
             TensorFormat format,
             DataType dataType,
             int[] dimA) {
         try (Call call = new Call("cudnnSetTensorNdDescriptorEx")) {
-            var dimA_length = Values.given(dimA, "dimA").length;
-            call.check(cudnn.cudnnSetTensorNdDescriptorEx(
-                    call.rewrite(tensorDesc, "tensorDesc"),
+            var dimALength = Values.given(dimA, "dimA").length;
+            var status = cudnn.cudnnSetTensorNdDescriptorEx(
+                    call.hold(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
                     Values.given(dataType, "dataType").value(),
-                    Values.count(dimA_length, 1, 8, "the length of dimA"),
-                    new IntPointer(call.room(dimA_length)).put(dimA)));
+                    Values.count(dimALength, 1, 8, "the length of dimA"),
+                    new IntPointer(call.room(dimALength)).put(dimA));
+            tensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetTensorNdDescriptor</code>. */
+    /** Calls cudnnGetTensorNdDescriptor. */
     public static GetTensorNdDescriptorResult getTensorNdDescriptor(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensorNdDescriptor")) {
-            var asked_nbDims = Queries.askTensorNdDescriptorNbDims(tensorDesc, "tensorDesc");
+            var tensorDescNbDims = Values.count(
+                    Queries.askTensorNdDescriptorNbDims(tensorDesc, "tensorDesc"),
+                    "tensorDescNbDims");
             var dataType = new IntPointer(call.room(1));
             var nbDims = new IntPointer(call.room(1));
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in tensorDesc");
-            var dimA = new IntPointer(call.room(asked_nbDims_count));
-            var strideA = new IntPointer(call.room(asked_nbDims_count));
-            call.check(cudnn.cudnnGetTensorNdDescriptor(
+            var dimA = new IntPointer(call.room(tensorDescNbDims));
+            var strideA = new IntPointer(call.room(tensorDescNbDims));
+            var status = cudnn.cudnnGetTensorNdDescriptor(
                     call.use(tensorDesc, "tensorDesc"),
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
+                    Values.count(tensorDescNbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
                     dataType,
                     nbDims,
                     dimA,
-                    strideA));
-            var dimA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            dimA.get(dimA_values);
-            var strideA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            strideA.get(strideA_values);
-            return new GetTensorNdDescriptorResult(DataType.of(dataType.get()), dimA_values, strideA_values);
+                    strideA);
+            call.check(status);
+            return new GetTensorNdDescriptorResult(
+                    DataType.of(dataType.get()),
+                    Values.copied(new int[Values.filled(nbDims.get(), tensorDescNbDims)], dimA::get),
+                    Values.copied(new int[Values.filled(nbDims.get(), tensorDescNbDims)], strideA::get));
         }
     }
 
@@ -500,24 +510,21 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetTensorSizeInBytes</code>.
-     *
-     * @return size
-     */
+    /** Calls cudnnGetTensorSizeInBytes. */
     public static long getTensorSizeInBytes(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensorSizeInBytes")) {
             var size = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetTensorSizeInBytes(call.use(tensorDesc, "tensorDesc"), size));
+            var status = cudnn.cudnnGetTensorSizeInBytes(call.use(tensorDesc, "tensorDesc"), size);
+            call.check(status);
             return size.get();
         }
     }
 
     /**
-     * Calls <code>cudnnInitTransformDest</code>. The library may crash unless this holds. The
-     * product of the transform's folds must be less than 2^31.
+     * Calls cudnnInitTransformDest.
      *
-     * @return destSizeInBytes
+     * <p>The library may crash unless this holds. The product of the transform's folds must be
+     * less than 2^31.
      */
     @Deprecated
     public static long initTransformDest(
@@ -526,30 +533,28 @@ public final class Cudnn {
             TensorDescriptor destDesc) {
         try (Call call = new Call("cudnnInitTransformDest")) {
             var destSizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnInitTransformDest(
+            var status = cudnn.cudnnInitTransformDest(
                     call.use(transformDesc, "transformDesc"),
                     call.use(srcDesc, "srcDesc"),
                     call.use(destDesc, "destDesc"),
-                    destSizeInBytes));
+                    destSizeInBytes);
+            call.check(status);
             return destSizeInBytes.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateTensorTransformDescriptor</code>.
-     *
-     * @return transformDesc
-     */
+    /** Calls cudnnCreateTensorTransformDescriptor. */
     @Deprecated
     public static TensorTransformDescriptor createTensorTransformDescriptor() {
         try (Call call = new Call("cudnnCreateTensorTransformDescriptor")) {
-            var transformDesc = new cudnngen.cudnn.cudnnTensorTransformStruct();
-            call.check(cudnn.cudnnCreateTensorTransformDescriptor(transformDesc));
-            return TensorTransformDescriptor.fromOwnedRaw(transformDesc);
+            var transformDescRaw = new cudnngen.cudnn.cudnnTensorTransformStruct();
+            var status = cudnn.cudnnCreateTensorTransformDescriptor(transformDescRaw);
+            call.check(status);
+            return TensorTransformDescriptor.fromOwnedRaw(transformDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetTensorTransformDescriptor</code>. */
+    /** Calls cudnnSetTensorTransformDescriptor. */
     @Deprecated
     public static void setTensorTransformDescriptor(
             TensorTransformDescriptor transformDesc,
@@ -559,51 +564,53 @@ public final class Cudnn {
             int[] foldA,
             FoldingDirection direction) {
         try (Call call = new Call("cudnnSetTensorTransformDescriptor")) {
-            var padBeforeA_length = Values.given(padBeforeA, "padBeforeA").length;
-            var padAfterA_length = Values.length(Values.given(padAfterA, "padAfterA").length, padBeforeA_length, "padAfterA");
-            var foldA_length = Values.length(Values.given(foldA, "foldA").length, Math.max(padBeforeA_length - 2, 0), "foldA");
-            call.check(cudnn.cudnnSetTensorTransformDescriptor(
-                    call.rewrite(transformDesc, "transformDesc"),
-                    Values.count(padBeforeA_length, 1, Integer.MAX_VALUE, "the length of padBeforeA"),
+            var padBeforeALength = Values.given(padBeforeA, "padBeforeA").length;
+            var padAfterALength = Values.length(
+                    Values.given(padAfterA, "padAfterA").length,
+                    padBeforeALength,
+                    "padAfterA");
+            var foldASize = Math.max(padBeforeALength - 2, 0);
+            var foldALength = Values.length(Values.given(foldA, "foldA").length, foldASize, "foldA");
+            var status = cudnn.cudnnSetTensorTransformDescriptor(
+                    call.hold(transformDesc, "transformDesc"),
+                    Values.count(padBeforeALength, 1, Integer.MAX_VALUE, "the length of padBeforeA"),
                     Values.given(destFormat, "destFormat").value(),
-                    new IntPointer(call.room(padBeforeA_length)).put(padBeforeA),
-                    new IntPointer(call.room(padAfterA_length)).put(padAfterA),
-                    new IntPointer(call.room(foldA_length)).put(foldA),
-                    Values.given(direction, "direction").value()));
+                    new IntPointer(call.room(padBeforeALength)).put(padBeforeA),
+                    new IntPointer(call.room(padAfterALength)).put(padAfterA),
+                    new IntPointer(call.room(foldALength)).put(foldA),
+                    Values.given(direction, "direction").value());
+            transformDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetTensorTransformDescriptor</code>. */
+    /** Calls cudnnGetTensorTransformDescriptor. */
     @Deprecated
     public static GetTensorTransformDescriptorResult getTensorTransformDescriptor(
             TensorTransformDescriptor transformDesc,
             int nbDimsRequested) {
         try (Call call = new Call("cudnnGetTensorTransformDescriptor")) {
             var destFormat = new IntPointer(call.room(1));
-            var nbDimsRequested_count = Values.count(nbDimsRequested, "nbDimsRequested");
-            var padBeforeA = new IntPointer(call.room(nbDimsRequested_count));
-            var padAfterA = new IntPointer(call.room(nbDimsRequested_count));
-            var foldA = new IntPointer(call.room(Math.max(nbDimsRequested_count - 2, 0)));
+            var capacity = Values.count(nbDimsRequested, "nbDimsRequested");
+            var padBeforeA = new IntPointer(call.room(capacity));
+            var padAfterA = new IntPointer(call.room(capacity));
+            var foldASize = Math.max(capacity - 2, 0);
+            var foldA = new IntPointer(call.room(foldASize));
             var direction = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetTensorTransformDescriptor(
+            var status = cudnn.cudnnGetTensorTransformDescriptor(
                     call.use(transformDesc, "transformDesc"),
                     nbDimsRequested,
                     destFormat,
                     padBeforeA,
                     padAfterA,
                     foldA,
-                    direction));
-            var padBeforeA_values = new int[nbDimsRequested_count];
-            padBeforeA.get(padBeforeA_values);
-            var padAfterA_values = new int[nbDimsRequested_count];
-            padAfterA.get(padAfterA_values);
-            var foldA_values = new int[Math.max(nbDimsRequested_count - 2, 0)];
-            foldA.get(foldA_values);
+                    direction);
+            call.check(status);
             return new GetTensorTransformDescriptorResult(
                     TensorFormat.of(destFormat.get()),
-                    padBeforeA_values,
-                    padAfterA_values,
-                    foldA_values,
+                    Values.copied(new int[capacity], padBeforeA::get),
+                    Values.copied(new int[capacity], padAfterA::get),
+                    Values.copied(new int[foldASize], foldA::get),
                     FoldingDirection.of(direction.get()));
         }
     }
@@ -662,7 +669,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnTransformTensor</code>.
+     * Calls cudnnTransformTensor.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -677,20 +684,21 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnTransformTensor")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnTransformTensor(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnTransformTensor(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnTransformTensorEx</code>.
+     * Calls cudnnTransformTensorEx.
      *
      * @param srcData read; laid out by srcDesc
      * @param destData written; laid out by destDesc
@@ -706,21 +714,30 @@ public final class Cudnn {
             TensorDescriptor destDesc,
             DeviceMemory destData) {
         try (Call call = new Call("cudnnTransformTensorEx")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(srcDesc, "srcDesc");
-            call.check(cudnn.cudnnTransformTensorEx(
+            var srcDescDataType = Queries.askTensorNdDescriptorDataType(srcDesc, "srcDesc");
+            var status = cudnn.cudnnTransformTensorEx(
                     call.use(handle, "handle"),
                     call.use(transDesc, "transDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(srcDescDataType), "alpha"),
                     call.use(srcDesc, "srcDesc"),
-                    call.memory(srcData, "srcData", () -> Queries.askTensorSizeInBytesSize(srcDesc, "srcDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(
+                            call.memory(
+                                    srcData,
+                                    "srcData",
+                                    () -> Queries.askTensorSizeInBytesSize(srcDesc, "srcDesc"))),
+                    call.element(beta, Queries.scaling(srcDescDataType), "beta"),
                     call.use(destDesc, "destDesc"),
-                    call.memory(destData, "destData", () -> Queries.askTensorSizeInBytesSize(destDesc, "destDesc"))));
+                    new Pointer(
+                            call.memory(
+                                    destData,
+                                    "destData",
+                                    () -> Queries.askTensorSizeInBytesSize(destDesc, "destDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnAddTensor</code>.
+     * Calls cudnnAddTensor.
      *
      * @param a read; laid out by aDesc
      * @param c written; laid out by cDesc
@@ -735,33 +752,31 @@ public final class Cudnn {
             TensorDescriptor cDesc,
             DeviceMemory c) {
         try (Call call = new Call("cudnnAddTensor")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
-            call.check(cudnn.cudnnAddTensor(
+            var aDescDataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
+            var status = cudnn.cudnnAddTensor(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(aDescDataType), "alpha"),
                     call.use(aDesc, "aDesc"),
-                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateOpTensorDescriptor</code>.
-     *
-     * @return opTensorDesc
-     */
+    /** Calls cudnnCreateOpTensorDescriptor. */
     @Deprecated
     public static OpTensorDescriptor createOpTensorDescriptor() {
         try (Call call = new Call("cudnnCreateOpTensorDescriptor")) {
-            var opTensorDesc = new cudnngen.cudnn.cudnnOpTensorStruct();
-            call.check(cudnn.cudnnCreateOpTensorDescriptor(opTensorDesc));
-            return OpTensorDescriptor.fromOwnedRaw(opTensorDesc);
+            var opTensorDescRaw = new cudnngen.cudnn.cudnnOpTensorStruct();
+            var status = cudnn.cudnnCreateOpTensorDescriptor(opTensorDescRaw);
+            call.check(status);
+            return OpTensorDescriptor.fromOwnedRaw(opTensorDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetOpTensorDescriptor</code>. */
+    /** Calls cudnnSetOpTensorDescriptor. */
     @Deprecated
     public static void setOpTensorDescriptor(
             OpTensorDescriptor opTensorDesc,
@@ -769,26 +784,29 @@ public final class Cudnn {
             DataType opTensorCompType,
             NanPropagation opTensorNanOpt) {
         try (Call call = new Call("cudnnSetOpTensorDescriptor")) {
-            call.check(cudnn.cudnnSetOpTensorDescriptor(
-                    call.rewrite(opTensorDesc, "opTensorDesc"),
+            var status = cudnn.cudnnSetOpTensorDescriptor(
+                    call.hold(opTensorDesc, "opTensorDesc"),
                     Values.given(opTensorOp, "opTensorOp").value(),
                     Values.given(opTensorCompType, "opTensorCompType").value(),
-                    Values.given(opTensorNanOpt, "opTensorNanOpt").value()));
+                    Values.given(opTensorNanOpt, "opTensorNanOpt").value());
+            opTensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetOpTensorDescriptor</code>. */
+    /** Calls cudnnGetOpTensorDescriptor. */
     @Deprecated
     public static GetOpTensorDescriptorResult getOpTensorDescriptor(OpTensorDescriptor opTensorDesc) {
         try (Call call = new Call("cudnnGetOpTensorDescriptor")) {
             var opTensorOp = new IntPointer(call.room(1));
             var opTensorCompType = new IntPointer(call.room(1));
             var opTensorNanOpt = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetOpTensorDescriptor(
+            var status = cudnn.cudnnGetOpTensorDescriptor(
                     call.use(opTensorDesc, "opTensorDesc"),
                     opTensorOp,
                     opTensorCompType,
-                    opTensorNanOpt));
+                    opTensorNanOpt);
+            call.check(status);
             return new GetOpTensorDescriptorResult(
                     OpTensorOp.of(opTensorOp.get()),
                     DataType.of(opTensorCompType.get()),
@@ -802,10 +820,7 @@ public final class Cudnn {
         private final DataType opTensorCompType;
         private final NanPropagation opTensorNanOpt;
 
-        private GetOpTensorDescriptorResult(
-                OpTensorOp opTensorOp,
-                DataType opTensorCompType,
-                NanPropagation opTensorNanOpt) {
+        private GetOpTensorDescriptorResult(OpTensorOp opTensorOp, DataType opTensorCompType, NanPropagation opTensorNanOpt) {
             this.opTensorOp = opTensorOp;
             this.opTensorCompType = opTensorCompType;
             this.opTensorNanOpt = opTensorNanOpt;
@@ -834,7 +849,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnOpTensor</code>.
+     * Calls cudnnOpTensor.
      *
      * @param a read; laid out by aDesc
      * @param b read; laid out by bDesc
@@ -854,37 +869,35 @@ public final class Cudnn {
             TensorDescriptor cDesc,
             DeviceMemory c) {
         try (Call call = new Call("cudnnOpTensor")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
-            call.check(cudnn.cudnnOpTensor(
+            var aDescDataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
+            var status = cudnn.cudnnOpTensor(
                     call.use(handle, "handle"),
                     call.use(opTensorDesc, "opTensorDesc"),
-                    call.element(alpha1, Queries.scaling(asked_dataType), "alpha1"),
+                    call.element(alpha1, Queries.scaling(aDescDataType), "alpha1"),
                     call.use(aDesc, "aDesc"),
-                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
-                    call.element(alpha2, Queries.scaling(asked_dataType), "alpha2"),
+                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.element(alpha2, Queries.scaling(aDescDataType), "alpha2"),
                     call.use(bDesc, "bDesc"),
-                    call.memory(b, "b", () -> Queries.askTensorSizeInBytesSize(bDesc, "bDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(b, "b", () -> Queries.askTensorSizeInBytesSize(bDesc, "bDesc"))),
+                    call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateReduceTensorDescriptor</code>.
-     *
-     * @return reduceTensorDesc
-     */
+    /** Calls cudnnCreateReduceTensorDescriptor. */
     @Deprecated
     public static ReduceTensorDescriptor createReduceTensorDescriptor() {
         try (Call call = new Call("cudnnCreateReduceTensorDescriptor")) {
-            var reduceTensorDesc = new cudnngen.cudnn.cudnnReduceTensorStruct();
-            call.check(cudnn.cudnnCreateReduceTensorDescriptor(reduceTensorDesc));
-            return ReduceTensorDescriptor.fromOwnedRaw(reduceTensorDesc);
+            var reduceTensorDescRaw = new cudnngen.cudnn.cudnnReduceTensorStruct();
+            var status = cudnn.cudnnCreateReduceTensorDescriptor(reduceTensorDescRaw);
+            call.check(status);
+            return ReduceTensorDescriptor.fromOwnedRaw(reduceTensorDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetReduceTensorDescriptor</code>. */
+    /** Calls cudnnSetReduceTensorDescriptor. */
     @Deprecated
     public static void setReduceTensorDescriptor(
             ReduceTensorDescriptor reduceTensorDesc,
@@ -894,33 +907,35 @@ public final class Cudnn {
             ReduceTensorIndices reduceTensorIndices,
             IndicesType reduceTensorIndicesType) {
         try (Call call = new Call("cudnnSetReduceTensorDescriptor")) {
-            call.check(cudnn.cudnnSetReduceTensorDescriptor(
-                    call.rewrite(reduceTensorDesc, "reduceTensorDesc"),
+            var status = cudnn.cudnnSetReduceTensorDescriptor(
+                    call.hold(reduceTensorDesc, "reduceTensorDesc"),
                     Values.given(reduceTensorOp, "reduceTensorOp").value(),
                     Values.given(reduceTensorCompType, "reduceTensorCompType").value(),
                     Values.given(reduceTensorNanOpt, "reduceTensorNanOpt").value(),
                     Values.given(reduceTensorIndices, "reduceTensorIndices").value(),
-                    Values.given(reduceTensorIndicesType, "reduceTensorIndicesType").value()));
+                    Values.given(reduceTensorIndicesType, "reduceTensorIndicesType").value());
+            reduceTensorDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetReduceTensorDescriptor</code>. */
+    /** Calls cudnnGetReduceTensorDescriptor. */
     @Deprecated
-    public static GetReduceTensorDescriptorResult getReduceTensorDescriptor(
-            ReduceTensorDescriptor reduceTensorDesc) {
+    public static GetReduceTensorDescriptorResult getReduceTensorDescriptor(ReduceTensorDescriptor reduceTensorDesc) {
         try (Call call = new Call("cudnnGetReduceTensorDescriptor")) {
             var reduceTensorOp = new IntPointer(call.room(1));
             var reduceTensorCompType = new IntPointer(call.room(1));
             var reduceTensorNanOpt = new IntPointer(call.room(1));
             var reduceTensorIndices = new IntPointer(call.room(1));
             var reduceTensorIndicesType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetReduceTensorDescriptor(
+            var status = cudnn.cudnnGetReduceTensorDescriptor(
                     call.use(reduceTensorDesc, "reduceTensorDesc"),
                     reduceTensorOp,
                     reduceTensorCompType,
                     reduceTensorNanOpt,
                     reduceTensorIndices,
-                    reduceTensorIndicesType));
+                    reduceTensorIndicesType);
+            call.check(status);
             return new GetReduceTensorDescriptorResult(
                     ReduceTensorOp.of(reduceTensorOp.get()),
                     DataType.of(reduceTensorCompType.get()),
@@ -983,11 +998,7 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetReductionIndicesSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnGetReductionIndicesSize. */
     @Deprecated
     public static long getReductionIndicesSize(
             Handle handle,
@@ -996,21 +1007,18 @@ public final class Cudnn {
             TensorDescriptor cDesc) {
         try (Call call = new Call("cudnnGetReductionIndicesSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetReductionIndicesSize(
+            var status = cudnn.cudnnGetReductionIndicesSize(
                     call.use(handle, "handle"),
                     call.use(reduceTensorDesc, "reduceTensorDesc"),
                     call.use(aDesc, "aDesc"),
                     call.use(cDesc, "cDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnGetReductionWorkspaceSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnGetReductionWorkspaceSize. */
     @Deprecated
     public static long getReductionWorkspaceSize(
             Handle handle,
@@ -1019,18 +1027,19 @@ public final class Cudnn {
             TensorDescriptor cDesc) {
         try (Call call = new Call("cudnnGetReductionWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetReductionWorkspaceSize(
+            var status = cudnn.cudnnGetReductionWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(reduceTensorDesc, "reduceTensorDesc"),
                     call.use(aDesc, "aDesc"),
                     call.use(cDesc, "cDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnReduceTensor</code>.
+     * Calls cudnnReduceTensor.
      *
      * @param indices written; may be null
      * @param workspace read and written; may be null
@@ -1052,73 +1061,73 @@ public final class Cudnn {
             TensorDescriptor cDesc,
             DeviceMemory c) {
         try (Call call = new Call("cudnnReduceTensor")) {
-            var indicesSizeInBytes_ = Values.size(indicesSizeInBytes, "indicesSizeInBytes");
-            var workspaceSizeInBytes_ = Values.size(workspaceSizeInBytes, "workspaceSizeInBytes");
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
-            call.check(cudnn.cudnnReduceTensor(
+            Values.size(indicesSizeInBytes, "indicesSizeInBytes");
+            Values.size(workspaceSizeInBytes, "workspaceSizeInBytes");
+            var aDescDataType = Queries.askTensorNdDescriptorDataType(aDesc, "aDesc");
+            var status = cudnn.cudnnReduceTensor(
                     call.use(handle, "handle"),
                     call.use(reduceTensorDesc, "reduceTensorDesc"),
-                    call.optionalMemory(indices, "indices", () -> indicesSizeInBytes_),
-                    indicesSizeInBytes_,
-                    call.optionalMemory(workspace, "workspace", () -> workspaceSizeInBytes_),
-                    workspaceSizeInBytes_,
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    new Pointer(call.optionalMemory(indices, "indices", () -> indicesSizeInBytes)),
+                    indicesSizeInBytes,
+                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workspaceSizeInBytes)),
+                    workspaceSizeInBytes,
+                    call.element(alpha, Queries.scaling(aDescDataType), "alpha"),
                     call.use(aDesc, "aDesc"),
-                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSetTensor</code>.
+     * Calls cudnnSetTensor.
      *
      * @param y written; laid out by yDesc
      */
     public static void setTensor(Handle handle, TensorDescriptor yDesc, DeviceMemory y, double valuePtr) {
         try (Call call = new Call("cudnnSetTensor")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnSetTensor(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnSetTensor(
                     call.use(handle, "handle"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
-                    call.element(valuePtr, Queries.scaling(asked_dataType), "valuePtr")));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.element(valuePtr, Queries.scaling(yDescDataType), "valuePtr"));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnScaleTensor</code>.
+     * Calls cudnnScaleTensor.
      *
      * @param y read and written; laid out by yDesc
      */
     @Deprecated
     public static void scaleTensor(Handle handle, TensorDescriptor yDesc, DeviceMemory y, double alpha) {
         try (Call call = new Call("cudnnScaleTensor")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnScaleTensor(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnScaleTensor(
                     call.use(handle, "handle"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha")));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.element(alpha, Queries.scaling(yDescDataType), "alpha"));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateFilterDescriptor</code>.
-     *
-     * @return filterDesc
-     */
+    /** Calls cudnnCreateFilterDescriptor. */
     @Deprecated
     public static FilterDescriptor createFilterDescriptor() {
         try (Call call = new Call("cudnnCreateFilterDescriptor")) {
-            var filterDesc = new cudnngen.cudnn.cudnnFilterStruct();
-            call.check(cudnn.cudnnCreateFilterDescriptor(filterDesc));
-            return FilterDescriptor.fromOwnedRaw(filterDesc);
+            var filterDescRaw = new cudnngen.cudnn.cudnnFilterStruct();
+            var status = cudnn.cudnnCreateFilterDescriptor(filterDescRaw);
+            call.check(status);
+            return FilterDescriptor.fromOwnedRaw(filterDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetFilter4dDescriptor</code>. */
+    /** Calls cudnnSetFilter4dDescriptor. */
     @Deprecated
     public static void setFilter4dDescriptor(
             FilterDescriptor filterDesc,
@@ -1129,18 +1138,20 @@ public final class Cudnn {
             int h,
             int w) {
         try (Call call = new Call("cudnnSetFilter4dDescriptor")) {
-            call.check(cudnn.cudnnSetFilter4dDescriptor(
-                    call.rewrite(filterDesc, "filterDesc"),
+            var status = cudnn.cudnnSetFilter4dDescriptor(
+                    call.hold(filterDesc, "filterDesc"),
                     Values.given(dataType, "dataType").value(),
                     Values.given(format, "format").value(),
                     k,
                     c,
                     h,
-                    w));
+                    w);
+            filterDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetFilter4dDescriptor</code>. */
+    /** Calls cudnnGetFilter4dDescriptor. */
     @Deprecated
     public static GetFilter4dDescriptorResult getFilter4dDescriptor(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilter4dDescriptor")) {
@@ -1150,7 +1161,15 @@ public final class Cudnn {
             var c = new IntPointer(call.room(1));
             var h = new IntPointer(call.room(1));
             var w = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetFilter4dDescriptor(call.use(filterDesc, "filterDesc"), dataType, format, k, c, h, w));
+            var status = cudnn.cudnnGetFilter4dDescriptor(
+                    call.use(filterDesc, "filterDesc"),
+                    dataType,
+                    format,
+                    k,
+                    c,
+                    h,
+                    w);
+            call.check(status);
             return new GetFilter4dDescriptorResult(
                     DataType.of(dataType.get()),
                     TensorFormat.of(format.get()),
@@ -1216,7 +1235,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnSetFilterNdDescriptor</code>. */
+    /** Calls cudnnSetFilterNdDescriptor. */
     @Deprecated
     public static void setFilterNdDescriptor(
             FilterDescriptor filterDesc,
@@ -1224,39 +1243,41 @@ public final class Cudnn {
             TensorFormat format,
             int[] filterDimA) {
         try (Call call = new Call("cudnnSetFilterNdDescriptor")) {
-            var filterDimA_length = Values.given(filterDimA, "filterDimA").length;
-            call.check(cudnn.cudnnSetFilterNdDescriptor(
-                    call.rewrite(filterDesc, "filterDesc"),
+            var filterDimALength = Values.given(filterDimA, "filterDimA").length;
+            var status = cudnn.cudnnSetFilterNdDescriptor(
+                    call.hold(filterDesc, "filterDesc"),
                     Values.given(dataType, "dataType").value(),
                     Values.given(format, "format").value(),
-                    Values.count(filterDimA_length, 1, Integer.MAX_VALUE, "the length of filterDimA"),
-                    new IntPointer(call.room(filterDimA_length)).put(filterDimA)));
+                    Values.count(filterDimALength, 1, Integer.MAX_VALUE, "the length of filterDimA"),
+                    new IntPointer(call.room(filterDimALength)).put(filterDimA));
+            filterDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetFilterNdDescriptor</code>. */
+    /** Calls cudnnGetFilterNdDescriptor. */
     @Deprecated
     public static GetFilterNdDescriptorResult getFilterNdDescriptor(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilterNdDescriptor")) {
-            var asked_nbDims = Queries.askFilterNdDescriptorNbDims(filterDesc, "filterDesc");
+            var filterDescNbDims = Values.count(
+                    Queries.askFilterNdDescriptorNbDims(filterDesc, "filterDesc"),
+                    "filterDescNbDims");
             var dataType = new IntPointer(call.room(1));
             var format = new IntPointer(call.room(1));
             var nbDims = new IntPointer(call.room(1));
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in filterDesc");
-            var filterDimA = new IntPointer(call.room(asked_nbDims_count));
-            call.check(cudnn.cudnnGetFilterNdDescriptor(
+            var filterDimA = new IntPointer(call.room(filterDescNbDims));
+            var status = cudnn.cudnnGetFilterNdDescriptor(
                     call.use(filterDesc, "filterDesc"),
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
+                    Values.count(filterDescNbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
                     dataType,
                     format,
                     nbDims,
-                    filterDimA));
-            var filterDimA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            filterDimA.get(filterDimA_values);
+                    filterDimA);
+            call.check(status);
             return new GetFilterNdDescriptorResult(
                     DataType.of(dataType.get()),
                     TensorFormat.of(format.get()),
-                    filterDimA_values);
+                    Values.copied(new int[Values.filled(nbDims.get(), filterDescNbDims)], filterDimA::get));
         }
     }
 
@@ -1294,22 +1315,19 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetFilterSizeInBytes</code>.
-     *
-     * @return size
-     */
+    /** Calls cudnnGetFilterSizeInBytes. */
     @Deprecated
     public static long getFilterSizeInBytes(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilterSizeInBytes")) {
             var size = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetFilterSizeInBytes(call.use(filterDesc, "filterDesc"), size));
+            var status = cudnn.cudnnGetFilterSizeInBytes(call.use(filterDesc, "filterDesc"), size);
+            call.check(status);
             return size.get();
         }
     }
 
     /**
-     * Calls <code>cudnnTransformFilter</code>.
+     * Calls cudnnTransformFilter.
      *
      * @param srcData read; laid out by srcDesc
      * @param destData written; laid out by destDesc
@@ -1325,21 +1343,30 @@ public final class Cudnn {
             FilterDescriptor destDesc,
             DeviceMemory destData) {
         try (Call call = new Call("cudnnTransformFilter")) {
-            var asked_dataType = Queries.askFilterNdDescriptorDataType(srcDesc, "srcDesc");
-            call.check(cudnn.cudnnTransformFilter(
+            var srcDescDataType = Queries.askFilterNdDescriptorDataType(srcDesc, "srcDesc");
+            var status = cudnn.cudnnTransformFilter(
                     call.use(handle, "handle"),
                     call.use(transDesc, "transDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(srcDescDataType), "alpha"),
                     call.use(srcDesc, "srcDesc"),
-                    call.memory(srcData, "srcData", () -> Queries.askFilterSizeInBytesSize(srcDesc, "srcDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(
+                            call.memory(
+                                    srcData,
+                                    "srcData",
+                                    () -> Queries.askFilterSizeInBytesSize(srcDesc, "srcDesc"))),
+                    call.element(beta, Queries.scaling(srcDescDataType), "beta"),
                     call.use(destDesc, "destDesc"),
-                    call.memory(destData, "destData", () -> Queries.askFilterSizeInBytesSize(destDesc, "destDesc"))));
+                    new Pointer(
+                            call.memory(
+                                    destData,
+                                    "destData",
+                                    () -> Queries.askFilterSizeInBytesSize(destDesc, "destDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSoftmaxForward</code>.
+     * Calls cudnnSoftmaxForward.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -1355,35 +1382,33 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnSoftmaxForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnSoftmaxForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnSoftmaxForward(
                     call.use(handle, "handle"),
                     Values.given(algo, "algo").value(),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreatePoolingDescriptor</code>.
-     *
-     * @return poolingDesc
-     */
+    /** Calls cudnnCreatePoolingDescriptor. */
     @Deprecated
     public static PoolingDescriptor createPoolingDescriptor() {
         try (Call call = new Call("cudnnCreatePoolingDescriptor")) {
-            var poolingDesc = new cudnngen.cudnn.cudnnPoolingStruct();
-            call.check(cudnn.cudnnCreatePoolingDescriptor(poolingDesc));
-            return PoolingDescriptor.fromOwnedRaw(poolingDesc);
+            var poolingDescRaw = new cudnngen.cudnn.cudnnPoolingStruct();
+            var status = cudnn.cudnnCreatePoolingDescriptor(poolingDescRaw);
+            call.check(status);
+            return PoolingDescriptor.fromOwnedRaw(poolingDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetPooling2dDescriptor</code>. */
+    /** Calls cudnnSetPooling2dDescriptor. */
     @Deprecated
     public static void setPooling2dDescriptor(
             PoolingDescriptor poolingDesc,
@@ -1396,8 +1421,8 @@ public final class Cudnn {
             int verticalStride,
             int horizontalStride) {
         try (Call call = new Call("cudnnSetPooling2dDescriptor")) {
-            call.check(cudnn.cudnnSetPooling2dDescriptor(
-                    call.rewrite(poolingDesc, "poolingDesc"),
+            var status = cudnn.cudnnSetPooling2dDescriptor(
+                    call.hold(poolingDesc, "poolingDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(maxpoolingNanOpt, "maxpoolingNanOpt").value(),
                     windowHeight,
@@ -1405,11 +1430,13 @@ public final class Cudnn {
                     verticalPadding,
                     horizontalPadding,
                     verticalStride,
-                    horizontalStride));
+                    horizontalStride);
+            poolingDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetPooling2dDescriptor</code>. */
+    /** Calls cudnnGetPooling2dDescriptor. */
     @Deprecated
     public static GetPooling2dDescriptorResult getPooling2dDescriptor(PoolingDescriptor poolingDesc) {
         try (Call call = new Call("cudnnGetPooling2dDescriptor")) {
@@ -1421,7 +1448,7 @@ public final class Cudnn {
             var horizontalPadding = new IntPointer(call.room(1));
             var verticalStride = new IntPointer(call.room(1));
             var horizontalStride = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetPooling2dDescriptor(
+            var status = cudnn.cudnnGetPooling2dDescriptor(
                     call.use(poolingDesc, "poolingDesc"),
                     mode,
                     maxpoolingNanOpt,
@@ -1430,7 +1457,8 @@ public final class Cudnn {
                     verticalPadding,
                     horizontalPadding,
                     verticalStride,
-                    horizontalStride));
+                    horizontalStride);
+            call.check(status);
             return new GetPooling2dDescriptorResult(
                     PoolingMode.of(mode.get()),
                     NanPropagation.of(maxpoolingNanOpt.get()),
@@ -1520,7 +1548,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnSetPoolingNdDescriptor</code>. */
+    /** Calls cudnnSetPoolingNdDescriptor. */
     @Deprecated
     public static void setPoolingNdDescriptor(
             PoolingDescriptor poolingDesc,
@@ -1530,53 +1558,51 @@ public final class Cudnn {
             int[] paddingA,
             int[] strideA) {
         try (Call call = new Call("cudnnSetPoolingNdDescriptor")) {
-            var windowDimA_length = Values.given(windowDimA, "windowDimA").length;
-            var paddingA_length = Values.length(Values.given(paddingA, "paddingA").length, windowDimA_length, "paddingA");
-            var strideA_length = Values.length(Values.given(strideA, "strideA").length, windowDimA_length, "strideA");
-            call.check(cudnn.cudnnSetPoolingNdDescriptor(
-                    call.rewrite(poolingDesc, "poolingDesc"),
+            var windowDimALength = Values.given(windowDimA, "windowDimA").length;
+            var paddingALength = Values.length(Values.given(paddingA, "paddingA").length, windowDimALength, "paddingA");
+            var strideALength = Values.length(Values.given(strideA, "strideA").length, windowDimALength, "strideA");
+            var status = cudnn.cudnnSetPoolingNdDescriptor(
+                    call.hold(poolingDesc, "poolingDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(maxpoolingNanOpt, "maxpoolingNanOpt").value(),
-                    Values.count(windowDimA_length, 1, Integer.MAX_VALUE, "the length of windowDimA"),
-                    new IntPointer(call.room(windowDimA_length)).put(windowDimA),
-                    new IntPointer(call.room(paddingA_length)).put(paddingA),
-                    new IntPointer(call.room(strideA_length)).put(strideA)));
+                    Values.count(windowDimALength, 1, Integer.MAX_VALUE, "the length of windowDimA"),
+                    new IntPointer(call.room(windowDimALength)).put(windowDimA),
+                    new IntPointer(call.room(paddingALength)).put(paddingA),
+                    new IntPointer(call.room(strideALength)).put(strideA));
+            poolingDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetPoolingNdDescriptor</code>. */
+    /** Calls cudnnGetPoolingNdDescriptor. */
     @Deprecated
     public static GetPoolingNdDescriptorResult getPoolingNdDescriptor(PoolingDescriptor poolingDesc) {
         try (Call call = new Call("cudnnGetPoolingNdDescriptor")) {
-            var asked_nbDims = Queries.askPoolingNdDescriptorNbDims(poolingDesc, "poolingDesc");
+            var poolingDescNbDims = Values.count(
+                    Queries.askPoolingNdDescriptorNbDims(poolingDesc, "poolingDesc"),
+                    "poolingDescNbDims");
             var mode = new IntPointer(call.room(1));
             var maxpoolingNanOpt = new IntPointer(call.room(1));
             var nbDims = new IntPointer(call.room(1));
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in poolingDesc");
-            var windowDimA = new IntPointer(call.room(asked_nbDims_count));
-            var paddingA = new IntPointer(call.room(asked_nbDims_count));
-            var strideA = new IntPointer(call.room(asked_nbDims_count));
-            call.check(cudnn.cudnnGetPoolingNdDescriptor(
+            var windowDimA = new IntPointer(call.room(poolingDescNbDims));
+            var paddingA = new IntPointer(call.room(poolingDescNbDims));
+            var strideA = new IntPointer(call.room(poolingDescNbDims));
+            var status = cudnn.cudnnGetPoolingNdDescriptor(
                     call.use(poolingDesc, "poolingDesc"),
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
+                    Values.count(poolingDescNbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
                     mode,
                     maxpoolingNanOpt,
                     nbDims,
                     windowDimA,
                     paddingA,
-                    strideA));
-            var windowDimA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            windowDimA.get(windowDimA_values);
-            var paddingA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            paddingA.get(paddingA_values);
-            var strideA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            strideA.get(strideA_values);
+                    strideA);
+            call.check(status);
             return new GetPoolingNdDescriptorResult(
                     PoolingMode.of(mode.get()),
                     NanPropagation.of(maxpoolingNanOpt.get()),
-                    windowDimA_values,
-                    paddingA_values,
-                    strideA_values);
+                    Values.copied(new int[Values.filled(nbDims.get(), poolingDescNbDims)], windowDimA::get),
+                    Values.copied(new int[Values.filled(nbDims.get(), poolingDescNbDims)], paddingA::get),
+                    Values.copied(new int[Values.filled(nbDims.get(), poolingDescNbDims)], strideA::get));
         }
     }
 
@@ -1633,31 +1659,25 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetPoolingNdForwardOutputDim</code>.
-     *
-     * @return outputTensorDimA
-     */
+    /** Calls cudnnGetPoolingNdForwardOutputDim. */
     @Deprecated
-    public static int[] getPoolingNdForwardOutputDim(
-            PoolingDescriptor poolingDesc,
-            TensorDescriptor inputTensorDesc) {
+    public static int[] getPoolingNdForwardOutputDim(PoolingDescriptor poolingDesc, TensorDescriptor inputTensorDesc) {
         try (Call call = new Call("cudnnGetPoolingNdForwardOutputDim")) {
-            var asked_nbDims = Queries.askTensorNdDescriptorNbDims(inputTensorDesc, "inputTensorDesc");
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in inputTensorDesc");
-            var outputTensorDimA = new IntPointer(call.room(asked_nbDims_count));
-            call.check(cudnn.cudnnGetPoolingNdForwardOutputDim(
+            var inputTensorDescNbDims = Values.count(
+                    Queries.askTensorNdDescriptorNbDims(inputTensorDesc, "inputTensorDesc"),
+                    "inputTensorDescNbDims");
+            var outputTensorDimA = new IntPointer(call.room(inputTensorDescNbDims));
+            var status = cudnn.cudnnGetPoolingNdForwardOutputDim(
                     call.use(poolingDesc, "poolingDesc"),
                     call.use(inputTensorDesc, "inputTensorDesc"),
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDims"),
-                    outputTensorDimA));
-            var outputTensorDimA_values = new int[asked_nbDims_count];
-            outputTensorDimA.get(outputTensorDimA_values);
-            return outputTensorDimA_values;
+                    Values.count(inputTensorDescNbDims, 0, Integer.MAX_VALUE, "nbDims"),
+                    outputTensorDimA);
+            call.check(status);
+            return Values.copied(new int[inputTensorDescNbDims], outputTensorDimA::get);
         }
     }
 
-    /** Calls <code>cudnnGetPooling2dForwardOutputDim</code>. */
+    /** Calls cudnnGetPooling2dForwardOutputDim. */
     @Deprecated
     public static GetPooling2dForwardOutputDimResult getPooling2dForwardOutputDim(
             PoolingDescriptor poolingDesc,
@@ -1667,13 +1687,14 @@ public final class Cudnn {
             var c = new IntPointer(call.room(1));
             var h = new IntPointer(call.room(1));
             var w = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetPooling2dForwardOutputDim(
+            var status = cudnn.cudnnGetPooling2dForwardOutputDim(
                     call.use(poolingDesc, "poolingDesc"),
                     call.use(inputTensorDesc, "inputTensorDesc"),
                     n,
                     c,
                     h,
-                    w));
+                    w);
+            call.check(status);
             return new GetPooling2dForwardOutputDimResult(n.get(), c.get(), h.get(), w.get());
         }
     }
@@ -1720,7 +1741,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnPoolingForward</code>.
+     * Calls cudnnPoolingForward.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -1736,34 +1757,32 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnPoolingForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnPoolingForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnPoolingForward(
                     call.use(handle, "handle"),
                     call.use(poolingDesc, "poolingDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateActivationDescriptor</code>.
-     *
-     * @return activationDesc
-     */
+    /** Calls cudnnCreateActivationDescriptor. */
     @Deprecated
     public static ActivationDescriptor createActivationDescriptor() {
         try (Call call = new Call("cudnnCreateActivationDescriptor")) {
-            var activationDesc = new cudnngen.cudnn.cudnnActivationStruct();
-            call.check(cudnn.cudnnCreateActivationDescriptor(activationDesc));
-            return ActivationDescriptor.fromOwnedRaw(activationDesc);
+            var activationDescRaw = new cudnngen.cudnn.cudnnActivationStruct();
+            var status = cudnn.cudnnCreateActivationDescriptor(activationDescRaw);
+            call.check(status);
+            return ActivationDescriptor.fromOwnedRaw(activationDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetActivationDescriptor</code>. */
+    /** Calls cudnnSetActivationDescriptor. */
     @Deprecated
     public static void setActivationDescriptor(
             ActivationDescriptor activationDesc,
@@ -1771,26 +1790,29 @@ public final class Cudnn {
             NanPropagation reluNanOpt,
             double coef) {
         try (Call call = new Call("cudnnSetActivationDescriptor")) {
-            call.check(cudnn.cudnnSetActivationDescriptor(
-                    call.rewrite(activationDesc, "activationDesc"),
+            var status = cudnn.cudnnSetActivationDescriptor(
+                    call.hold(activationDesc, "activationDesc"),
                     Values.given(mode, "mode").value(),
                     Values.given(reluNanOpt, "reluNanOpt").value(),
-                    coef));
+                    coef);
+            activationDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetActivationDescriptor</code>. */
+    /** Calls cudnnGetActivationDescriptor. */
     @Deprecated
     public static GetActivationDescriptorResult getActivationDescriptor(ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetActivationDescriptor")) {
             var mode = new IntPointer(call.room(1));
             var reluNanOpt = new IntPointer(call.room(1));
             var coef = new DoublePointer(call.room(1));
-            call.check(cudnn.cudnnGetActivationDescriptor(
+            var status = cudnn.cudnnGetActivationDescriptor(
                     call.use(activationDesc, "activationDesc"),
                     mode,
                     reluNanOpt,
-                    coef));
+                    coef);
+            call.check(status);
             return new GetActivationDescriptorResult(
                     ActivationMode.of(mode.get()),
                     NanPropagation.of(reluNanOpt.get()),
@@ -1832,30 +1854,32 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnSetActivationDescriptorSwishBeta</code>. */
+    /** Calls cudnnSetActivationDescriptorSwishBeta. */
     @Deprecated
     public static void setActivationDescriptorSwishBeta(ActivationDescriptor activationDesc, double swishBeta) {
         try (Call call = new Call("cudnnSetActivationDescriptorSwishBeta")) {
-            call.check(cudnn.cudnnSetActivationDescriptorSwishBeta(call.use(activationDesc, "activationDesc"), swishBeta));
+            var status = cudnn.cudnnSetActivationDescriptorSwishBeta(
+                    call.use(activationDesc, "activationDesc"),
+                    swishBeta);
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetActivationDescriptorSwishBeta</code>.
-     *
-     * @return swishBeta
-     */
+    /** Calls cudnnGetActivationDescriptorSwishBeta. */
     @Deprecated
     public static double getActivationDescriptorSwishBeta(ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetActivationDescriptorSwishBeta")) {
             var swishBeta = new DoublePointer(call.room(1));
-            call.check(cudnn.cudnnGetActivationDescriptorSwishBeta(call.use(activationDesc, "activationDesc"), swishBeta));
+            var status = cudnn.cudnnGetActivationDescriptorSwishBeta(
+                    call.use(activationDesc, "activationDesc"),
+                    swishBeta);
+            call.check(status);
             return swishBeta.get();
         }
     }
 
     /**
-     * Calls <code>cudnnActivationForward</code>.
+     * Calls cudnnActivationForward.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -1871,33 +1895,31 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnActivationForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnActivationForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnActivationForward(
                     call.use(handle, "handle"),
                     call.use(activationDesc, "activationDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateLRNDescriptor</code>.
-     *
-     * @return normDesc
-     */
+    /** Calls cudnnCreateLRNDescriptor. */
     public static LrnDescriptor createLrnDescriptor() {
         try (Call call = new Call("cudnnCreateLRNDescriptor")) {
-            var normDesc = new cudnngen.cudnn.cudnnLRNStruct();
-            call.check(cudnn.cudnnCreateLRNDescriptor(normDesc));
-            return LrnDescriptor.fromOwnedRaw(normDesc);
+            var normDescRaw = new cudnngen.cudnn.cudnnLRNStruct();
+            var status = cudnn.cudnnCreateLRNDescriptor(normDescRaw);
+            call.check(status);
+            return LrnDescriptor.fromOwnedRaw(normDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetLRNDescriptor</code>. */
+    /** Calls cudnnSetLRNDescriptor. */
     public static void setLrnDescriptor(
             LrnDescriptor normDesc,
             int lrnN,
@@ -1905,18 +1927,21 @@ public final class Cudnn {
             double lrnBeta,
             double lrnK) {
         try (Call call = new Call("cudnnSetLRNDescriptor")) {
-            call.check(cudnn.cudnnSetLRNDescriptor(call.rewrite(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK));
+            var status = cudnn.cudnnSetLRNDescriptor(call.hold(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK);
+            normDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetLRNDescriptor</code>. */
+    /** Calls cudnnGetLRNDescriptor. */
     public static GetLrnDescriptorResult getLrnDescriptor(LrnDescriptor normDesc) {
         try (Call call = new Call("cudnnGetLRNDescriptor")) {
             var lrnN = new IntPointer(call.room(1));
             var lrnAlpha = new DoublePointer(call.room(1));
             var lrnBeta = new DoublePointer(call.room(1));
             var lrnK = new DoublePointer(call.room(1));
-            call.check(cudnn.cudnnGetLRNDescriptor(call.use(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK));
+            var status = cudnn.cudnnGetLRNDescriptor(call.use(normDesc, "normDesc"), lrnN, lrnAlpha, lrnBeta, lrnK);
+            call.check(status);
             return new GetLrnDescriptorResult(lrnN.get(), lrnAlpha.get(), lrnBeta.get(), lrnK.get());
         }
     }
@@ -1963,7 +1988,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnLRNCrossChannelForward</code>.
+     * Calls cudnnLRNCrossChannelForward.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -1979,22 +2004,23 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnLRNCrossChannelForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnLRNCrossChannelForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnLRNCrossChannelForward(
                     call.use(handle, "handle"),
                     call.use(normDesc, "normDesc"),
                     Values.given(lrnMode, "lrnMode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnDivisiveNormalizationForward</code>.
+     * Calls cudnnDivisiveNormalizationForward.
      *
      * @param x read; laid out by xDesc
      * @param means read; laid out by xDesc; may be null
@@ -2016,39 +2042,46 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnDivisiveNormalizationForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnDivisiveNormalizationForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnDivisiveNormalizationForward(
                     call.use(handle, "handle"),
                     call.use(normDesc, "normDesc"),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.optionalMemory(means, "means", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    means,
+                                    "means",
+                                    () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnDeriveBNTensorDescriptor</code>. */
+    /** Calls cudnnDeriveBNTensorDescriptor. */
     @Deprecated
     public static void deriveBnTensorDescriptor(
             TensorDescriptor derivedBnDesc,
             TensorDescriptor xDesc,
             BatchNormMode mode) {
         try (Call call = new Call("cudnnDeriveBNTensorDescriptor")) {
-            call.check(cudnn.cudnnDeriveBNTensorDescriptor(
-                    call.rewrite(derivedBnDesc, "derivedBnDesc"),
+            var status = cudnn.cudnnDeriveBNTensorDescriptor(
+                    call.hold(derivedBnDesc, "derivedBnDesc"),
                     call.use(xDesc, "xDesc"),
-                    Values.given(mode, "mode").value()));
+                    Values.given(mode, "mode").value());
+            derivedBnDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBatchNormalizationForwardInference</code>.
+     * Calls cudnnBatchNormalizationForwardInference.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -2074,26 +2107,43 @@ public final class Cudnn {
             DeviceMemory estimatedVariance,
             double epsilon) {
         try (Call call = new Call("cudnnBatchNormalizationForwardInference")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnBatchNormalizationForwardInference(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnBatchNormalizationForwardInference(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    call.memory(bnScale, "bnScale", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.memory(bnBias, "bnBias", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.memory(estimatedMean, "estimatedMean", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.memory(estimatedVariance, "estimatedVariance", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    epsilon));
+                    new Pointer(
+                            call.memory(
+                                    bnScale,
+                                    "bnScale",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    bnBias,
+                                    "bnBias",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    estimatedMean,
+                                    "estimatedMean",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    estimatedVariance,
+                                    "estimatedVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    epsilon);
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnDeriveNormTensorDescriptor</code>. */
+    /** Calls cudnnDeriveNormTensorDescriptor. */
     @Deprecated
     public static void deriveNormTensorDescriptor(
             TensorDescriptor derivedNormScaleBiasDesc,
@@ -2102,17 +2152,20 @@ public final class Cudnn {
             NormMode mode,
             int groupCnt) {
         try (Call call = new Call("cudnnDeriveNormTensorDescriptor")) {
-            call.check(cudnn.cudnnDeriveNormTensorDescriptor(
-                    call.rewrite(derivedNormScaleBiasDesc, "derivedNormScaleBiasDesc"),
-                    call.rewrite(derivedNormMeanVarDesc, "derivedNormMeanVarDesc"),
+            var status = cudnn.cudnnDeriveNormTensorDescriptor(
+                    call.hold(derivedNormScaleBiasDesc, "derivedNormScaleBiasDesc"),
+                    call.hold(derivedNormMeanVarDesc, "derivedNormMeanVarDesc"),
                     call.use(xDesc, "xDesc"),
                     Values.given(mode, "mode").value(),
-                    groupCnt));
+                    groupCnt);
+            derivedNormScaleBiasDesc.resource.halfSet = status != 0;
+            derivedNormMeanVarDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnNormalizationForwardInference</code>.
+     * Calls cudnnNormalizationForwardInference.
      *
      * @param x read; laid out by xDesc
      * @param normScale read; laid out by normScaleBiasDesc
@@ -2148,64 +2201,84 @@ public final class Cudnn {
             double epsilon,
             int groupCnt) {
         try (Call call = new Call("cudnnNormalizationForwardInference")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnNormalizationForwardInference(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnNormalizationForwardInference(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
                     Values.given(algo, "algo").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(normScaleBiasDesc, "normScaleBiasDesc"),
-                    call.memory(normScale, "normScale", () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
-                    call.memory(normBias, "normBias", () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
+                    new Pointer(
+                            call.memory(
+                                    normScale,
+                                    "normScale",
+                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    normBias,
+                                    "normBias",
+                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    call.memory(estimatedMean, "estimatedMean", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
-                    call.memory(estimatedVariance, "estimatedVariance", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    new Pointer(
+                            call.memory(
+                                    estimatedMean,
+                                    "estimatedMean",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    estimatedVariance,
+                                    "estimatedVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
                     call.useOptional(zDesc, "zDesc"),
-                    call.optionalMemory(z, "z", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    z,
+                                    "z",
+                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     epsilon,
-                    groupCnt));
+                    groupCnt);
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateSpatialTransformerDescriptor</code>.
-     *
-     * @return stDesc
-     */
+    /** Calls cudnnCreateSpatialTransformerDescriptor. */
     public static SpatialTransformerDescriptor createSpatialTransformerDescriptor() {
         try (Call call = new Call("cudnnCreateSpatialTransformerDescriptor")) {
-            var stDesc = new cudnngen.cudnn.cudnnSpatialTransformerStruct();
-            call.check(cudnn.cudnnCreateSpatialTransformerDescriptor(stDesc));
-            return SpatialTransformerDescriptor.fromOwnedRaw(stDesc);
+            var stDescRaw = new cudnngen.cudnn.cudnnSpatialTransformerStruct();
+            var status = cudnn.cudnnCreateSpatialTransformerDescriptor(stDescRaw);
+            call.check(status);
+            return SpatialTransformerDescriptor.fromOwnedRaw(stDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetSpatialTransformerNdDescriptor</code>. */
+    /** Calls cudnnSetSpatialTransformerNdDescriptor. */
     public static void setSpatialTransformerNdDescriptor(
             SpatialTransformerDescriptor stDesc,
             SamplerType samplerType,
             DataType dataType,
             int[] dimA) {
         try (Call call = new Call("cudnnSetSpatialTransformerNdDescriptor")) {
-            var dimA_length = Values.given(dimA, "dimA").length;
-            call.check(cudnn.cudnnSetSpatialTransformerNdDescriptor(
-                    call.rewrite(stDesc, "stDesc"),
+            var dimALength = Values.given(dimA, "dimA").length;
+            var status = cudnn.cudnnSetSpatialTransformerNdDescriptor(
+                    call.hold(stDesc, "stDesc"),
                     Values.given(samplerType, "samplerType").value(),
                     Values.given(dataType, "dataType").value(),
-                    Values.count(dimA_length, 1, 8, "the length of dimA"),
-                    new IntPointer(call.room(dimA_length)).put(dimA)));
+                    Values.count(dimALength, 1, 8, "the length of dimA"),
+                    new IntPointer(call.room(dimALength)).put(dimA));
+            stDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSpatialTfGridGeneratorForward</code>.
+     * Calls cudnnSpatialTfGridGeneratorForward.
      *
      * @param theta read
      * @param grid written
@@ -2216,16 +2289,17 @@ public final class Cudnn {
             DeviceMemory theta,
             DeviceMemory grid) {
         try (Call call = new Call("cudnnSpatialTfGridGeneratorForward")) {
-            call.check(cudnn.cudnnSpatialTfGridGeneratorForward(
+            var status = cudnn.cudnnSpatialTfGridGeneratorForward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    call.memory(theta, "theta", null),
-                    call.memory(grid, "grid", null)));
+                    new Pointer(call.memory(theta, "theta", null)),
+                    new Pointer(call.memory(grid, "grid", null)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSpatialTfSamplerForward</code>.
+     * Calls cudnnSpatialTfSamplerForward.
      *
      * @param x read; laid out by xDesc
      * @param grid read
@@ -2242,61 +2316,53 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnSpatialTfSamplerForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnSpatialTfSamplerForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnSpatialTfSamplerForward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(grid, "grid", null),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(grid, "grid", null)),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateDropoutDescriptor</code>.
-     *
-     * @return dropoutDesc
-     */
+    /** Calls cudnnCreateDropoutDescriptor. */
     public static DropoutDescriptor createDropoutDescriptor() {
         try (Call call = new Call("cudnnCreateDropoutDescriptor")) {
-            var dropoutDesc = new cudnngen.cudnn.cudnnDropoutStruct();
-            call.check(cudnn.cudnnCreateDropoutDescriptor(dropoutDesc));
-            return DropoutDescriptor.fromOwnedRaw(dropoutDesc);
+            var dropoutDescRaw = new cudnngen.cudnn.cudnnDropoutStruct();
+            var status = cudnn.cudnnCreateDropoutDescriptor(dropoutDescRaw);
+            call.check(status);
+            return DropoutDescriptor.fromOwnedRaw(dropoutDescRaw);
         }
     }
 
-    /**
-     * Calls <code>cudnnDropoutGetStatesSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnDropoutGetStatesSize. */
     public static long dropoutGetStatesSize(Handle handle) {
         try (Call call = new Call("cudnnDropoutGetStatesSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnDropoutGetStatesSize(call.use(handle, "handle"), sizeInBytes));
+            var status = cudnn.cudnnDropoutGetStatesSize(call.use(handle, "handle"), sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnDropoutGetReserveSpaceSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnDropoutGetReserveSpaceSize. */
     public static long dropoutGetReserveSpaceSize(TensorDescriptor xdesc) {
         try (Call call = new Call("cudnnDropoutGetReserveSpaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnDropoutGetReserveSpaceSize(call.use(xdesc, "xdesc"), sizeInBytes));
+            var status = cudnn.cudnnDropoutGetReserveSpaceSize(call.use(xdesc, "xdesc"), sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnSetDropoutDescriptor</code>.
+     * Calls cudnnSetDropoutDescriptor.
      *
      * @param states written; kept alive by dropoutDesc; may be null
      */
@@ -2308,20 +2374,26 @@ public final class Cudnn {
             long stateSizeInBytes,
             long seed) {
         try (Call call = new Call("cudnnSetDropoutDescriptor")) {
-            var stateSizeInBytes_ = Values.size(stateSizeInBytes, "stateSizeInBytes");
-            call.keep(dropoutDesc, "states", states);
-            call.check(cudnn.cudnnSetDropoutDescriptor(
-                    call.rewrite(dropoutDesc, "dropoutDesc"),
-                    call.use(handle, "handle"),
+            var dropoutDescRaw = call.hold(dropoutDesc, "dropoutDesc");
+            var handleRaw = call.use(handle, "handle");
+            Values.size(stateSizeInBytes, "stateSizeInBytes");
+            var statesAddress = new Pointer(call.optionalMemory(states, "states", () -> stateSizeInBytes));
+            dropoutDesc.resource.keep("states", states);
+            var status = cudnn.cudnnSetDropoutDescriptor(
+                    dropoutDescRaw,
+                    handleRaw,
                     dropout,
-                    call.optionalMemory(states, "states", () -> stateSizeInBytes_),
-                    stateSizeInBytes_,
-                    seed));
+                    statesAddress,
+                    stateSizeInBytes,
+                    seed);
+            dropoutDesc.resource.halfSet = status != 0;
+            call.check(status);
+            if (!statesAddress.isNull()) dropoutDesc.resource.releaseOthers("states", states);
         }
     }
 
     /**
-     * Calls <code>cudnnRestoreDropoutDescriptor</code>.
+     * Calls cudnnRestoreDropoutDescriptor.
      *
      * @param states read; kept alive by dropoutDesc; may be null
      */
@@ -2333,30 +2405,37 @@ public final class Cudnn {
             long stateSizeInBytes,
             long seed) {
         try (Call call = new Call("cudnnRestoreDropoutDescriptor")) {
-            var stateSizeInBytes_ = Values.size(stateSizeInBytes, "stateSizeInBytes");
-            call.keep(dropoutDesc, "states", states);
-            call.check(cudnn.cudnnRestoreDropoutDescriptor(
-                    call.rewrite(dropoutDesc, "dropoutDesc"),
-                    call.use(handle, "handle"),
+            var dropoutDescRaw = call.hold(dropoutDesc, "dropoutDesc");
+            var handleRaw = call.use(handle, "handle");
+            Values.size(stateSizeInBytes, "stateSizeInBytes");
+            var statesAddress = new Pointer(call.optionalMemory(states, "states", () -> stateSizeInBytes));
+            dropoutDesc.resource.keep("states", states);
+            var status = cudnn.cudnnRestoreDropoutDescriptor(
+                    dropoutDescRaw,
+                    handleRaw,
                     dropout,
-                    call.optionalMemory(states, "states", () -> stateSizeInBytes_),
-                    stateSizeInBytes_,
-                    seed));
+                    statesAddress,
+                    stateSizeInBytes,
+                    seed);
+            dropoutDesc.resource.halfSet = status != 0;
+            call.check(status);
+            if (!statesAddress.isNull()) dropoutDesc.resource.releaseOthers("states", states);
         }
     }
 
-    /** Calls <code>cudnnGetDropoutDescriptor</code>. */
+    /** Calls cudnnGetDropoutDescriptor. */
     public static GetDropoutDescriptorResult getDropoutDescriptor(DropoutDescriptor dropoutDesc, Handle handle) {
         try (Call call = new Call("cudnnGetDropoutDescriptor")) {
             var dropout = new FloatPointer(call.room(1));
             var states = new Pointer();
             var seed = new LongPointer(call.room(1));
-            call.check(cudnn.cudnnGetDropoutDescriptor(
+            var status = cudnn.cudnnGetDropoutDescriptor(
                     call.use(dropoutDesc, "dropoutDesc"),
                     call.use(handle, "handle"),
                     dropout,
                     states,
-                    seed));
+                    seed);
+            call.check(status);
             return new GetDropoutDescriptorResult(dropout.get(), Region.returned(states, null), seed.get());
         }
     }
@@ -2396,7 +2475,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnDropoutForward</code>.
+     * Calls cudnnDropoutForward.
      *
      * @param x read; laid out by xdesc
      * @param y written; laid out by ydesc
@@ -2412,28 +2491,30 @@ public final class Cudnn {
             DeviceMemory reserveSpace,
             long reserveSpaceSizeInBytes) {
         try (Call call = new Call("cudnnDropoutForward")) {
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnDropoutForward(
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnDropoutForward(
                     call.use(handle, "handle"),
                     call.use(dropoutDesc, "dropoutDesc"),
                     call.use(xdesc, "xdesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xdesc, "xdesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xdesc, "xdesc"))),
                     call.use(ydesc, "ydesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(ydesc, "ydesc")),
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(ydesc, "ydesc"))),
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes);
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnOpsVersionCheck</code>. */
+    /** Calls cudnnOpsVersionCheck. */
     public static void opsVersionCheck() {
         try (Call call = new Call("cudnnOpsVersionCheck")) {
-            call.check(cudnn.cudnnOpsVersionCheck());
+            var status = cudnn.cudnnOpsVersionCheck();
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSoftmaxBackward</code>.
+     * Calls cudnnSoftmaxBackward.
      *
      * @param y read; laid out by yDesc
      * @param dy read; laid out by dyDesc
@@ -2452,24 +2533,25 @@ public final class Cudnn {
             TensorDescriptor dxDesc,
             DeviceMemory dx) {
         try (Call call = new Call("cudnnSoftmaxBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnSoftmaxBackward(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnSoftmaxBackward(
                     call.use(handle, "handle"),
                     Values.given(algo, "algo").value(),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnPoolingBackward</code>.
+     * Calls cudnnPoolingBackward.
      *
      * @param y read; laid out by yDesc
      * @param dy read; laid out by dyDesc
@@ -2491,25 +2573,26 @@ public final class Cudnn {
             TensorDescriptor dxDesc,
             DeviceMemory dx) {
         try (Call call = new Call("cudnnPoolingBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnPoolingBackward(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnPoolingBackward(
                     call.use(handle, "handle"),
                     call.use(poolingDesc, "poolingDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnActivationBackward</code>.
+     * Calls cudnnActivationBackward.
      *
      * @param y read; laid out by yDesc
      * @param dy read; laid out by dyDesc
@@ -2531,25 +2614,26 @@ public final class Cudnn {
             TensorDescriptor dxDesc,
             DeviceMemory dx) {
         try (Call call = new Call("cudnnActivationBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnActivationBackward(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnActivationBackward(
                     call.use(handle, "handle"),
                     call.use(activationDesc, "activationDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnLRNCrossChannelBackward</code>.
+     * Calls cudnnLRNCrossChannelBackward.
      *
      * @param y read; laid out by yDesc
      * @param dy read; laid out by dyDesc
@@ -2571,26 +2655,27 @@ public final class Cudnn {
             TensorDescriptor dxDesc,
             DeviceMemory dx) {
         try (Call call = new Call("cudnnLRNCrossChannelBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
-            call.check(cudnn.cudnnLRNCrossChannelBackward(
+            var yDescDataType = Queries.askTensorNdDescriptorDataType(yDesc, "yDesc");
+            var status = cudnn.cudnnLRNCrossChannelBackward(
                     call.use(handle, "handle"),
                     call.use(normDesc, "normDesc"),
                     Values.given(lrnMode, "lrnMode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnDivisiveNormalizationBackward</code>.
+     * Calls cudnnDivisiveNormalizationBackward.
      *
      * @param x read; laid out by xDesc
      * @param means read; laid out by xDesc; may be null
@@ -2616,31 +2701,43 @@ public final class Cudnn {
             DeviceMemory dx,
             DeviceMemory dMeans) {
         try (Call call = new Call("cudnnDivisiveNormalizationBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnDivisiveNormalizationBackward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnDivisiveNormalizationBackward(
                     call.use(handle, "handle"),
                     call.use(normDesc, "normDesc"),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.optionalMemory(means, "means", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    means,
+                                    "means",
+                                    () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    new Pointer(call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dxdMeansDesc, "dxdMeansDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc")),
-                    call.optionalMemory(dMeans, "dMeans", () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc"))));
+                    new Pointer(
+                            call.memory(
+                                    dx,
+                                    "dx",
+                                    () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    dMeans,
+                                    "dMeans",
+                                    () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize</code>.
+     * Calls cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize.
      *
      * @param zDesc may be null
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getBatchNormalizationForwardTrainingExWorkspaceSize(
@@ -2654,7 +2751,7 @@ public final class Cudnn {
             ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
+            var status = cudnn.cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(bnOps, "bnOps").value(),
@@ -2663,18 +2760,18 @@ public final class Cudnn {
                     call.use(yDesc, "yDesc"),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
                     call.useOptional(activationDesc, "activationDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetBatchNormalizationBackwardExWorkspaceSize</code>.
+     * Calls cudnnGetBatchNormalizationBackwardExWorkspaceSize.
      *
      * @param yDesc may be null
      * @param dzDesc may be null
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getBatchNormalizationBackwardExWorkspaceSize(
@@ -2690,7 +2787,7 @@ public final class Cudnn {
             ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetBatchNormalizationBackwardExWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetBatchNormalizationBackwardExWorkspaceSize(
+            var status = cudnn.cudnnGetBatchNormalizationBackwardExWorkspaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(bnOps, "bnOps").value(),
@@ -2701,16 +2798,16 @@ public final class Cudnn {
                     call.use(dxDesc, "dxDesc"),
                     call.use(dBnScaleBiasDesc, "dBnScaleBiasDesc"),
                     call.useOptional(activationDesc, "activationDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetBatchNormalizationTrainingExReserveSpaceSize</code>.
+     * Calls cudnnGetBatchNormalizationTrainingExReserveSpaceSize.
      *
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getBatchNormalizationTrainingExReserveSpaceSize(
@@ -2721,19 +2818,20 @@ public final class Cudnn {
             TensorDescriptor xDesc) {
         try (Call call = new Call("cudnnGetBatchNormalizationTrainingExReserveSpaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
+            var status = cudnn.cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(bnOps, "bnOps").value(),
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(xDesc, "xDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnBatchNormalizationForwardTraining</code>.
+     * Calls cudnnBatchNormalizationForwardTraining.
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
@@ -2766,30 +2864,55 @@ public final class Cudnn {
             DeviceMemory resultSaveMean,
             DeviceMemory resultSaveInvVariance) {
         try (Call call = new Call("cudnnBatchNormalizationForwardTraining")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnBatchNormalizationForwardTraining(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnBatchNormalizationForwardTraining(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    call.memory(bnScale, "bnScale", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.memory(bnBias, "bnBias", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    new Pointer(
+                            call.memory(
+                                    bnScale,
+                                    "bnScale",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    bnBias,
+                                    "bnBias",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
                     exponentialAverageFactor,
-                    call.optionalMemory(resultRunningMean, "resultRunningMean", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.optionalMemory(resultRunningVariance, "resultRunningVariance", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningMean,
+                                    "resultRunningMean",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningVariance,
+                                    "resultRunningVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
                     epsilon,
-                    call.optionalMemory(resultSaveMean, "resultSaveMean", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.optionalMemory(resultSaveInvVariance, "resultSaveInvVariance", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))));
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveMean,
+                                    "resultSaveMean",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveInvVariance,
+                                    "resultSaveInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBatchNormalizationForwardTrainingEx</code>.
+     * Calls cudnnBatchNormalizationForwardTrainingEx.
      *
      * @param xData read; laid out by xDesc
      * @param zDesc may be null
@@ -2835,40 +2958,69 @@ public final class Cudnn {
             DeviceMemory reserveSpace,
             long reserveSpaceSizeInBytes) {
         try (Call call = new Call("cudnnBatchNormalizationForwardTrainingEx")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnBatchNormalizationForwardTrainingEx(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnBatchNormalizationForwardTrainingEx(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(bnOps, "bnOps").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.useOptional(zDesc, "zDesc"),
-                    call.optionalMemory(zData, "zData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    zData,
+                                    "zData",
+                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
                     call.use(yDesc, "yDesc"),
-                    call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    call.memory(bnScale, "bnScale", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.memory(bnBias, "bnBias", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    new Pointer(
+                            call.memory(
+                                    bnScale,
+                                    "bnScale",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    bnBias,
+                                    "bnBias",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
                     exponentialAverageFactor,
-                    call.optionalMemory(resultRunningMean, "resultRunningMean", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.optionalMemory(resultRunningVariance, "resultRunningVariance", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningMean,
+                                    "resultRunningMean",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningVariance,
+                                    "resultRunningVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
                     epsilon,
-                    call.optionalMemory(resultSaveMean, "resultSaveMean", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
-                    call.optionalMemory(resultSaveInvVariance, "resultSaveInvVariance", () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveMean,
+                                    "resultSaveMean",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveInvVariance,
+                                    "resultSaveInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
                     call.useOptional(activationDesc, "activationDesc"),
-                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_));
+                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBatchNormalizationBackward</code>.
+     * Calls cudnnBatchNormalizationBackward.
      *
      * @param x read; laid out by xDesc
      * @param dy read; laid out by dyDesc
@@ -2901,32 +3053,53 @@ public final class Cudnn {
             DeviceMemory savedMean,
             DeviceMemory savedInvVariance) {
         try (Call call = new Call("cudnnBatchNormalizationBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnBatchNormalizationBackward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnBatchNormalizationBackward(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
-                    call.element(alphaDataDiff, Queries.scaling(asked_dataType), "alphaDataDiff"),
-                    call.element(betaDataDiff, Queries.scaling(asked_dataType), "betaDataDiff"),
-                    call.element(alphaParamDiff, Queries.scaling(asked_dataType), "alphaParamDiff"),
-                    call.element(betaParamDiff, Queries.scaling(asked_dataType), "betaParamDiff"),
+                    call.element(alphaDataDiff, Queries.scaling(xDescDataType), "alphaDataDiff"),
+                    call.element(betaDataDiff, Queries.scaling(xDescDataType), "betaDataDiff"),
+                    call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
+                    call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
                     call.use(dBnScaleBiasDesc, "dBnScaleBiasDesc"),
-                    call.memory(bnScale, "bnScale", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.memory(dBnScaleResult, "dBnScaleResult", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.memory(dBnBiasResult, "dBnBiasResult", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    new Pointer(
+                            call.memory(
+                                    bnScale,
+                                    "bnScale",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dBnScaleResult,
+                                    "dBnScaleResult",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dBnBiasResult,
+                                    "dBnBiasResult",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
                     epsilon,
-                    call.optionalMemory(savedMean, "savedMean", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.optionalMemory(savedInvVariance, "savedInvVariance", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))));
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedMean,
+                                    "savedMean",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedInvVariance,
+                                    "savedInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnBatchNormalizationBackwardEx</code>.
+     * Calls cudnnBatchNormalizationBackwardEx.
      *
      * @param xData read; laid out by xDesc
      * @param yDesc may be null
@@ -2978,49 +3151,83 @@ public final class Cudnn {
             DeviceMemory reserveSpace,
             long reserveSpaceSizeInBytes) {
         try (Call call = new Call("cudnnBatchNormalizationBackwardEx")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnBatchNormalizationBackwardEx(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnBatchNormalizationBackwardEx(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(bnOps, "bnOps").value(),
-                    call.element(alphaDataDiff, Queries.scaling(asked_dataType), "alphaDataDiff"),
-                    call.element(betaDataDiff, Queries.scaling(asked_dataType), "betaDataDiff"),
-                    call.element(alphaParamDiff, Queries.scaling(asked_dataType), "alphaParamDiff"),
-                    call.element(betaParamDiff, Queries.scaling(asked_dataType), "betaParamDiff"),
+                    call.element(alphaDataDiff, Queries.scaling(xDescDataType), "alphaDataDiff"),
+                    call.element(betaDataDiff, Queries.scaling(xDescDataType), "betaDataDiff"),
+                    call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
+                    call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.useOptional(yDesc, "yDesc"),
-                    call.optionalMemory(yData, "yData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    yData,
+                                    "yData",
+                                    yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(
+                            call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.useOptional(dzDesc, "dzDesc"),
-                    call.optionalMemory(dzData, "dzData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    dzData,
+                                    "dzData",
+                                    dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc"))),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
+                    new Pointer(
+                            call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
                     call.use(dBnScaleBiasDesc, "dBnScaleBiasDesc"),
-                    call.memory(bnScaleData, "bnScaleData", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.optionalMemory(bnBiasData, "bnBiasData", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.memory(dBnScaleData, "dBnScaleData", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.memory(dBnBiasData, "dBnBiasData", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    new Pointer(
+                            call.memory(
+                                    bnScaleData,
+                                    "bnScaleData",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    bnBiasData,
+                                    "bnBiasData",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dBnScaleData,
+                                    "dBnScaleData",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dBnBiasData,
+                                    "dBnBiasData",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
                     epsilon,
-                    call.optionalMemory(savedMean, "savedMean", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
-                    call.optionalMemory(savedInvVariance, "savedInvVariance", () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedMean,
+                                    "savedMean",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedInvVariance,
+                                    "savedInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
                     call.useOptional(activationDesc, "activationDesc"),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_));
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnGetNormalizationForwardTrainingWorkspaceSize</code>.
+     * Calls cudnnGetNormalizationForwardTrainingWorkspaceSize.
      *
      * @param zDesc may be null
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getNormalizationForwardTrainingWorkspaceSize(
@@ -3037,7 +3244,7 @@ public final class Cudnn {
             int groupCnt) {
         try (Call call = new Call("cudnnGetNormalizationForwardTrainingWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetNormalizationForwardTrainingWorkspaceSize(
+            var status = cudnn.cudnnGetNormalizationForwardTrainingWorkspaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
@@ -3049,18 +3256,18 @@ public final class Cudnn {
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
                     sizeInBytes,
-                    groupCnt));
+                    groupCnt);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetNormalizationBackwardWorkspaceSize</code>.
+     * Calls cudnnGetNormalizationBackwardWorkspaceSize.
      *
      * @param yDesc may be null
      * @param dzDesc may be null
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getNormalizationBackwardWorkspaceSize(
@@ -3079,7 +3286,7 @@ public final class Cudnn {
             int groupCnt) {
         try (Call call = new Call("cudnnGetNormalizationBackwardWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetNormalizationBackwardWorkspaceSize(
+            var status = cudnn.cudnnGetNormalizationBackwardWorkspaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
@@ -3093,16 +3300,16 @@ public final class Cudnn {
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
                     sizeInBytes,
-                    groupCnt));
+                    groupCnt);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetNormalizationTrainingReserveSpaceSize</code>.
+     * Calls cudnnGetNormalizationTrainingReserveSpaceSize.
      *
      * @param activationDesc may be null
-     * @return sizeInBytes
      */
     @Deprecated
     public static long getNormalizationTrainingReserveSpaceSize(
@@ -3115,7 +3322,7 @@ public final class Cudnn {
             int groupCnt) {
         try (Call call = new Call("cudnnGetNormalizationTrainingReserveSpaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetNormalizationTrainingReserveSpaceSize(
+            var status = cudnn.cudnnGetNormalizationTrainingReserveSpaceSize(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
@@ -3123,13 +3330,14 @@ public final class Cudnn {
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(xDesc, "xDesc"),
                     sizeInBytes,
-                    groupCnt));
+                    groupCnt);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnNormalizationForwardTraining</code>.
+     * Calls cudnnNormalizationForwardTraining.
      *
      * @param xData read; laid out by xDesc
      * @param normScale read; laid out by normScaleBiasDesc
@@ -3176,43 +3384,72 @@ public final class Cudnn {
             long reserveSpaceSizeInBytes,
             int groupCnt) {
         try (Call call = new Call("cudnnNormalizationForwardTraining")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnNormalizationForwardTraining(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnNormalizationForwardTraining(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
                     Values.given(algo, "algo").value(),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(normScaleBiasDesc, "normScaleBiasDesc"),
-                    call.memory(normScale, "normScale", () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
-                    call.memory(normBias, "normBias", () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
+                    new Pointer(
+                            call.memory(
+                                    normScale,
+                                    "normScale",
+                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    normBias,
+                                    "normBias",
+                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
                     exponentialAverageFactor,
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    call.optionalMemory(resultRunningMean, "resultRunningMean", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
-                    call.optionalMemory(resultRunningVariance, "resultRunningVariance", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningMean,
+                                    "resultRunningMean",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultRunningVariance,
+                                    "resultRunningVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
                     epsilon,
-                    call.optionalMemory(resultSaveMean, "resultSaveMean", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
-                    call.optionalMemory(resultSaveInvVariance, "resultSaveInvVariance", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveMean,
+                                    "resultSaveMean",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    resultSaveInvVariance,
+                                    "resultSaveInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
                     call.useOptional(activationDesc, "activationDesc"),
                     call.useOptional(zDesc, "zDesc"),
-                    call.optionalMemory(zData, "zData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    zData,
+                                    "zData",
+                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
                     call.use(yDesc, "yDesc"),
-                    call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
-                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_,
-                    groupCnt));
+                    new Pointer(call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes,
+                    groupCnt);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnNormalizationBackward</code>.
+     * Calls cudnnNormalizationBackward.
      *
      * @param xData read; laid out by xDesc
      * @param yDesc may be null
@@ -3267,48 +3504,83 @@ public final class Cudnn {
             long reserveSpaceSizeInBytes,
             int groupCnt) {
         try (Call call = new Call("cudnnNormalizationBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnNormalizationBackward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnNormalizationBackward(
                     call.use(handle, "handle"),
                     Values.given(mode, "mode").value(),
                     Values.given(normOps, "normOps").value(),
                     Values.given(algo, "algo").value(),
-                    call.element(alphaDataDiff, Queries.scaling(asked_dataType), "alphaDataDiff"),
-                    call.element(betaDataDiff, Queries.scaling(asked_dataType), "betaDataDiff"),
-                    call.element(alphaParamDiff, Queries.scaling(asked_dataType), "alphaParamDiff"),
-                    call.element(betaParamDiff, Queries.scaling(asked_dataType), "betaParamDiff"),
+                    call.element(alphaDataDiff, Queries.scaling(xDescDataType), "alphaDataDiff"),
+                    call.element(betaDataDiff, Queries.scaling(xDescDataType), "betaDataDiff"),
+                    call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
+                    call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.useOptional(yDesc, "yDesc"),
-                    call.optionalMemory(yData, "yData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    yData,
+                                    "yData",
+                                    yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(
+                            call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.useOptional(dzDesc, "dzDesc"),
-                    call.optionalMemory(dzData, "dzData", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    dzData,
+                                    "dzData",
+                                    dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc"))),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
+                    new Pointer(
+                            call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
                     call.use(dNormScaleBiasDesc, "dNormScaleBiasDesc"),
-                    call.memory(normScaleData, "normScaleData", () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
-                    call.optionalMemory(normBiasData, "normBiasData", () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
-                    call.memory(dNormScaleData, "dNormScaleData", () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
-                    call.memory(dNormBiasData, "dNormBiasData", () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
+                    new Pointer(
+                            call.memory(
+                                    normScaleData,
+                                    "normScaleData",
+                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    normBiasData,
+                                    "normBiasData",
+                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dNormScaleData,
+                                    "dNormScaleData",
+                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    dNormBiasData,
+                                    "dNormBiasData",
+                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
                     epsilon,
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    call.optionalMemory(savedMean, "savedMean", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
-                    call.optionalMemory(savedInvVariance, "savedInvVariance", () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedMean,
+                                    "savedMean",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    savedInvVariance,
+                                    "savedInvVariance",
+                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
                     call.useOptional(activationDesc, "activationDesc"),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_,
-                    groupCnt));
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes,
+                    groupCnt);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSpatialTfGridGeneratorBackward</code>.
+     * Calls cudnnSpatialTfGridGeneratorBackward.
      *
      * @param dgrid read
      * @param dtheta written
@@ -3319,16 +3591,17 @@ public final class Cudnn {
             DeviceMemory dgrid,
             DeviceMemory dtheta) {
         try (Call call = new Call("cudnnSpatialTfGridGeneratorBackward")) {
-            call.check(cudnn.cudnnSpatialTfGridGeneratorBackward(
+            var status = cudnn.cudnnSpatialTfGridGeneratorBackward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    call.memory(dgrid, "dgrid", null),
-                    call.memory(dtheta, "dtheta", null)));
+                    new Pointer(call.memory(dgrid, "dgrid", null)),
+                    new Pointer(call.memory(dtheta, "dtheta", null)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnSpatialTfSamplerBackward</code>.
+     * Calls cudnnSpatialTfSamplerBackward.
      *
      * @param x read; laid out by xDesc
      * @param dx written; laid out by dxDesc
@@ -3352,27 +3625,28 @@ public final class Cudnn {
             double betaDgrid,
             DeviceMemory dgrid) {
         try (Call call = new Call("cudnnSpatialTfSamplerBackward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            call.check(cudnn.cudnnSpatialTfSamplerBackward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            var status = cudnn.cudnnSpatialTfSamplerBackward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
-                    call.element(alphaDgrid, Queries.scaling(asked_dataType), "alphaDgrid"),
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.element(alphaDgrid, Queries.scaling(xDescDataType), "alphaDgrid"),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
-                    call.memory(grid, "grid", null),
-                    call.element(betaDgrid, Queries.scaling(asked_dataType), "betaDgrid"),
-                    call.memory(dgrid, "dgrid", null)));
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    new Pointer(call.memory(grid, "grid", null)),
+                    call.element(betaDgrid, Queries.scaling(xDescDataType), "betaDgrid"),
+                    new Pointer(call.memory(dgrid, "dgrid", null)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnDropoutBackward</code>.
+     * Calls cudnnDropoutBackward.
      *
      * @param dy read; laid out by dydesc
      * @param dx written; laid out by dxdesc
@@ -3388,34 +3662,32 @@ public final class Cudnn {
             DeviceMemory reserveSpace,
             long reserveSpaceSizeInBytes) {
         try (Call call = new Call("cudnnDropoutBackward")) {
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnDropoutBackward(
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnDropoutBackward(
                     call.use(handle, "handle"),
                     call.use(dropoutDesc, "dropoutDesc"),
                     call.use(dydesc, "dydesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dydesc, "dydesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dydesc, "dydesc"))),
                     call.use(dxdesc, "dxdesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdesc, "dxdesc")),
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdesc, "dxdesc"))),
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes);
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateRNNDescriptor</code>.
-     *
-     * @return rnnDesc
-     */
+    /** Calls cudnnCreateRNNDescriptor. */
     public static RnnDescriptor createRnnDescriptor() {
         try (Call call = new Call("cudnnCreateRNNDescriptor")) {
-            var rnnDesc = new cudnngen.cudnn.cudnnRNNStruct();
-            call.check(cudnn.cudnnCreateRNNDescriptor(rnnDesc));
-            return RnnDescriptor.fromOwnedRaw(rnnDesc);
+            var rnnDescRaw = new cudnngen.cudnn.cudnnRNNStruct();
+            var status = cudnn.cudnnCreateRNNDescriptor(rnnDescRaw);
+            call.check(status);
+            return RnnDescriptor.fromOwnedRaw(rnnDescRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnSetRNNDescriptor_v8</code>.
+     * Calls cudnnSetRNNDescriptor_v8.
      *
      * @param dropoutDesc kept alive by rnnDesc; may be null
      */
@@ -3436,27 +3708,40 @@ public final class Cudnn {
             DropoutDescriptor dropoutDesc,
             int auxFlags) {
         try (Call call = new Call("cudnnSetRNNDescriptor_v8")) {
-            call.keep(rnnDesc, "dropoutDesc", dropoutDesc);
-            call.check(cudnn.cudnnSetRNNDescriptor_v8(
-                    call.rewrite(rnnDesc, "rnnDesc"),
-                    Values.given(algo, "algo").value(),
-                    Values.given(cellMode, "cellMode").value(),
-                    Values.given(biasMode, "biasMode").value(),
-                    Values.given(dirMode, "dirMode").value(),
-                    Values.given(inputMode, "inputMode").value(),
-                    Values.given(dataType, "dataType").value(),
-                    Values.given(mathPrec, "mathPrec").value(),
-                    Values.given(mathType, "mathType").value(),
+            var rnnDescRaw = call.hold(rnnDesc, "rnnDesc");
+            Values.given(algo, "algo");
+            Values.given(cellMode, "cellMode");
+            Values.given(biasMode, "biasMode");
+            Values.given(dirMode, "dirMode");
+            Values.given(inputMode, "inputMode");
+            Values.given(dataType, "dataType");
+            Values.given(mathPrec, "mathPrec");
+            Values.given(mathType, "mathType");
+            var dropoutDescRaw = call.useOptional(dropoutDesc, "dropoutDesc");
+            rnnDesc.resource.keep("dropoutDesc", dropoutDesc);
+            var status = cudnn.cudnnSetRNNDescriptor_v8(
+                    rnnDescRaw,
+                    algo.value(),
+                    cellMode.value(),
+                    biasMode.value(),
+                    dirMode.value(),
+                    inputMode.value(),
+                    dataType.value(),
+                    mathPrec.value(),
+                    mathType.value(),
                     inputSize,
                     hiddenSize,
                     projSize,
                     numLayers,
-                    call.useOptional(dropoutDesc, "dropoutDesc"),
-                    auxFlags));
+                    dropoutDescRaw,
+                    auxFlags);
+            rnnDesc.resource.halfSet = status != 0;
+            call.check(status);
+            rnnDesc.resource.releaseOthers("dropoutDesc", dropoutDesc);
         }
     }
 
-    /** Calls <code>cudnnGetRNNDescriptor_v8</code>. */
+    /** Calls cudnnGetRNNDescriptor_v8. */
     public static GetRnnDescriptorV8Result getRnnDescriptorV8(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnGetRNNDescriptor_v8")) {
             var algo = new IntPointer(call.room(1));
@@ -3473,7 +3758,7 @@ public final class Cudnn {
             var numLayers = new IntPointer(call.room(1));
             var dropoutDesc = new cudnngen.cudnn.cudnnDropoutStruct();
             var auxFlags = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetRNNDescriptor_v8(
+            var status = cudnn.cudnnGetRNNDescriptor_v8(
                     call.use(rnnDesc, "rnnDesc"),
                     algo,
                     cellMode,
@@ -3488,7 +3773,8 @@ public final class Cudnn {
                     projSize,
                     numLayers,
                     dropoutDesc,
-                    auxFlags));
+                    auxFlags);
+            call.check(status);
             return new GetRnnDescriptorV8Result(
                     RnnAlgo.of(algo.get()),
                     RnnMode.of(cellMode.get()),
@@ -3632,7 +3918,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnRNNSetClip_v8</code>. */
+    /** Calls cudnnRNNSetClip_v8. */
     @Deprecated
     public static void rnnSetClipV8(
             RnnDescriptor rnnDesc,
@@ -3641,27 +3927,29 @@ public final class Cudnn {
             double lclip,
             double rclip) {
         try (Call call = new Call("cudnnRNNSetClip_v8")) {
-            call.check(cudnn.cudnnRNNSetClip_v8(
+            var status = cudnn.cudnnRNNSetClip_v8(
                     call.use(rnnDesc, "rnnDesc"),
                     Values.given(clipMode, "clipMode").value(),
                     Values.given(clipNanOpt, "clipNanOpt").value(),
                     lclip,
-                    rclip));
+                    rclip);
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnRNNSetClip_v9</code>. */
+    /** Calls cudnnRNNSetClip_v9. */
     public static void rnnSetClipV9(RnnDescriptor rnnDesc, RnnClipMode clipMode, double lclip, double rclip) {
         try (Call call = new Call("cudnnRNNSetClip_v9")) {
-            call.check(cudnn.cudnnRNNSetClip_v9(
+            var status = cudnn.cudnnRNNSetClip_v9(
                     call.use(rnnDesc, "rnnDesc"),
                     Values.given(clipMode, "clipMode").value(),
                     lclip,
-                    rclip));
+                    rclip);
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnRNNGetClip_v8</code>. */
+    /** Calls cudnnRNNGetClip_v8. */
     @Deprecated
     public static RnnGetClipV8Result rnnGetClipV8(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnRNNGetClip_v8")) {
@@ -3669,7 +3957,8 @@ public final class Cudnn {
             var clipNanOpt = new IntPointer(call.room(1));
             var lclip = new DoublePointer(call.room(1));
             var rclip = new DoublePointer(call.room(1));
-            call.check(cudnn.cudnnRNNGetClip_v8(call.use(rnnDesc, "rnnDesc"), clipMode, clipNanOpt, lclip, rclip));
+            var status = cudnn.cudnnRNNGetClip_v8(call.use(rnnDesc, "rnnDesc"), clipMode, clipNanOpt, lclip, rclip);
+            call.check(status);
             return new RnnGetClipV8Result(
                     RnnClipMode.of(clipMode.get()),
                     NanPropagation.of(clipNanOpt.get()),
@@ -3719,13 +4008,14 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnRNNGetClip_v9</code>. */
+    /** Calls cudnnRNNGetClip_v9. */
     public static RnnGetClipV9Result rnnGetClipV9(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnRNNGetClip_v9")) {
             var clipMode = new IntPointer(call.room(1));
             var lclip = new DoublePointer(call.room(1));
             var rclip = new DoublePointer(call.room(1));
-            call.check(cudnn.cudnnRNNGetClip_v9(call.use(rnnDesc, "rnnDesc"), clipMode, lclip, rclip));
+            var status = cudnn.cudnnRNNGetClip_v9(call.use(rnnDesc, "rnnDesc"), clipMode, lclip, rclip);
+            call.check(status);
             return new RnnGetClipV9Result(RnnClipMode.of(clipMode.get()), lclip.get(), rclip.get());
         }
     }
@@ -3764,16 +4054,22 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnBuildRNNDynamic</code>. */
+    /** Calls cudnnBuildRNNDynamic. */
     public static void buildRnnDynamic(Handle handle, RnnDescriptor rnnDesc, int miniBatch) {
         try (Call call = new Call("cudnnBuildRNNDynamic")) {
-            call.check(cudnn.cudnnBuildRNNDynamic(call.use(handle, "handle"), call.use(rnnDesc, "rnnDesc"), miniBatch));
+            var status = cudnn.cudnnBuildRNNDynamic(
+                    call.use(handle, "handle"),
+                    call.use(rnnDesc, "rnnDesc"),
+                    miniBatch);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnGetRNNTempSpaceSizes</code>. The library may crash unless this holds.
-     * Both descriptors must be set, and agree on the input's size.
+     * Calls cudnnGetRNNTempSpaceSizes.
+     *
+     * <p>The library may crash unless this holds. Both descriptors must be set, and agree on
+     * the input's size.
      */
     public static GetRnnTempSpaceSizesResult getRnnTempSpaceSizes(
             Handle handle,
@@ -3783,13 +4079,14 @@ public final class Cudnn {
         try (Call call = new Call("cudnnGetRNNTempSpaceSizes")) {
             var workSpaceSize = new SizeTPointer(call.room(1));
             var reserveSpaceSize = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetRNNTempSpaceSizes(
+            var status = cudnn.cudnnGetRNNTempSpaceSizes(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
                     Values.given(fwdMode, "fwdMode").value(),
                     call.use(xDesc, "xDesc"),
                     workSpaceSize,
-                    reserveSpaceSize));
+                    reserveSpaceSize);
+            call.check(status);
             return new GetRnnTempSpaceSizesResult(workSpaceSize.get(), reserveSpaceSize.get());
         }
     }
@@ -3821,24 +4118,21 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetRNNWeightSpaceSize</code>.
-     *
-     * @return weightSpaceSize
-     */
+    /** Calls cudnnGetRNNWeightSpaceSize. */
     public static long getRnnWeightSpaceSize(Handle handle, RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnGetRNNWeightSpaceSize")) {
             var weightSpaceSize = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetRNNWeightSpaceSize(
+            var status = cudnn.cudnnGetRNNWeightSpaceSize(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
-                    weightSpaceSize));
+                    weightSpaceSize);
+            call.check(status);
             return weightSpaceSize.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetRNNWeightParams</code>.
+     * Calls cudnnGetRNNWeightParams.
      *
      * @param weightSpace not accessed
      */
@@ -3852,21 +4146,24 @@ public final class Cudnn {
             TensorDescriptor mDesc,
             TensorDescriptor bDesc) {
         try (Call call = new Call("cudnnGetRNNWeightParams")) {
-            var weightSpaceSize_ = Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(weightSpaceSize, "weightSpaceSize");
             var mAddr = new Pointer();
             var bAddr = new Pointer();
-            call.check(cudnn.cudnnGetRNNWeightParams(
+            var status = cudnn.cudnnGetRNNWeightParams(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
                     pseudoLayer,
-                    weightSpaceSize_,
-                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize_),
+                    weightSpaceSize,
+                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
                     linLayerId,
                     call.use(mDesc, "mDesc"),
                     mAddr,
                     call.use(bDesc, "bDesc"),
-                    bAddr));
-            return new GetRnnWeightParamsResult(Region.returned(mAddr, weightSpace), Region.returned(bAddr, weightSpace));
+                    bAddr);
+            call.check(status);
+            return new GetRnnWeightParamsResult(
+                    Region.returned(mAddr, weightSpace),
+                    Region.returned(bAddr, weightSpace));
         }
     }
 
@@ -3897,21 +4194,18 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateRNNDataDescriptor</code>.
-     *
-     * @return rnnDataDesc
-     */
+    /** Calls cudnnCreateRNNDataDescriptor. */
     public static RnnDataDescriptor createRnnDataDescriptor() {
         try (Call call = new Call("cudnnCreateRNNDataDescriptor")) {
-            var rnnDataDesc = new cudnngen.cudnn.cudnnRNNDataStruct();
-            call.check(cudnn.cudnnCreateRNNDataDescriptor(rnnDataDesc));
-            return RnnDataDescriptor.fromOwnedRaw(rnnDataDesc);
+            var rnnDataDescRaw = new cudnngen.cudnn.cudnnRNNDataStruct();
+            var status = cudnn.cudnnCreateRNNDataDescriptor(rnnDataDescRaw);
+            call.check(status);
+            return RnnDataDescriptor.fromOwnedRaw(rnnDataDescRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnSetRNNDataDescriptor</code>.
+     * Calls cudnnSetRNNDataDescriptor.
      *
      * @param paddingFill may be null
      */
@@ -3924,21 +4218,23 @@ public final class Cudnn {
             int[] seqLengthArray,
             Number paddingFill) {
         try (Call call = new Call("cudnnSetRNNDataDescriptor")) {
-            var seqLengthArray_length = Values.given(seqLengthArray, "seqLengthArray").length;
-            var dataType_ = Values.given(dataType, "dataType").value();
-            call.check(cudnn.cudnnSetRNNDataDescriptor(
-                    call.rewrite(rnnDataDesc, "rnnDataDesc"),
-                    dataType_,
+            Values.given(dataType, "dataType");
+            var seqLengthArrayLength = Values.given(seqLengthArray, "seqLengthArray").length;
+            var status = cudnn.cudnnSetRNNDataDescriptor(
+                    call.hold(rnnDataDesc, "rnnDataDesc"),
+                    dataType.value(),
                     Values.given(layout, "layout").value(),
                     maxSeqLength,
-                    Values.count(seqLengthArray_length, 1, Integer.MAX_VALUE, "the length of seqLengthArray"),
+                    Values.count(seqLengthArrayLength, 1, Integer.MAX_VALUE, "the length of seqLengthArray"),
                     vectorSize,
-                    new IntPointer(call.room(seqLengthArray_length)).put(seqLengthArray),
-                    call.optionalElement(paddingFill, Queries.encoding(dataType_), "paddingFill")));
+                    new IntPointer(call.room(seqLengthArrayLength)).put(seqLengthArray),
+                    call.optionalElement(paddingFill, Queries.encoding(dataType.value()), "paddingFill"));
+            rnnDataDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetRNNDataDescriptor</code>. */
+    /** Calls cudnnGetRNNDataDescriptor. */
     public static GetRnnDataDescriptorResult getRnnDataDescriptor(RnnDataDescriptor rnnDataDesc) {
         try (Call call = new Call("cudnnGetRNNDataDescriptor")) {
             var dataType = new IntPointer(call.room(1));
@@ -3946,30 +4242,30 @@ public final class Cudnn {
             var maxSeqLength = new IntPointer(call.room(1));
             var batchSize = new IntPointer(call.room(1));
             var vectorSize = new IntPointer(call.room(1));
-            var asked_batchSize = Queries.askRnnDataDescriptorBatchSize(rnnDataDesc, "rnnDataDesc");
-            var asked_batchSize_count = Values.count(asked_batchSize, "a length in rnnDataDesc");
-            var seqLengthArray = new IntPointer(call.room(asked_batchSize_count));
-            var asked_dataType = Queries.askRnnDataDescriptorDataType(rnnDataDesc, "rnnDataDesc");
-            var paddingFill = call.slot(Queries.encoding(asked_dataType), "paddingFill");
-            call.check(cudnn.cudnnGetRNNDataDescriptor(
+            var rnnDataDescBatchSize = Values.count(
+                    Queries.askRnnDataDescriptorBatchSize(rnnDataDesc, "rnnDataDesc"),
+                    "rnnDataDescBatchSize");
+            var seqLengthArray = new IntPointer(call.room(rnnDataDescBatchSize));
+            var rnnDataDescDataType = Queries.askRnnDataDescriptorDataType(rnnDataDesc, "rnnDataDesc");
+            var paddingFill = call.slot(Queries.encoding(rnnDataDescDataType), "paddingFill");
+            var status = cudnn.cudnnGetRNNDataDescriptor(
                     call.use(rnnDataDesc, "rnnDataDesc"),
                     dataType,
                     layout,
                     maxSeqLength,
                     batchSize,
                     vectorSize,
-                    Values.count(asked_batchSize, 0, Integer.MAX_VALUE, "arrayLengthRequested"),
+                    Values.count(rnnDataDescBatchSize, 0, Integer.MAX_VALUE, "arrayLengthRequested"),
                     seqLengthArray,
-                    paddingFill));
-            var seqLengthArray_values = new int[Values.filled(batchSize.get(), asked_batchSize_count)];
-            seqLengthArray.get(seqLengthArray_values);
+                    paddingFill);
+            call.check(status);
             return new GetRnnDataDescriptorResult(
                     DataType.of(dataType.get()),
                     RnnDataLayout.of(layout.get()),
                     maxSeqLength.get(),
                     vectorSize.get(),
-                    seqLengthArray_values,
-                    Queries.encoding(asked_dataType).read(paddingFill));
+                    Values.copied(new int[Values.filled(batchSize.get(), rnnDataDescBatchSize)], seqLengthArray::get),
+                    Queries.encoding(rnnDataDescDataType).read(paddingFill));
         }
     }
 
@@ -4035,13 +4331,14 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnRNNForward</code>.
+     * Calls cudnnRNNForward.
      *
      * @param devSeqLengths read; may be null
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
      * @param hx read; laid out by hDesc; may be null
      * @param hy written; laid out by hDesc; may be null
+     * @param cDesc may be null
      * @param cx read; laid out by cDesc; may be null
      * @param cy written; laid out by cDesc; may be null
      * @param weightSpace read
@@ -4070,49 +4367,55 @@ public final class Cudnn {
             long reserveSpaceSize,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnRNNForward")) {
-            var weightSpaceSize_ = Values.size(weightSpaceSize, "weightSpaceSize");
-            var workSpaceSize_ = Values.size(workSpaceSize, "workSpaceSize");
-            var reserveSpaceSize_ = Values.size(reserveSpaceSize, "reserveSpaceSize");
-            call.check(cudnn.cudnnRNNForward(
+            Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(workSpaceSize, "workSpaceSize");
+            Values.size(reserveSpaceSize, "reserveSpaceSize");
+            var status = cudnn.cudnnRNNForward(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
                     Values.given(fwdMode, "fwdMode").value(),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", null),
+                    new Pointer(call.memory(x, "x", null)),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", null),
+                    new Pointer(call.memory(y, "y", null)),
                     call.use(hDesc, "hDesc"),
-                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
-                    call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
-                    call.use(cDesc, "cDesc"),
-                    call.optionalMemory(cx, "cx", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
-                    call.optionalMemory(cy, "cy", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
-                    weightSpaceSize_,
-                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize_),
-                    workSpaceSize_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize_),
-                    reserveSpaceSize_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize_)));
+                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.useOptional(cDesc, "cDesc"),
+                    new Pointer(
+                            call.optionalMemory(
+                                    cx,
+                                    "cx",
+                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    cy,
+                                    "cy",
+                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    weightSpaceSize,
+                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    workSpaceSize,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    reserveSpaceSize,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateSeqDataDescriptor</code>.
-     *
-     * @return seqDataDesc
-     */
+    /** Calls cudnnCreateSeqDataDescriptor. */
     @Deprecated
     public static SeqDataDescriptor createSeqDataDescriptor() {
         try (Call call = new Call("cudnnCreateSeqDataDescriptor")) {
-            var seqDataDesc = new cudnngen.cudnn.cudnnSeqDataStruct();
-            call.check(cudnn.cudnnCreateSeqDataDescriptor(seqDataDesc));
-            return SeqDataDescriptor.fromOwnedRaw(seqDataDesc);
+            var seqDataDescRaw = new cudnngen.cudnn.cudnnSeqDataStruct();
+            var status = cudnn.cudnnCreateSeqDataDescriptor(seqDataDescRaw);
+            call.check(status);
+            return SeqDataDescriptor.fromOwnedRaw(seqDataDescRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnSetSeqDataDescriptor</code>.
+     * Calls cudnnSetSeqDataDescriptor.
      *
      * @param paddingFill may be null
      */
@@ -4125,59 +4428,64 @@ public final class Cudnn {
             int[] seqLengthArray,
             Number paddingFill) {
         try (Call call = new Call("cudnnSetSeqDataDescriptor")) {
-            var dimA_length = Values.given(dimA, "dimA").length;
-            var axes_length = Values.length(Values.given(axes, "axes").size(), dimA_length, "axes");
-            var seqLengthArray_length = Values.given(seqLengthArray, "seqLengthArray").length;
-            var dataType_ = Values.given(dataType, "dataType").value();
-            call.check(cudnn.cudnnSetSeqDataDescriptor(
-                    call.rewrite(seqDataDesc, "seqDataDesc"),
-                    dataType_,
-                    Values.count(dimA_length, 1, Integer.MAX_VALUE, "the length of dimA"),
-                    new IntPointer(call.room(dimA_length)).put(dimA),
-                    call.enumerators(axes, axes_length, "axes"),
-                    Values.count(seqLengthArray_length, 1, Integer.MAX_VALUE, "the length of seqLengthArray"),
-                    new IntPointer(call.room(seqLengthArray_length)).put(seqLengthArray),
-                    call.optionalElement(paddingFill, Queries.encoding(dataType_), "paddingFill")));
+            Values.given(dataType, "dataType");
+            var dimALength = Values.given(dimA, "dimA").length;
+            var axesLength = Values.length(Values.given(axes, "axes").size(), dimALength, "axes");
+            var seqLengthArrayLength = Values.given(seqLengthArray, "seqLengthArray").length;
+            var status = cudnn.cudnnSetSeqDataDescriptor(
+                    call.hold(seqDataDesc, "seqDataDesc"),
+                    dataType.value(),
+                    Values.count(dimALength, 1, Integer.MAX_VALUE, "the length of dimA"),
+                    new IntPointer(call.room(dimALength)).put(dimA),
+                    call.enumerators(axes, axesLength, "axes"),
+                    Values.count(seqLengthArrayLength, 1, Integer.MAX_VALUE, "the length of seqLengthArray"),
+                    new IntPointer(call.room(seqLengthArrayLength)).put(seqLengthArray),
+                    call.optionalElement(paddingFill, Queries.encoding(dataType.value()), "paddingFill"));
+            seqDataDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetSeqDataDescriptor</code>. */
+    /** Calls cudnnGetSeqDataDescriptor. */
     @Deprecated
     public static GetSeqDataDescriptorResult getSeqDataDescriptor(SeqDataDescriptor seqDataDesc) {
         try (Call call = new Call("cudnnGetSeqDataDescriptor")) {
             var dataType = new IntPointer(call.room(1));
             var nbDims = new IntPointer(call.room(1));
-            var asked_nbDims = Queries.askSeqDataDescriptorNbDims(seqDataDesc, "seqDataDesc");
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in seqDataDesc");
-            var dimA = new IntPointer(call.room(asked_nbDims_count));
-            var axes = new IntPointer(call.room(asked_nbDims_count));
+            var seqDataDescNbDims = Values.count(
+                    Queries.askSeqDataDescriptorNbDims(seqDataDesc, "seqDataDesc"),
+                    "seqDataDescNbDims");
+            var dimA = new IntPointer(call.room(seqDataDescNbDims));
+            var axes = new IntPointer(call.room(seqDataDescNbDims));
             var seqLengthArraySize = new SizeTPointer(call.room(1));
-            var asked_seqLengthArraySize = Queries.askSeqDataDescriptorSeqLengthArraySize(seqDataDesc, "seqDataDesc");
-            var asked_seqLengthArraySize_count = Values.count(asked_seqLengthArraySize, "a length in seqDataDesc");
-            var seqLengthArray = new IntPointer(call.room(asked_seqLengthArraySize_count));
-            var asked_dataType = Queries.askSeqDataDescriptorDataType(seqDataDesc, "seqDataDesc");
-            var paddingFill = call.slot(Queries.encoding(asked_dataType), "paddingFill");
-            call.check(cudnn.cudnnGetSeqDataDescriptor(
+            var seqDataDescSeqLengthArraySize = Values.count(
+                    Queries.askSeqDataDescriptorSeqLengthArraySize(seqDataDesc, "seqDataDesc"),
+                    "seqDataDescSeqLengthArraySize");
+            var seqLengthArray = new IntPointer(call.room(seqDataDescSeqLengthArraySize));
+            var seqDataDescDataType = Queries.askSeqDataDescriptorDataType(seqDataDesc, "seqDataDesc");
+            var paddingFill = call.slot(Queries.encoding(seqDataDescDataType), "paddingFill");
+            var status = cudnn.cudnnGetSeqDataDescriptor(
                     call.use(seqDataDesc, "seqDataDesc"),
                     dataType,
                     nbDims,
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
+                    Values.count(seqDataDescNbDims, 0, Integer.MAX_VALUE, "nbDimsRequested"),
                     dimA,
                     axes,
                     seqLengthArraySize,
-                    Values.count(asked_seqLengthArraySize, 0, Integer.MAX_VALUE, "seqLengthSizeRequested"),
+                    Values.count(seqDataDescSeqLengthArraySize, 0, Integer.MAX_VALUE, "seqLengthSizeRequested"),
                     seqLengthArray,
-                    paddingFill));
-            var dimA_values = new int[Values.filled(nbDims.get(), asked_nbDims_count)];
-            dimA.get(dimA_values);
-            var seqLengthArray_values = new int[Values.filled(seqLengthArraySize.get(), asked_seqLengthArraySize_count)];
-            seqLengthArray.get(seqLengthArray_values);
+                    paddingFill);
+            call.check(status);
             return new GetSeqDataDescriptorResult(
                     DataType.of(dataType.get()),
-                    dimA_values,
-                    Values.list(Values.filled(nbDims.get(), asked_nbDims_count), index -> SeqDataAxis.of(axes.get(index))),
-                    seqLengthArray_values,
-                    Queries.encoding(asked_dataType).read(paddingFill));
+                    Values.copied(new int[Values.filled(nbDims.get(), seqDataDescNbDims)], dimA::get),
+                    Values.list(
+                            Values.filled(nbDims.get(), seqDataDescNbDims),
+                            index -> SeqDataAxis.of(axes.get(index))),
+                    Values.copied(
+                            new int[Values.filled(seqLengthArraySize.get(), seqDataDescSeqLengthArraySize)],
+                            seqLengthArray::get),
+                    Queries.encoding(seqDataDescDataType).read(paddingFill));
         }
     }
 
@@ -4234,22 +4542,19 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateAttnDescriptor</code>.
-     *
-     * @return attnDesc
-     */
+    /** Calls cudnnCreateAttnDescriptor. */
     @Deprecated
     public static AttnDescriptor createAttnDescriptor() {
         try (Call call = new Call("cudnnCreateAttnDescriptor")) {
-            var attnDesc = new cudnngen.cudnn.cudnnAttnStruct();
-            call.check(cudnn.cudnnCreateAttnDescriptor(attnDesc));
-            return AttnDescriptor.fromOwnedRaw(attnDesc);
+            var attnDescRaw = new cudnngen.cudnn.cudnnAttnStruct();
+            var status = cudnn.cudnnCreateAttnDescriptor(attnDescRaw);
+            call.check(status);
+            return AttnDescriptor.fromOwnedRaw(attnDescRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnSetAttnDescriptor</code>.
+     * Calls cudnnSetAttnDescriptor.
      *
      * @param attnDropoutDesc kept alive by attnDesc; may be null
      * @param postDropoutDesc kept alive by attnDesc; may be null
@@ -4277,18 +4582,24 @@ public final class Cudnn {
             int maxBatchSize,
             int maxBeamSize) {
         try (Call call = new Call("cudnnSetAttnDescriptor")) {
-            call.keep(attnDesc, "attnDropoutDesc", attnDropoutDesc);
-            call.keep(attnDesc, "postDropoutDesc", postDropoutDesc);
-            call.check(cudnn.cudnnSetAttnDescriptor(
-                    call.rewrite(attnDesc, "attnDesc"),
+            var attnDescRaw = call.hold(attnDesc, "attnDesc");
+            Values.given(dataType, "dataType");
+            Values.given(computePrec, "computePrec");
+            Values.given(mathType, "mathType");
+            var attnDropoutDescRaw = call.useOptional(attnDropoutDesc, "attnDropoutDesc");
+            var postDropoutDescRaw = call.useOptional(postDropoutDesc, "postDropoutDesc");
+            attnDesc.resource.keep("attnDropoutDesc", attnDropoutDesc);
+            attnDesc.resource.keep("postDropoutDesc", postDropoutDesc);
+            var status = cudnn.cudnnSetAttnDescriptor(
+                    attnDescRaw,
                     attnMode,
                     nHeads,
                     smScaler,
-                    Values.given(dataType, "dataType").value(),
-                    Values.given(computePrec, "computePrec").value(),
-                    Values.given(mathType, "mathType").value(),
-                    call.useOptional(attnDropoutDesc, "attnDropoutDesc"),
-                    call.useOptional(postDropoutDesc, "postDropoutDesc"),
+                    dataType.value(),
+                    computePrec.value(),
+                    mathType.value(),
+                    attnDropoutDescRaw,
+                    postDropoutDescRaw,
                     qSize,
                     kSize,
                     vSize,
@@ -4299,11 +4610,15 @@ public final class Cudnn {
                     qoMaxSeqLength,
                     kvMaxSeqLength,
                     maxBatchSize,
-                    maxBeamSize));
+                    maxBeamSize);
+            attnDesc.resource.halfSet = status != 0;
+            call.check(status);
+            attnDesc.resource.releaseOthers("attnDropoutDesc", attnDropoutDesc);
+            attnDesc.resource.releaseOthers("postDropoutDesc", postDropoutDesc);
         }
     }
 
-    /** Calls <code>cudnnGetAttnDescriptor</code>. */
+    /** Calls cudnnGetAttnDescriptor. */
     @Deprecated
     public static GetAttnDescriptorResult getAttnDescriptor(AttnDescriptor attnDesc) {
         try (Call call = new Call("cudnnGetAttnDescriptor")) {
@@ -4326,7 +4641,7 @@ public final class Cudnn {
             var kvMaxSeqLength = new IntPointer(call.room(1));
             var maxBatchSize = new IntPointer(call.room(1));
             var maxBeamSize = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetAttnDescriptor(
+            var status = cudnn.cudnnGetAttnDescriptor(
                     call.use(attnDesc, "attnDesc"),
                     attnMode,
                     nHeads,
@@ -4346,7 +4661,8 @@ public final class Cudnn {
                     qoMaxSeqLength,
                     kvMaxSeqLength,
                     maxBatchSize,
-                    maxBeamSize));
+                    maxBeamSize);
+            call.check(status);
             return new GetAttnDescriptorResult(
                     attnMode.get(),
                     nHeads.get(),
@@ -4535,19 +4851,20 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnGetMultiHeadAttnBuffers</code>. */
+    /** Calls cudnnGetMultiHeadAttnBuffers. */
     @Deprecated
     public static GetMultiHeadAttnBuffersResult getMultiHeadAttnBuffers(Handle handle, AttnDescriptor attnDesc) {
         try (Call call = new Call("cudnnGetMultiHeadAttnBuffers")) {
             var weightSizeInBytes = new SizeTPointer(call.room(1));
             var workSpaceSizeInBytes = new SizeTPointer(call.room(1));
             var reserveSpaceSizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetMultiHeadAttnBuffers(
+            var status = cudnn.cudnnGetMultiHeadAttnBuffers(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
                     weightSizeInBytes,
                     workSpaceSizeInBytes,
-                    reserveSpaceSizeInBytes));
+                    reserveSpaceSizeInBytes);
+            call.check(status);
             return new GetMultiHeadAttnBuffersResult(
                     weightSizeInBytes.get(),
                     workSpaceSizeInBytes.get(),
@@ -4561,10 +4878,7 @@ public final class Cudnn {
         private final long workSpaceSizeInBytes;
         private final long reserveSpaceSizeInBytes;
 
-        private GetMultiHeadAttnBuffersResult(
-                long weightSizeInBytes,
-                long workSpaceSizeInBytes,
-                long reserveSpaceSizeInBytes) {
+        private GetMultiHeadAttnBuffersResult(long weightSizeInBytes, long workSpaceSizeInBytes, long reserveSpaceSizeInBytes) {
             this.weightSizeInBytes = weightSizeInBytes;
             this.workSpaceSizeInBytes = workSpaceSizeInBytes;
             this.reserveSpaceSizeInBytes = reserveSpaceSizeInBytes;
@@ -4593,10 +4907,9 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnGetMultiHeadAttnWeights</code>.
+     * Calls cudnnGetMultiHeadAttnWeights.
      *
      * @param weights not accessed
-     * @return wAddr
      */
     @Deprecated
     public static DeviceMemory getMultiHeadAttnWeights(
@@ -4607,22 +4920,23 @@ public final class Cudnn {
             DeviceMemory weights,
             TensorDescriptor wDesc) {
         try (Call call = new Call("cudnnGetMultiHeadAttnWeights")) {
-            var weightSizeInBytes_ = Values.size(weightSizeInBytes, "weightSizeInBytes");
+            Values.size(weightSizeInBytes, "weightSizeInBytes");
             var wAddr = new Pointer();
-            call.check(cudnn.cudnnGetMultiHeadAttnWeights(
+            var status = cudnn.cudnnGetMultiHeadAttnWeights(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
                     Values.given(wKind, "wKind").value(),
-                    weightSizeInBytes_,
-                    call.memory(weights, "weights", () -> weightSizeInBytes_),
+                    weightSizeInBytes,
+                    new Pointer(call.memory(weights, "weights", () -> weightSizeInBytes)),
                     call.use(wDesc, "wDesc"),
-                    wAddr));
+                    wAddr);
+            call.check(status);
             return Region.returned(wAddr, weights);
         }
     }
 
     /**
-     * Calls <code>cudnnMultiHeadAttnForward</code>.
+     * Calls cudnnMultiHeadAttnForward.
      *
      * @param devSeqLengthsQo read
      * @param devSeqLengthsKv read
@@ -4660,48 +4974,57 @@ public final class Cudnn {
             long reserveSpaceSizeInBytes,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnMultiHeadAttnForward")) {
-            var asked_qoMaxSeqLength = Queries.askAttnDescriptorQoMaxSeqLength(attnDesc, "attnDesc");
-            var asked_qoMaxSeqLength_count = Values.count(asked_qoMaxSeqLength, "a length in attnDesc");
-            var loWinIdx_length = Values.length(Values.given(loWinIdx, "loWinIdx").length, asked_qoMaxSeqLength_count, "loWinIdx");
-            var hiWinIdx_length = Values.length(Values.given(hiWinIdx, "hiWinIdx").length, asked_qoMaxSeqLength_count, "hiWinIdx");
-            var weightSizeInBytes_ = Values.size(weightSizeInBytes, "weightSizeInBytes");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnMultiHeadAttnForward(
+            var attnDescQoMaxSeqLength = Values.count(
+                    Queries.askAttnDescriptorQoMaxSeqLength(attnDesc, "attnDesc"),
+                    "attnDescQoMaxSeqLength");
+            var loWinIdxLength = Values.length(
+                    Values.given(loWinIdx, "loWinIdx").length,
+                    attnDescQoMaxSeqLength,
+                    "loWinIdx");
+            var hiWinIdxLength = Values.length(
+                    Values.given(hiWinIdx, "hiWinIdx").length,
+                    attnDescQoMaxSeqLength,
+                    "hiWinIdx");
+            Values.size(weightSizeInBytes, "weightSizeInBytes");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnMultiHeadAttnForward(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
                     currIdx,
-                    new IntPointer(call.room(loWinIdx_length)).put(loWinIdx),
-                    new IntPointer(call.room(hiWinIdx_length)).put(hiWinIdx),
+                    new IntPointer(call.room(loWinIdxLength)).put(loWinIdx),
+                    new IntPointer(call.room(hiWinIdxLength)).put(hiWinIdx),
                     new IntPointer(call.memory(devSeqLengthsQo, "devSeqLengthsQo", null)),
                     new IntPointer(call.memory(devSeqLengthsKv, "devSeqLengthsKv", null)),
                     call.use(qDesc, "qDesc"),
-                    call.memory(queries, "queries", null),
-                    call.optionalMemory(residuals, "residuals", null),
+                    new Pointer(call.memory(queries, "queries", null)),
+                    new Pointer(call.optionalMemory(residuals, "residuals", null)),
                     call.use(kDesc, "kDesc"),
-                    call.memory(keys, "keys", null),
+                    new Pointer(call.memory(keys, "keys", null)),
                     call.use(vDesc, "vDesc"),
-                    call.memory(values, "values", null),
+                    new Pointer(call.memory(values, "values", null)),
                     call.use(oDesc, "oDesc"),
-                    call.memory(out, "out", null),
-                    weightSizeInBytes_,
-                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_)));
+                    new Pointer(call.memory(out, "out", null)),
+                    weightSizeInBytes,
+                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnAdvVersionCheck</code>. */
+    /** Calls cudnnAdvVersionCheck. */
     public static void advVersionCheck() {
         try (Call call = new Call("cudnnAdvVersionCheck")) {
-            call.check(cudnn.cudnnAdvVersionCheck());
+            var status = cudnn.cudnnAdvVersionCheck();
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnRNNBackwardData_v8</code>.
+     * Calls cudnnRNNBackwardData_v8.
      *
      * @param devSeqLengths read; may be null
      * @param y read; laid out by yDesc
@@ -4710,6 +5033,7 @@ public final class Cudnn {
      * @param hx read; laid out by hDesc; may be null
      * @param dhy read; laid out by hDesc; may be null
      * @param dhx written; laid out by hDesc; may be null
+     * @param cDesc may be null
      * @param cx read; laid out by cDesc; may be null
      * @param dcy read; laid out by cDesc; may be null
      * @param dcx written; laid out by cDesc; may be null
@@ -4741,37 +5065,52 @@ public final class Cudnn {
             long reserveSpaceSize,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnRNNBackwardData_v8")) {
-            var weightSpaceSize_ = Values.size(weightSpaceSize, "weightSpaceSize");
-            var workSpaceSize_ = Values.size(workSpaceSize, "workSpaceSize");
-            var reserveSpaceSize_ = Values.size(reserveSpaceSize, "reserveSpaceSize");
-            call.check(cudnn.cudnnRNNBackwardData_v8(
+            Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(workSpaceSize, "workSpaceSize");
+            Values.size(reserveSpaceSize, "reserveSpaceSize");
+            var status = cudnn.cudnnRNNBackwardData_v8(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", null),
-                    call.memory(dy, "dy", null),
+                    new Pointer(call.memory(y, "y", null)),
+                    new Pointer(call.memory(dy, "dy", null)),
                     call.use(xDesc, "xDesc"),
-                    call.memory(dx, "dx", null),
+                    new Pointer(call.memory(dx, "dx", null)),
                     call.use(hDesc, "hDesc"),
-                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
-                    call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
-                    call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
-                    call.use(cDesc, "cDesc"),
-                    call.optionalMemory(cx, "cx", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
-                    call.optionalMemory(dcy, "dcy", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
-                    call.optionalMemory(dcx, "dcx", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
-                    weightSpaceSize_,
-                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize_),
-                    workSpaceSize_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize_),
-                    reserveSpaceSize_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize_)));
+                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(
+                            call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(
+                            call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.useOptional(cDesc, "cDesc"),
+                    new Pointer(
+                            call.optionalMemory(
+                                    cx,
+                                    "cx",
+                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    dcy,
+                                    "dcy",
+                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    new Pointer(
+                            call.optionalMemory(
+                                    dcx,
+                                    "dcx",
+                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    weightSpaceSize,
+                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    workSpaceSize,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    reserveSpaceSize,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnRNNBackwardWeights_v8</code>.
+     * Calls cudnnRNNBackwardWeights_v8.
      *
      * @param devSeqLengths read; may be null
      * @param x read; laid out by xDesc
@@ -4799,31 +5138,32 @@ public final class Cudnn {
             long reserveSpaceSize,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnRNNBackwardWeights_v8")) {
-            var weightSpaceSize_ = Values.size(weightSpaceSize, "weightSpaceSize");
-            var workSpaceSize_ = Values.size(workSpaceSize, "workSpaceSize");
-            var reserveSpaceSize_ = Values.size(reserveSpaceSize, "reserveSpaceSize");
-            call.check(cudnn.cudnnRNNBackwardWeights_v8(
+            Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(workSpaceSize, "workSpaceSize");
+            Values.size(reserveSpaceSize, "reserveSpaceSize");
+            var status = cudnn.cudnnRNNBackwardWeights_v8(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
                     Values.given(addGrad, "addGrad").value(),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", null),
+                    new Pointer(call.memory(x, "x", null)),
                     call.use(hDesc, "hDesc"),
-                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", null),
-                    weightSpaceSize_,
-                    call.memory(dweightSpace, "dweightSpace", () -> weightSpaceSize_),
-                    workSpaceSize_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize_),
-                    reserveSpaceSize_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize_)));
+                    new Pointer(call.memory(y, "y", null)),
+                    weightSpaceSize,
+                    new Pointer(call.memory(dweightSpace, "dweightSpace", () -> weightSpaceSize)),
+                    workSpaceSize,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    reserveSpaceSize,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnMultiHeadAttnBackwardData</code>.
+     * Calls cudnnMultiHeadAttnBackwardData.
      *
      * @param devSeqLengthsDqdo read
      * @param devSeqLengthsDkdv read
@@ -4864,42 +5204,50 @@ public final class Cudnn {
             long reserveSpaceSizeInBytes,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnMultiHeadAttnBackwardData")) {
-            var asked_qoMaxSeqLength = Queries.askAttnDescriptorQoMaxSeqLength(attnDesc, "attnDesc");
-            var asked_qoMaxSeqLength_count = Values.count(asked_qoMaxSeqLength, "a length in attnDesc");
-            var loWinIdx_length = Values.length(Values.given(loWinIdx, "loWinIdx").length, asked_qoMaxSeqLength_count, "loWinIdx");
-            var hiWinIdx_length = Values.length(Values.given(hiWinIdx, "hiWinIdx").length, asked_qoMaxSeqLength_count, "hiWinIdx");
-            var weightSizeInBytes_ = Values.size(weightSizeInBytes, "weightSizeInBytes");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnMultiHeadAttnBackwardData(
+            var attnDescQoMaxSeqLength = Values.count(
+                    Queries.askAttnDescriptorQoMaxSeqLength(attnDesc, "attnDesc"),
+                    "attnDescQoMaxSeqLength");
+            var loWinIdxLength = Values.length(
+                    Values.given(loWinIdx, "loWinIdx").length,
+                    attnDescQoMaxSeqLength,
+                    "loWinIdx");
+            var hiWinIdxLength = Values.length(
+                    Values.given(hiWinIdx, "hiWinIdx").length,
+                    attnDescQoMaxSeqLength,
+                    "hiWinIdx");
+            Values.size(weightSizeInBytes, "weightSizeInBytes");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnMultiHeadAttnBackwardData(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
-                    new IntPointer(call.room(loWinIdx_length)).put(loWinIdx),
-                    new IntPointer(call.room(hiWinIdx_length)).put(hiWinIdx),
+                    new IntPointer(call.room(loWinIdxLength)).put(loWinIdx),
+                    new IntPointer(call.room(hiWinIdxLength)).put(hiWinIdx),
                     new IntPointer(call.memory(devSeqLengthsDqdo, "devSeqLengthsDqdo", null)),
                     new IntPointer(call.memory(devSeqLengthsDkdv, "devSeqLengthsDkdv", null)),
                     call.use(doDesc, "doDesc"),
-                    call.memory(dout, "dout", null),
+                    new Pointer(call.memory(dout, "dout", null)),
                     call.use(dqDesc, "dqDesc"),
-                    call.memory(dqueries, "dqueries", null),
-                    call.memory(queries, "queries", null),
+                    new Pointer(call.memory(dqueries, "dqueries", null)),
+                    new Pointer(call.memory(queries, "queries", null)),
                     call.use(dkDesc, "dkDesc"),
-                    call.memory(dkeys, "dkeys", null),
-                    call.memory(keys, "keys", null),
+                    new Pointer(call.memory(dkeys, "dkeys", null)),
+                    new Pointer(call.memory(keys, "keys", null)),
                     call.use(dvDesc, "dvDesc"),
-                    call.memory(dvalues, "dvalues", null),
-                    call.memory(values, "values", null),
-                    weightSizeInBytes_,
-                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_)));
+                    new Pointer(call.memory(dvalues, "dvalues", null)),
+                    new Pointer(call.memory(values, "values", null)),
+                    weightSizeInBytes,
+                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnMultiHeadAttnBackwardWeights</code>.
+     * Calls cudnnMultiHeadAttnBackwardWeights.
      *
      * @param queries read; laid out by qDesc
      * @param keys read; laid out by kDesc
@@ -4931,55 +5279,55 @@ public final class Cudnn {
             long reserveSpaceSizeInBytes,
             DeviceMemory reserveSpace) {
         try (Call call = new Call("cudnnMultiHeadAttnBackwardWeights")) {
-            var weightSizeInBytes_ = Values.size(weightSizeInBytes, "weightSizeInBytes");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            var reserveSpaceSizeInBytes_ = Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
-            call.check(cudnn.cudnnMultiHeadAttnBackwardWeights(
+            Values.size(weightSizeInBytes, "weightSizeInBytes");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            var status = cudnn.cudnnMultiHeadAttnBackwardWeights(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
                     Values.given(addGrad, "addGrad").value(),
                     call.use(qDesc, "qDesc"),
-                    call.memory(queries, "queries", null),
+                    new Pointer(call.memory(queries, "queries", null)),
                     call.use(kDesc, "kDesc"),
-                    call.memory(keys, "keys", null),
+                    new Pointer(call.memory(keys, "keys", null)),
                     call.use(vDesc, "vDesc"),
-                    call.memory(values, "values", null),
+                    new Pointer(call.memory(values, "values", null)),
                     call.use(doDesc, "doDesc"),
-                    call.memory(dout, "dout", null),
-                    weightSizeInBytes_,
-                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes_),
-                    call.optionalMemory(dweights, "dweights", () -> weightSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    reserveSpaceSizeInBytes_,
-                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes_)));
+                    new Pointer(call.memory(dout, "dout", null)),
+                    weightSizeInBytes,
+                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
+                    new Pointer(call.optionalMemory(dweights, "dweights", () -> weightSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    reserveSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateCTCLossDescriptor</code>.
-     *
-     * @return ctcLossDesc
-     */
+    /** Calls cudnnCreateCTCLossDescriptor. */
     public static CtcLossDescriptor createCtcLossDescriptor() {
         try (Call call = new Call("cudnnCreateCTCLossDescriptor")) {
-            var ctcLossDesc = new cudnngen.cudnn.cudnnCTCLossStruct();
-            call.check(cudnn.cudnnCreateCTCLossDescriptor(ctcLossDesc));
-            return CtcLossDescriptor.fromOwnedRaw(ctcLossDesc);
+            var ctcLossDescRaw = new cudnngen.cudnn.cudnnCTCLossStruct();
+            var status = cudnn.cudnnCreateCTCLossDescriptor(ctcLossDescRaw);
+            call.check(status);
+            return CtcLossDescriptor.fromOwnedRaw(ctcLossDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetCTCLossDescriptor</code>. */
+    /** Calls cudnnSetCTCLossDescriptor. */
     @Deprecated
     public static void setCtcLossDescriptor(CtcLossDescriptor ctcLossDesc, DataType compType) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor")) {
-            call.check(cudnn.cudnnSetCTCLossDescriptor(
-                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
-                    Values.given(compType, "compType").value()));
+            var status = cudnn.cudnnSetCTCLossDescriptor(
+                    call.hold(ctcLossDesc, "ctcLossDesc"),
+                    Values.given(compType, "compType").value());
+            ctcLossDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnSetCTCLossDescriptorEx</code>. */
+    /** Calls cudnnSetCTCLossDescriptorEx. */
     @Deprecated
     public static void setCtcLossDescriptorEx(
             CtcLossDescriptor ctcLossDesc,
@@ -4987,15 +5335,17 @@ public final class Cudnn {
             LossNormalizationMode normMode,
             NanPropagation gradMode) {
         try (Call call = new Call("cudnnSetCTCLossDescriptorEx")) {
-            call.check(cudnn.cudnnSetCTCLossDescriptorEx(
-                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
+            var status = cudnn.cudnnSetCTCLossDescriptorEx(
+                    call.hold(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
-                    Values.given(gradMode, "gradMode").value()));
+                    Values.given(gradMode, "gradMode").value());
+            ctcLossDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnSetCTCLossDescriptor_v8</code>. */
+    /** Calls cudnnSetCTCLossDescriptor_v8. */
     @Deprecated
     public static void setCtcLossDescriptorV8(
             CtcLossDescriptor ctcLossDesc,
@@ -5004,16 +5354,18 @@ public final class Cudnn {
             NanPropagation gradMode,
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v8")) {
-            call.check(cudnn.cudnnSetCTCLossDescriptor_v8(
-                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
+            var status = cudnn.cudnnSetCTCLossDescriptor_v8(
+                    call.hold(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(gradMode, "gradMode").value(),
-                    maxLabelLength));
+                    maxLabelLength);
+            ctcLossDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnSetCTCLossDescriptor_v9</code>. */
+    /** Calls cudnnSetCTCLossDescriptor_v9. */
     public static void setCtcLossDescriptorV9(
             CtcLossDescriptor ctcLossDesc,
             DataType compType,
@@ -5021,41 +5373,41 @@ public final class Cudnn {
             CtcGradMode ctcGradMode,
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v9")) {
-            call.check(cudnn.cudnnSetCTCLossDescriptor_v9(
-                    call.rewrite(ctcLossDesc, "ctcLossDesc"),
+            var status = cudnn.cudnnSetCTCLossDescriptor_v9(
+                    call.hold(ctcLossDesc, "ctcLossDesc"),
                     Values.given(compType, "compType").value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(ctcGradMode, "ctcGradMode").value(),
-                    maxLabelLength));
+                    maxLabelLength);
+            ctcLossDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetCTCLossDescriptor</code>.
-     *
-     * @return compType
-     */
+    /** Calls cudnnGetCTCLossDescriptor. */
     @Deprecated
     public static DataType getCtcLossDescriptor(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor")) {
             var compType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossDescriptor(call.use(ctcLossDesc, "ctcLossDesc"), compType));
+            var status = cudnn.cudnnGetCTCLossDescriptor(call.use(ctcLossDesc, "ctcLossDesc"), compType);
+            call.check(status);
             return DataType.of(compType.get());
         }
     }
 
-    /** Calls <code>cudnnGetCTCLossDescriptorEx</code>. */
+    /** Calls cudnnGetCTCLossDescriptorEx. */
     @Deprecated
     public static GetCtcLossDescriptorExResult getCtcLossDescriptorEx(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptorEx")) {
             var compType = new IntPointer(call.room(1));
             var normMode = new IntPointer(call.room(1));
             var gradMode = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossDescriptorEx(
+            var status = cudnn.cudnnGetCTCLossDescriptorEx(
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     compType,
                     normMode,
-                    gradMode));
+                    gradMode);
+            call.check(status);
             return new GetCtcLossDescriptorExResult(
                     DataType.of(compType.get()),
                     LossNormalizationMode.of(normMode.get()),
@@ -5069,10 +5421,7 @@ public final class Cudnn {
         private final LossNormalizationMode normMode;
         private final NanPropagation gradMode;
 
-        private GetCtcLossDescriptorExResult(
-                DataType compType,
-                LossNormalizationMode normMode,
-                NanPropagation gradMode) {
+        private GetCtcLossDescriptorExResult(DataType compType, LossNormalizationMode normMode, NanPropagation gradMode) {
             this.compType = compType;
             this.normMode = normMode;
             this.gradMode = gradMode;
@@ -5100,7 +5449,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnGetCTCLossDescriptor_v8</code>. */
+    /** Calls cudnnGetCTCLossDescriptor_v8. */
     @Deprecated
     public static GetCtcLossDescriptorV8Result getCtcLossDescriptorV8(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor_v8")) {
@@ -5108,12 +5457,13 @@ public final class Cudnn {
             var normMode = new IntPointer(call.room(1));
             var gradMode = new IntPointer(call.room(1));
             var maxLabelLength = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossDescriptor_v8(
+            var status = cudnn.cudnnGetCTCLossDescriptor_v8(
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     compType,
                     normMode,
                     gradMode,
-                    maxLabelLength));
+                    maxLabelLength);
+            call.check(status);
             return new GetCtcLossDescriptorV8Result(
                     DataType.of(compType.get()),
                     LossNormalizationMode.of(normMode.get()),
@@ -5167,19 +5517,20 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnGetCTCLossDescriptor_v9</code>. */
+    /** Calls cudnnGetCTCLossDescriptor_v9. */
     public static GetCtcLossDescriptorV9Result getCtcLossDescriptorV9(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor_v9")) {
             var compType = new IntPointer(call.room(1));
             var normMode = new IntPointer(call.room(1));
             var ctcGradMode = new IntPointer(call.room(1));
             var maxLabelLength = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossDescriptor_v9(
+            var status = cudnn.cudnnGetCTCLossDescriptor_v9(
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     compType,
                     normMode,
                     ctcGradMode,
-                    maxLabelLength));
+                    maxLabelLength);
+            call.check(status);
             return new GetCtcLossDescriptorV9Result(
                     DataType.of(compType.get()),
                     LossNormalizationMode.of(normMode.get()),
@@ -5234,7 +5585,7 @@ public final class Cudnn {
     }
 
     /**
-     * Calls <code>cudnnCTCLoss</code>.
+     * Calls cudnnCTCLoss.
      *
      * @param probs read; laid out by probsDesc
      * @param costs written
@@ -5257,31 +5608,54 @@ public final class Cudnn {
             DeviceMemory workspace,
             long workSpaceSizeInBytes) {
         try (Call call = new Call("cudnnCTCLoss")) {
-            var asked_dimA = Queries.askTensorNdDescriptorDimA1(probsDesc, "probsDesc");
-            var asked_dimA_count = Values.count(asked_dimA, "a length in probsDesc");
-            var hostLabelLengths_length = Values.length(Values.given(hostLabelLengths, "hostLabelLengths").length, asked_dimA_count, "hostLabelLengths");
-            var hostLabels_length = Values.length(Values.given(hostLabels, "hostLabels").length, Values.total(hostLabelLengths_length, index -> hostLabelLengths[index], "hostLabelLengths"), "hostLabels");
-            var hostInputLengths_length = Values.length(Values.given(hostInputLengths, "hostInputLengths").length, asked_dimA_count, "hostInputLengths");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnCTCLoss(
+            var probsDescDimA = Values.count(
+                    Queries.askTensorNdDescriptorDimA1(probsDesc, "probsDesc"),
+                    "probsDescDimA");
+            var hostLabelLengthsLength = Values.length(
+                    Values.given(hostLabelLengths, "hostLabelLengths").length,
+                    probsDescDimA,
+                    "hostLabelLengths");
+            var hostLabelLengthsSum = Values.total(
+                    hostLabelLengthsLength,
+                    index -> hostLabelLengths[index],
+                    "hostLabelLengths");
+            var hostLabelsLength = Values.length(
+                    Values.given(hostLabels, "hostLabels").length,
+                    hostLabelLengthsSum,
+                    "hostLabels");
+            var hostInputLengthsLength = Values.length(
+                    Values.given(hostInputLengths, "hostInputLengths").length,
+                    probsDescDimA,
+                    "hostInputLengths");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnCTCLoss(
                     call.use(handle, "handle"),
                     call.use(probsDesc, "probsDesc"),
-                    call.memory(probs, "probs", () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc")),
-                    new IntPointer(call.room(hostLabels_length)).put(hostLabels),
-                    new IntPointer(call.room(hostLabelLengths_length)).put(hostLabelLengths),
-                    new IntPointer(call.room(hostInputLengths_length)).put(hostInputLengths),
-                    call.memory(costs, "costs", null),
+                    new Pointer(
+                            call.memory(
+                                    probs,
+                                    "probs",
+                                    () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc"))),
+                    new IntPointer(call.room(hostLabelsLength)).put(hostLabels),
+                    new IntPointer(call.room(hostLabelLengthsLength)).put(hostLabelLengths),
+                    new IntPointer(call.room(hostInputLengthsLength)).put(hostInputLengths),
+                    new Pointer(call.memory(costs, "costs", null)),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    call.optionalMemory(gradients, "gradients", null),
+                    new Pointer(
+                            call.optionalMemory(
+                                    gradients,
+                                    "gradients",
+                                    gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc"))),
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
-                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_));
+                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes);
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnCTCLoss_v8</code>.
+     * Calls cudnnCTCLoss_v8.
      *
      * @param probs read; laid out by probsDesc
      * @param labels read
@@ -5307,29 +5681,37 @@ public final class Cudnn {
             long workSpaceSizeInBytes,
             DeviceMemory workspace) {
         try (Call call = new Call("cudnnCTCLoss_v8")) {
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnCTCLoss_v8(
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnCTCLoss_v8(
                     call.use(handle, "handle"),
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     call.use(probsDesc, "probsDesc"),
-                    call.memory(probs, "probs", () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc")),
+                    new Pointer(
+                            call.memory(
+                                    probs,
+                                    "probs",
+                                    () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc"))),
                     new IntPointer(call.memory(labels, "labels", null)),
                     new IntPointer(call.memory(labelLengths, "labelLengths", null)),
                     new IntPointer(call.memory(inputLengths, "inputLengths", null)),
-                    call.memory(costs, "costs", null),
+                    new Pointer(call.memory(costs, "costs", null)),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    call.optionalMemory(gradients, "gradients", null),
-                    workSpaceSizeInBytes_,
-                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes_)));
+                    new Pointer(
+                            call.optionalMemory(
+                                    gradients,
+                                    "gradients",
+                                    gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc"))),
+                    workSpaceSizeInBytes,
+                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnGetCTCLossWorkspaceSize</code>.
+     * Calls cudnnGetCTCLossWorkspaceSize.
      *
      * @param gradientsDesc may be null
-     * @return sizeInBytes
      */
     public static long getCtcLossWorkspaceSize(
             Handle handle,
@@ -5341,31 +5723,39 @@ public final class Cudnn {
             CtcLossAlgo algo,
             CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossWorkspaceSize")) {
-            var asked_dimA = Queries.askTensorNdDescriptorDimA1(probsDesc, "probsDesc");
-            var asked_dimA_count = Values.count(asked_dimA, "a length in probsDesc");
-            var labelLengths_length = Values.length(Values.given(labelLengths, "labelLengths").length, asked_dimA_count, "labelLengths");
-            var labels_length = Values.length(Values.given(labels, "labels").length, Values.total(labelLengths_length, index -> labelLengths[index], "labelLengths"), "labels");
-            var inputLengths_length = Values.length(Values.given(inputLengths, "inputLengths").length, asked_dimA_count, "inputLengths");
+            var probsDescDimA = Values.count(
+                    Queries.askTensorNdDescriptorDimA1(probsDesc, "probsDesc"),
+                    "probsDescDimA");
+            var labelLengthsLength = Values.length(
+                    Values.given(labelLengths, "labelLengths").length,
+                    probsDescDimA,
+                    "labelLengths");
+            var labelLengthsSum = Values.total(labelLengthsLength, index -> labelLengths[index], "labelLengths");
+            var labelsLength = Values.length(Values.given(labels, "labels").length, labelLengthsSum, "labels");
+            var inputLengthsLength = Values.length(
+                    Values.given(inputLengths, "inputLengths").length,
+                    probsDescDimA,
+                    "inputLengths");
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossWorkspaceSize(
+            var status = cudnn.cudnnGetCTCLossWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(probsDesc, "probsDesc"),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    new IntPointer(call.room(labels_length)).put(labels),
-                    new IntPointer(call.room(labelLengths_length)).put(labelLengths),
-                    new IntPointer(call.room(inputLengths_length)).put(inputLengths),
+                    new IntPointer(call.room(labelsLength)).put(labels),
+                    new IntPointer(call.room(labelLengthsLength)).put(labelLengths),
+                    new IntPointer(call.room(inputLengthsLength)).put(inputLengths),
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnGetCTCLossWorkspaceSize_v8</code>.
+     * Calls cudnnGetCTCLossWorkspaceSize_v8.
      *
      * @param gradientsDesc may be null
-     * @return sizeInBytes
      */
     public static long getCtcLossWorkspaceSizeV8(
             Handle handle,
@@ -5375,102 +5765,94 @@ public final class Cudnn {
             TensorDescriptor gradientsDesc) {
         try (Call call = new Call("cudnnGetCTCLossWorkspaceSize_v8")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetCTCLossWorkspaceSize_v8(
+            var status = cudnn.cudnnGetCTCLossWorkspaceSize_v8(
                     call.use(handle, "handle"),
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     call.use(probsDesc, "probsDesc"),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateConvolutionDescriptor</code>.
-     *
-     * @return convDesc
-     */
+    /** Calls cudnnCreateConvolutionDescriptor. */
     @Deprecated
     public static ConvolutionDescriptor createConvolutionDescriptor() {
         try (Call call = new Call("cudnnCreateConvolutionDescriptor")) {
-            var convDesc = new cudnngen.cudnn.cudnnConvolutionStruct();
-            call.check(cudnn.cudnnCreateConvolutionDescriptor(convDesc));
-            return ConvolutionDescriptor.fromOwnedRaw(convDesc);
+            var convDescRaw = new cudnngen.cudnn.cudnnConvolutionStruct();
+            var status = cudnn.cudnnCreateConvolutionDescriptor(convDescRaw);
+            call.check(status);
+            return ConvolutionDescriptor.fromOwnedRaw(convDescRaw);
         }
     }
 
-    /** Calls <code>cudnnSetConvolutionMathType</code>. */
+    /** Calls cudnnSetConvolutionMathType. */
     @Deprecated
     public static void setConvolutionMathType(ConvolutionDescriptor convDesc, MathType mathType) {
         try (Call call = new Call("cudnnSetConvolutionMathType")) {
-            call.check(cudnn.cudnnSetConvolutionMathType(
+            var status = cudnn.cudnnSetConvolutionMathType(
                     call.use(convDesc, "convDesc"),
-                    Values.given(mathType, "mathType").value()));
+                    Values.given(mathType, "mathType").value());
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionMathType</code>.
-     *
-     * @return mathType
-     */
+    /** Calls cudnnGetConvolutionMathType. */
     @Deprecated
     public static MathType getConvolutionMathType(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionMathType")) {
             var mathType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionMathType(call.use(convDesc, "convDesc"), mathType));
+            var status = cudnn.cudnnGetConvolutionMathType(call.use(convDesc, "convDesc"), mathType);
+            call.check(status);
             return MathType.of(mathType.get());
         }
     }
 
-    /** Calls <code>cudnnSetConvolutionGroupCount</code>. */
+    /** Calls cudnnSetConvolutionGroupCount. */
     @Deprecated
     public static void setConvolutionGroupCount(ConvolutionDescriptor convDesc, int groupCount) {
         try (Call call = new Call("cudnnSetConvolutionGroupCount")) {
-            call.check(cudnn.cudnnSetConvolutionGroupCount(call.use(convDesc, "convDesc"), groupCount));
+            var status = cudnn.cudnnSetConvolutionGroupCount(call.use(convDesc, "convDesc"), groupCount);
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionGroupCount</code>.
-     *
-     * @return groupCount
-     */
+    /** Calls cudnnGetConvolutionGroupCount. */
     @Deprecated
     public static int getConvolutionGroupCount(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionGroupCount")) {
             var groupCount = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionGroupCount(call.use(convDesc, "convDesc"), groupCount));
+            var status = cudnn.cudnnGetConvolutionGroupCount(call.use(convDesc, "convDesc"), groupCount);
+            call.check(status);
             return groupCount.get();
         }
     }
 
-    /** Calls <code>cudnnSetConvolutionReorderType</code>. */
+    /** Calls cudnnSetConvolutionReorderType. */
     @Deprecated
     public static void setConvolutionReorderType(ConvolutionDescriptor convDesc, ReorderType reorderType) {
         try (Call call = new Call("cudnnSetConvolutionReorderType")) {
-            call.check(cudnn.cudnnSetConvolutionReorderType(
+            var status = cudnn.cudnnSetConvolutionReorderType(
                     call.use(convDesc, "convDesc"),
-                    Values.given(reorderType, "reorderType").value()));
+                    Values.given(reorderType, "reorderType").value());
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionReorderType</code>.
-     *
-     * @return reorderType
-     */
+    /** Calls cudnnGetConvolutionReorderType. */
     @Deprecated
     public static ReorderType getConvolutionReorderType(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionReorderType")) {
             var reorderType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionReorderType(call.use(convDesc, "convDesc"), reorderType));
+            var status = cudnn.cudnnGetConvolutionReorderType(call.use(convDesc, "convDesc"), reorderType);
+            call.check(status);
             return ReorderType.of(reorderType.get());
         }
     }
 
-    /** Calls <code>cudnnSetConvolution2dDescriptor</code>. */
+    /** Calls cudnnSetConvolution2dDescriptor. */
     @Deprecated
     public static void setConvolution2dDescriptor(
             ConvolutionDescriptor convDesc,
@@ -5483,8 +5865,8 @@ public final class Cudnn {
             ConvolutionMode mode,
             DataType computeType) {
         try (Call call = new Call("cudnnSetConvolution2dDescriptor")) {
-            call.check(cudnn.cudnnSetConvolution2dDescriptor(
-                    call.rewrite(convDesc, "convDesc"),
+            var status = cudnn.cudnnSetConvolution2dDescriptor(
+                    call.hold(convDesc, "convDesc"),
                     padH,
                     padW,
                     u,
@@ -5492,11 +5874,13 @@ public final class Cudnn {
                     dilationH,
                     dilationW,
                     Values.given(mode, "mode").value(),
-                    Values.given(computeType, "computeType").value()));
+                    Values.given(computeType, "computeType").value());
+            convDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetConvolution2dDescriptor</code>. */
+    /** Calls cudnnGetConvolution2dDescriptor. */
     @Deprecated
     public static GetConvolution2dDescriptorResult getConvolution2dDescriptor(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolution2dDescriptor")) {
@@ -5508,7 +5892,7 @@ public final class Cudnn {
             var dilationW = new IntPointer(call.room(1));
             var mode = new IntPointer(call.room(1));
             var computeType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolution2dDescriptor(
+            var status = cudnn.cudnnGetConvolution2dDescriptor(
                     call.use(convDesc, "convDesc"),
                     padH,
                     padW,
@@ -5517,7 +5901,8 @@ public final class Cudnn {
                     dilationH,
                     dilationW,
                     mode,
-                    computeType));
+                    computeType);
+            call.check(status);
             return new GetConvolution2dDescriptorResult(
                     padH.get(),
                     padW.get(),
@@ -5607,7 +5992,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnSetConvolutionNdDescriptor</code>. */
+    /** Calls cudnnSetConvolutionNdDescriptor. */
     @Deprecated
     public static void setConvolutionNdDescriptor(
             ConvolutionDescriptor convDesc,
@@ -5617,51 +6002,52 @@ public final class Cudnn {
             ConvolutionMode mode,
             DataType computeType) {
         try (Call call = new Call("cudnnSetConvolutionNdDescriptor")) {
-            var padA_length = Values.given(padA, "padA").length;
-            var filterStrideA_length = Values.length(Values.given(filterStrideA, "filterStrideA").length, padA_length, "filterStrideA");
-            var dilationA_length = Values.length(Values.given(dilationA, "dilationA").length, padA_length, "dilationA");
-            call.check(cudnn.cudnnSetConvolutionNdDescriptor(
-                    call.rewrite(convDesc, "convDesc"),
-                    Values.count(padA_length, 1, Integer.MAX_VALUE, "the length of padA"),
-                    new IntPointer(call.room(padA_length)).put(padA),
-                    new IntPointer(call.room(filterStrideA_length)).put(filterStrideA),
-                    new IntPointer(call.room(dilationA_length)).put(dilationA),
+            var padALength = Values.given(padA, "padA").length;
+            var filterStrideALength = Values.length(
+                    Values.given(filterStrideA, "filterStrideA").length,
+                    padALength,
+                    "filterStrideA");
+            var dilationALength = Values.length(Values.given(dilationA, "dilationA").length, padALength, "dilationA");
+            var status = cudnn.cudnnSetConvolutionNdDescriptor(
+                    call.hold(convDesc, "convDesc"),
+                    Values.count(padALength, 1, Integer.MAX_VALUE, "the length of padA"),
+                    new IntPointer(call.room(padALength)).put(padA),
+                    new IntPointer(call.room(filterStrideALength)).put(filterStrideA),
+                    new IntPointer(call.room(dilationALength)).put(dilationA),
                     Values.given(mode, "mode").value(),
-                    Values.given(computeType, "computeType").value()));
+                    Values.given(computeType, "computeType").value());
+            convDesc.resource.halfSet = status != 0;
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnGetConvolutionNdDescriptor</code>. */
+    /** Calls cudnnGetConvolutionNdDescriptor. */
     @Deprecated
     public static GetConvolutionNdDescriptorResult getConvolutionNdDescriptor(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionNdDescriptor")) {
-            var asked_arrayLength = Queries.askConvolutionNdDescriptorArrayLength(convDesc, "convDesc");
+            var convDescArrayLength = Values.count(
+                    Queries.askConvolutionNdDescriptorArrayLength(convDesc, "convDesc"),
+                    "convDescArrayLength");
             var arrayLength = new IntPointer(call.room(1));
-            var asked_arrayLength_count = Values.count(asked_arrayLength, "a length in convDesc");
-            var padA = new IntPointer(call.room(asked_arrayLength_count));
-            var strideA = new IntPointer(call.room(asked_arrayLength_count));
-            var dilationA = new IntPointer(call.room(asked_arrayLength_count));
+            var padA = new IntPointer(call.room(convDescArrayLength));
+            var strideA = new IntPointer(call.room(convDescArrayLength));
+            var dilationA = new IntPointer(call.room(convDescArrayLength));
             var mode = new IntPointer(call.room(1));
             var computeType = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionNdDescriptor(
+            var status = cudnn.cudnnGetConvolutionNdDescriptor(
                     call.use(convDesc, "convDesc"),
-                    Values.count(asked_arrayLength, 0, Integer.MAX_VALUE, "arrayLengthRequested"),
+                    Values.count(convDescArrayLength, 0, Integer.MAX_VALUE, "arrayLengthRequested"),
                     arrayLength,
                     padA,
                     strideA,
                     dilationA,
                     mode,
-                    computeType));
-            var padA_values = new int[Values.filled(arrayLength.get(), asked_arrayLength_count)];
-            padA.get(padA_values);
-            var strideA_values = new int[Values.filled(arrayLength.get(), asked_arrayLength_count)];
-            strideA.get(strideA_values);
-            var dilationA_values = new int[Values.filled(arrayLength.get(), asked_arrayLength_count)];
-            dilationA.get(dilationA_values);
+                    computeType);
+            call.check(status);
             return new GetConvolutionNdDescriptorResult(
-                    padA_values,
-                    strideA_values,
-                    dilationA_values,
+                    Values.copied(new int[Values.filled(arrayLength.get(), convDescArrayLength)], padA::get),
+                    Values.copied(new int[Values.filled(arrayLength.get(), convDescArrayLength)], strideA::get),
+                    Values.copied(new int[Values.filled(arrayLength.get(), convDescArrayLength)], dilationA::get),
                     ConvolutionMode.of(mode.get()),
                     DataType.of(computeType.get()));
         }
@@ -5720,7 +6106,7 @@ public final class Cudnn {
         }
     }
 
-    /** Calls <code>cudnnGetConvolution2dForwardOutputDim</code>. */
+    /** Calls cudnnGetConvolution2dForwardOutputDim. */
     @Deprecated
     public static GetConvolution2dForwardOutputDimResult getConvolution2dForwardOutputDim(
             ConvolutionDescriptor convDesc,
@@ -5731,14 +6117,15 @@ public final class Cudnn {
             var c = new IntPointer(call.room(1));
             var h = new IntPointer(call.room(1));
             var w = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolution2dForwardOutputDim(
+            var status = cudnn.cudnnGetConvolution2dForwardOutputDim(
                     call.use(convDesc, "convDesc"),
                     call.use(inputTensorDesc, "inputTensorDesc"),
                     call.use(filterDesc, "filterDesc"),
                     n,
                     c,
                     h,
-                    w));
+                    w);
+            call.check(status);
             return new GetConvolution2dForwardOutputDimResult(n.get(), c.get(), h.get(), w.get());
         }
     }
@@ -5784,51 +6171,40 @@ public final class Cudnn {
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionNdForwardOutputDim</code>.
-     *
-     * @return tensorOuputDimA
-     */
+    /** Calls cudnnGetConvolutionNdForwardOutputDim. */
     @Deprecated
     public static int[] getConvolutionNdForwardOutputDim(
             ConvolutionDescriptor convDesc,
             TensorDescriptor inputTensorDesc,
             FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetConvolutionNdForwardOutputDim")) {
-            var asked_nbDims = Queries.askTensorNdDescriptorNbDims(inputTensorDesc, "inputTensorDesc");
-            var asked_nbDims_count = Values.count(asked_nbDims, "a length in inputTensorDesc");
-            var tensorOuputDimA = new IntPointer(call.room(asked_nbDims_count));
-            call.check(cudnn.cudnnGetConvolutionNdForwardOutputDim(
+            var inputTensorDescNbDims = Values.count(
+                    Queries.askTensorNdDescriptorNbDims(inputTensorDesc, "inputTensorDesc"),
+                    "inputTensorDescNbDims");
+            var tensorOuputDimA = new IntPointer(call.room(inputTensorDescNbDims));
+            var status = cudnn.cudnnGetConvolutionNdForwardOutputDim(
                     call.use(convDesc, "convDesc"),
                     call.use(inputTensorDesc, "inputTensorDesc"),
                     call.use(filterDesc, "filterDesc"),
-                    Values.count(asked_nbDims, 0, Integer.MAX_VALUE, "nbDims"),
-                    tensorOuputDimA));
-            var tensorOuputDimA_values = new int[asked_nbDims_count];
-            tensorOuputDimA.get(tensorOuputDimA_values);
-            return tensorOuputDimA_values;
+                    Values.count(inputTensorDescNbDims, 0, Integer.MAX_VALUE, "nbDims"),
+                    tensorOuputDimA);
+            call.check(status);
+            return Values.copied(new int[inputTensorDescNbDims], tensorOuputDimA::get);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionForwardAlgorithmMaxCount</code>.
-     *
-     * @return count
-     */
+    /** Calls cudnnGetConvolutionForwardAlgorithmMaxCount. */
     @Deprecated
     public static int getConvolutionForwardAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionForwardAlgorithmMaxCount")) {
             var count = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionForwardAlgorithmMaxCount(call.use(handle, "handle"), count));
+            var status = cudnn.cudnnGetConvolutionForwardAlgorithmMaxCount(call.use(handle, "handle"), count);
+            call.check(status);
             return count.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionForwardAlgorithm_v7</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnGetConvolutionForwardAlgorithm_v7. */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> getConvolutionForwardAlgorithmV7(
             Handle handle,
@@ -5839,9 +6215,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnGetConvolutionForwardAlgorithm_v7")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
-            call.check(cudnn.cudnnGetConvolutionForwardAlgorithm_v7(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
+            var status = cudnn.cudnnGetConvolutionForwardAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(srcDesc, "srcDesc"),
                     call.use(filterDesc, "filterDesc"),
@@ -5849,16 +6226,15 @@ public final class Cudnn {
                     call.use(destDesc, "destDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
-    /**
-     * Calls <code>cudnnFindConvolutionForwardAlgorithm</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnFindConvolutionForwardAlgorithm. */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> findConvolutionForwardAlgorithm(
             Handle handle,
@@ -5869,9 +6245,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnFindConvolutionForwardAlgorithm")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
-            call.check(cudnn.cudnnFindConvolutionForwardAlgorithm(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
+            var status = cudnn.cudnnFindConvolutionForwardAlgorithm(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
                     call.use(wDesc, "wDesc"),
@@ -5879,19 +6256,21 @@ public final class Cudnn {
                     call.use(yDesc, "yDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
     /**
-     * Calls <code>cudnnFindConvolutionForwardAlgorithmEx</code>.
+     * Calls cudnnFindConvolutionForwardAlgorithmEx.
      *
      * @param x read; laid out by xDesc
      * @param w read; laid out by wDesc
      * @param y written; laid out by yDesc
      * @param workSpace read and written; may be null
-     * @return perfResults
      */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> findConvolutionForwardAlgorithmEx(
@@ -5908,29 +6287,33 @@ public final class Cudnn {
             long workSpaceSizeInBytes) {
         try (Call call = new Call("cudnnFindConvolutionForwardAlgorithmEx")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnFindConvolutionForwardAlgorithmEx(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnFindConvolutionForwardAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(wDesc, "wDesc"),
-                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
+                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
                     call.use(convDesc, "convDesc"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionFwdAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
     /**
-     * Calls <code>cudnnIm2Col</code>.
+     * Calls cudnnIm2Col.
      *
      * @param x read; laid out by xDesc
      * @param colBuffer written
@@ -5944,18 +6327,19 @@ public final class Cudnn {
             ConvolutionDescriptor convDesc,
             DeviceMemory colBuffer) {
         try (Call call = new Call("cudnnIm2Col")) {
-            call.check(cudnn.cudnnIm2Col(
+            var status = cudnn.cudnnIm2Col(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(wDesc, "wDesc"),
                     call.use(convDesc, "convDesc"),
-                    call.memory(colBuffer, "colBuffer", null)));
+                    new Pointer(call.memory(colBuffer, "colBuffer", null)));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnReorderFilterAndBias</code>.
+     * Calls cudnnReorderFilterAndBias.
      *
      * @param filterData read; laid out by filterDesc
      * @param reorderedFilterData written; laid out by filterDesc
@@ -5973,23 +6357,28 @@ public final class Cudnn {
             DeviceMemory biasData,
             DeviceMemory reorderedBiasData) {
         try (Call call = new Call("cudnnReorderFilterAndBias")) {
-            call.check(cudnn.cudnnReorderFilterAndBias(
+            var status = cudnn.cudnnReorderFilterAndBias(
                     call.use(handle, "handle"),
                     call.use(filterDesc, "filterDesc"),
                     Values.given(reorderType, "reorderType").value(),
-                    call.memory(filterData, "filterData", () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc")),
-                    call.memory(reorderedFilterData, "reorderedFilterData", () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc")),
+                    new Pointer(
+                            call.memory(
+                                    filterData,
+                                    "filterData",
+                                    () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc"))),
+                    new Pointer(
+                            call.memory(
+                                    reorderedFilterData,
+                                    "reorderedFilterData",
+                                    () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc"))),
                     reorderBias,
-                    call.optionalMemory(biasData, "biasData", null),
-                    call.optionalMemory(reorderedBiasData, "reorderedBiasData", null)));
+                    new Pointer(call.optionalMemory(biasData, "biasData", null)),
+                    new Pointer(call.optionalMemory(reorderedBiasData, "reorderedBiasData", null)));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionForwardWorkspaceSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnGetConvolutionForwardWorkspaceSize. */
     @Deprecated
     public static long getConvolutionForwardWorkspaceSize(
             Handle handle,
@@ -6000,20 +6389,21 @@ public final class Cudnn {
             ConvolutionFwdAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionForwardWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionForwardWorkspaceSize(
+            var status = cudnn.cudnnGetConvolutionForwardWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
                     call.use(wDesc, "wDesc"),
                     call.use(convDesc, "convDesc"),
                     call.use(yDesc, "yDesc"),
                     Values.given(algo, "algo").value(),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnConvolutionForward</code>.
+     * Calls cudnnConvolutionForward.
      *
      * @param x read; laid out by xDesc
      * @param w read; laid out by wDesc
@@ -6036,27 +6426,28 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnConvolutionForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnConvolutionForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnConvolutionForward(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(wDesc, "wDesc"),
-                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
+                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnConvolutionBiasActivationForward</code>.
+     * Calls cudnnConvolutionBiasActivationForward.
      *
      * @param x read; laid out by xDesc
      * @param w read; laid out by wDesc
@@ -6086,49 +6477,44 @@ public final class Cudnn {
             TensorDescriptor yDesc,
             DeviceMemory y) {
         try (Call call = new Call("cudnnConvolutionBiasActivationForward")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnConvolutionBiasActivationForward(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnConvolutionBiasActivationForward(
                     call.use(handle, "handle"),
-                    call.element(alpha1, Queries.scaling(asked_dataType), "alpha1"),
+                    call.element(alpha1, Queries.scaling(xDescDataType), "alpha1"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(wDesc, "wDesc"),
-                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
+                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.element(alpha2, Queries.scaling(asked_dataType), "alpha2"),
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    call.element(alpha2, Queries.scaling(xDescDataType), "alpha2"),
                     call.use(zDesc, "zDesc"),
-                    call.memory(z, "z", () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc")),
+                    new Pointer(call.memory(z, "z", () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
                     call.use(biasDesc, "biasDesc"),
-                    call.memory(bias, "bias", () -> Queries.askTensorSizeInBytesSize(biasDesc, "biasDesc")),
+                    new Pointer(
+                            call.memory(bias, "bias", () -> Queries.askTensorSizeInBytesSize(biasDesc, "biasDesc"))),
                     call.use(activationDesc, "activationDesc"),
                     call.use(yDesc, "yDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardDataAlgorithmMaxCount</code>.
-     *
-     * @return count
-     */
+    /** Calls cudnnGetConvolutionBackwardDataAlgorithmMaxCount. */
     @Deprecated
     public static int getConvolutionBackwardDataAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionBackwardDataAlgorithmMaxCount")) {
             var count = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(call.use(handle, "handle"), count));
+            var status = cudnn.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(call.use(handle, "handle"), count);
+            call.check(status);
             return count.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnFindConvolutionBackwardDataAlgorithm</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnFindConvolutionBackwardDataAlgorithm. */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> findConvolutionBackwardDataAlgorithm(
             Handle handle,
@@ -6139,9 +6525,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnFindConvolutionBackwardDataAlgorithm")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
-            call.check(cudnn.cudnnFindConvolutionBackwardDataAlgorithm(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
+            var status = cudnn.cudnnFindConvolutionBackwardDataAlgorithm(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
                     call.use(dyDesc, "dyDesc"),
@@ -6149,19 +6536,21 @@ public final class Cudnn {
                     call.use(dxDesc, "dxDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
     /**
-     * Calls <code>cudnnFindConvolutionBackwardDataAlgorithmEx</code>.
+     * Calls cudnnFindConvolutionBackwardDataAlgorithmEx.
      *
      * @param w read; laid out by wDesc
      * @param dy read; laid out by dyDesc
      * @param dx written; laid out by dxDesc
      * @param workSpace read and written; may be null
-     * @return perfResults
      */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> findConvolutionBackwardDataAlgorithmEx(
@@ -6178,32 +6567,32 @@ public final class Cudnn {
             long workSpaceSizeInBytes) {
         try (Call call = new Call("cudnnFindConvolutionBackwardDataAlgorithmEx")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnFindConvolutionBackwardDataAlgorithmEx(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnFindConvolutionBackwardDataAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
-                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
+                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(convDesc, "convDesc"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardDataAlgorithm_v7</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnGetConvolutionBackwardDataAlgorithm_v7. */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> getConvolutionBackwardDataAlgorithmV7(
             Handle handle,
@@ -6214,9 +6603,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnGetConvolutionBackwardDataAlgorithm_v7")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
-            call.check(cudnn.cudnnGetConvolutionBackwardDataAlgorithm_v7(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
+            var status = cudnn.cudnnGetConvolutionBackwardDataAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(filterDesc, "filterDesc"),
                     call.use(diffDesc, "diffDesc"),
@@ -6224,16 +6614,15 @@ public final class Cudnn {
                     call.use(gradDesc, "gradDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdDataAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardDataWorkspaceSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnGetConvolutionBackwardDataWorkspaceSize. */
     @Deprecated
     public static long getConvolutionBackwardDataWorkspaceSize(
             Handle handle,
@@ -6244,20 +6633,21 @@ public final class Cudnn {
             ConvolutionBwdDataAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionBackwardDataWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionBackwardDataWorkspaceSize(
+            var status = cudnn.cudnnGetConvolutionBackwardDataWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
                     call.use(dyDesc, "dyDesc"),
                     call.use(convDesc, "convDesc"),
                     call.use(dxDesc, "dxDesc"),
                     Values.given(algo, "algo").value(),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnConvolutionBackwardData</code>.
+     * Calls cudnnConvolutionBackwardData.
      *
      * @param w read; laid out by wDesc
      * @param dy read; laid out by dyDesc
@@ -6280,28 +6670,31 @@ public final class Cudnn {
             TensorDescriptor dxDesc,
             DeviceMemory dx) {
         try (Call call = new Call("cudnnConvolutionBackwardData")) {
-            var asked_dataType = Queries.askFilterNdDescriptorDataType(wDesc, "wDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnConvolutionBackwardData(
+            var wDescDataType = Queries.askFilterNdDescriptorDataType(wDesc, "wDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnConvolutionBackwardData(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(wDescDataType), "alpha"),
                     call.use(wDesc, "wDesc"),
-                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
+                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    call.element(beta, Queries.scaling(wDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnGetFoldedConvBackwardDataDescriptors</code>. The library may crash
-     * unless this holds. The inputs must be set, and describe one convolution.
+     * Calls cudnnGetFoldedConvBackwardDataDescriptors.
+     *
+     * <p>The library may crash unless this holds. The inputs must be set, and describe one
+     * convolution.
      */
     @Deprecated
     public static void getFoldedConvBackwardDataDescriptors(
@@ -6320,7 +6713,7 @@ public final class Cudnn {
             TensorTransformDescriptor gradFoldTransDesc,
             TensorTransformDescriptor gradUnfoldTransDesc) {
         try (Call call = new Call("cudnnGetFoldedConvBackwardDataDescriptors")) {
-            call.check(cudnn.cudnnGetFoldedConvBackwardDataDescriptors(
+            var status = cudnn.cudnnGetFoldedConvBackwardDataDescriptors(
                     call.use(handle, "handle"),
                     call.use(filterDesc, "filterDesc"),
                     call.use(diffDesc, "diffDesc"),
@@ -6334,36 +6727,31 @@ public final class Cudnn {
                     call.use(filterFoldTransDesc, "filterFoldTransDesc"),
                     call.use(diffPadTransDesc, "diffPadTransDesc"),
                     call.use(gradFoldTransDesc, "gradFoldTransDesc"),
-                    call.use(gradUnfoldTransDesc, "gradUnfoldTransDesc")));
+                    call.use(gradUnfoldTransDesc, "gradUnfoldTransDesc"));
+            call.check(status);
         }
     }
 
-    /** Calls <code>cudnnCnnVersionCheck</code>. */
+    /** Calls cudnnCnnVersionCheck. */
     public static void cnnVersionCheck() {
         try (Call call = new Call("cudnnCnnVersionCheck")) {
-            call.check(cudnn.cudnnCnnVersionCheck());
+            var status = cudnn.cudnnCnnVersionCheck();
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardFilterAlgorithmMaxCount</code>.
-     *
-     * @return count
-     */
+    /** Calls cudnnGetConvolutionBackwardFilterAlgorithmMaxCount. */
     @Deprecated
     public static int getConvolutionBackwardFilterAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")) {
             var count = new IntPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(call.use(handle, "handle"), count));
+            var status = cudnn.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(call.use(handle, "handle"), count);
+            call.check(status);
             return count.get();
         }
     }
 
-    /**
-     * Calls <code>cudnnFindConvolutionBackwardFilterAlgorithm</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnFindConvolutionBackwardFilterAlgorithm. */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> findConvolutionBackwardFilterAlgorithm(
             Handle handle,
@@ -6374,9 +6762,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnFindConvolutionBackwardFilterAlgorithm")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
-            call.check(cudnn.cudnnFindConvolutionBackwardFilterAlgorithm(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
+            var status = cudnn.cudnnFindConvolutionBackwardFilterAlgorithm(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
                     call.use(dyDesc, "dyDesc"),
@@ -6384,19 +6773,21 @@ public final class Cudnn {
                     call.use(dwDesc, "dwDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
     /**
-     * Calls <code>cudnnFindConvolutionBackwardFilterAlgorithmEx</code>.
+     * Calls cudnnFindConvolutionBackwardFilterAlgorithmEx.
      *
      * @param x read; laid out by xDesc
      * @param y read; laid out by dyDesc
      * @param dw written; laid out by dwDesc
      * @param workSpace read and written; may be null
-     * @return perfResults
      */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> findConvolutionBackwardFilterAlgorithmEx(
@@ -6413,32 +6804,32 @@ public final class Cudnn {
             long workSpaceSizeInBytes) {
         try (Call call = new Call("cudnnFindConvolutionBackwardFilterAlgorithmEx")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnFindConvolutionBackwardFilterAlgorithmEx(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnFindConvolutionBackwardFilterAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(convDesc, "convDesc"),
                     call.use(dwDesc, "dwDesc"),
-                    call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc")),
+                    new Pointer(call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc"))),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardFilterAlgorithm_v7</code>.
-     *
-     * @return perfResults
-     */
+    /** Calls cudnnGetConvolutionBackwardFilterAlgorithm_v7. */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> getConvolutionBackwardFilterAlgorithmV7(
             Handle handle,
@@ -6449,9 +6840,10 @@ public final class Cudnn {
             int requestedAlgoCount) {
         try (Call call = new Call("cudnnGetConvolutionBackwardFilterAlgorithm_v7")) {
             var returnedAlgoCount = new IntPointer(call.room(1));
-            var requestedAlgoCount_count = Values.count(requestedAlgoCount, "requestedAlgoCount");
-            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(call.room(requestedAlgoCount_count, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
-            call.check(cudnn.cudnnGetConvolutionBackwardFilterAlgorithm_v7(
+            var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
+            var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
+                    call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
+            var status = cudnn.cudnnGetConvolutionBackwardFilterAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(srcDesc, "srcDesc"),
                     call.use(diffDesc, "diffDesc"),
@@ -6459,16 +6851,15 @@ public final class Cudnn {
                     call.use(gradDesc, "gradDesc"),
                     requestedAlgoCount,
                     returnedAlgoCount,
-                    perfResults));
-            return Values.list(Values.filled(returnedAlgoCount.get(), requestedAlgoCount_count), index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
+                    perfResults);
+            call.check(status);
+            return Values.list(
+                    Values.filled(returnedAlgoCount.get(), capacity),
+                    index -> ConvolutionBwdFilterAlgoPerf.fromRaw(perfResults.getPointer(index)));
         }
     }
 
-    /**
-     * Calls <code>cudnnGetConvolutionBackwardFilterWorkspaceSize</code>.
-     *
-     * @return sizeInBytes
-     */
+    /** Calls cudnnGetConvolutionBackwardFilterWorkspaceSize. */
     @Deprecated
     public static long getConvolutionBackwardFilterWorkspaceSize(
             Handle handle,
@@ -6479,20 +6870,21 @@ public final class Cudnn {
             ConvolutionBwdFilterAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionBackwardFilterWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
-            call.check(cudnn.cudnnGetConvolutionBackwardFilterWorkspaceSize(
+            var status = cudnn.cudnnGetConvolutionBackwardFilterWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
                     call.use(dyDesc, "dyDesc"),
                     call.use(convDesc, "convDesc"),
                     call.use(gradDesc, "gradDesc"),
                     Values.given(algo, "algo").value(),
-                    sizeInBytes));
+                    sizeInBytes);
+            call.check(status);
             return sizeInBytes.get();
         }
     }
 
     /**
-     * Calls <code>cudnnConvolutionBackwardFilter</code>.
+     * Calls cudnnConvolutionBackwardFilter.
      *
      * @param x read; laid out by xDesc
      * @param dy read; laid out by dyDesc
@@ -6515,27 +6907,28 @@ public final class Cudnn {
             FilterDescriptor dwDesc,
             DeviceMemory dw) {
         try (Call call = new Call("cudnnConvolutionBackwardFilter")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
-            var workSpaceSizeInBytes_ = Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
-            call.check(cudnn.cudnnConvolutionBackwardFilter(
+            var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
+            Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            var status = cudnn.cudnnConvolutionBackwardFilter(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes_),
-                    workSpaceSizeInBytes_,
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    workSpaceSizeInBytes,
+                    call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dwDesc, "dwDesc"),
-                    call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc"))));
+                    new Pointer(call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc"))));
+            call.check(status);
         }
     }
 
     /**
-     * Calls <code>cudnnConvolutionBackwardBias</code>.
+     * Calls cudnnConvolutionBackwardBias.
      *
      * @param dy read; laid out by dyDesc
      * @param db written; laid out by dbDesc
@@ -6550,89 +6943,136 @@ public final class Cudnn {
             TensorDescriptor dbDesc,
             DeviceMemory db) {
         try (Call call = new Call("cudnnConvolutionBackwardBias")) {
-            var asked_dataType = Queries.askTensorNdDescriptorDataType(dyDesc, "dyDesc");
-            call.check(cudnn.cudnnConvolutionBackwardBias(
+            var dyDescDataType = Queries.askTensorNdDescriptorDataType(dyDesc, "dyDesc");
+            var status = cudnn.cudnnConvolutionBackwardBias(
                     call.use(handle, "handle"),
-                    call.element(alpha, Queries.scaling(asked_dataType), "alpha"),
+                    call.element(alpha, Queries.scaling(dyDescDataType), "alpha"),
                     call.use(dyDesc, "dyDesc"),
-                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
-                    call.element(beta, Queries.scaling(asked_dataType), "beta"),
+                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.element(beta, Queries.scaling(dyDescDataType), "beta"),
                     call.use(dbDesc, "dbDesc"),
-                    call.memory(db, "db", () -> Queries.askTensorSizeInBytesSize(dbDesc, "dbDesc"))));
+                    new Pointer(call.memory(db, "db", () -> Queries.askTensorSizeInBytesSize(dbDesc, "dbDesc"))));
+            call.check(status);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateFusedOpsConstParamPack</code>.
-     *
-     * @return constPack
-     */
+    /** Calls cudnnCreateFusedOpsConstParamPack. */
     @Deprecated
     public static FusedOpsConstParamPack createFusedOpsConstParamPack(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsConstParamPack")) {
-            var constPack = new cudnngen.cudnn.cudnnFusedOpsConstParamStruct();
-            call.check(cudnn.cudnnCreateFusedOpsConstParamPack(constPack, Values.given(ops, "ops").value()));
-            return FusedOpsConstParamPack.fromOwnedRaw(constPack);
+            var constPackRaw = new cudnngen.cudnn.cudnnFusedOpsConstParamStruct();
+            var status = cudnn.cudnnCreateFusedOpsConstParamPack(constPackRaw, Values.given(ops, "ops").value());
+            call.check(status);
+            return FusedOpsConstParamPack.fromOwnedRaw(constPackRaw);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateFusedOpsVariantParamPack</code>.
-     *
-     * @return varPack
-     */
+    /** Calls cudnnCreateFusedOpsVariantParamPack. */
     @Deprecated
     public static FusedOpsVariantParamPack createFusedOpsVariantParamPack(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsVariantParamPack")) {
-            var varPack = new cudnngen.cudnn.cudnnFusedOpsVariantParamStruct();
-            call.check(cudnn.cudnnCreateFusedOpsVariantParamPack(varPack, Values.given(ops, "ops").value()));
-            return FusedOpsVariantParamPack.fromOwnedRaw(varPack);
+            var varPackRaw = new cudnngen.cudnn.cudnnFusedOpsVariantParamStruct();
+            var status = cudnn.cudnnCreateFusedOpsVariantParamPack(varPackRaw, Values.given(ops, "ops").value());
+            call.check(status);
+            return FusedOpsVariantParamPack.fromOwnedRaw(varPackRaw);
         }
     }
 
-    /**
-     * Calls <code>cudnnCreateFusedOpsPlan</code>.
-     *
-     * @return plan
-     */
+    /** Calls cudnnCreateFusedOpsPlan. */
     @Deprecated
     public static FusedOpsPlan createFusedOpsPlan(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsPlan")) {
-            var plan = new cudnngen.cudnn.cudnnFusedOpsPlanStruct();
-            call.check(cudnn.cudnnCreateFusedOpsPlan(plan, Values.given(ops, "ops").value()));
-            return FusedOpsPlan.fromOwnedRaw(plan);
+            var planRaw = new cudnngen.cudnn.cudnnFusedOpsPlanStruct();
+            var status = cudnn.cudnnCreateFusedOpsPlan(planRaw, Values.given(ops, "ops").value());
+            call.check(status);
+            return FusedOpsPlan.fromOwnedRaw(planRaw);
         }
     }
 
     /**
-     * Calls <code>cudnnMakeFusedOpsPlan</code>. The library may crash unless this holds. The
-     * pack must be for the plan's operations, and hold all that they require.
+     * Calls cudnnMakeFusedOpsPlan.
+     *
+     * <p>The library may crash unless this holds. The pack must be for the plan's operations,
+     * and hold all that they require.
      *
      * @param constPack kept alive by plan
-     * @return workspaceSizeInBytes
      */
     @Deprecated
     public static long makeFusedOpsPlan(Handle handle, FusedOpsPlan plan, FusedOpsConstParamPack constPack) {
         try (Call call = new Call("cudnnMakeFusedOpsPlan")) {
+            var handleRaw = call.use(handle, "handle");
+            var planRaw = call.hold(plan, "plan");
+            var constPackRaw = call.use(constPack, "constPack");
             var workspaceSizeInBytes = new SizeTPointer(call.room(1));
-            call.keep(plan, "constPack", constPack);
-            call.check(cudnn.cudnnMakeFusedOpsPlan(
-                    call.use(handle, "handle"),
-                    call.rewrite(plan, "plan"),
-                    call.use(constPack, "constPack"),
-                    workspaceSizeInBytes));
+            plan.resource.keep("constPack", constPack);
+            var status = cudnn.cudnnMakeFusedOpsPlan(handleRaw, planRaw, constPackRaw, workspaceSizeInBytes);
+            plan.resource.halfSet = status != 0;
+            call.check(status);
+            plan.resource.releaseOthers("constPack", constPack);
             return workspaceSizeInBytes.get();
         }
     }
 
-    /** Calls <code>cudnnFusedOpsExecute</code>. */
+    /** Calls cudnnFusedOpsExecute. */
     @Deprecated
     public static void fusedOpsExecute(Handle handle, FusedOpsPlan plan, FusedOpsVariantParamPack varPack) {
         try (Call call = new Call("cudnnFusedOpsExecute")) {
-            call.check(cudnn.cudnnFusedOpsExecute(
+            var status = cudnn.cudnnFusedOpsExecute(
                     call.use(handle, "handle"),
                     call.use(plan, "plan"),
-                    call.use(varPack, "varPack")));
+                    call.use(varPack, "varPack"));
+            call.check(status);
+        }
+    }
+
+    /**
+     * Calls cudnnGetMultiHeadAttnBuffers.
+     *
+     * <p>This asks for the sizes of inference, whose workspace can be larger than that of
+     * training.
+     */
+    @Deprecated
+    public static GetMultiHeadAttnBuffersForInferenceResult getMultiHeadAttnBuffersForInference(
+            Handle handle,
+            AttnDescriptor attnDesc) {
+        try (Call call = new Call("cudnnGetMultiHeadAttnBuffers")) {
+            var weightSizeInBytes = new SizeTPointer(call.room(1));
+            var workSpaceSizeInBytes = new SizeTPointer(call.room(1));
+            var status = cudnn.cudnnGetMultiHeadAttnBuffers(
+                    call.use(handle, "handle"),
+                    call.use(attnDesc, "attnDesc"),
+                    weightSizeInBytes,
+                    workSpaceSizeInBytes,
+                    (SizeTPointer) null);
+            call.check(status);
+            return new GetMultiHeadAttnBuffersForInferenceResult(weightSizeInBytes.get(), workSpaceSizeInBytes.get());
+        }
+    }
+
+    /** What <code>cudnnGetMultiHeadAttnBuffers</code> returns. */
+    public static final class GetMultiHeadAttnBuffersForInferenceResult extends Fields {
+        private final long weightSizeInBytes;
+        private final long workSpaceSizeInBytes;
+
+        private GetMultiHeadAttnBuffersForInferenceResult(long weightSizeInBytes, long workSpaceSizeInBytes) {
+            this.weightSizeInBytes = weightSizeInBytes;
+            this.workSpaceSizeInBytes = workSpaceSizeInBytes;
+        }
+
+        public long weightSizeInBytes() {
+            return weightSizeInBytes;
+        }
+
+        public long workSpaceSizeInBytes() {
+            return workSpaceSizeInBytes;
+        }
+
+        @Override
+        Object[] namesAndValues() {
+            return new Object[] {
+                "weightSizeInBytes", weightSizeInBytes,
+                "workSpaceSizeInBytes", workSpaceSizeInBytes,
+            };
         }
     }
 }

@@ -106,8 +106,6 @@ public final class Debug extends Fields {
 
     /** Copies a struct of the raw layer. */
     public static Debug fromRaw(cudnngen.cudnn.cudnnDebug_t raw) {
-        var reserved_ = new int[15];
-        raw.reserved().get(reserved_);
         return new Debug(
                 raw.cudnn_version(),
                 Status.of(raw.cudnnStatus()),
@@ -119,7 +117,7 @@ public final class Debug extends Fields {
                 raw.pid(),
                 raw.tid(),
                 raw.cudaDeviceId(),
-                reserved_);
+                Values.copied(new int[15], raw.reserved()::get));
     }
 
     /** Copies this into a new struct of the raw layer. */

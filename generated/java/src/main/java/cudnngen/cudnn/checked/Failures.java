@@ -9,8 +9,11 @@ import org.bytedeco.javacpp.BytePointer;
 final class Failures {
     private Failures() {}
 
-    static CudnnException of(int status, String function) {
+    static CudnnException of(int status, String function, Enumerator attribute) {
         String reason = lastError();
+        if (attribute != null) {
+            reason = attribute + (reason.isEmpty() ? "" : ": " + reason);
+        }
         if (2000 <= status && status <= 2999) return new BadParamException(status, function, reason);
         if (5000 <= status && status <= 5999) return new ExecutionFailedException(status, function, reason);
         if (4000 <= status && status <= 4999) return new InternalException(status, function, reason);

@@ -2,6 +2,7 @@
 package cudnngen.cudnn.checked;
 
 import cudnngen.cudnn.global.cudnn;
+import java.util.List;
 
 /** Owns a <code>cudnnFusedOpsPlan_t</code>. Only one thread at a time may use it. */
 @Deprecated

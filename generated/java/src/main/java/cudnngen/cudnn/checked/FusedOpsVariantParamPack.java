@@ -2,6 +2,7 @@
 package cudnngen.cudnn.checked;
 
 import cudnngen.cudnn.global.cudnn;
+import java.util.List;
 
 /**
  * Owns a <code>cudnnFusedOpsVariantParamPack_t</code>. Threads may share it while none of

@@ -71,21 +71,31 @@ final class Resource {
         }
     }
 
-    /** Holds objects under a name, beside or in place of those that it held. */
-    void keep(Object slot, List<?> values, boolean replace) {
-        Set<Object> previous;
+    /** Holds a value under a name, beside those that are held there already. */
+    synchronized void keep(Object slot, Object value) {
+        Object held = unwrapped(value);
+        if (held != null && held != this && heldIn(slot).add(held) && held instanceof Resource) {
+            ((Resource) held).retain();
+        }
+    }
+
+    /** Lets go of all that is held under a name, except this value. */
+    void releaseOthers(Object slot, Object value) {
+        Set<Object> others;
         synchronized (this) {
-            previous = replace ? kept.remove(slot) : null;
-            for (Object value : values) {
-                Object held = value instanceof NativeObject ? ((NativeObject<?>) value).resource : value;
-                if (held != null && held != this && heldIn(slot).add(held) && held instanceof Resource) {
-                    ((Resource) held).retain();
-                }
+            others = kept.remove(slot);
+            if (others == null) {
+                return;
+            }
+            if (others.remove(unwrapped(value))) {
+                heldIn(slot).add(unwrapped(value));
             }
         }
-        if (previous != null) {
-            releaseAll(previous);
-        }
+        releaseAll(others);
+    }
+
+    private static Object unwrapped(Object value) {
+        return value instanceof NativeObject ? ((NativeObject<?>) value).resource : value;
     }
 
     synchronized boolean holdsFinished(Object slot) {

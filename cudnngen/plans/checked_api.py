@@ -1,0 +1,78 @@
+"""A library's checked layer, in no language."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from cudnngen.ir import Api, Named
+from cudnngen.plans.planner import Plan, Planner
+from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.reading import is_builtin
+from cudnngen.roles import Borrowed, Call, Object, RawOnly, Roles, find_roles
+
+
+class CheckedApi:
+    def __init__(self, api: Api, profile: Profile, roles: Roles) -> None:
+        self.api, self.profile, self.roles = api, profile, roles
+        self.calls = (*roles.calls.values(), *roles.variants)
+
+    @cached_property
+    def plans(self) -> tuple[Plan, ...]:
+        slot_names: set[str] = set()
+        return tuple(
+            Planner(each, self.roles, self.aliased, slot_names).plan()
+            for each in self.calls
+        )
+
+    @cached_property
+    def rewritable(self) -> set[str]:
+        """The handle types that a failed setter can leave unusable."""
+        given = (each.role for call in self.calls for each in call.arguments)
+        return {e.handle for e in given if isinstance(e, Object) and e.rewritten}
+
+    @cached_property
+    def aliased(self) -> set[str]:
+        """The shared handle types that can have a second reference."""
+        roles, found = self.roles, set()
+        for call in self.calls:
+            for _, _, role in call.arguments:
+                if isinstance(role, Object) and role.kept_by:
+                    found.add(role.handle)
+                elif isinstance(role, Borrowed):
+                    owner = call.argument(role.owner).role
+                    assert isinstance(owner, Object)
+                    found |= {role.handle, owner.handle}
+        for tag in roles.attributes.tags if roles.attributes else ():
+            if tag.kind == "object" and isinstance(tag.type, Named):
+                found.add(tag.type.name)
+        return {each for each in found if roles.handles[each].threads == "shared"}
+
+    def topic_of(self, call: Call) -> str | None:
+        topics = self.profile.roles.topics if self.profile.roles else {}
+        return next((e for e in topics if matches(call.function.name, topics[e])), None)
+
+    def notes(self, also_raw_only: Iterable[RawOnly] = ()) -> tuple[str, ...]:
+        """What to tell the user. Only a profile's author can act on the reasons."""
+        roles = self.roles._replace(raw_only=(*self.roles.raw_only, *also_raw_only))
+        if roles.raw_only and is_builtin(self.profile):
+            count = len(roles.raw_only)
+            return (
+                f"{count} functions are raw-only; the checked layer's docs say why",
+            )
+        return roles.notes
+
+
+latest: CheckedApi | None = None
+
+
+def checked_api(api: Api, profile: Profile) -> CheckedApi | None:
+    """None for a library that has no checked layer.
+
+    Pass the API after a language has skipped what it must. Languages seldom skip
+    anything, so the targets of one run normally share one result.
+    """
+    global latest
+    if latest and latest.profile is profile and latest.api == api:
+        return latest
+    roles = find_roles(api, profile)
+    latest = roles and CheckedApi(api, profile, roles)
+    return latest

@@ -1,0 +1,301 @@
+"""The steps of a checked call. Their docstrings say what each language must do.
+
+A `Name` is a parameter of the C function or a temporary. A step with `into` defines a
+variable. A step that refuses an argument names it in the error.
+"""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from cudnngen.ir import Type
+from cudnngen.roles import Argument, Callback, Memory, Name, Object, Query
+
+Amount: TypeAlias = Name | int  # A number of elements, which is never negative.
+
+
+# Numbers, and the lengths of arrays.
+
+
+class CheckValue(Struct, frozen=True):
+    """Refuse a number that does not fit its type, or a value of another enum."""
+
+    into: Name  # The parameter itself.
+    type: Type
+
+
+class Ask(Struct, frozen=True):
+    into: Name
+    query: Query
+    descriptor: Name
+    is_amount: bool  # If so, refuse a negative answer.
+
+
+class ToAmount(Struct, frozen=True):
+    """Refuse a negative integer."""
+
+    into: Name
+    value: Name
+
+
+class Measure(Struct, frozen=True):
+    """Take the length of an input array. Refuse any but the expected one."""
+
+    into: Name
+    array: Name
+    element: Type | None  # None for handles.
+    expected: Amount | None
+
+
+class Sum(Struct, frozen=True):
+    """Add up an array that was measured. Refuse a negative element."""
+
+    into: Name
+    array: Name
+    length: Name
+
+
+class Shorten(Struct, frozen=True):
+    """Subtract, but stop at 0."""
+
+    into: Name
+    amount: Amount
+    less: int
+
+
+class ToCount(Struct, frozen=True):
+    """Make an amount a C integer. Refuse one outside its type or its bounds."""
+
+    into: Name
+    amount: Amount
+    type: Type
+    least: int
+    most: int | None
+    array: Name | None  # What it is the length of, for the error.
+
+
+# Other inputs, as C takes them.
+
+
+class UseObject(Struct, frozen=True):
+    """Take a handle, which must stay open until the call returns.
+
+    To "read", refuse it if its last setter failed. To "finalize", also refuse it if it
+    lacks what its kind requires. To "rewrite", accept it in any state.
+    """
+
+    into: Name
+    object: Name
+    role: Object
+    purpose: Literal["read", "rewrite", "finalize"]
+    # Another object may share it, so the caller's exclusive reference proves nothing.
+    must_be_unshared: bool
+
+
+class UseObjects(Struct, frozen=True):
+    """Make an array of handles, each of which is read as by `UseObject`."""
+
+    into: Name
+    array: Name
+    handle: str
+    length: Name
+
+
+class UseForeign(Struct, frozen=True):
+    into: Name
+    value: Name
+    type: Type
+    is_stream: bool
+
+
+class UseMemory(Struct, frozen=True):
+    """Take a device address. Hold memory that knows its size against what is used."""
+
+    into: Name
+    memory: Name
+    role: Memory
+    type: Type  # Of the C parameter.
+    descriptor: Name | None  # One that can be asked, unless the caller passed null.
+    size: Name | None
+    queue: Name | None  # The stream that the work goes to, or the handle that has it.
+
+
+class CopyArray(Struct, frozen=True):
+    """Copy an array that was measured into one of at least `ROOM` elements."""
+
+    into: Name
+    array: Name
+    element: Type
+    length: Name
+
+
+class CopyRecord(Struct, frozen=True):
+    into: Name
+    record: Name
+    type: Type
+
+
+class CopyString(Struct, frozen=True):
+    """Encode as UTF-8 with a closing NUL. Refuse text that holds a NUL."""
+
+    into: Name
+    text: Name
+
+
+class EncodeScale(Struct, frozen=True):
+    """Store a factor as `roles.Scale` describes."""
+
+    into: Name
+    number: Name
+    data_type: Name
+
+
+class EncodeElement(Struct, frozen=True):
+    """Store a number as `roles.Element` describes."""
+
+    into: Name
+    number: Name
+    data_type: Name
+    nullable: bool
+
+
+# Room for outputs, which starts as zeros.
+
+
+class Allocate(Struct, frozen=True):
+    """Room for one number, enum, struct, handle or address."""
+
+    into: Name
+    type: Type
+
+
+class AllocateArray(Struct, frozen=True):
+    """Room for `capacity` elements, and at least `ROOM`."""
+
+    into: Name
+    element: Type
+    capacity: Amount
+
+
+class AllocateText(Struct, frozen=True):
+    """Room for `capacity` bytes and a NUL."""
+
+    into: Name
+    capacity: Amount
+
+
+class AllocateElement(Struct, frozen=True):
+    """Eight aligned bytes. Refuse a data type that has no encoding."""
+
+    into: Name
+    data_type: Name
+
+
+# Callbacks. C always gets the slot's one entry point, so that nothing can dangle.
+
+
+class Slot(Struct, frozen=True):
+    """The functions that are installed through one parameter of one C function."""
+
+    name: Name  # Distinct in the library.
+    callback: Callback
+    token: Name | None  # The callback's argument that tells which function is meant.
+    # To stop callbacks at exit, the C function may be called with zeros and nulls.
+    can_be_cleared: bool
+
+
+class NewToken(Struct, frozen=True):
+    """A number other than 0 that was never used before, to pass as user data."""
+
+    into: Name
+
+
+class Register(Struct, frozen=True):
+    """Put a function, or null, in a slot until the wrapper returns.
+
+    Pass the slot's entry point for it, or null. A slot without tokens can serve only
+    one object at a time, so refuse a second one.
+    """
+
+    into: Name
+    function: Name
+    slot: Slot
+    token: Name | None
+    owner: Name | None  # None also if this call is about to create it.
+
+
+class KeepRegistered(Struct, frozen=True):
+    """Leave a function in its slot, in place of the last one of the same owner."""
+
+    registration: Name
+    slot: Slot
+    owner: Name | None  # None for the whole library.
+
+
+# The call, and what follows from it.
+
+
+class Keep(Struct, frozen=True):
+    """Keep a value alive for as long as its owner, beside what the owner keeps.
+
+    This comes before the call, because a call that fails may still store the pointer.
+    """
+
+    owner: Name
+    value: Argument
+
+
+class Invoke(Struct, frozen=True):
+    into: Name | None  # None if the function returns nothing.
+    arguments: tuple[Name | Type, ...]  # A type stands for its null pointer.
+    exclusive: tuple[Argument, ...]  # Handles that one thread may use at a time.
+
+
+class NoteSetting(Struct, frozen=True):
+    """Record whether the setter failed, for `UseObject` to see."""
+
+    object: Name
+    status: Name
+
+
+class CheckStatus(Struct, frozen=True):
+    """Raise the library's error, unless the status is success."""
+
+    status: Name
+
+
+class NoteFinalized(Struct, frozen=True):
+    object: Name
+
+
+class ReleaseOthers(Struct, frozen=True):
+    """Let go of what the owner kept under this parameter in earlier calls."""
+
+    owner: Name
+    value: Argument
+    # Null never replaces memory: the library may take it to mean "keep what you have".
+    unless_null: Name | None
+
+
+class Own(Struct, frozen=True):
+    """Wrap a new handle, which the wrapper will destroy."""
+
+    into: Name
+    raw: Name
+    handle: str
+    kind: Name | None  # The enum that it was created with, if `Kinds` has rules for it.
+
+
+# The steps that give what to pass for a parameter.
+Input: TypeAlias = (
+    CheckValue | ToCount | UseObject | UseObjects | UseForeign | UseMemory
+    | CopyArray | CopyRecord | CopyString | EncodeScale | EncodeElement | Register
+)  # fmt: skip
+Room: TypeAlias = Allocate | AllocateArray | AllocateText | AllocateElement
+# The steps that work out what those need.
+Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | NewToken
+Action: TypeAlias = (
+    Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own
+    | ReleaseOthers | KeepRegistered
+)  # fmt: skip
+Step: TypeAlias = Lookup | Input | Room | Action

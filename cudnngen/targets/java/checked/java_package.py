@@ -1,0 +1,128 @@
+"""The files of the checked package."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from cudnngen import ir
+from cudnngen.plans import checked_api
+from cudnngen.roles import Name, Query, RawOnly
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.java.checked.handle_classes import handle_class
+from cudnngen.targets.java.checked.java_speller import Method
+from cudnngen.targets.java.checked.scope import (
+    STYLE,
+    SUPPORT,
+    Scope,
+    Unsupported,
+    query_name,
+)
+from cudnngen.targets.java.checked.value_classes import (
+    constants_of,
+    heading,
+    record_class,
+)
+from cudnngen.targets.java.javadoc import Javadoc, escape
+from cudnngen.targets.java.literals import number_literal
+from cudnngen.targets.java.names import Names
+from cudnngen.targets.java.project import link
+from cudnngen.templating import Templates
+
+
+def with_checked_layer(project: Project, bindings: Bindings) -> Project:
+    checked = checked_api(bindings.api, bindings.profile)
+    if checked is None:
+        return project
+    names, status = Names(bindings), checked.roles.statuses.type
+    scope = Scope(names, checked, Javadoc(partial(link, names)))
+    if status not in scope.classes:
+        note = f"there is no checked layer: {status} is not 32 bits wide"
+        return replace(project, notes=(*project.notes, note))
+    methods, unsupported = {}, []
+    for plan in checked.plans:
+        try:
+            methods[plan.call.name] = Method(plan, scope)
+        except Unsupported as reason:
+            unsupported.append(RawOnly(plan.call.function, str(reason)))
+    folder = f"src/main/java/{names.package.folder}/checked"
+    raw_only = [*checked.roles.raw_only, *unsupported]
+    added = {
+        f"{folder}/{name}.java": text
+        for name, text in sources(bindings, scope, methods, raw_only)
+    }
+    notes = (*project.notes, *checked.notes(unsupported))
+    return replace(project, files={**project.files, **added}, notes=notes)
+
+
+def sources(
+    bindings: Bindings,
+    scope: Scope,
+    methods: dict[Name, Method],
+    raw_only: list[RawOnly],
+) -> Iterator[tuple[str, str]]:
+    """The name and the text of each class."""
+    roles, package = scope.roles, f"{scope.names.package.name}.checked"
+    templates = Templates(
+        "java/checked",
+        listed=STYLE.listed,
+        block=block,
+        escaped=escape,
+        heading=partial(heading, scope=scope),
+        member=lambda item: scope.function(item.name),
+        constants=lambda items, handle: [handle.constants[e.name] for e in items],
+        literal=number_literal,
+        query_name=query_name,
+        query_arguments=partial(query_arguments, scope=scope),
+    )
+    page = partial(
+        templates.render,
+        package=package,
+        scope=scope,
+        roles=roles,
+        raw=scope.names.package.global_class,
+        facade=scope.facade,
+        error=scope.error,
+        title=escape(bindings.library.title),
+    )
+    for name in sorted(SUPPORT):
+        source = templates.verbatim(f"{name}.java")
+        yield name, source.replace("package checked;", f"package {package};")
+    yield scope.facade, page("functions.java", methods=methods.values())
+    yield "package-info", page("package-info.java", raw_only=raw_only)
+    yield "Queries", page("Queries.java")
+    yield "Failures", page("Failures.java")
+    yield scope.error, page("exception.java")
+    for name, category in scope.errors.items():
+        yield name, page("category.java", name=name, category=category)
+    for each in roles.handles.values():
+        handle = handle_class(each, methods, scope)
+        yield handle.name, page("handle.java", handle=handle)
+    for enum in scope.enums:
+        name = scope.classes[enum.name]
+        yield name, page(
+            "enum.java", name=name, enum=enum, constants=constants_of(enum)
+        )
+    for declared in scope.records:
+        record = record_class(declared, scope)
+        yield record.name, page("record.java", record=record)
+    for method in methods.values():
+        for entry in method.entries:
+            yield entry.interface, page("callback.java", entry=entry)
+
+
+def query_arguments(query: Query, scope: Scope) -> list[str]:
+    def argument(parameter: ir.Parameter) -> str:
+        if parameter.name == query.output:
+            return "answer"
+        if isinstance(parameter.type, ir.Pointer):
+            return f"new {scope.raw_class(parameter.type)}(call.room(1))"
+        return str(query.capacity)
+
+    return ["call.use(descriptor, name)", *map(argument, query.function.parameters[1:])]
+
+
+def block(lines: str | list[str], depth: int) -> str:
+    """Lines for a place in a template that is `depth` levels in."""
+    text = lines if isinstance(lines, str) else "\n".join(lines)
+    margin = "\n" + "    " * depth
+    return text.replace("\n", margin).replace(f"{margin}\n", "\n\n")

@@ -1,0 +1,172 @@
+"""The files of the checked package."""
+
+from collections import defaultdict
+from dataclasses import replace
+from typing import NamedTuple
+
+from cudnngen import ir
+from cudnngen.plans import checked_api
+from cudnngen.plans.steps import Ask
+from cudnngen.roles import HandleType, Memory, Name, Query, RawOnly
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.layout import Code, call, wrap
+from cudnngen.targets.naming import escape_names
+from cudnngen.targets.python import syntax
+from cudnngen.targets.python.checked.python_speller import Function
+from cudnngen.targets.python.checked.scope import Scope, query_name
+from cudnngen.targets.python.docstrings import quoted
+from cudnngen.targets.python.module import deprecation
+from cudnngen.targets.python.names import KEYWORDS
+from cudnngen.templating import Templates
+
+
+class Class(NamedTuple):
+    name: str
+    handle: HandleType
+    deprecation: str | None
+    create: Function | None
+    methods: list[Function]
+    # How to ask about the memory that it describes.
+    size: Query | None
+    data_type: Query | None
+
+
+def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Project:
+    checked = checked_api(bindings.api, bindings.profile)
+    if checked is None:
+        return project
+    scope = Scope(checked)
+    functions = {plan.call.name: Function(plan, scope) for plan in checked.plans}
+    classes = [
+        class_of(each, functions, scope) for each in checked.roles.handles.values()
+    ]
+    # Classes call these, so they share a module.
+    own = [each for kind in classes for each in (kind.create, *kind.methods) if each]
+    topics = defaultdict(list)
+    for each in functions.values():
+        if each not in own:
+            topics[checked.topic_of(each.call) or "general"].append(each)
+    modules = escape_names(sorted(topics), KEYWORDS)
+    exports = {
+        "_errors": [scope.error, *scope.errors],
+        "_handles": [*scope.classes.values(), *public_names(own)],
+        "_memory": ["DeviceMemory"],
+        **{f"_functions.{modules[e]}": public_names(topics[e]) for e in modules},
+    }
+    templates = Templates(
+        "python/checked",
+        listed=syntax.STYLE.listed,
+        raw=lambda item: scope.raw[item.name],
+        string_literal=syntax.string_literal,
+        query_name=query_name,
+        query_arguments=query_arguments,
+    )
+    context = {
+        "scope": scope,
+        "roles": checked.roles,
+        "raw": scope.raw,
+        "package": package,
+    }
+    streams = (each.handle.stream for each in classes)
+    queries = [*checked.roles.queries, *filter(None, streams)]
+    front_page = front_page_of(bindings, package, scope)
+    files = {
+        each.name: templates.verbatim(each.name)
+        for each in templates.folder.glob("_*.py")
+    }
+    files |= {
+        "__init__.py": templates.render(
+            "__init__.py", exports=exports, docstring=front_page
+        ),
+        "_errors.py": templates.render("_errors.py", **context),
+        "_library.py": templates.render("_library.py", **context),
+        "_handles.py": templates.render(
+            "_handles.py", classes=classes, functions=own, queries=queries, **context
+        ),
+        "_functions/__init__.py": "",
+    }
+    for topic, module in modules.items():
+        files[f"_functions/{module}.py"] = templates.render(
+            "topic.py",
+            topic=topic,
+            functions=topics[topic],
+            imported=imported(topics[topic], scope),
+        )
+    added = {f"{package}/checked/{name}": files[name] for name in sorted(files)}
+    return replace(project, files={**project.files, **added}, notes=checked.notes())
+
+
+def public_names(functions: list[Function]) -> list[str]:
+    return [name for each in functions for name in (each.tuple, each.name) if name]
+
+
+def imported(functions: list[Function], scope: Scope) -> str:
+    """The statement that imports the classes and the queries that these use."""
+    given = (each.role for function in functions for each in function.call.arguments)
+    taken = (step for function in functions for step in function.plan.steps)
+    names = {scope.classes[e] for each in given if (e := getattr(each, "handle", None))}
+    names |= {query_name(each.query) for each in taken if isinstance(each, Ask)}
+    line = f"from .._handles import {', '.join(sorted(names))}"
+    if len(line) <= syntax.WIDTH:
+        return line if names else ""
+    return "\n".join(
+        ["from .._handles import (", *(f"    {e}," for e in sorted(names)), ")"]
+    )
+
+
+def front_page_of(bindings: Bindings, package: str, scope: Scope) -> str:
+    title = f"{bindings.library.title} {bindings.library.version}".strip()
+    text = (
+        f"{title} without status checks, out-pointers or leaks.\n\n"
+        f"A failure raises `{scope.error}`, outputs are returned, "
+        "and handles close themselves.\n"
+        f"Enums, structs and constants are those of `{package}`."
+    )
+    if scope.roles.raw_only:
+        text += f"\n\nThese functions are only in `{package}`:\n\n"
+        text += "\n".join(map(bullet, scope.roles.raw_only))
+    return quoted(text, 0)
+
+
+def bullet(raw_only: RawOnly) -> str:
+    text = f"- `{raw_only.function.name}`: {' '.join(raw_only.reason.split())}."
+    return "\n".join(wrap(text, syntax.WIDTH, "  "))
+
+
+def class_of(
+    handle: HandleType, functions: dict[Name, Function], scope: Scope
+) -> Class:
+    roles = scope.roles
+    memories = [
+        each.role
+        for call in roles.calls.values()
+        for each in call.arguments
+        if isinstance(each.role, Memory)
+    ]
+    sizes = (each.extent.query for each in memories if each.extent)
+    types = (each.data_type.query for each in memories if each.data_type)
+    create = roles.constructor(handle)
+    return Class(
+        scope.classes[handle.typedef],
+        handle,
+        deprecation(scope.api.by_name[handle.typedef]),
+        functions[create.name] if create else None,
+        [functions[each.name] for each in roles.methods(handle.typedef)],
+        next((each for each in sizes if each.handle == handle.typedef), None),
+        next((each for each in types if each.handle == handle.typedef), None),
+    )
+
+
+def query_arguments(query: Query, scope: Scope) -> list[Code]:
+    def argument(parameter: ir.Parameter) -> Code:
+        match parameter.type:
+            case _ if parameter.name == query.output:
+                return "answer"
+            case ir.Pointer(to=ir.Primitive(name="void")):
+                return "_values.room(_c.c_uint64)"
+            case ir.Pointer(to=target):
+                return call("_values.room", scope.ctype(target))
+        return str(query.capacity)
+
+    own = call("_pointer", "descriptor", scope.classes[query.handle], "name")
+    return [own, *map(argument, query.function.parameters[1:])]

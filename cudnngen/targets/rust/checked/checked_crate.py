@@ -1,0 +1,155 @@
+"""The files of the checked crate."""
+
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from cudnngen import ir
+from cudnngen.plans import checked_api
+from cudnngen.plans.notes import THREADS
+from cudnngen.roles import ROOM, HandleType, Name, Query
+from cudnngen.targets.api_queries import deprecation_note
+from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.rust import rustdoc
+from cudnngen.targets.rust.checked.rust_speller import Function, safety_section
+from cudnngen.targets.rust.checked.scope import Scope, query_name
+from cudnngen.targets.rust.crate import templates_for
+from cudnngen.targets.rust.names import identifiers
+
+SUPPORT_MODULES = ("call", "callback", "error", "object", "values")
+
+
+class Method(NamedTuple):
+    """A function again, as a constructor or on its only argument."""
+
+    name: str
+    function: Function
+    parameters: list[str]
+    arguments: list[str]
+    returns: str
+    safety: str  # Empty if it is safe.
+
+
+class Handle(NamedTuple):
+    name: str
+    type: HandleType
+    constructor: Method | None
+    methods: list[Method]
+
+
+def with_checked_layer(project: Project, bindings: Bindings) -> Project:
+    left_out = project.left_out(bindings.api)
+    api = bindings.api.without(left_out) if left_out else bindings.api
+    checked = checked_api(api, bindings.profile)
+    if checked is None:
+        return project
+    scope, roles = Scope(checked), checked.roles
+    functions = {plan.call.name: Function(plan, scope) for plan in checked.plans}
+    templates = templates_for(scope.names, "rust/checked")
+    templates.environment.filters.update(
+        query_name=query_name,
+        query_arguments=query_arguments,
+        pattern=pattern,
+        deprecation=deprecation,
+    )
+    modules = ["functions", "handles", "library", "queries"]
+    support = list(SUPPORT_MODULES)
+    if roles.attributes:
+        modules.insert(0, "attributes")
+        support.append("attribute")
+    raw_only = [
+        f"{scope.link(f.name)}: {scope.prose(why)}." for f, why in roles.raw_only
+    ]
+    context = {
+        "api": api,
+        "bindings": bindings,
+        "library": bindings.library,
+        "scope": scope,
+        "names": scope.names,
+        "roles": roles,
+        "room": ROOM,
+        "threads": THREADS,
+        "data_type": data_type(scope),
+        "modules": modules,
+        "raw_only": list(rustdoc.section("Only in the raw crate", raw_only)),
+        "handles": {
+            c: handle_of(e, functions, scope) for c, e in roles.handles.items()
+        },
+        "functions": functions.values(),
+        "listed": {e.name: e for each in functions.values() for e in each.listed},
+    }
+    rendered = ["Cargo.toml", *(f"src/{each}.rs" for each in ("lib", *modules))]
+    files = {path: templates.render(path, **context) for path in rendered}
+    files |= {f"src/{e}.rs": templates.verbatim(f"src/{e}.rs") for e in support}
+    added = {f"checked/{path}": text for path, text in files.items()}
+    return replace(project, files={**project.files, **added}, notes=checked.notes())
+
+
+def handle_of(
+    handle: HandleType, functions: dict[Name, Function], scope: Scope
+) -> Handle:
+    constructor, methods = None, []
+    if create := scope.roles.constructor(handle):
+        new = functions[create.name]
+        parameters = [": ".join(each) for each in new.parameters]
+        arguments = [each.name for each in new.parameters]
+        constructor = Method(
+            "new", new, parameters, arguments, "Self", safety_section(new.duties())
+        )
+    for call in scope.roles.methods(handle.typedef):
+        if call.returns == "status":
+            function, verb = functions[call.name], call.name.words[-1]
+            safety = safety_section(
+                function.duties(dict.fromkeys(function.names, "self"))
+            )
+            methods.append(
+                Method(
+                    identifiers([verb])[verb],
+                    function,
+                    ["&mut self"],
+                    ["self"],
+                    "()",
+                    safety,
+                )
+            )
+    return Handle(scope.classes[handle.typedef], handle, constructor, methods)
+
+
+def deprecation(item: ir.Item) -> str:
+    return (
+        "" if item.deprecated is None else rustdoc.deprecation(deprecation_note(item))
+    )
+
+
+def data_type(scope: Scope) -> str | None:
+    """The enum of element types."""
+    members = {each.enumerator.name for each in scope.roles.data_types}
+    members |= {each.name for each in scope.roles.double_types}
+    for enum in scope.api.enums:
+        if any(each.name in members for each in enum.enumerators):
+            return enum.name
+    return None
+
+
+def pattern(enum: ir.Enum) -> str:
+    """What matches its enumerators' values, in runs."""
+    values = sorted({each.value for each in enum.enumerators})
+    runs = groupby(enumerate(values), lambda pair: pair[1] - pair[0])
+    ends = ([value for _, value in run] for _, run in runs)
+    return " | ".join(f"{e[0]}..={e[-1]}" if e[1:] else str(e[0]) for e in ends)
+
+
+def query_arguments(query: Query, api: ir.Api) -> list[str]:
+    def argument(parameter: ir.Parameter) -> str:
+        match parameter.type:
+            case _ if parameter.name == query.output:
+                return "answer.as_mut_ptr()"
+            case ir.Pointer(to=ir.Primitive(name="void")):
+                return "ignored::<u64>().as_mut_ptr().cast()"
+            case ir.Pointer(to=target) if isinstance(api.resolve(target), ir.Pointer):
+                return "[std::ptr::null_mut(); ROOM].as_mut_ptr()"
+            case ir.Pointer():
+                return "ignored().as_mut_ptr()"
+        return str(query.capacity)
+
+    return ["descriptor.as_raw()", *map(argument, query.function.parameters[1:])]

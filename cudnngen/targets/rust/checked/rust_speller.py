@@ -1,0 +1,408 @@
+"""A plan as a Rust function."""
+
+from dataclasses import replace
+from typing import NamedTuple, assert_never
+
+from cudnngen import ir, roles
+from cudnngen.plans import Plan, results, steps
+from cudnngen.plans.notes import documented, duties
+from cudnngen.roles import Argument, Name
+from cudnngen.targets.layout import Brackets, Code, between, call
+from cudnngen.targets.rust import rustdoc
+from cudnngen.targets.rust.checked.scope import Scope, query_name
+from cudnngen.targets.rust.formatting import INDENT, STYLE
+from cudnngen.targets.rust.names import identifiers
+from cudnngen.targets.speller import Speller
+
+NULL = "ptr::null_mut()"
+
+
+class Forwarder(NamedTuple):
+    """The C function that hands a callback's arguments to the user's closure."""
+
+    module: str
+    closure: str  # Its type.
+    parameters: list[str]
+    token: str
+    values: list[str]
+    per_object: bool
+
+
+class Function(Speller):
+    def __init__(self, plan: Plan, scope: Scope) -> None:
+        self.scope = scope
+        self.needs_call = False
+        self.listed: list[ir.Enum] = []
+        super().__init__(plan, scope.variables(plan.variables))
+        self.name = scope.functions[plan.call.name]
+        self.forwarders = [forwarder(each, scope) for each in plan.slots]
+        self.struct: str | None = None
+        if self.results[1:]:
+            name = f"{plan.call.name.pascal}Output"
+            self.struct = identifiers([name], scope.classes.values())[name]
+        self.returns = self.struct or next((each.type for each in self.results), "()")
+        self.has_objects = any(
+            isinstance(each, results.OwnedResult | results.BorrowedResult)
+            for each in plan.results
+        )
+        self.finish()
+
+    def finish(self) -> None:
+        last = self.plan.steps[-1]
+        if self.struct:
+            fields = [
+                name if name == value else f"{name}: {value}"
+                for (name, _), value in zip(self.results, self.values, strict=True)
+            ]
+            self.write(Brackets(f"Ok({self.struct} {{", fields, "})"))
+        elif isinstance(last, steps.CheckStatus) and not self.results:
+            self.body[-1] = f"{INDENT}call.check({self.names[last.status]})"
+        else:
+            self.write(call("Ok", *self.values or ["()"]))
+
+    def duties(self, names: dict[Name, str] | None = None) -> list[str]:
+        """The function is `unsafe` exactly if there are any."""
+        plain = {
+            key: name.removeprefix("r#") for key, name in (names or self.names).items()
+        }
+        return list(map(self.scope.prose, duties(self.call, plain, self.scope.checked)))
+
+    def attributes(self) -> list[str]:
+        item = documented(self.call, self.names, with_duties=True)
+        doc = replace(item.doc, returns=()) if item.doc and self.struct else item.doc
+        comment, *marks = rustdoc.attributes(self.scope.names, replace(item, doc=doc))
+        alias = [f'#[doc(alias = "{item.name}")]'] * (self.name != item.name)
+        return [comment + safety_section(self.duties()), *alias, *marks]
+
+    def field_comments(self) -> list[str]:
+        """One for each result. It is empty where the header says nothing."""
+        doc = self.call.function.doc or ir.Doc()
+        texts = {each.name: each.text for each in doc.parameters}
+        about = (texts.get(each.parameter.name, "") for each in self.call.outputs)
+        return [
+            rustdoc.comment(self.scope.names, ir.Doc((ir.Paragraph(e),))) for e in about
+        ]
+
+    def write(self, statement: Code) -> None:
+        self.body.append(INDENT + STYLE.lay_out(statement, len(INDENT)))
+
+    def let(
+        self, variable: Name, value: Code, passed: str = "{}", mut: bool = False
+    ) -> None:
+        name = self.names[variable]
+        self.write(between(f"let {'mut ' * mut}{name} = ", value, ";"))
+        self.expressions[variable] = passed.format(name)
+
+    def fallible(self, function: str, *arguments: Code) -> Code:
+        """A check that needs `call`, which knows the C function's name for errors."""
+        self.needs_call = True
+        return Brackets(f"{function}(", arguments, ")?")
+
+    def accepted(self, argument: Argument) -> str:
+        scope, role = self.scope, argument.role
+        assert isinstance(role, roles.Input)
+        match role:
+            case roles.Value() | roles.Foreign():
+                return scope.type(role.type)
+            case roles.Object(was_required=True):
+                return f"impl crate::Optional<{scope.classes[role.handle]}>"
+            case roles.Object():
+                borrowed = f"&{'mut ' * role.mutated}{scope.classes[role.handle]}"
+                return f"Option<{borrowed}>" if role.nullable else borrowed
+            case roles.Objects():
+                return f"&[&{scope.classes[role.handle]}]"
+            case roles.InArray():
+                return f"&[{scope.type(role.element)}]"
+            case roles.InRecord():
+                return f"&{scope.type(role.type)}"
+            case roles.InString():
+                return "&str"
+            case roles.Scale() | roles.Element():
+                return "Option<f64>" if getattr(role, "nullable", False) else "f64"
+            case roles.Memory():
+                return scope.type(argument.parameter.type)
+            case roles.Callback():
+                return f"Option<Box<{closure_type(role, scope)}>>"
+        assert_never(role)
+
+    def look_up(self, step: steps.Lookup) -> None:
+        value: Code
+        match step:
+            case steps.Ask():
+                value = (
+                    f"queries::{query_name(step.query)}({self.names[step.descriptor]})?"
+                )
+                if step.is_amount:
+                    value = self.fallible("call.size", self.label(step.into), value)
+            case steps.ToAmount():
+                value = self.fallible("call.size", *self.given(step.value))
+            case steps.Measure(array=array):
+                self.expressions[step.into] = f"{self.names[array]}.len()"
+                if step.expected is not None:
+                    self.check(
+                        "call.length", *self.given(array), self.read(step.expected)
+                    )
+                return
+            case steps.Sum():
+                value = self.fallible("call.sum", *self.given(step.array))
+            case steps.Shorten():
+                value = f"{self.read(step.amount)}.saturating_sub({step.less})"
+            case steps.NewToken():
+                value = "callback::new_token()"
+        self.let(step.into, value)
+
+    def convert(self, step: steps.Input) -> None:
+        names, into = self.names, step.into
+        match step:
+            case steps.CheckValue():
+                self.require_listed(into, step.type, f"&[{names[into]}]")
+            case steps.ToCount(array=array):
+                label = (
+                    f'"the length of {self.label(array)[1:]}'
+                    if array
+                    else self.label(into)
+                )
+                allowed = f"{step.least}..={step.most or 'usize::MAX'}"
+                self.let(
+                    into,
+                    self.fallible("call.count", label, self.read(step.amount), allowed),
+                )
+            case steps.UseObject():
+                self.use(step)
+            case steps.UseObjects(array=array):
+                self.require_intact(array, step.handle, is_several=True)
+                raw = f"{names[array]}.iter().map(|it| it.as_raw())"
+                self.let(
+                    into, call("values::handles", raw), "{}.as_mut_ptr()", mut=True
+                )
+            case (
+                steps.UseForeign(value=given)
+                | steps.UseMemory(memory=given)
+                | steps.CopyRecord(record=given)
+            ):
+                self.expressions[into] = names[given]
+            case steps.CopyArray(array=array):
+                self.require_listed(array, step.element, names[array])
+                self.let(
+                    into,
+                    call("values::padded", names[array]),
+                    "{}.as_mut_ptr()",
+                    mut=True,
+                )
+            case steps.CopyString():
+                self.let(
+                    into,
+                    self.fallible("call.string", *self.given(step.text)),
+                    "{}.as_ptr()",
+                )
+            case steps.EncodeScale():
+                is_double = call("library::scales_by_double", self.read(step.data_type))
+                self.let(
+                    into,
+                    call("Number::scale", names[step.number], is_double),
+                    "{}.pointer()",
+                    mut=True,
+                )
+            case steps.EncodeElement():
+                encode, passed = "Number::encode", "{}.pointer()"
+                if step.nullable:
+                    encode = "Number::encode_optional"
+                    passed = "Number::pointer_or_null(&mut {})"
+                encoding = call("library::encoding", self.read(step.data_type))
+                self.let(
+                    into,
+                    self.fallible(encode, "call", *self.given(step.number), encoding),
+                    passed,
+                    mut=True,
+                )
+            case steps.Register(slot=slot):
+                token = self.read(step.token) if step.token else NULL
+                owner = f"Some(&{names[step.owner]}.0)" if step.owner else "None"
+                made = self.fallible(
+                    f"{slot.name.snake}::SLOT.register",
+                    "call",
+                    *self.given(step.function),
+                    token,
+                    owner,
+                )
+                self.let(
+                    into, made, f"{{}}.is_some().then_some({slot.name.snake}::forward)"
+                )
+
+    def use(self, step: steps.UseObject) -> None:
+        role, name = step.role, self.names[step.object]
+        if role.was_required:
+            self.let(step.object, f"crate::Optional::optional(&{name})")
+        if step.must_be_unshared and role.nullable:
+            self.needs_call = True
+            check = f"it.0.unshared(call, {self.label(step.object)}).map(|()| it)"
+            self.let(step.object, f"{name}.map(|it| {check}).transpose()?")
+        elif step.must_be_unshared:
+            self.check(f"{name}.0.unshared", "call", self.label(step.object))
+        if step.purpose != "rewrite":
+            self.require_intact(step.object, role.handle, is_several=role.nullable)
+        optional = f"{name}.as_ref().map_or({NULL}, |it| it.as_raw())"
+        self.expressions[step.into] = optional if role.nullable else f"{name}.as_raw()"
+
+    def allocate(self, step: steps.Room) -> None:
+        match step:
+            case steps.Allocate():
+                is_pointer = isinstance(self.scope.api.resolve(step.type), ir.Pointer)
+                self.let(
+                    step.into,
+                    NULL if is_pointer else "Default::default()",
+                    "&mut {}",
+                    mut=True,
+                )
+            case steps.AllocateArray() | steps.AllocateText():
+                room = self.fallible("values::room", "call", self.read(step.capacity))
+                self.let(step.into, f"unsafe {{ {room} }}", "{}.as_mut_ptr()", mut=True)
+            case steps.AllocateElement():
+                encoding = call("library::encoding", self.read(step.data_type))
+                room = self.fallible(
+                    "values::Element::new", "call", self.label(step.into), encoding
+                )
+                self.let(step.into, room, "{}.pointer()", mut=True)
+
+    def act(self, step: steps.Action) -> None:
+        names = self.names
+        match step:
+            case steps.Keep(value=value) | steps.ReleaseOthers(value=value):
+                if isinstance(value.role, roles.Object):  # Rust owns nothing else.
+                    method = (
+                        "keep" if isinstance(step, steps.Keep) else "release_others"
+                    )
+                    kept = f'"{value.parameter.name}", {self.objects_in(value)}'
+                    self.write(f"{names[step.owner]}.0.{method}({kept});")
+            case steps.Invoke():
+                self.invoke(step)
+            case steps.NoteSetting():
+                self.write(
+                    f"{names[step.object]}.0.note_setting({names[step.status]});"
+                )
+            case steps.CheckStatus():
+                self.check("call.check", names[step.status])
+            case steps.NoteFinalized():
+                pass  # Finalizing is `unsafe`, so nothing asks later.
+            case steps.Own():
+                owned = self.fallible(
+                    f"{self.scope.classes[step.handle]}::created",
+                    "call",
+                    names[step.raw],
+                )
+                self.let(step.into, f"unsafe {{ {owned} }}")
+            case steps.KeepRegistered(owner=owner):
+                keeper = f"Some(&{names[owner]}.0)" if owner else "None"
+                self.write(f"{names[step.registration]}.keep({keeper});")
+
+    def invoke(self, step: steps.Invoke) -> None:
+        opening, closing = "unsafe {", "};"
+        if step.exclusive:
+            first, *others = map(self.objects_in, step.exclusive)
+            chained = "".join(f".chain({each})" for each in others)
+            objects = f"{first}.into_iter(){chained}" if others else first
+            opening, closing = f"object::in_turn({objects}, || unsafe {{", "});"
+        passed = (self.read(e) if isinstance(e, Name) else NULL for e in step.arguments)
+        native = call(self.scope.names.item(self.call.function.name), *passed)
+        self.write(f"let {self.names[step.into]} = {opening}" if step.into else opening)
+        self.body.append(2 * INDENT + STYLE.lay_out(native, 2 * len(INDENT)))
+        self.write(closing)
+
+    def returned(self, result: results.Result) -> tuple[str, Code]:
+        scope, name = self.scope, self.names[result.name]
+        match result:
+            case results.ValueResult() | results.ForeignResult():
+                return scope.type(result.type), name
+            case results.AddressResult():
+                return "*mut c_void", name
+            case results.ArrayResult(returned=returned):
+                capacity = self.read(result.capacity)
+                count = self.names[returned] if returned else capacity
+                return f"Vec<{scope.type(result.element)}>", call(
+                    "values::filled", name, capacity, count
+                )
+            case results.TextResult():
+                return "String", f"values::text(&{name})"
+            case results.ElementResult():
+                return "f64", f"{name}.value()"
+            case results.OwnedResult():
+                return scope.classes[result.handle], name
+            case results.BorrowedResult():
+                kind, owner = scope.classes[result.handle], self.names[result.owner]
+                return f"Option<{kind}>", f"{kind}::lent_by(&{owner}.0, {name})"
+            case results.ReturnedResult(type=type_):
+                if type_ is None:
+                    return "String", f"unsafe {{ values::text_at({name}) }}"
+                return scope.type(type_), name
+        assert_never(result)
+
+    def given(self, variable: Name) -> tuple[str, str]:
+        return self.label(variable), self.names[variable]
+
+    def check(self, function: str, *arguments: Code) -> None:
+        self.write(between("", self.fallible(function, *arguments), ";"))
+
+    def objects_in(self, argument: Argument) -> str:
+        """Something that iterates over the argument's handles."""
+        name = self.names[argument.name]
+        if isinstance(argument.role, roles.Object) and not argument.role.nullable:
+            return f"[&{name}.0]"
+        return f"{name}.iter().map(|it| &it.0)"
+
+    def require_listed(self, variable: Name, type_: ir.Type, values: str) -> None:
+        if enum := self.scope.listed_enum(type_):
+            self.listed.append(enum)
+            self.check("call.listed", self.label(variable), values)
+
+    def require_intact(self, variable: Name, handle: str, is_several: bool) -> None:
+        if handle in self.scope.checked.rewritable:
+            name, label = self.names[variable], self.label(variable)
+            if is_several:
+                self.check(
+                    f"{name}.iter().try_for_each", f"|it| it.0.intact(call, {label})"
+                )
+            else:
+                self.check(f"{name}.0.intact", "call", label)
+
+
+def safety_section(entries: list[str]) -> str:
+    """To follow a doc comment."""
+    blocks = rustdoc.section("Safety", entries)
+    return "".join("\n///" + "".join(f"\n/// {line}" for line in e) for e in blocks)
+
+
+def received(role: roles.Role, name: str, scope: Scope) -> tuple[str, str] | None:
+    """The type and the value that a closure gets for one of C's arguments."""
+    match role:
+        case roles.Value():
+            return scope.type(role.type), name
+        case roles.InRecord():
+            return f"Option<&{scope.type(role.type)}>", f"unsafe {{ {name}.as_ref() }}"
+        case roles.InString():
+            read = "lines_at" if role.lines else "text_at"
+            return "&str", f"&unsafe {{ values::{read}({name}) }}"
+    return None
+
+
+def closure_type(callback: roles.Callback, scope: Scope) -> str:
+    given = (received(each.role, "", scope) for each in callback.arguments)
+    return f"dyn Fn({', '.join(each[0] for each in given if each)}) + Send + Sync"
+
+
+def forwarder(slot: steps.Slot, scope: Scope) -> Forwarder:
+    callback = slot.callback
+    names = scope.variables(each.name for each in callback.arguments)
+    parameters: list[str] = []
+    values: list[str] = []
+    for parameter, name, role in callback.arguments:
+        given = received(role, names[name], scope)
+        is_used = given or name == slot.token
+        parameters.append(
+            f"{names[name] if is_used else '_'}: {scope.type(parameter.type)}"
+        )
+        values += given[1:] if given else ()
+    token = f"{names[slot.token]} as usize" if slot.token else "0"
+    closure = closure_type(callback, scope)
+    return Forwarder(
+        slot.name.snake, closure, parameters, token, values, bool(callback.kept_by)
+    )
