@@ -208,6 +208,12 @@ public class OnDevice {
             configs = advice.getDescriptors(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, 1);
         }
         Check.same(1, configs.size());
+        var knobs = configs.get(0).getDescriptors(CUDNN_ATTR_ENGINECFG_KNOB_CHOICES, CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR);
+        Check.same(false, knobs.isEmpty());
+        for (var knob : knobs) {
+            Check.same(true, knob.getBackendKnobType(CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE).name().isPresent());
+            knob.close();
+        }
         var engine = configs.get(0).getDescriptors(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR).get(0);
         configs.get(0).close();
         collect();
@@ -223,7 +229,10 @@ public class OnDevice {
         var states = new WeakReference<>(setUp(dropout));
         collect();
         var settings = getDropoutDescriptor(dropout, handle);
-        Check.same(List.of(0.5f, -7L), List.of(settings.dropout(), settings.seed()));
+        Check.same(List.of(0.25f, -7L), List.of(settings.dropout(), settings.seed()));
+        setDropoutDescriptor(dropout, handle, 0.5f, null, 0, 0); // This changes only the ratio.
+        collect();
+        settings = getDropoutDescriptor(dropout, handle);
         Check.same(states.get().address(), settings.states().address());
 
         Data x = new Data(CUDNN_DATA_FLOAT, N, C, H, W), y = new Data(CUDNN_DATA_FLOAT, N, C, H, W);
@@ -242,7 +251,7 @@ public class OnDevice {
 
     static DeviceBuffer setUp(DropoutDescriptor dropout) {
         var states = new DeviceBuffer(dropoutGetStatesSize(handle));
-        setDropoutDescriptor(dropout, handle, 0.5f, states, states.bytes(), -7);
+        setDropoutDescriptor(dropout, handle, 0.25f, states, states.bytes(), -7);
         return states;
     }
 

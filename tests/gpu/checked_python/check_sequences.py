@@ -1,4 +1,6 @@
+import ctypes
 import gc
+import itertools
 
 import cudnn_sys as cudnn
 from common import DOUBLE, FLOAT, Case, described, garbage, host, randn, space, torch
@@ -23,7 +25,7 @@ def sequences(width, fill=None):
 
 
 class Rnn(Case):
-    def lstm(self):
+    def network(self, cell):
         """Its dropout descriptor is closed, and its states dropped, before any use."""
         rnn = checked.RnnDescriptor()
         with checked.DropoutDescriptor() as dropout:
@@ -33,7 +35,7 @@ class Rnn(Case):
             checked.set_rnn_descriptor_v8(
                 rnn,
                 cudnn.CUDNN_RNN_ALGO_STANDARD,
-                cudnn.CUDNN_LSTM,
+                cell,
                 cudnn.CUDNN_RNN_DOUBLE_BIAS,
                 cudnn.CUDNN_UNIDIRECTIONAL,
                 cudnn.CUDNN_LINEAR_INPUT,
@@ -47,7 +49,8 @@ class Rnn(Case):
     def pieces(self, rnn, weights, model):
         """Each gate's matrix and bias in cuDNN's weight space, beside PyTorch's."""
         shapes = checked.TensorDescriptor(), checked.TensorDescriptor()
-        for layer, gate in ((layer, gate) for layer in range(2) for gate in range(8)):
+        gates = len(model.bias_ih_l0) // HIDDEN
+        for layer, gate in itertools.product(range(2), range(2 * gates)):
             addresses = checked.get_rnn_weight_params(
                 self.handle, rnn, layer, weights.nbytes, weights, gate, *shapes
             )
@@ -56,16 +59,27 @@ class Rnn(Case):
             ):
                 start = (at - weights.data_ptr()) // 8
                 count = checked.get_tensor_size_in_bytes(shape) // 8
-                whole = getattr(model, f"{kind}_{'ih'[gate // 4]}h_l{layer}")
-                yield slice(start, start + count), whole, gate % 4
+                whole = getattr(model, f"{kind}_{'ih'[gate // gates]}h_l{layer}")
+                rows = gate % gates * HIDDEN
+                yield slice(start, start + count), whole, slice(rows, rows + HIDDEN)
 
     def test_lstm(self):
-        handle, rnn = self.handle, self.lstm()
-        model = torch.nn.LSTM(INPUT, HIDDEN, 2).double()
+        self.train(cudnn.CUDNN_LSTM, torch.nn.LSTM, describe_cells=True)
+
+    def test_a_gru_needs_no_cell_descriptor(self):
+        self.train(cudnn.CUDNN_GRU, torch.nn.GRU, describe_cells=False)
+
+    def test_an_lstm_without_a_cell_descriptor_is_an_error(self):
+        with self.assertRaises(checked.BadParamError):
+            self.train(cudnn.CUDNN_LSTM, torch.nn.LSTM, describe_cells=False)
+
+    def train(self, cell, module, describe_cells):
+        handle, rnn = self.handle, self.network(cell)
+        model = module(INPUT, HIDDEN, 2).double()
         size = checked.get_rnn_weight_space_size(handle, rnn)
         weights = torch.zeros(size // 8, dtype=torch.float64, device="cuda")
-        for place, whole, gate in self.pieces(rnn, weights, model):
-            weights[place] = whole.detach().chunk(4)[gate].flatten()
+        for place, whole, rows in self.pieces(rnn, weights, model):
+            weights[place] = whole.detach()[rows].flatten()
         x, dy = (randn(TIME, BATCH, n, dtype=torch.float64) for n in (INPUT, HIDDEN))
         hd, hx = described(randn(2, BATCH, HIDDEN, dtype=torch.float64))
         xd, yd, lengths = sequences(INPUT), sequences(HIDDEN, 0.3), on_device(LENGTHS)
@@ -74,14 +88,14 @@ class Rnn(Case):
         )
         spaces = (work[1], work[0], reserve[1], reserve[0])
         y, hy, dx, dhx = garbage(dy), garbage(hx), torch.zeros_like(x), garbage(hx)
-        dweights = torch.zeros_like(weights)
+        dweights, cd = torch.zeros_like(weights), hd if describe_cells else None
         checked.rnn_forward(
             *(handle, rnn, TRAINING, lengths, xd, x, yd, y, hd, hx, hy),
-            *(hd, None, None, size, weights, *spaces),
+            *(cd, None, None, size, weights, *spaces),
         )
         checked.rnn_backward_data_v8(
             *(handle, rnn, lengths, yd, y, dy, xd, dx, hd, hx, None, dhx),
-            *(hd, None, None, None, size, weights, *spaces),
+            *(cd, None, None, None, size, weights, *spaces),
         )
         checked.rnn_backward_weights_v8(
             *(handle, rnn, cudnn.CUDNN_WGRAD_MODE_ADD, lengths, xd, x, hd, hx, yd, y),
@@ -89,8 +103,11 @@ class Rnn(Case):
         )
 
         x_ref, hx_ref, pack = host(x), host(hx), torch.nn.utils.rnn
-        initial = (hx_ref, torch.zeros_like(hx_ref))
-        packed, (hy_ref, _) = model(pack.pack_padded_sequence(x_ref, LENGTHS), initial)
+        inputs = pack.pack_padded_sequence(x_ref, LENGTHS)
+        if module is torch.nn.LSTM:
+            packed, (hy_ref, _) = model(inputs, (hx_ref, torch.zeros_like(hx_ref)))
+        else:
+            packed, hy_ref = model(inputs, hx_ref)
         y_ref, _ = pack.pad_packed_sequence(packed, padding_value=0.3)
         y_ref.backward(host(dy))
         self.near(y, y_ref)
@@ -98,8 +115,8 @@ class Rnn(Case):
         self.near(dhx, hx_ref.grad)
         for item, length in enumerate(LENGTHS):
             self.near(dx[:length, item], x_ref.grad[:length, item])
-        for place, whole, gate in self.pieces(rnn, weights, model):
-            self.near(dweights[place], whole.grad.chunk(4)[gate].flatten())
+        for place, whole, rows in self.pieces(rnn, weights, model):
+            self.near(dweights[place], whole.grad[rows].flatten())
 
 
 class Ctc(Case):
@@ -185,6 +202,35 @@ class Attention(Case):
             _, shape, strides = checked.get_tensor_nd_descriptor(descriptor)
             yield values.as_strided(shape, strides, (address - weights.data_ptr()) // 8)
 
+    def reference(self, inputs, weights, values):
+        *inward, outward = self.projections(weights, values)
+        heads = [
+            torch.einsum("hpi,bti->bhtp", *pair)
+            for pair in zip(inward, inputs, strict=True)
+        ]
+        mixed = torch.nn.functional.scaled_dot_product_attention(
+            *heads, is_causal=True, scale=0.5
+        )
+        return torch.einsum("hop,bhtp->bto", outward, mixed)
+
+    def test_inference_with_its_own_sizes(self):
+        how, data = (self.handle, self.attention), self.data
+        size, work = checked.get_multi_head_attn_buffers_for_inference(*how)
+        raw = ctypes.c_size_t(), ctypes.c_size_t()
+        pointers = (each.raw for each in how)
+        self.assertFalse(cudnn.cudnnGetMultiHeadAttnBuffers(*pointers, *raw, None))
+        self.assertEqual([size, work], [each.value for each in raw])
+
+        weights = randn(size // 8, dtype=torch.float64)
+        q, k, v = (randn(BATCH, TIME, INPUT, dtype=torch.float64) for _ in range(3))
+        out, lengths = garbage(q), on_device([TIME] * BATCH)
+        windows = ([0] * TIME, range(1, TIME + 1), lengths, lengths)
+        checked.multi_head_attn_forward(
+            *(*how, -1, *windows, data, q, None, data, k, data, v, data, out),
+            *(size, weights, work, space(work)[0], 0, None),
+        )
+        self.near(out, self.reference(map(host, (q, k, v)), weights, host(weights)))
+
     def test_causal_attention(self):
         how, data = (self.handle, self.attention), self.data
         size, work, reserve = checked.get_multi_head_attn_buffers(*how)
@@ -210,15 +256,7 @@ class Attention(Case):
         )
 
         *inputs, weights_ref = map(host, (q, k, v, weights))
-        *inward, outward = self.projections(weights, weights_ref)
-        heads = [
-            torch.einsum("hpi,bti->bhtp", *pair)
-            for pair in zip(inward, inputs, strict=True)
-        ]
-        mixed = torch.nn.functional.scaled_dot_product_attention(
-            *heads, is_causal=True, scale=0.5
-        )
-        expected = torch.einsum("hop,bhtp->bto", outward, mixed)
+        expected = self.reference(inputs, weights, weights_ref)
         expected.backward(host(dout))
         self.near(out, expected)
         for found, each in zip(

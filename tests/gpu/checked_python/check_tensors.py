@@ -1,5 +1,8 @@
 """Element-wise work, reductions, and the layers that have no weights."""
 
+import gc
+import weakref
+
 import cudnn_sys as cudnn
 from common import (
     NAN,
@@ -213,3 +216,27 @@ class Dropout(Case):
         self.assertAlmostEqual(float(mask.double().mean()), 0.75, delta=0.02)
         self.near(y, host(x) * mask / 0.75)
         self.near(dx, host(dy) * mask / 0.75)
+
+    def test_changing_only_the_ratio_keeps_the_states(self):
+        handle, dropout = self.handle, checked.DropoutDescriptor()
+        states, size = space(checked.dropout_get_states_size(handle))
+        checked.set_dropout_descriptor(dropout, handle, 0.5, states, size, 7)
+        checked.set_dropout_descriptor(dropout, handle, 0.1, None, 0, 0)
+        address, alive = states.data_ptr(), weakref.ref(states)
+        del states
+        gc.collect()
+        self.assertIsNotNone(alive())
+        self.assertEqual(
+            checked.get_dropout_descriptor(dropout, handle).states, address
+        )
+        # PyTorch would put these zeros where the states were, had they been freed.
+        self.assertNotEqual(space(size)[0].data_ptr(), address)
+
+        xd, x = described(randn(8, 8, 32, 32))
+        y, reserve = garbage(x), space(checked.dropout_get_reserve_space_size(xd))
+        checked.dropout_forward(handle, dropout, xd, x, xd, y, *reserve)
+        self.assertAlmostEqual(float((y == 0).float().mean()), 0.1, delta=0.01)
+        self.near(y, torch.where(y == 0, 0, x / 0.9))
+        dropout.close()
+        gc.collect()
+        self.assertIsNone(alive())

@@ -1,5 +1,6 @@
 """Other libraries' arrays and streams, the graph API and the examples. It runs last."""
 
+import ctypes
 import gc
 import runpy
 import sys
@@ -103,3 +104,52 @@ class Examples(Case):
         kind = cudnn.cudnnBackendNumericalNote_t
         notes = engine.get_array(cudnn.CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, kind)
         self.assertIn(cudnn.CUDNN_NUMERICAL_NOTE_TENSOR_CORE, notes)
+
+
+class Knobs(Case):
+    name = cudnn.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES
+    kind = cudnn.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR
+
+    def advice(self):
+        """The engine configurations that heuristics give for a convolution."""
+        example = run_example("fused_graph.py")
+        like = (example[name] for name in "xwy")
+        x, w, y = (example["tensor"](uid, each) for uid, each in enumerate(like, 1))
+        graph = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR)
+        graph.set(cudnn.CUDNN_ATTR_OPERATIONGRAPH_HANDLE, self.handle)
+        graph.set(
+            cudnn.CUDNN_ATTR_OPERATIONGRAPH_OPS, [example["convolution"](x, w, y)]
+        )
+        graph.finalize()
+        advice = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR)
+        advice.set(cudnn.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, graph)
+        advice.set(cudnn.CUDNN_ATTR_ENGINEHEUR_MODE, cudnn.CUDNN_HEUR_MODE_A)
+        advice.finalize()
+        return advice.get_descriptors(
+            cudnn.CUDNN_ATTR_ENGINEHEUR_RESULTS,
+            cudnn.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
+        )
+
+    def raw_choices(self, config, room=200):
+        made = [checked.BackendDescriptor(self.kind) for _ in range(room)]
+        slots = (cudnn.cudnnBackendDescriptor_t * room)(*(e.raw for e in made))
+        tag, count = cudnn.CUDNN_TYPE_BACKEND_DESCRIPTOR, ctypes.c_int64()
+        status = cudnn.cudnnBackendGetAttribute(
+            config.raw, self.name, tag, room, count, slots
+        )
+        self.assertFalse(status)
+        return made[: count.value]
+
+    def settings(self, choices):
+        knob = cudnn.CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE, cudnn.cudnnBackendKnobType_t
+        value = cudnn.CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE
+        return [(each.get(*knob), each.get_i64(value)) for each in choices]
+
+    def test_choices_are_read_although_cudnn_counts_none(self):
+        configs = self.advice()
+        expected = [self.settings(self.raw_choices(each)) for each in configs]
+        found = [
+            self.settings(e.get_descriptors(self.name, self.kind)) for e in configs
+        ]
+        self.assertEqual(found, expected)
+        self.assertTrue(any(expected))

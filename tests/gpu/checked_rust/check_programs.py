@@ -34,6 +34,11 @@ class Programs(unittest.TestCase):
     def test_getters_of_any_type_on_each_part_of_a_plan(self):
         self.assertEqual(harness.run(HERE / "operations", "getters"), "done\n")
 
+    def test_knob_choices_and_a_slice_of_references(self):
+        self.assertRegex(
+            harness.run(HERE / "operations", "knobs"), r"^[1-9]\d* choices"
+        )
+
     def test_careless_arguments_crash_no_safe_function(self):
         program = HERE / "careless"
         names = harness.run(program, 0).split()[::2]

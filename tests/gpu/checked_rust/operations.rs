@@ -135,6 +135,35 @@ fn getters(handle: Handle) -> Result<()> {
     Ok(())
 }
 
+/// cuDNN counts no knob choices, but returns them when it is given room.
+fn knobs(handle: Handle) -> Result<()> {
+    let (name, kind) = (CUDNN_ATTR_ENGINECFG_KNOB_CHOICES, CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR);
+    let held = CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG;
+    let plan = fused_graph::plan(&handle)?;
+    let config = unsafe { plan.get_descriptors(held, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, Some(1))? }.remove(0);
+    let room = std::result::Result::<Vec<_>, _>::from_iter((0..200).map(|_| BackendDescriptor::new(kind)))?;
+    let (mut slots, mut count) = (Vec::from_iter(room.iter().map(BackendDescriptor::as_raw)), 0);
+    let tag = CUDNN_TYPE_BACKEND_DESCRIPTOR;
+    let status = unsafe {
+        cudnnBackendGetAttribute(config.as_raw(), name, tag, 200, &mut count, slots.as_mut_ptr().cast())
+    };
+    assert_eq!(status, CUDNN_STATUS_SUCCESS);
+    let values = |choices: &[BackendDescriptor]| {
+        Vec::from_iter(choices.iter().map(|it| it.get_i64(CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE).unwrap()))
+    };
+    let found = unsafe { config.get_descriptors(name, kind, None)? };
+    assert_eq!(values(&found), values(&room[..count as usize]));
+
+    let mut again = BackendDescriptor::new(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR)?;
+    again.set_handle(CUDNN_ATTR_EXECUTION_PLAN_HANDLE, &handle)?;
+    unsafe {
+        again.set_descriptors(held, &[&config])?;
+        again.finalize()?;
+    }
+    println!("{count} choices");
+    Ok(())
+}
+
 fn main() -> Result<()> {
     use_first_gpu()?;
     let check = match std::env::args().nth(1).as_deref() {
@@ -142,6 +171,7 @@ fn main() -> Result<()> {
         Some("batch_norm") => batch_norm,
         Some("threads") => threads,
         Some("getters") => getters,
+        Some("knobs") => knobs,
         _ => return Err("no such check".into()),
     };
     check(Handle::new()?)
