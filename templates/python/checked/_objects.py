@@ -145,8 +145,9 @@ def opened(value: object, kind: type[Object[Any]], name: str) -> Any:
 
 def pointer(value: object, kind: type[Object[Any]], name: str) -> Any:
     """A setter that fails may have stored values that the library later divides by."""
-    found = opened(value, kind, name)
-    if found.state.half_set:
+    found = value._pointer if isinstance(value, kind) else None
+    if found is None or found.state.half_set:
+        opened(value, kind, name)
         raise ValueError(f"setting {name} has failed: set it again first")
     return found
 

@@ -71,6 +71,8 @@ def count(
 
 
 def amount(value: Any, name: str) -> int:
+    if type(value) is int and 0 <= value <= 0x7FFFFFFF:
+        return value
     return count(value, ctypes.c_ssize_t, name)
 
 

@@ -42,6 +42,8 @@ class Attributed(Object[Raw]):
     @classmethod
     def _label(cls, name: int) -> str:
         """How errors name an attribute."""
+        if type(name) is cls._names and name.name:
+            return name.name
         return repr(cls._names(_values.enum(name, cls._names, "name")))
 
     def _only(self, name: int, values: Sequence[Value]) -> Value:
@@ -53,12 +55,12 @@ class Attributed(Object[Raw]):
     def _room(self, tag: Tag, count: int) -> Any:
         """Some attributes ignore the tag, so there is room for values of any type."""
         each = math.ceil(self._widest / ctypes.sizeof(tag.ctype))
-        return _values.room(tag.ctype, max(count, _values.ROOM) * each)
+        return (tag.ctype * (max(count, _values.ROOM) * each))()
 
     def _write(self, name: int, tag: Tag, items: Sequence[Any]) -> None:
         buffer = self._room(tag, len(items))
         buffer[: len(items)] = items
-        type(self)._setter(*self._about(name), tag.value, len(items), buffer)
+        self._setter(*self._about(name), tag.value, len(items), buffer)
 
     def _about(self, name: int) -> tuple[Any, int]:
         own = pointer(self, type(self), type(self).__name__)
@@ -66,7 +68,7 @@ class Attributed(Object[Raw]):
 
     def _count(self, name: int, tag: Tag, capacity: int = 0, into: Any = None) -> int:
         count = ctypes.c_int64()
-        type(self)._getter(*self._about(name), tag.value, capacity, count, into)
+        self._getter(*self._about(name), tag.value, capacity, count, into)
         return count.value
 
     def _capacity(self, name: int, tag: Tag) -> int:
@@ -93,7 +95,8 @@ class Attributed(Object[Raw]):
 
     def _set_numbers(self, name: int, tag: Tag, value: Any) -> None:
         label = self._label(name)
-        items = _values.listed(value, label) if isinstance(value, Iterable) else [value]
+        is_several = type(value) is not int and isinstance(value, Iterable)
+        items = _values.listed(value, label) if is_several else [value]
         self._write(name, tag, [_values.number(e, tag.ctype, label) for e in items])
 
     def _set_text(self, name: int, tag: Tag, value: str) -> None:
