@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeAlias
 
+from msgspec.structs import asdict
+
 from cudnngen import ir
 from cudnngen.diff import effects
 from cudnngen.diff.changes import Change, Detail, Entity, Kind, became, changed
@@ -125,7 +127,7 @@ def items(api: ir.Api) -> dict[str, Item]:
             found[each.name] = each
         if isinstance(each, ir.Enum):
             for one in each.enumerators:
-                found[one.name] = Member(**vars(one), enum=each)
+                found[one.name] = Member(**asdict(one), enum=each)
     return found
 
 

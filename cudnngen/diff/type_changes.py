@@ -1,7 +1,6 @@
 """How far apart two types are, and what it does to put one in the other's place."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from enum import IntEnum, auto
 from typing import Literal, TypeAlias
 
@@ -152,9 +151,9 @@ def expanded(api: ir.Api, type_: ir.Type) -> ir.Type:
             return type_
         match resolved := api.resolve(type_):
             case ir.Pointer(to=target):
-                return replace(resolved, to=expand(target))
+                return resolved.replace(to=expand(target))
             case ir.Array(of=element):
-                return replace(resolved, of=expand(element))
+                return resolved.replace(of=expand(element))
             case ir.FunctionType(returns=returns, parameters=parameters):
                 listed = (ir.Parameter("", expand(each.type)) for each in parameters)
                 return ir.FunctionType(expand(returns), tuple(listed))

@@ -5,7 +5,6 @@ type has only a name that the parser made up.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TypeAlias
 
 from cudnngen import ir
@@ -32,7 +31,7 @@ def is_tag(declaration: ir.Item | None) -> bool:
 def members(api: ir.Api, record: ir.Record) -> dict[str, ir.Field]:
     """Each field that C code can name, with its offset from the record's start."""
     fields = reachable_fields(api, record)
-    return {f.name: replace(f, offset=at) for f, at in fields if not f.anonymous}
+    return {f.name: f.replace(offset=at) for f, at in fields if not f.anonymous}
 
 
 def named_type(api: ir.Api, name: str) -> ir.Named | None:

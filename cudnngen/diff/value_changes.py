@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TypeAlias
 
 from cudnngen import ir
@@ -14,8 +13,7 @@ from cudnngen.diff.type_changes import EFFECTS, Gap, Types, integer_width, writt
 COUNT = re.compile(r"(.*_)?COUNTS?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Member(ir.Enumerator):
+class Member(ir.Enumerator, frozen=True, kw_only=True):
     """An enumerator that knows its enum."""
 
     enum: ir.Enum

@@ -53,9 +53,7 @@ class Api:
     declarations: tuple[Declaration, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     # What the user left out with --skip. Snapshots and hashes do not record it.
-    excluded: frozenset[str] = field(
-        default=frozenset(), compare=False, metadata={"stored": False}
-    )
+    excluded: frozenset[str] = field(default=frozenset(), compare=False)
 
     @cached_property
     def by_name(self) -> Mapping[str, Declaration]:
@@ -254,9 +252,9 @@ def needs(declaration: Declaration) -> Iterator[str]:
 def undocumented(declaration: Declaration) -> Declaration:
     match declaration:
         case Enum(enumerators=enumerators):
-            members = tuple(replace(each, doc=None) for each in enumerators)
-            return replace(declaration, doc=None, enumerators=members)
+            members = tuple(each.replace(doc=None) for each in enumerators)
+            return declaration.replace(doc=None, enumerators=members)
         case Record(fields=fields):
-            fields = tuple(replace(each, doc=None) for each in fields)
-            return replace(declaration, doc=None, fields=fields)
-    return replace(declaration, doc=None)
+            fields = tuple(each.replace(doc=None) for each in fields)
+            return declaration.replace(doc=None, fields=fields)
+    return declaration.replace(doc=None)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
+
+from cudnngen.ir.node import Node, Variant
 
 PrimitiveName: TypeAlias = Literal[
     "void",
@@ -40,8 +41,7 @@ PrimitiveName: TypeAlias = Literal[
 PRIMITIVE_NAMES: frozenset[PrimitiveName] = frozenset(get_args(PrimitiveName))
 
 
-@dataclass(frozen=True)
-class Primitive:
+class Primitive(Variant, frozen=True):
     name: PrimitiveName
     const: bool = False
 
@@ -54,24 +54,21 @@ class Primitive:
         return self.name != "void" and not self.is_float
 
 
-@dataclass(frozen=True)
-class Named:
+class Named(Variant, frozen=True):
     """An enum, opaque struct, record or typedef of the same `Api`."""
 
     name: str
     const: bool = False
 
 
-@dataclass(frozen=True)
-class Pointer:
+class Pointer(Variant, frozen=True):
     """`const int *` is `Pointer(Primitive("int", const=True))`."""
 
     to: Type
     const: bool = False
 
 
-@dataclass(frozen=True)
-class Array:
+class Array(Variant, frozen=True):
     of: Type
     length: int  # 0 for a flexible array member.
 
@@ -80,15 +77,13 @@ class Array:
         return self.of.const
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(Node, frozen=True):
     name: str  # Unique in its function; `arg1`, `arg2`... where C gives none.
     type: Type  # Never an array: C passes a pointer.
     array: bool = False  # Declared as an array, so it points to several values.
 
 
-@dataclass(frozen=True)
-class FunctionType:
+class FunctionType(Variant, frozen=True):
     """Within a type, this appears only as `Typedef(type=Pointer(FunctionType))`.
 
     The parser names every callback type, because most languages must.
@@ -112,11 +107,11 @@ def with_const(type_: Type, const: bool) -> Type:
     """The same type with its outermost `const` set or cleared."""
     match type_:
         case Array(of=element):
-            return replace(type_, of=with_const(element, const))
+            return type_.replace(of=with_const(element, const))
         case FunctionType():
             return type_
         case _:
-            return type_ if type_.const == const else replace(type_, const=const)
+            return type_ if type_.const == const else type_.replace(const=const)
 
 
 def walk(type_: Type) -> Iterator[Type]:
@@ -131,8 +126,7 @@ def walk(type_: Type) -> Iterator[Type]:
                 yield from walk(parameter.type)
 
 
-@dataclass(frozen=True)
-class Platform:
+class Platform(Node, frozen=True):
     """The C data model that layouts and macro values were computed for."""
 
     pointer_size: int = 8

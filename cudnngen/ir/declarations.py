@@ -1,17 +1,18 @@
 """What a header declares. Names are ASCII identifiers, unique in their `Api`."""
 
-from dataclasses import dataclass, field
 from typing import TypeAlias
+
+from msgspec.structs import astuple
 
 from cudnngen.ir.c_types import FunctionType, Parameter, Pointer, Primitive, Type
 from cudnngen.ir.docs import Doc
 from cudnngen.ir.expressions import Expression
+from cudnngen.ir.node import Node, Variant
 
 MemberPath: TypeAlias = tuple[str | int, ...]  # Fields and indices, from a record down.
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(Node, frozen=True):
     file: str  # A bare file name, so that the IR holds no local path.
     line: int
 
@@ -19,47 +20,58 @@ class Location:
         return f"{self.file}:{self.line}"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Item:
+class Located(Node, frozen=True):
+    """Its `location` takes no part in comparing it."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return self.identity() == other.identity()
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.identity())
+
+    def identity(self) -> tuple[object, ...]:
+        return type(self), astuple(self.replace(location=None))
+
+
+class Item(Located, frozen=True, kw_only=True):
     name: str
     doc: Doc | None = None
     deprecated: str | None = None  # The attribute's message, or "" if it has none.
-    location: Location | None = field(default=None, compare=False)
+    location: Location | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class TypeItem(Item):
+class TypeItem(Item, Variant, frozen=True, kw_only=True):
     # How C code that includes the original header writes this type, where `name` will
     # not do: "struct node". It is "" for a type that C cannot name.
     spelling: str | None = None
     foreign: bool = False  # Declared in a file that is not bound, and needed by one.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Enumerator(Item):
+class Enumerator(Item, frozen=True, kw_only=True):
     value: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class Enum(TypeItem):
+class Enum(TypeItem, frozen=True, kw_only=True):
     underlying: Primitive  # `int` wherever the values fit.
     enumerators: tuple[Enumerator, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Opaque(TypeItem):
+class Opaque(TypeItem, frozen=True, kw_only=True):
     """A type that is only ever pointed to."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Field(Item):
+class Field(Item, frozen=True, kw_only=True):
     type: Type
     offset: int  # In bytes.
     anonymous: bool = False  # C reaches its members directly; its name is made up.
 
 
-@dataclass(frozen=True)
-class Default:
+class Default(Node, frozen=True):
     """What a new C++ object holds in one number, enum or `const char *`."""
 
     path: MemberPath
@@ -72,8 +84,7 @@ class Default:
         return "".join(steps).removeprefix(".")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Record(TypeItem):
+class Record(TypeItem, frozen=True, kw_only=True):
     """A struct or union whose layout follows from its fields, `pack` and `aligned`.
 
     A record with any other layout, such as one with bit-fields, has no fields here. It
@@ -89,8 +100,7 @@ class Record(TypeItem):
     defaults: tuple[Default, ...] = ()  # Every other member starts as zero.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Typedef(TypeItem):
+class Typedef(TypeItem, frozen=True, kw_only=True):
     """Another name for a type. In `typedef struct tag {...} name`, `tag` is one."""
 
     type: Type
@@ -104,16 +114,14 @@ class Typedef(TypeItem):
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Constant(Item):
+class Constant(Item, Variant, frozen=True, kw_only=True):
     """A valued macro, a `static const`, or a member of an enum without a name."""
 
     type: Type  # A number, an enum, a pointer, or `const char *` for a string.
     value: int | float | bytes  # An address for a pointer; no closing NUL in a string.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Macro(Item):
+class Macro(Item, Variant, frozen=True, kw_only=True):
     """A function-like macro over integers."""
 
     parameters: tuple[Parameter, ...]  # Each an integer `Primitive`.
@@ -121,8 +129,7 @@ class Macro(Item):
     body: Expression
 
 
-@dataclass(frozen=True, kw_only=True)
-class Function(Item):
+class Function(Item, Variant, frozen=True, kw_only=True):
     returns: Type
     parameters: tuple[Parameter, ...]
     label: str | None = None  # From `__asm__("label")`.
@@ -137,20 +144,18 @@ class Function(Item):
         return FunctionType(self.returns, self.parameters)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Alias(Item):
+class Alias(Item, Variant, frozen=True, kw_only=True):
     """A macro that gives a function a second name: `#define run run_v2`."""
 
     function: str
 
 
-@dataclass(frozen=True)
-class Skipped:
+class Skipped(Located, frozen=True):
     """Something that is not bound, or not fully, and why."""
 
     name: str
     reason: str
-    location: Location | None = field(default=None, compare=False)
+    location: Location | None = None
 
     def __str__(self) -> str:
         place = f"{self.location}: " if self.location else ""

@@ -1,32 +1,29 @@
 """A comment, split into its parts. All of it is plain text: targets must escape it."""
 
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from cudnngen.ir.node import Node
 
 Direction: TypeAlias = Literal["in", "out", "in,out"]
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Node, frozen=True):
     text: str  # One line, unless verbatim.
     verbatim: bool = False  # Code or a list, whose line breaks matter.
 
 
-@dataclass(frozen=True)
-class ParameterDoc:
+class ParameterDoc(Node, frozen=True):
     name: str
     text: str
     direction: Direction | None = None
 
 
-@dataclass(frozen=True)
-class ReturnDoc:
+class ReturnDoc(Node, frozen=True):
     text: str
     value: str | None = None  # The enumerator of a `@retval`.
 
 
-@dataclass(frozen=True)
-class Doc:
+class Doc(Node, frozen=True):
     paragraphs: tuple[Paragraph, ...] = ()
     parameters: tuple[ParameterDoc, ...] = ()  # Only those that the function has.
     returns: tuple[ReturnDoc, ...] = ()

@@ -8,10 +8,12 @@ toward zero, and a result wraps to the width of its type.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from msgspec.structs import asdict
+
 from cudnngen.ir.c_types import Primitive
+from cudnngen.ir.node import Variant
 
 UnaryOperator: TypeAlias = Literal["-", "~", "!"]
 BinaryOperator: TypeAlias = Literal[
@@ -21,41 +23,35 @@ BinaryOperator: TypeAlias = Literal[
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Variant, frozen=True):
     type: Primitive
     value: int
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Variant, frozen=True):
     type: Primitive
     name: str
 
 
-@dataclass(frozen=True)
-class Cast:
+class Cast(Variant, frozen=True):
     type: Primitive
     operand: Expression
 
 
-@dataclass(frozen=True)
-class Unary:
+class Unary(Variant, frozen=True):
     type: Primitive
     operator: UnaryOperator
     operand: Expression
 
 
-@dataclass(frozen=True)
-class Binary:
+class Binary(Variant, frozen=True):
     type: Primitive
     operator: BinaryOperator
     left: Expression
     right: Expression
 
 
-@dataclass(frozen=True)
-class Conditional:
+class Conditional(Variant, frozen=True):
     type: Primitive
     condition: Expression
     then: Expression
@@ -67,7 +63,7 @@ Expression: TypeAlias = Number | Argument | Cast | Unary | Binary | Conditional
 
 def operands(expression: Expression) -> dict[str, Expression]:
     """By the name of the field that holds each."""
-    return {k: v for k, v in vars(expression).items() if isinstance(v, Expression)}
+    return {k: v for k, v in asdict(expression).items() if isinstance(v, Expression)}
 
 
 def nodes(expression: Expression) -> Iterator[Expression]:

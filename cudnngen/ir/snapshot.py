@@ -4,8 +4,9 @@ import hashlib
 import json
 import math
 from collections.abc import Callable
-from dataclasses import MISSING, is_dataclass
+from dataclasses import MISSING, fields
 from functools import cache
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,11 @@ import msgspec
 
 from cudnngen.errors import InputError
 from cudnngen.ir.api import Api
-from cudnngen.ir.snapshot_schema import decode, kind_of, stored_fields
+from cudnngen.ir.node import Node
 from cudnngen.ir.validation import first_problem
 
 FORMAT = 1
+API_DEFAULTS = {e.name: e.default for e in fields(Api) if e.name != "excluded"}
 
 
 def members(value: Any, omit: frozenset[str] = frozenset()) -> dict[str, Any]:
@@ -37,13 +39,29 @@ def members(value: Any, omit: frozenset[str] = frozenset()) -> dict[str, Any]:
 
 @cache
 def layout(
-    cls: type, omit: frozenset[str]
+    cls: type[Node | Api], omit: frozenset[str]
 ) -> tuple[dict[str, Any], list[tuple[str, object]]]:
     """A class's tag, and its stored fields with their defaults. A name comes first."""
-    kind = kind_of(cls)
-    listed = sorted(stored_fields(cls), key=lambda each: each.name != "name")
-    stored = [(each.name, each.default) for each in listed if each.name not in omit]
+    if issubclass(cls, Node):
+        kind = cls.__struct_config__.tag
+        # Defaults are those of the last fields. `structs.fields` is slow to say so.
+        backwards = cls.__struct_fields__[::-1], cls.__struct_defaults__[::-1]
+        defaults = dict(reversed(list(zip_longest(*backwards, fillvalue=MISSING))))
+    else:
+        kind, defaults = None, API_DEFAULTS
+    listed = sorted(defaults, key=lambda name: name != "name")
+    stored = [(name, defaults[name]) for name in listed if name not in omit]
     return {"kind": kind} if kind else {}, stored
+
+
+def from_members(data: dict[str, Any]) -> object:
+    """Turn the objects that stand for values which JSON lacks back into those."""
+    match data:
+        case {"kind": "bytes", "latin1": str(text), **others} if not others:
+            return text.encode("latin-1")
+        case {"kind": "float", "text": str(text), **others} if not others:
+            return float(text)
+    return data
 
 
 @cache
@@ -60,7 +78,7 @@ def dumps(api: Api) -> str:
     encode = encoder()
 
     def lines(value: object) -> str:
-        if isinstance(value, tuple) and value and is_dataclass(value[0]):
+        if isinstance(value, tuple) and value and isinstance(value[0], Node):
             return "[\n" + ",\n".join(f"    {encode(v)}" for v in value) + "\n  ]"
         return encode(value)
 
@@ -88,14 +106,16 @@ def load(path: Path) -> Api:
 def loads(text: str | bytes, origin: str = "snapshot") -> Api:
     hint = "`cudnngen ir` writes a new one"
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_hook=from_members)
         found = data.pop("format", None) if isinstance(data, dict) else None
         if not isinstance(found, int):
             raise ValueError("it has no format number")
         if found != FORMAT:
             message = f"{origin} is in format {found}; this cudnngen reads {FORMAT}"
             raise InputError(message, "upgrade cudnngen")
-        api = decode(data)
+        if unknown := data.keys() - API_DEFAULTS.keys():
+            raise ValueError(f"Object contains unknown field `{min(unknown)}`")
+        api = msgspec.convert(data, Api, builtin_types=[bytes])
         if problem := first_problem(api):
             raise ValueError(problem)
     except (ValueError, msgspec.ValidationError, RecursionError) as error:

@@ -1,7 +1,6 @@
 """What every declaration has: a place, and perhaps a comment and a deprecation."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import zip_longest
 from typing import TypedDict
 
@@ -98,4 +97,4 @@ def with_parameter_comments(
         for name, comment in comments.items()
         if (text := parse_comment(comment)).paragraphs
     ]
-    return replace(doc, parameters=tuple(described))
+    return doc.replace(parameters=tuple(described))

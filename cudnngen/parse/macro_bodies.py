@@ -1,7 +1,6 @@
 """The body of a function-like macro, read from a call that clang has compiled."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Any, cast, get_args
 
 from clang.cindex import Cursor, CursorKind, TypeKind
@@ -110,4 +109,4 @@ def retyped(node: ir.Expression, types: Mapping[str, ir.Primitive]) -> ir.Expres
         case ir.Cast(operand=ir.Argument(name=name)) if types[name] == node.type:
             return ir.Argument(node.type, name)
     inner: dict[str, Any] = {k: retyped(v, types) for k, v in operands(node).items()}
-    return replace(node, **inner)
+    return node.replace(**inner)

@@ -4,7 +4,6 @@
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 
 from cudnngen import roles
 from cudnngen.ir import Doc, Function, Paragraph, ParameterDoc, ReturnDoc
@@ -51,10 +50,10 @@ def documented(
         *doc.paragraphs,
         *(Paragraph(" ".join(e.split())) for e in added if e),
     )
-    doc = replace(
-        doc, paragraphs=paragraphs, parameters=tuple(parameters), returns=returns
+    doc = doc.replace(
+        paragraphs=paragraphs, parameters=tuple(parameters), returns=returns
     )
-    return replace(function, doc=doc)
+    return function.replace(doc=doc)
 
 
 def notes(role: roles.Role, call: Call, names: Mapping[Name, str]) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """What several targets ask of an `Api`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from cudnngen import ir
@@ -41,8 +40,8 @@ def callables(api: ir.Api) -> list[ir.Function]:
     functions = {each.name: each for each in api.functions}
     for alias in api.aliases:
         target = functions[alias.function]
-        functions[alias.name] = replace(
-            target, name=alias.name, label=target.symbol, doc=alias.doc or target.doc
+        functions[alias.name] = target.replace(
+            name=alias.name, label=target.symbol, doc=alias.doc or target.doc
         )
     return list(functions.values())
 

@@ -157,14 +157,14 @@ def misread(api):
     by_name, wide = dict(api.by_name), ir.Primitive("long long")
     color, pair, widen = by_name["color_t"], by_name["pair_t"], by_name["widen"]
     first, second, weight = pair.fields
-    moved = replace(first, name="second"), replace(second, name="first"), weight
+    moved = first.replace(name="second"), second.replace(name="first"), weight
     by_name |= {
-        "color_t": replace(color, enumerators=color.enumerators[:1]),
-        "pair_t": replace(pair, fields=moved),
-        "LIMIT": replace(by_name["LIMIT"], value=13),
-        "widen": replace(widen, parameters=(ir.Parameter("value", ir.INT),)),
-        "start": replace(by_name["start"], returns=wide),
-        "subtract": replace(by_name["subtract"], label="turn"),
+        "color_t": color.replace(enumerators=color.enumerators[:1]),
+        "pair_t": pair.replace(fields=moved),
+        "LIMIT": by_name["LIMIT"].replace(value=13),
+        "widen": widen.replace(parameters=(ir.Parameter("value", ir.INT),)),
+        "start": by_name["start"].replace(returns=wide),
+        "subtract": by_name["subtract"].replace(label="turn"),
         "invented": ir.Function(name="invented", returns=ir.INT, parameters=()),
     }
     dropped = ("stop", "TITLE", "CATEGORY")

@@ -45,17 +45,17 @@ def merged(parsed: ir.Declaration, original: ir.Declaration) -> ir.Declaration:
         case ir.Enum(), ir.Enum():
             members = zip(parsed.enumerators, original.enumerators, strict=True)
             enumerators = tuple(described(*pair) for pair in members)
-            parsed = replace(parsed, enumerators=enumerators)
+            parsed = parsed.replace(enumerators=enumerators)
         case ir.Record(), ir.Record() if parsed.fields:
             pairs = zip(parsed.fields, original.fields, strict=True)
             fields = tuple(described(*pair) for pair in pairs)
-            parsed = replace(parsed, fields=fields, defaults=original.defaults)
+            parsed = parsed.replace(fields=fields, defaults=original.defaults)
     if isinstance(parsed, ir.TypeItem) and isinstance(original, ir.TypeItem):
-        parsed = replace(parsed, foreign=original.foreign)
+        parsed = parsed.replace(foreign=original.foreign)
     return described(parsed, original)
 
 
 def described(item: Item, like: ir.Item) -> Item:
-    return replace(
-        item, doc=like.doc, deprecated=like.deprecated, location=like.location
+    return item.replace(
+        doc=like.doc, deprecated=like.deprecated, location=like.location
     )

@@ -1,6 +1,5 @@
 """C++ types, lowered to C together with the declarations that they need."""
 
-from dataclasses import replace
 from typing import cast
 
 from clang.cindex import Cursor, CursorKind, TypeKind
@@ -59,8 +58,8 @@ class Types:
     def add(self, declaration: ir.TypeDeclaration, cursor: Cursor) -> ir.Named:
         foreign = not self.describer.files.is_bound(cursor)
         item = self.item(cursor)
-        self.declarations[declaration.name] = replace(
-            declaration, foreign=foreign, **item
+        self.declarations[declaration.name] = declaration.replace(
+            foreign=foreign, **item
         )
         return ir.Named(declaration.name)
 
@@ -194,7 +193,7 @@ class Types:
         try:
             made = Interpreter(self.questions).default(cursor.type, Frame(Cell()))
             defaults = Defaults(self.declarations, self.members).of(record, made)
-            return replace(record, defaults=tuple(defaults))
+            return record.replace(defaults=tuple(defaults))
         except Unsupported as reason:
             self.skip(name, f"bound without its default values: {reason}", cursor)
             return record

@@ -1,7 +1,7 @@
 """What JavaCPP's Parser is given: C declarations, and the rules that go with each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
@@ -64,8 +64,7 @@ class Declarations:
         typedefs = self.typedefs.get(declaration.name, [])
         if typedefs and isinstance(declaration, ir.Opaque):
             notes = [each.deprecated for each in typedefs]
-            declaration = replace(
-                declaration,
+            declaration = declaration.replace(
                 doc=declaration.doc or typedefs[0].doc,
                 deprecated=declaration.deprecated if None in notes else notes[0],
             )

@@ -87,7 +87,7 @@ class Lowering:
             case ir.Primitive(name="ssize_t"):
                 return ir.Primitive("ptrdiff_t")  # Windows has no ssize_t.
             case ir.Array(of=element):
-                return replace(type_, of=self.value(element))
+                return type_.replace(of=self.value(element))
             case ir.Pointer():
                 target = self.pointee(type_)
                 return (
@@ -191,11 +191,11 @@ class Lowering:
         name = cpp_name(declaration.name)
         match declaration:
             case ir.Enum():
-                return replace(declaration, name=name, enumerators=())
+                return declaration.replace(name=name, enumerators=())
             case ir.Record():
                 return self.record(declaration)
             case ir.Typedef(signature=signature) if signature:
-                return replace(declaration, name=name, type=self.callback(signature))
+                return declaration.replace(name=name, type=self.callback(signature))
             case _ if is_class(self.api, declaration):
                 return ir.Opaque(name=name)
             case ir.Typedef() if self.api.is_handle(declaration):
@@ -211,12 +211,12 @@ class Lowering:
 
     def record(self, record: ir.Record) -> ir.Record:
         fields = tuple(
-            replace(
-                each, name=self.names.cpp_fields[each.name], type=self.value(each.type)
+            each.replace(
+                name=self.names.cpp_fields[each.name], type=self.value(each.type)
             )
             for each in record.fields
         )
-        return replace(record, name=cpp_name(record.name), fields=fields)
+        return record.replace(name=cpp_name(record.name), fields=fields)
 
     def callback(self, signature: ir.FunctionType) -> ir.Pointer:
         def passed(type_: ir.Type) -> ir.Type:

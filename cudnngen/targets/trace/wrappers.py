@@ -1,7 +1,6 @@
 """What a wrapper does around the real call, as C statements."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from cudnngen import roles as role
 from cudnngen.ir import VOID, Function, Named, Parameter, Pointer, Type, with_const
@@ -24,8 +23,8 @@ class Wrapper:
         # label, which is its name in the header, to its name in the wrapper.
         reserved = {*LOCALS, *known.api.by_name}
         self.names = escape_names([each.name for each in function.parameters], reserved)
-        parameters = (replace(p, name=self.names[p.name]) for p in function.parameters)
-        self.function = replace(function, parameters=tuple(parameters))
+        parameters = (p.replace(name=self.names[p.name]) for p in function.parameters)
+        self.function = function.replace(parameters=tuple(parameters))
         self.forwarded = ", ".join(self.names.values())
 
         returns = with_const(function.returns, False)

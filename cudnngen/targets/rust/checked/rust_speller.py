@@ -1,6 +1,5 @@
 """A plan as a Rust function."""
 
-from dataclasses import replace
 from typing import NamedTuple, assert_never
 
 from cudnngen import ir, roles
@@ -69,8 +68,8 @@ class Function(Speller):
 
     def attributes(self) -> list[str]:
         item = documented(self.call, self.names, with_duties=True)
-        doc = replace(item.doc, returns=()) if item.doc and self.struct else item.doc
-        comment, *marks = rustdoc.attributes(self.scope.names, replace(item, doc=doc))
+        doc = item.doc.replace(returns=()) if item.doc and self.struct else item.doc
+        comment, *marks = rustdoc.attributes(self.scope.names, item.replace(doc=doc))
         alias = [f'#[doc(alias = "{item.name}")]'] * (self.name != item.name)
         return [comment + safety_section(self.duties()), *alias, *marks]
 
