@@ -174,6 +174,35 @@ def test_a_bad_profile_is_refused(tmp_path, table, complaint):
     assert complaint in result.stderr and not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "complaint"),
+    [
+        (
+            "trace.toml",
+            '"cudnnBackendExecute"',
+            '"cudnnBackendFinalize"',
+            "trace.backend.executors: cudnnBackendFinalize takes no plan and variant",
+        ),
+        (
+            "trace.toml",
+            "[like]",
+            '[like]\ncudnnFindRNNDummy = "cudnnActivationForward"',
+            "trace.like: cudnnFindRNNDummy has no parameter beta",
+        ),
+        ("roles.toml", '= "i64"', '= "i32"', "needs a type tag for int64_t"),
+    ],
+)
+def test_a_profile_that_does_not_fit_the_header(tmp_path, file, old, new, complaint):
+    profiles = shutil.copytree(ROOT / "cudnngen" / "profiles", tmp_path / "profiles")
+    edited = profiles / "cudnn" / file
+    edited.write_text(edited.read_text().replace(old, new))
+    header = tmp_path / "more.h"
+    header.write_text("#include <cudnn.h>\nint cudnnFindRNNDummy(void *y);")
+    source = ("--header", header, "-I", cudnn_header().parent)
+    options = ("--profile", profiles / "cudnn.toml", "-o", tmp_path / "out")
+    assert complaint in cudnngen("trace", *source, *options, status=2).stderr
+
+
 def test_a_plug_in_that_brings_cudnn_as_pytorch_does(kit, tmp_path, trace):
     source = tmp_path / "plugin.c"
     source.write_text(

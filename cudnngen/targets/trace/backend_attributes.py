@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from cudnngen.errors import InputError
 from cudnngen.ir import Api, Enum, Enumerator, Named, Primitive, Type
 from cudnngen.profiles import matches
 from cudnngen.profiles.trace_section import TracedBackend
@@ -25,7 +26,10 @@ def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
         return None
     kinds = roles.handles[attributes.handle].create.parameters[0].type
     names = enumerators(api, Named(attributes.name_type))
-    size_tag = next(tag for tag in attributes.tags if tag.type == Primitive("int64_t"))
+    size_tags = [tag for tag in attributes.tags if tag.type == Primitive("int64_t")]
+    if not size_tags:
+        message = f"trace.backend: {workspace_size} needs a type tag for int64_t"
+        raise InputError(message, "see roles.conventions.basic_tags")
     return Backend(
         handle=attributes.handle,
         executors=keys.executors,
@@ -33,7 +37,7 @@ def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
         operations=tuple(operations(keys.operations, enumerators(api, kinds))),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
-        size_tag=size_tag.enumerator.name,
+        size_tag=size_tags[0].enumerator.name,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cudnngen import roles as role
+from cudnngen.errors import InputError
 from cudnngen.ir import VOID, Function, Named, Parameter, Pointer, Type, with_const
 from cudnngen.ir.c_syntax import declare
 from cudnngen.profiles.trace_section import Event
@@ -49,6 +50,16 @@ class Wrapper:
         self.arguments = list(map(self.argument, self.names, self.function.parameters))
         self.outcome = list(self.results())
 
+    def misfit(self, key: str, problem: str) -> InputError:
+        place = f"{self.known.profile.path}: trace.{key}"
+        return InputError(f"{place}: {self.function.name} {problem}")
+
+    def named(self, label: str) -> str:
+        """A parameter that a role refers to. A role may be another function's."""
+        if label not in self.names:
+            raise self.misfit("like", f"has no parameter {label}, as its model does")
+        return self.names[label]
+
     def row_of(self, type_: Type) -> str:
         return f"&{self.types.row(type_).symbol}"
 
@@ -88,23 +99,26 @@ class Wrapper:
                 yield self.access(label, memory)
         backend = self.known.backend
         if backend and self.function.name in backend.executors:
-            plan, pack, *_ = (
+            descriptors = [
                 each.name
                 for each in self.function.parameters
                 if with_const(each.type, False) == Named(backend.handle)
-            )
-            yield step("trace_execution", plan, pack)
+            ]
+            if len(descriptors) < 2:
+                lack = f"takes no plan and variant pack of type {backend.handle}"
+                raise self.misfit("backend.executors", lack)
+            yield step("trace_execution", *descriptors[:2])
 
     def access(self, label: str, memory: role.Memory) -> str:
         direction = DIRECTIONS[memory.direction]
         if memory.blend and memory.direction == "out":
-            direction = f"trace_blended({self.names[memory.blend]}, trace_is_double)"
+            direction = f"trace_blended({self.named(memory.blend)}, trace_is_double)"
         what = f'"{label}"', direction, self.names[label]
         if memory.descriptor and (descriptor := self.descriptor(memory.descriptor)):
             layout = f"&{descriptor.symbol}", self.names[memory.descriptor]
             match self.roles[memory.descriptor]:
                 case role.Objects(counter=counter):
-                    count = self.names[counter] if counter else "0"
+                    count = self.named(counter) if counter else "0"
                     return step("trace_described_by_each", *what, *layout, count)
             return step("trace_described", *what, *layout)
         kind = '"workspace"' if memory.workspace else '"buffer"'
@@ -175,7 +189,7 @@ class Wrapper:
             ) if counter or isinstance(room, role.Fixed):
                 count = self.length(room, counter)
                 if returned:
-                    count = step("TRACE_RETURNED", self.names[returned], count)
+                    count = step("TRACE_RETURNED", self.named(returned), count)
                 element = self.row_of(pointed)
                 return step("trace_output_array", key, element, name, count)
             case (
@@ -195,7 +209,7 @@ class Wrapper:
         if isinstance(length, role.ValueOf):
             counter = length.parameter
         assert counter is not None
-        count = f"(int64_t){self.names[counter]}"
+        count = f"(int64_t){self.named(counter)}"
         if isinstance(length, role.ValueOf | role.LengthOf) and length.less:
             return f"{count} - {length.less}"
         return count
