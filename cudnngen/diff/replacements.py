@@ -21,6 +21,7 @@ class Advice(NamedTuple):
 
 class Adviser:
     def __init__(self, profile: Profile, available: Mapping[str, ir.Item]) -> None:
+        profile.require("diff")
         self.table = {
             name: Advice(entry.use, entry.note)
             for entry in profile.diff.replacements

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from cudnngen.errors import InputError
 from cudnngen.ir import Function, Parameter
 from cudnngen.profiles.diff_section import DiffSection
 from cudnngen.profiles.globs import matches
@@ -66,6 +67,12 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
 
 class Profile(ProfileKeys, frozen=True, kw_only=True):
     path: Path | None = None  # None for a header without a profile.
+    faults: Mapping[str, InputError] = {}  # Of sections that could not be read.
+
+    def require(self, section: str) -> None:
+        """In format 1, a broken section stops only the commands that read it."""
+        if section in self.faults:
+            raise self.faults[section]
 
     @property
     def is_cpp(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -11,7 +12,7 @@ from cudnngen.profiles.globs import matches
 from cudnngen.profiles.profile import FORMATS, SECTIONS, Profile, ProfileKeys
 from cudnngen.profiles.roles_format1 import migrated_roles
 from cudnngen.resources import shipped
-from cudnngen.schema import Texts, decode
+from cudnngen.schema import Schema, Texts, decode
 from cudnngen.tomlfile import format_of, read_toml
 
 DEFAULT_LIBRARY = "cudnn"  # The one that a command reads when it is given no source.
@@ -20,16 +21,28 @@ DEFAULT_LIBRARY = "cudnn"  # The one that a command reads when it is given no so
 def read_profile(path: Path) -> Profile:
     data = read_toml(path)
     data["format"] = format_of(data, FORMATS, path)
-    for key, kind in SECTIONS.items():
-        section, place, within = data.pop(key, {}), path, [key]
-        if isinstance(section, str):
-            place, within = path.parent / section, []
-            section = read_toml(place)
-        if section and key == "roles" and data["format"] == 1:
-            data[key] = migrated_roles(section, place, *within)
-        elif section != {}:
-            data[key] = decode(section, kind, place, *within)
-    return Profile(**asdict(decode(data, ProfileKeys, path)), path=path)
+    faults = {}
+    for key in [each for each in SECTIONS if each in data]:
+        try:
+            if section := read_section(key, data.pop(key), data["format"], path):
+                data[key] = section
+        except InputError as error:
+            if data["format"] > 1 or key == "releases":  # No stored profile has that.
+                raise
+            faults[key] = error
+    return Profile(**asdict(decode(data, ProfileKeys, path)), path=path, faults=faults)
+
+
+def read_section(key: str, table: Any, format_: int, place: Path) -> Schema | None:
+    within = [key]
+    if isinstance(table, str):
+        place, within = place.parent / table, []
+        table = read_toml(place)
+    if table == {}:
+        return None
+    if key == "roles" and format_ == 1:
+        return migrated_roles(table, place, *within)
+    return decode(table, SECTIONS[key], place, *within)
 
 
 @cache

@@ -17,6 +17,7 @@ from cudnngen.roles.signature import can_be
 
 def find_roles(api: Api, profile: Profile) -> Roles | None:
     """None for a library whose profile has no roles, which gets no checked layer."""
+    profile.require("roles")
     section = profile.roles
     if section is None:
         return None

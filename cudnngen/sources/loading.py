@@ -32,6 +32,8 @@ def load_quietly(
     if source.is_cpp:
         from cudnngen.sources.cpp_loading import load_cpp
 
+        if profile:
+            profile.require("shim")
         loaded = load_cpp(source, profile, docs)
     elif source.snapshot:
         api = snapshot.load(source.snapshot)

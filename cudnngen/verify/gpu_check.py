@@ -13,6 +13,7 @@ from cudnngen.verify.mismatch_report import Report
 
 
 def gpu_program(profile: Profile, target: str) -> str:
+    profile.require("verify")
     file = getattr(profile.verify, target)
     if not (file and profile.verify.expected):
         raise InputError(

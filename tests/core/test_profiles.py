@@ -95,6 +95,25 @@ def test_formats(profile):
 
 
 @pytest.mark.parametrize(
+    ("section", "reads", "ignores"),
+    [
+        ("roles", "rust --header lib.h", "diff lib.h lib.h"),
+        ("diff", "diff lib.h lib.h", "rust --header lib.h"),
+        ("trace", "trace --header lib.h", "python --header lib.h"),
+        ("upstream", "java --upstream --header lib.h", "java --header lib.h"),
+        ("shim", "ir --language c++ --header lib.h", "ir --header lib.h"),
+    ],
+)
+def test_in_format_1_a_broken_section_stops_only_its_readers(
+    profile, section, reads, ignores
+):
+    option = ("--profile", profile(f'{section} = "lost.toml"', format=1))
+    cudnngen(*ignores.split(), *option)
+    refusal = cudnngen(*reads.split(), *option, status=2).stderr
+    assert "error: lost.toml: No such file" in refusal
+
+
+@pytest.mark.parametrize(
     ("line", "good", "bad", "kind"),
     [
         ("skip = '{}'", "LIM*", "GOOD", "declaration"),

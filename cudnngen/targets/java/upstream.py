@@ -49,6 +49,7 @@ def read_settings(bindings: Bindings) -> UpstreamSection:
     if bindings.package or bindings.uses:
         message = "--upstream takes its packages from the profile"
         raise InputError(message, "leave out --package and --uses")
+    bindings.profile.require("upstream")
     settings = bindings.profile.upstream
     if settings is None:
         raise InputError(

@@ -15,6 +15,7 @@ from cudnngen.targets.trace.hooks import Descriptor, all_hooks
 
 class TracedLibrary:
     def __init__(self, api: Api, profile: Profile) -> None:
+        profile.require("trace")
         self.api, self.profile = api, profile
         self.section = section = profile.trace
         checked = checked_api(api, profile)
