@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from cudnngen.errors import InputError
 from cudnngen.generation import Job
-from cudnngen.options import Option, options_of, spelled
+from cudnngen.options import options_of, spelled
 from cudnngen.profiles import DEFAULT_LIBRARY
 from cudnngen.profiles.reading import profile_file
 from cudnngen.schema import Schema, Texts, decode, location
@@ -87,11 +87,8 @@ class BindingsTable:
     root: Path  # The folder that its paths are relative to.
 
     def jobs(self) -> list[Job]:
-        targets, source, options = (
-            self.values["targets"],
-            self.source(),
-            self.given(Job),
-        )
+        source, options = self.source(), self.given(Job)
+        targets = self.values["targets"]
         if not targets or not set(targets) <= set(TARGETS):
             raise InputError(f"'targets' must list some of {', '.join(TARGETS)}")
         jobs = []
@@ -115,14 +112,12 @@ class BindingsTable:
     def given(self, holder: type) -> dict[str, Any]:
         """The values that this table gives to the options of a `Source` or a `Job`."""
         found: dict[str, Any] = {}
-        for name, option in options_of(holder).items():
+        for name in options_of(holder):
             value = self.written(name)
             if isinstance(value, Texts):
-                found[name] = tuple(
-                    self.converted(name, option, each) for each in value
-                )
+                found[name] = tuple(self.converted(name, each) for each in value)
             elif isinstance(value, str):
-                found[name] = self.converted(name, option, value)
+                found[name] = self.converted(name, value)
             elif value is not None:
                 found[name] = value
         return found
@@ -133,7 +128,8 @@ class BindingsTable:
             raise InputError(f"'{spelled(name)}' is given under both of its names")
         return short if long is None else long
 
-    def converted(self, name: str, option: Option, text: str) -> object:
+    def converted(self, name: str, text: str) -> object:
+        option = OPTIONS[name]
         if not text and not option.repeats:
             hint = "give it a value, or leave it out"
             raise InputError(f"'{spelled(name)}' is empty", hint)

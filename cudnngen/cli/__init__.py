@@ -1,5 +1,3 @@
 """The command line. Exit status: 0 success, 1 a finding, 2 bad usage or input."""
 
 from cudnngen.cli.commands import main
-
-__all__ = ["main"]

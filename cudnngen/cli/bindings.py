@@ -1,17 +1,20 @@
 """The command of each target, such as `cudnngen rust`, and running its jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
 
 from cudnngen import output
 from cudnngen.cli import options
-from cudnngen.cli.reporting import contents, note_copied_comments, warn_skipped
-from cudnngen.errors import note
+from cudnngen.errors import note, warn
 from cudnngen.generation import Job, Result, plan
+from cudnngen.ir import Api, Skipped
 from cudnngen.options import options_of
+from cudnngen.sources import Loaded
 from cudnngen.targets.registry import LANGUAGES, TARGETS, takes_option
+
+NOTICE_BYTES = 2000
 
 
 def target_command(target: str) -> click.Command:
@@ -67,3 +70,37 @@ def report_staleness(results: Sequence[Result]) -> None:
             click.echo(f"{result.job.output} is current")
     if stale:
         raise SystemExit(1)
+
+
+def warn_skipped(skipped: Iterable[Skipped]) -> None:
+    for line in dict.fromkeys(map(str, skipped)):
+        warn(line)
+
+
+def note_copied_comments(sources: Iterable[Loaded]) -> None:
+    if any(map(holds_nvidia_comments, sources)):
+        note(
+            "note: NVIDIA's comment text is copied into the output, under NVIDIA's "
+            "licence; --no-docs leaves it out"
+        )
+
+
+def holds_nvidia_comments(loaded: Loaded) -> bool:
+    items = (*loaded.api.declarations, *loaded.api.enumerators)
+    if not any(each.doc for each in items):
+        return False
+    if loaded.profile.proprietary or loaded.header is None:
+        return loaded.profile.proprietary
+    with loaded.header.path.open("rb") as file:
+        return b"NVIDIA" in file.read(NOTICE_BYTES)
+
+
+def contents(api: Api) -> str:
+    counts = {
+        "function": len(api.functions),
+        "enum": sum(not each.foreign for each in api.enums),
+        "struct": sum(not each.foreign for each in api.records),
+        "constant": len(api.constants),
+        "macro": len(api.macros),
+    }
+    return ", ".join(f"{n} {kind}{'s' * (n != 1)}" for kind, n in counts.items() if n)

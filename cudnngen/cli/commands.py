@@ -1,7 +1,7 @@
 """The list of commands, and how each of them ends."""
 
 import os
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import Any
 
 import click
@@ -27,9 +27,7 @@ class Commands(click.Group):
             return target_command(cmd_name)
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = vars(import_module(f"cudnngen.cli.{cmd_name}"))[
-            cmd_name
-        ]
+        command: click.Command = resolve_name(f"cudnngen.cli.{cmd_name}:{cmd_name}")
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -3,17 +3,26 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Literal
 
 import click
 
 from cudnngen.cli.options import Decorator, choice, declared, gathered, one, stacked
 from cudnngen.diff import Report, Side, load_side, report_on
-from cudnngen.diff.formats.all_formats import FORMATS, render
 from cudnngen.errors import InputError, warn
 from cudnngen.options import flag, many, options_of
 from cudnngen.sources import Source
 from cudnngen.sources.unmatched import warn_of_unmatched
+
+# Each is imported on use, so that plain text needs no Jinja.
+FORMATS = {
+    "text": "text_format:as_text",
+    "markdown": "page_formats:as_markdown",
+    "html": "page_formats:as_html",
+    "json": "machine_formats:as_json",
+    "github": "machine_formats:as_github",
+}
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,8 @@ class Reporting:
         return report
 
     def show(self, report: Report) -> None:
-        text = render(report, self.format, self.all)
+        render = resolve_name(f"cudnngen.diff.formats.{FORMATS[self.format]}")
+        text = render(report, self.all)
         if self.format == "text":
             click.echo(text, nl=False, color=False if os.getenv("NO_COLOR") else None)
         else:  # The other formats are UTF-8 in every locale.

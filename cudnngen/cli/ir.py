@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from cudnngen.cli.bindings import note_copied_comments, warn_skipped
 from cudnngen.cli.options import declared, one, source_options
-from cudnngen.cli.reporting import note_copied_comments, warn_skipped
 from cudnngen.errors import InputError
 from cudnngen.generation import Job
 from cudnngen.ir import snapshot

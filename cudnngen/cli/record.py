@@ -12,11 +12,7 @@ from cudnngen.targets import Bindings
 
 @click.command(context_settings={"allow_interspersed_args": False})
 @options.one(
-    "-o",
-    "--output",
-    of="FILE",
-    required=True,
-    help="The trace to write, or to replace.",
+    "-o", "--output", of="FILE", required=True, help="The trace to write or replace."
 )
 @options.source_options
 @click.argument("command", nargs=-1, required=True)

@@ -2,5 +2,3 @@
 
 from cudnngen.diff.change_report import Report, report_on
 from cudnngen.diff.sides import Side, load_release, load_side
-
-__all__ = ["Report", "Side", "load_release", "load_side", "report_on"]

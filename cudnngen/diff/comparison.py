@@ -10,9 +10,12 @@ from msgspec.structs import asdict
 from cudnngen import ir
 from cudnngen.diff import effects
 from cudnngen.diff.changes import Change, Detail, Entity, Kind, became, changed
-from cudnngen.diff.definition_changes import definition_changes
+from cudnngen.diff.declaration_changes import (
+    definition_changes,
+    function_details,
+    macro_details,
+)
 from cudnngen.diff.replacements import Adviser
-from cudnngen.diff.signature_changes import function_details, macro_details
 from cudnngen.diff.type_changes import Types
 from cudnngen.diff.type_pairing import is_made_up, is_tag
 from cudnngen.diff.value_changes import Member, Value, value_details

@@ -3,5 +3,3 @@
 from cudnngen.output.folder import Output, write
 from cudnngen.output.manifest import Manifest, read_manifest
 from cudnngen.output.transaction import Changes, commit
-
-__all__ = ["Changes", "Manifest", "Output", "commit", "read_manifest", "write"]

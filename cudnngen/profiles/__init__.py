@@ -1,7 +1,7 @@
 """Profiles: what is particular to one library and cannot be read from its C."""
 
 from cudnngen.profiles.globs import matches
-from cudnngen.profiles.profile import FORMAT, Profile
+from cudnngen.profiles.profile import Profile
 from cudnngen.profiles.reading import (
     DEFAULT_LIBRARY,
     builtin_profiles,
@@ -10,15 +10,3 @@ from cudnngen.profiles.reading import (
     profile_named,
     read_profile,
 )
-
-__all__ = [
-    "DEFAULT_LIBRARY",
-    "FORMAT",
-    "Profile",
-    "builtin_profiles",
-    "library_of",
-    "matches",
-    "profile_for_header",
-    "profile_named",
-    "read_profile",
-]

@@ -69,11 +69,7 @@ def mentions(profile: Profile) -> Iterator[Mention]:
 
 
 def roles_mentions(roles: RolesSection, format_: int) -> Iterator[Mention]:
-    statuses, attributes, conventions = (
-        roles.statuses,
-        roles.attributes,
-        roles.conventions,
-    )
+    statuses, attributes = roles.statuses, roles.attributes
     questions = (
         q for each in roles.descriptors.values() for q in (each.data_type, each.bytes)
     )
@@ -108,7 +104,7 @@ def roles_mentions(roles: RolesSection, format_: int) -> Iterator[Mention]:
         endings = (f"*{ending}" for ending in chain(*attributes.kinds.values()))
         yield from listed("roles.attributes", "enumerator", *named, *starts, *endings)
     if format_ > 1:
-        types = (*conventions.addresses, *conventions.streams)
+        types = (*roles.conventions.addresses, *roles.conventions.streams)
         yield from listed("roles.conventions", "type", *types)
     for rule in own_rules(roles, format_):
         yield from listed("roles", "name", *rule.functions)

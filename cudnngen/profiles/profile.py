@@ -6,14 +6,16 @@ from pathlib import Path
 
 from cudnngen.errors import InputError
 from cudnngen.ir import Function, Parameter
-from cudnngen.profiles.diff_section import DiffSection
 from cudnngen.profiles.globs import matches
-from cudnngen.profiles.releases_section import ReleasesSection
 from cudnngen.profiles.roles_section import RolesSection
-from cudnngen.profiles.shim_section import ShimSection
+from cudnngen.profiles.sections import (
+    DiffSection,
+    ReleasesSection,
+    ShimSection,
+    UpstreamSection,
+    VerifySection,
+)
 from cudnngen.profiles.trace_section import TraceSection
-from cudnngen.profiles.upstream_section import UpstreamSection
-from cudnngen.profiles.verify_section import VerifySection
 from cudnngen.schema import Schema, Texts
 
 FORMATS = (1, 2)

@@ -47,9 +47,8 @@ class Summary:
     functions: Counter[str] = field(default_factory=Counter)
     deprecated: Counter[str] = field(default_factory=Counter)
     failures: Counter[tuple[str, str]] = field(default_factory=Counter)
-    reasons: dict[tuple[str, str], str] = field(
-        default_factory=dict
-    )  # The first of each.
+    # The first reason that was given for each of the failures.
+    reasons: dict[tuple[str, str], str] = field(default_factory=dict)
     workspaces: Counter[tuple[int, str]] = field(default_factory=Counter)
     balances: Counter[tuple[int, Handle]] = field(default_factory=Counter)
     unsized: int = 0  # Accesses of unknown size, which the byte counts leave out.

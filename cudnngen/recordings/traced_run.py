@@ -15,6 +15,7 @@ from typing import NoReturn
 
 from cudnngen import targets
 from cudnngen.errors import InputError, note, warn
+from cudnngen.output import commit
 from cudnngen.recordings.trace_reader import is_trace
 from cudnngen.sources.cache import cached
 
@@ -64,9 +65,7 @@ def build(files: Mapping[str, str], name: str, entry: Path, scratch: Path) -> No
     if not shutil.which("make"):
         raise InputError("building the tracer needs make and a C compiler")
     note(f"building {name}, once")
-    for path, text in files.items():
-        (scratch / path).parent.mkdir(exist_ok=True)
-        (scratch / path).write_text(text, "utf-8")
+    commit({scratch / path: text for path, text in files.items()})
     settings = {k: v for k, v in os.environ.items() if k not in FOREIGN_SETTINGS}
     made = subprocess.run(
         ["make", "-s"], cwd=scratch, env=settings, capture_output=True, errors="replace"

@@ -4,5 +4,3 @@ from cudnngen.sources.loaded import Loaded
 from cudnngen.sources.loading import load
 from cudnngen.sources.releases import Release
 from cudnngen.sources.source import Source
-
-__all__ = ["Loaded", "Release", "Source", "load"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cudnngen.errors import InputError, note
 from cudnngen.profiles import Profile, builtin_profiles, profile_named
-from cudnngen.profiles.releases_section import ReleasesSection
+from cudnngen.profiles.sections import ReleasesSection
 from cudnngen.sources.installed import include_folders, installed_wheels
 from cudnngen.sources.releases import VERSION, Release, numbers
 

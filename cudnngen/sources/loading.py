@@ -58,9 +58,7 @@ def renamed(api: Api, profile: Profile, source: Source) -> Api:
         )
     library = source.lib
     if library is None and source.is_cpp:
-        library = (
-            f"{name}_shim"  # Each set of C++ bindings builds a library of its own.
-        )
+        library = f"{name}_shim"  # Each set of C++ bindings builds its own library.
     elif library is None:
         # Where a profile names the library, --name renames only the bindings.
         library = api.library if profile.name or source.name is None else name

@@ -94,13 +94,7 @@ class Source:
             if main not in self.include:
                 hint = f"for a header that builds on that release, add --include {main}"
                 raise two_sources(self.header, self.release, hint)
-        for_clang = (
-            self.include_dir,
-            self.define,
-            self.include,
-            self.bind,
-            self.triple,
-        )
+        for_clang = self.include_dir, self.define, self.include, self.bind, self.triple
         if self.snapshot and any(for_clang):
             message = "-I, -D, --include, --bind and --triple need a header to act on"
             raise InputError(message)

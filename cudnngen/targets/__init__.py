@@ -2,13 +2,3 @@
 
 from cudnngen.targets.bindings import Bindings, Dependency, Project
 from cudnngen.targets.registry import LANGUAGES, TARGETS, preload, render
-
-__all__ = [
-    "LANGUAGES",
-    "TARGETS",
-    "Bindings",
-    "Dependency",
-    "Project",
-    "preload",
-    "render",
-]

@@ -2,5 +2,3 @@
 
 from cudnngen.verify.subjects import find_subjects
 from cudnngen.verify.verification import verify
-
-__all__ = ["find_subjects", "verify"]

@@ -9,7 +9,6 @@ from cudnngen import targets
 from cudnngen.dependencies import dependencies
 from cudnngen.errors import InputError, warn
 from cudnngen.generation import Job
-from cudnngen.ir.snapshot import digest
 from cudnngen.output import Manifest, read_manifest
 from cudnngen.parse import Header
 from cudnngen.sources import Loaded, Source, load
@@ -43,7 +42,7 @@ def find_subjects(
             loaded = read(chosen)
         except InputError as error:
             raise (unknown_source(root) if is_guess else error) from None
-        if digest(loaded.api, "doc") != manifest.ir_hash:
+        if loaded.ir_hash != manifest.ir_hash:
             if is_guess:
                 raise unknown_source(root)
             warn(f"{root} was generated from another header, or with other options")
@@ -97,7 +96,7 @@ def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject
     if target == "java" and not any("/loader/" in f for f in manifest.files):
         raise InputError(f"{root} is an --upstream preset, which verify cannot build")
     bindings = replace(bindings, api=api.without(project.left_out(api)))
-    if digest(api, "doc") == manifest.ir_hash:
+    if loaded.ir_hash == manifest.ir_hash:
         check_uses(root, manifest, bindings)
     uses = tuple(root / each.path for each in used)
     return Subject(root, target, loaded.header, bindings, uses, loaded.original)

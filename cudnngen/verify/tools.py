@@ -62,9 +62,3 @@ def last_words(finished: Finished) -> str:
     if finished.returncode < 0:
         lines.append(f"it died of signal {-finished.returncode}")
     return "\n".join(lines[-LOG_LINES:])
-
-
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, "utf-8")

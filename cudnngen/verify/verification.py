@@ -16,11 +16,15 @@ from cudnngen.verify.driver_protocol import LOAD, Driver
 from cudnngen.verify.dropped_names import Coverage
 from cudnngen.verify.echo_library import build_library, stubs_for
 from cudnngen.verify.expectations import Expectations
-from cudnngen.verify.export_check import check_exports, export_steps
-from cudnngen.verify.gpu_check import check_on_gpu, gpu_program
 from cudnngen.verify.languages.language import language_for
 from cudnngen.verify.mismatch_report import Report
 from cudnngen.verify.oracle import Oracle
+from cudnngen.verify.real_library import (
+    check_exports,
+    check_on_gpu,
+    export_steps,
+    gpu_program,
+)
 from cudnngen.verify.subjects import Subject
 
 

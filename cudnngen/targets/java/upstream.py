@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from cudnngen.errors import InputError
 from cudnngen.ir import Api, Function, Named, Opaque, Pointer, Typedef, with_const
 from cudnngen.ir.c_syntax import declare, original_spelling
-from cudnngen.profiles.upstream_section import UpstreamSection
+from cudnngen.profiles.sections import UpstreamSection
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.constants import Constants
 from cudnngen.targets.java.javadoc import Javadoc

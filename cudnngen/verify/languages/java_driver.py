@@ -80,5 +80,5 @@ class Java(Language):
             f"import {each.name}.*; import static {each.global_class}.*; "
             for each in (self.names.package, Package.of(manifest.name, None))
         )
-        tools.write_files(self.scratch, {"Program.java": imports + source})
+        (self.scratch / "Program.java").write_text(imports + source, "utf-8")
         return self.compile(self.scratch / "Program.java", more=self.build(helper))

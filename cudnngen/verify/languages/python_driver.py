@@ -55,5 +55,5 @@ class Python(Language):
         return Driver(program)
 
     def program(self, source: str, helper: Path) -> tools.Program:
-        tools.write_files(self.scratch, {"program.py": source})
+        (self.scratch / "program.py").write_text(source, "utf-8")
         return self.script(self.scratch / "program.py", helper)

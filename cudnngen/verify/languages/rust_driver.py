@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from cudnngen import ir
-from cudnngen.output import read_manifest
+from cudnngen.output import commit, read_manifest
 from cudnngen.targets.rust.crate import toml_string
 from cudnngen.targets.rust.names import Names, package_name
 from cudnngen.templating import Templates
@@ -114,7 +114,7 @@ class Rust(Language):
             **sources,
         }
         project = self.scratch / "-".join(["rust", *more])
-        tools.write_files(project, files)
+        commit({project / name: text for name, text in files.items()})
         target = os.environ.get("CARGO_TARGET_DIR") or self.scratch / "target"
         command = ("cargo", "build", "--message-format=json", "--target-dir")
         built = tools.run(*command, Path(target).absolute(), cwd=project)

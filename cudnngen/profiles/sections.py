@@ -1,0 +1,82 @@
+"""The smaller tables of a profile. `roles` and `trace` have modules of their own."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from msgspec import Meta, field
+
+from cudnngen.schema import Schema, Texts, text_like
+
+RelativePath = Annotated[
+    str, text_like(r"\w[\w.+-]*(/\w[\w.+-]*)*", "a relative path, written with /")
+]
+JavaName = Annotated[
+    str,
+    text_like(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+", "a Java name such as com.example.foo"),
+]
+Version = Annotated[str, text_like(r"(\d+(\.\d+)*)?", 'a version such as "9.20"')]
+
+
+class Replacement(Schema, frozen=True):
+    """What to use in place of names that a release removed or deprecated."""
+
+    names: Texts = Texts()
+    use: str | None = None
+    note: str | None = None
+
+
+class DiffSection(Schema, frozen=True):
+    """See docs/diff.md."""
+
+    versions: Texts = Texts()  # Globs of macros that change with every release.
+    guards: Texts = Texts()  # Macros that code tests to tell releases apart.
+    replacements: tuple[Replacement, ...] = ()
+
+
+class ReleasesSection(Schema, frozen=True):
+    """Where a library's headers are. See docs/profiles.md."""
+
+    root: RelativePath  # The folder in a wheel. The paths below are relative to it.
+    header: RelativePath
+    include_folders: tuple[RelativePath, ...] = ()  # By default, the root itself.
+    # How many numbers of a version it takes to name one release.
+    exact_numbers: Annotated[int, Meta(ge=1, le=4, description="from 1 to 4")] = 4
+    conda_only: Texts = Texts()  # Releases that are on conda-forge and have no wheel.
+
+
+class ShimSection(Schema, frozen=True):
+    """For a C++ library. See docs/cutlass.md."""
+
+    version_header: str | None = None
+    default_kernels: str | None = None  # The kernels file to use without --kernels.
+    cuda_wheels: Texts = Texts()  # Requirements that provide CUDA's headers.
+    headers: Texts = Texts()  # Included for every kernels file.
+    gemm_headers: Mapping[str, Texts] = {}  # By family of GEMM.
+
+
+class Preload(Schema, frozen=True):
+    since: Version = "0"
+    libraries: Texts = Texts()
+
+
+class UpstreamSection(Schema, frozen=True):
+    """For `java --upstream`. See docs/java.md."""
+
+    preset: JavaName
+    inherit: JavaName
+    target: JavaName
+    global_class: JavaName = field(name="global")
+    empty_macros: Texts = Texts()
+    defined: Texts = Texts()
+    preload: tuple[Preload, ...] = ()
+
+
+class VerifySection(Schema, frozen=True):
+    """The computation of `verify --gpu`. See docs/verify.md."""
+
+    title: str | None = None
+    expected: str | None = None  # What each program prints.
+    # The file of the program in each language.
+    rust: str | None = None
+    java: str | None = None
+    python: str | None = None
