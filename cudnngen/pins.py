@@ -30,7 +30,10 @@ class Pins:
         listed = " and ".join(self.sources)
         if not self.sources:
             title = profile_named(self.library).title or self.library
-            hint = f'give a [[bindings]] table release = "{self.library}:VERSION"'
+            hint = (
+                "to move another library's pin, write NAME:VERSION; to add this one, "
+                f'give a [[bindings]] table the line release = "{self.library}:VERSION"'
+            )
             raise InputError(f"{self.path} pins no {title} release", hint)
         if wanted is None and len(self.sources) > 1:
             hint = "--from VERSION says which to move"

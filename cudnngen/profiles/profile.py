@@ -60,6 +60,8 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     verify: VerifySection = VerifySection()
 
     def __post_init__(self) -> None:
+        if self.releases and not self.name:
+            raise ValueError("[releases] needs the library's 'name'")
         # These are written into generated code, where they must stay plain text.
         stems = [stem for each in self.sublibraries.values() for stem in each]
         for text in filter(None, [self.title, self.version_function, *stems]):

@@ -65,9 +65,8 @@ class Source:
         """The library whose header is read if `header` is not set."""
         if self.release:
             return Library.named(self.release.library, own)
-        return Library.named(
-            (own and own.releases and own.name) or DEFAULT_LIBRARY, own
-        )
+        name = own.name if own and own.releases else None
+        return Library.named(name or DEFAULT_LIBRARY, own)
 
     def check(self, own: Profile | None) -> None:
         self.check_origin(own)

@@ -54,6 +54,10 @@ def warnings(tmp_path, capsys):
             "[sublibraries]: '9' must be a list of strings, not True",
         ),
         ('title = "a\\"b"', """'a"b' may hold only letters, digits and ' ._+-'"""),
+        (
+            "releases = {root='a', header='a.h'}",
+            "[releases] needs the library's 'name'",
+        ),
         ('[upstream]\npreset = "a.b"', "[upstream]: 'inherit' is missing"),
         (
             "[trace.descriptors.box_t]\nneed = 'f'",
