@@ -39,7 +39,7 @@ class Planner:
         self.steps: list[Step] = []
         self.results: list[Result] = []
         self.passed: dict[str, Name | Type] = {}  # By C name.
-        self.known: dict[object, Name] = {}  # Lengths and answers.
+        self.known: dict[Length | str, Name] = {}  # Lengths, answers and the token.
         self.pinned: set[Name] = set()
         self.owned: list[step.Own] = []
         self.registered: list[step.KeepRegistered] = []
@@ -65,11 +65,8 @@ class Planner:
             if isinstance(each.role, role.Object | role.Objects)
             and handles[each.role.handle].threads != "shared"
         )
-        returned = None
-        if call.returns != "nothing":
-            returned = self.temporary(
-                "status" if call.returns == "status" else "result"
-            )
+        word = "status" if call.returns == "status" else "result"
+        returned = None if call.returns == "nothing" else self.temporary(word)
         self.steps += [*earlier, step.Invoke(returned, arguments, exclusive)]
         if returned and call.returns == "status":
             self.check(returned)
@@ -90,8 +87,8 @@ class Planner:
 
     def check(self, status: Name) -> None:
         used = [each for each in self.steps if isinstance(each, step.UseObject)]
-        rewritten = (each.object for each in used if each.purpose == "rewrite")
-        finalized = (each.object for each in used if each.purpose == "finalize")
+        rewritten = (each.argument for each in used if each.purpose == "rewrite")
+        finalized = (each.argument for each in used if each.purpose == "finalize")
         self.steps += [step.NoteSetting(each, status) for each in rewritten]
         self.steps += [step.CheckStatus(status), *map(step.NoteFinalized, finalized)]
 
@@ -115,8 +112,10 @@ class Planner:
                 return argument.parameter.type
             if isinstance(argument.role, role.UserData):
                 return self.token() or argument.parameter.type
-            made: step.Input | step.Room
-            if isinstance(argument.role, role.Output | role.ReturnedCount):
+            made: step.Input | step.Room | step.ToCount
+            if isinstance(argument.role, role.Count):
+                made = self.counted(argument.name, argument.role)
+            elif isinstance(argument.role, role.Output | role.ReturnedCount):
                 made = self.room(argument.name, argument.role)
                 self.pinned.add(made.into)
             else:
@@ -138,9 +137,13 @@ class Planner:
         (self.prepared if order(c_name) < order(before) else self.needed)(c_name)
         return self.name(c_name)
 
-    def converted(
-        self, argument: Argument, given: role.Input | role.Count
-    ) -> step.Input:
+    def counted(self, name: Name, count: role.Count) -> step.ToCount:
+        length = count.value
+        array = self.name(length.array) if isinstance(length, role.LengthOf) else None
+        amount = self.amount(length, name)
+        return step.ToCount(name, amount, count.type, count.least, count.most, array)
+
+    def converted(self, argument: Argument, given: role.Input) -> step.Input:
         name, c_name = argument.name, argument.parameter.name
 
         def into(suffix: str) -> Name:
@@ -148,17 +151,7 @@ class Planner:
 
         match given:
             case role.Value():
-                return step.CheckValue(name, given.type)
-            case role.Count(value=length):
-                array = (
-                    self.name(length.array)
-                    if isinstance(length, role.LengthOf)
-                    else None
-                )
-                amount = self.amount(length, name)
-                return step.ToCount(
-                    name, amount, given.type, given.least, given.most, array
-                )
+                return step.CheckValue(name, name, given.type)
             case role.Object():
                 return self.object(into("raw"), name, given)
             case role.Objects():
@@ -174,26 +167,23 @@ class Planner:
             case role.InString():
                 return step.CopyString(into("bytes"), name)
             case role.Scale():
-                return step.EncodeScale(
-                    into("bytes"), name, self.data_type(given.data_type)
-                )
-            case role.Element():
                 data_type = self.data_type(given.data_type)
-                return step.EncodeElement(
-                    into("bytes"), name, data_type, given.nullable
-                )
+                return step.EncodeScale(into("bytes"), name, data_type)
+            case role.Element(nullable=nullable):
+                data_type = self.data_type(given.data_type)
+                return step.EncodeElement(into("bytes"), name, data_type, nullable)
             case role.Memory():
                 asked = given.extent or given.data_type
+                address = into("address")
+                layout = self.checked(asked.descriptor, c_name) if asked else None
                 return step.UseMemory(
-                    *(into("address"), name, given, argument.parameter.type),
-                    descriptor=(
-                        self.checked(asked.descriptor, c_name) if asked else None
-                    ),
+                    *(address, name, given, argument.parameter.type),
+                    descriptor=layout,
                     size=self.needed(given.size) if given.size else None,
                     queue=self.queue(c_name) if given.touched else None,
                 )
             case role.Callback():
-                return self.callback(into("registration"), argument, given)
+                return self.callback(into("registration"), name, given)
         assert_never(given)
 
     def object(self, into: Name, name: Name, given: role.Object) -> step.UseObject:
@@ -206,39 +196,29 @@ class Planner:
         return step.UseObject(into, name, given, "read", is_sole)
 
     def queue(self, memory: str) -> Name | None:
+        handles = self.roles.handles
         for c_name, (_, _, given) in self.arguments.items():
             if isinstance(given, role.Foreign) and given.is_stream:
                 return self.needed(c_name)
-            if (
-                isinstance(given, role.Object)
-                and self.roles.handles[given.handle].stream
-            ):
+            if isinstance(given, role.Object) and handles[given.handle].stream:
                 return self.checked(c_name, before=memory)
         return None
 
     def token(self) -> Name | None:
         """The callbacks of one call share its user data, and so one token."""
         given = [each.role for each in self.call.arguments]
-        is_handed_back = any(
-            isinstance(e, role.Callback) and token_of(e) for e in given
-        )
-        if not is_handed_back or not any(isinstance(e, role.UserData) for e in given):
+        tokens = (token_of(each) for each in given if isinstance(each, role.Callback))
+        if not any(tokens) or not any(isinstance(e, role.UserData) for e in given):
             return None
         if "token" not in self.known:
-            self.known["token"] = self.temporary("token")
-            self.pinned.add(self.known["token"])
-            self.steps.append(step.NewToken(self.known["token"]))
+            self.steps.append(step.NewToken(self.remembered("token", "token")))
         return self.known["token"]
 
-    def callback(
-        self, into: Name, argument: Argument, given: role.Callback
-    ) -> step.Register:
+    def callback(self, into: Name, name: Name, given: role.Callback) -> step.Register:
         token = self.token() if token_of(given) else None
         clearable = role.Value | role.Callback | role.UserData | role.Null
         slot = Slot(
-            unused(
-                Name((*self.call.name.words, *argument.name.words)), self.slot_names
-            ),
+            unused(Name((*self.call.name.words, *name.words)), self.slot_names),
             given,
             token_of(given) if token else None,
             all(isinstance(each.role, clearable) for each in self.call.arguments),
@@ -246,9 +226,9 @@ class Planner:
         owner = self.arguments[given.kept_by] if given.kept_by else None
         self.registered.append(step.KeepRegistered(into, slot, owner and owner.name))
         if owner is None or isinstance(owner.role, role.Created):
-            return step.Register(into, argument.name, slot, token, None)
+            return step.Register(into, name, slot, token, None)
         self.prepared(owner.parameter.name)
-        return step.Register(into, argument.name, slot, token, owner.name)
+        return step.Register(into, name, slot, token, owner.name)
 
     def room(self, name: Name, output: role.Output | role.ReturnedCount) -> step.Room:
         """Make room for an output, and add the result that reads it."""
@@ -256,16 +236,12 @@ class Planner:
         match output:
             case role.ReturnedCount():
                 return step.Allocate(name, output.type)
-            case role.Out():
+            case role.Out() | role.OutForeign():
                 returns(result.ValueResult(name, output.type))
                 return step.Allocate(name, output.type)
-            case role.OutForeign():
-                returns(result.ForeignResult(name, output.type))
-                return step.Allocate(name, output.type)
-            case role.OutAddress(within=within):
-                returns(
-                    result.AddressResult(name, self.name(within) if within else None)
-                )
+            case role.OutAddress():
+                within = self.name(output.within) if output.within else None
+                returns(result.AddressResult(name, within))
                 return step.Allocate(name, Pointer(VOID))
             case role.OutArray(element=element, returned=count):
                 capacity = self.amount(output.capacity, name)
@@ -280,9 +256,8 @@ class Planner:
                 returns(result.ElementResult(name, data_type))
                 return step.AllocateElement(name, data_type)
             case role.Created(handle=handle):
-                raw, kinds = self.temporary(*name.words, "raw"), self.roles.kinds_of(
-                    handle
-                )
+                raw = self.temporary(*name.words, "raw")
+                kinds = self.roles.kinds_of(handle)
                 is_creator = self.call.function is self.roles.handles[handle].create
                 kind = self.needed(kinds.parameter) if kinds and is_creator else None
                 if kind:
@@ -342,7 +317,7 @@ class Planner:
         self.steps.append(step.Ask(into, query, descriptor, is_amount))
         return into
 
-    def remembered(self, what: Length, *words: str) -> Name:
+    def remembered(self, what: Length | str, *words: str) -> Name:
         self.known[what] = self.temporary(*words)
         self.pinned.add(self.known[what])
         return self.known[what]

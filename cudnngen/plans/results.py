@@ -10,13 +10,8 @@ from cudnngen.roles import Name
 
 
 class ValueResult(Struct, frozen=True):
-    """What `Allocate` made room for: a number, an enum or a struct."""
+    """What `Allocate` made room for: a number, enum, struct or foreign handle."""
 
-    name: Name
-    type: Type
-
-
-class ForeignResult(Struct, frozen=True):
     name: Name
     type: Type
 
@@ -67,6 +62,6 @@ class ReturnedResult(Struct, frozen=True):
 
 
 Result: TypeAlias = (
-    ValueResult | ForeignResult | AddressResult | ArrayResult | TextResult
+    ValueResult | AddressResult | ArrayResult | TextResult
     | ElementResult | OwnedResult | BorrowedResult | ReturnedResult
 )  # fmt: skip

@@ -17,13 +17,6 @@ Amount: TypeAlias = Name | int  # A number of elements, which is never negative.
 # Numbers, and the lengths of arrays.
 
 
-class CheckValue(Struct, frozen=True):
-    """Refuse a number that does not fit its type, or a value of another enum."""
-
-    into: Name  # The parameter itself.
-    type: Type
-
-
 class Ask(Struct, frozen=True):
     into: Name
     query: Query
@@ -74,45 +67,48 @@ class ToCount(Struct, frozen=True):
     array: Name | None  # What it is the length of, for the error.
 
 
-# Other inputs, as C takes them.
+# The caller's arguments, as C takes them.
 
 
-class UseObject(Struct, frozen=True):
+class Conversion(Struct, frozen=True):
+    into: Name
+    argument: Name
+
+
+class CheckValue(Conversion, frozen=True):
+    """Refuse a number that does not fit its type, or a value of another enum."""
+
+    type: Type
+
+
+class UseObject(Conversion, frozen=True):
     """Take a handle, which must stay open until the call returns.
 
     To "read", refuse it if its last setter failed. To "finalize", also refuse it if it
     lacks what its kind requires. To "rewrite", accept it in any state.
     """
 
-    into: Name
-    object: Name
     role: Object
     purpose: Literal["read", "rewrite", "finalize"]
     # Another object may share it, so the caller's exclusive reference proves nothing.
     must_be_unshared: bool
 
 
-class UseObjects(Struct, frozen=True):
+class UseObjects(Conversion, frozen=True):
     """Make an array of handles, each of which is read as by `UseObject`."""
 
-    into: Name
-    array: Name
     handle: str
     length: Name
 
 
-class UseForeign(Struct, frozen=True):
-    into: Name
-    value: Name
+class UseForeign(Conversion, frozen=True):
     type: Type
     is_stream: bool
 
 
-class UseMemory(Struct, frozen=True):
+class UseMemory(Conversion, frozen=True):
     """Take a device address. Hold memory that knows its size against what is used."""
 
-    into: Name
-    memory: Name
     role: Memory
     type: Type  # Of the C parameter.
     descriptor: Name | None  # One that can be asked, unless the caller passed null.
@@ -120,41 +116,30 @@ class UseMemory(Struct, frozen=True):
     queue: Name | None  # The stream that the work goes to, or the handle that has it.
 
 
-class CopyArray(Struct, frozen=True):
+class CopyArray(Conversion, frozen=True):
     """Copy an array that was measured into one of at least `ROOM` elements."""
 
-    into: Name
-    array: Name
     element: Type
     length: Name
 
 
-class CopyRecord(Struct, frozen=True):
-    into: Name
-    record: Name
+class CopyRecord(Conversion, frozen=True):
     type: Type
 
 
-class CopyString(Struct, frozen=True):
+class CopyString(Conversion, frozen=True):
     """Encode as UTF-8 with a closing NUL. Refuse text that holds a NUL."""
 
-    into: Name
-    text: Name
 
-
-class EncodeScale(Struct, frozen=True):
+class EncodeScale(Conversion, frozen=True):
     """Store a factor as `roles.Scale` describes."""
 
-    into: Name
-    number: Name
     data_type: Name
 
 
-class EncodeElement(Struct, frozen=True):
+class EncodeElement(Conversion, frozen=True):
     """Store a number as `roles.Element` describes."""
 
-    into: Name
-    number: Name
     data_type: Name
     nullable: bool
 
@@ -210,15 +195,13 @@ class NewToken(Struct, frozen=True):
     into: Name
 
 
-class Register(Struct, frozen=True):
+class Register(Conversion, frozen=True):
     """Put a function, or null, in a slot until the wrapper returns.
 
     Pass the slot's entry point for it, or null. A slot without tokens can serve only
     one object at a time, so refuse a second one.
     """
 
-    into: Name
-    function: Name
     slot: Slot
     token: Name | None
     owner: Name | None  # None also if this call is about to create it.
@@ -286,14 +269,12 @@ class Own(Struct, frozen=True):
     kind: Name | None  # The enum that it was created with, if `Kinds` has rules for it.
 
 
-# The steps that give what to pass for a parameter.
 Input: TypeAlias = (
-    CheckValue | ToCount | UseObject | UseObjects | UseForeign | UseMemory
+    CheckValue | UseObject | UseObjects | UseForeign | UseMemory
     | CopyArray | CopyRecord | CopyString | EncodeScale | EncodeElement | Register
 )  # fmt: skip
 Room: TypeAlias = Allocate | AllocateArray | AllocateText | AllocateElement
-# The steps that work out what those need.
-Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | NewToken
+Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | ToCount | NewToken
 Action: TypeAlias = (
     Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own
     | ReleaseOthers | KeepRegistered

@@ -2,17 +2,11 @@
 
 import json
 import math
-from collections.abc import Iterable
 
 from cudnngen.targets.layout import Code, Style, call
 
 WIDTH = 88
 STYLE = Style(WIDTH)
-
-
-def listed(parts: tuple[str, Iterable[object], str], indent: int = 0) -> str:
-    opening, items, closing = parts
-    return STYLE.listed(opening, map(str, items), closing, indent)
 
 
 def assigned(target: str, value: Code) -> str:

@@ -12,17 +12,14 @@ from cudnngen.targets.java.javadoc import escape
 from cudnngen.targets.java.literals import BITS
 from cudnngen.targets.layout import Code, between, call
 from cudnngen.targets.naming import escape_names
-from cudnngen.targets.speller import Speller
+from cudnngen.targets.speller import Encoded, Speller
 
 USES = {"read": "use", "rewrite": "hold", "finalize": "useComplete"}
 # JavaCPP writes no overload that has one of these beside an array of handles.
 NOT_WITH_OBJECTS = (
-    roles.Borrowed
-    | roles.Created
-    | roles.InString
-    | roles.OutAddress
-    | roles.OutForeign
-)
+    roles.Borrowed | roles.Created | roles.InString
+    | roles.OutAddress | roles.OutForeign
+)  # fmt: skip
 
 
 class Entry(NamedTuple):
@@ -41,6 +38,8 @@ class Entry(NamedTuple):
 
 
 class Method(Speller):
+    """The Java variable `call` holds handles and buffers until C returns."""
+
     def __init__(self, plan: Plan, scope: Scope) -> None:
         self.scope = scope
         super().__init__(plan, scope.variables(plan.variables))
@@ -66,24 +65,14 @@ class Method(Speller):
         function, name = self.call.function, f"{self.call.name.pascal}Result"
         about = function.doc.parameters if function.doc else ()
         docs = {each.name: f"/** {escape(each.text)} */\n" for each in about}
-        return ValueClass(
-            escape_names([name], self.scope.classes.values())[name],
-            f"/** What <code>{function.name}</code> returns. */\n",
-            [
-                Field(
-                    type_,
-                    name,
-                    docs.get(output.parameter.name, ""),
-                    is_array=has_numbers,
-                )
-                for (name, type_), output, has_numbers in zip(
-                    self.results,
-                    self.call.outputs,
-                    map(self.is_array, self.plan.results),
-                    strict=True,
-                )
-            ],
-        )
+        fields = []
+        parts = zip(self.results, self.call.outputs, self.plan.results, strict=True)
+        for (field, type_), output, result in parts:
+            doc = docs.get(output.parameter.name, "")
+            fields.append(Field(type_, field, doc, self.is_array(result)))
+        heading = f"/** What <code>{function.name}</code> returns. */\n"
+        free = escape_names([name], self.scope.classes.values())[name]
+        return ValueClass(free, heading, fields)
 
     def is_array(self, result: results.Result) -> bool:
         if not isinstance(result, results.ArrayResult):
@@ -94,15 +83,8 @@ class Method(Speller):
     def write(self, statement: Code) -> None:
         self.body.append(" " * 12 + STYLE.lay_out(between("", statement, ";"), 12))
 
-    def define(self, variable: Name, value: Code) -> None:
-        if variable in self.plan.pinned:
-            self.write(between(f"var {self.names[variable]} = ", value))
-        else:
-            self.expressions[variable] = value
-
-    def held(self, method: str, *arguments: Code) -> Code:
-        """A method of the `call`, which holds things until the C function returns."""
-        return call(f"call.{method}", *arguments)
+    def assign(self, name: str, value: Code) -> None:
+        self.write(between(f"var {name} = ", value))
 
     def accepted(self, argument: Argument) -> str:
         scope, role = self.scope, argument.role
@@ -113,9 +95,8 @@ class Method(Speller):
             case roles.Object():
                 return scope.classes[role.handle]
             case roles.Objects():
-                if any(
-                    isinstance(e.role, NOT_WITH_OBJECTS) for e in self.call.arguments
-                ):
+                others = (each.role for each in self.call.arguments)
+                if any(isinstance(each, NOT_WITH_OBJECTS) for each in others):
                     raise Unsupported("the raw layer has no overload that fits it")
                 return f"List<{scope.classes[role.handle]}>"
             case roles.Foreign():
@@ -138,251 +119,181 @@ class Method(Speller):
         assert_never(role)
 
     def look_up(self, step: steps.Lookup) -> None:
+        read, label = self.read, self.label
         value: Code
         match step:
             case steps.Ask():
                 value = self.question(step.query, step.descriptor)
                 if step.is_amount:
-                    value = call("Values.count", value, self.label(step.into))
+                    value = call("Values.count", value, label(step.into))
             case steps.ToAmount():
-                value = call(
-                    "Values.count", self.read(step.value), self.label(step.value)
-                )
-            case steps.Measure(array=array, element=element):
+                value = call("Values.count", read(step.value), label(step.value))
+            case steps.Measure(array=array, element=element, expected=expected):
                 is_list = element is None or self.scope.plain(element).is_enum
-                given = call("Values.given", *self.given(array))
+                given = self.checked("Values.given", array)
                 value = f"{given}.{'size()' if is_list else 'length'}"
-                if step.expected is not None:
-                    value = call(
-                        "Values.length",
-                        value,
-                        self.read(step.expected),
-                        self.label(array),
-                    )
+                if expected is not None:
+                    value = call("Values.length", value, read(expected), label(array))
             case steps.Sum(array=array):
-                element_at = f"index -> {self.names[array]}[index]"
-                value = call(
-                    "Values.total",
-                    self.read(step.length),
-                    element_at,
-                    self.label(array),
-                )
+                each = f"index -> {self.names[array]}[index]"
+                value = call("Values.total", read(step.length), each, label(array))
             case steps.Shorten():
-                value = f"Math.max({self.read(step.amount)} - {step.less}, 0)"
+                value = f"Math.max({read(step.amount)} - {step.less}, 0)"
+            case steps.ToCount():
+                value = self.count(step)
             case steps.NewToken():
                 value = "Slot.newToken()"
         self.define(step.into, value)
 
     def convert(self, step: steps.Input) -> None:
-        scope = self.scope
+        scope, given, name = self.scope, step.argument, self.names[step.argument]
         value: Code
         match step:
             case steps.CheckValue(into=into):
-                plain, name = scope.plain(step.type), self.names[into]
+                plain = scope.plain(step.type)
                 if into not in self.plan.pinned:
                     self.expressions[into] = plain.to_raw(name, name)
                 elif check := plain.check(name, name):
                     self.write(check)
                     self.expressions[into] = plain.unwrapped(name)
                 return
-            case steps.ToCount():
-                value = self.count(step)
             case steps.UseObject():
                 use = "useOptional" if step.role.nullable else USES[step.purpose]
-                value = self.held(use, *self.given(step.object))
+                value = self.checked(f"call.{use}", given)
             case steps.UseObjects():
-                value = self.held(
-                    "useAll", *self.given(step.array, self.read(step.length))
-                )
+                value = self.checked("call.useAll", given, self.read(step.length))
             case steps.UseForeign():
-                self.expressions[step.into] = self.names[step.value]
+                self.expressions[step.into] = name
                 return
             case steps.UseMemory():
                 value = self.memory(step)
-            case steps.CopyArray(array=array):
-                plain, length = scope.plain(step.element), self.read(step.length)
-                if plain.is_enum:
-                    value = self.held("enumerators", *self.given(array, length))
-                else:
-                    value = (
-                        f"{self.room(step.element, length)}.put({self.names[array]})"
-                    )
+            case steps.CopyArray() if scope.plain(step.element).is_enum:
+                value = self.checked("call.enumerators", given, self.read(step.length))
+            case steps.CopyArray():
+                value = f"{self.room(step.element, self.read(step.length))}.put({name})"
             case steps.CopyRecord():
-                given = call("Values.given", *self.given(step.record))
-                value = call(f"{given}.writeTo", self.room(step.type, "1"))
+                record = self.checked("Values.given", given)
+                value = call(f"{record}.writeTo", self.room(step.type, "1"))
             case steps.CopyString():
-                value = self.held("text", *self.given(step.text))
+                value = self.checked("call.text", given)
             case steps.EncodeScale():
                 width = call("Queries.scaling", self.read(step.data_type))
-                value = self.held("element", *self.given(step.number, width))
+                value = self.checked("call.element", given, width)
             case steps.EncodeElement():
-                encode = "optionalElement" if step.nullable else "element"
-                value = self.held(
-                    encode, *self.given(step.number, self.encoding(step.data_type))
-                )
-            case steps.Register(function=function):
+                encode = "call.optionalElement" if step.nullable else "call.element"
+                value = self.checked(encode, given, self.encoding(step))
+            case steps.Register(into=into):
                 class_ = f"{step.slot.name.pascal}Entry"
-                token, owner = (
-                    self.names[e] if e else "null" for e in (step.token, step.owner)
-                )
-                self.define(
-                    step.into,
-                    self.held(
-                        "register",
-                        f"{class_}.SLOT",
-                        *self.given(function, token, owner),
-                    ),
-                )
-                self.expressions[step.into] = (
-                    f"{self.names[function]} == null ? null : {class_}.POINTER"
-                )
+                token, owner = self.or_null(step.token), self.or_null(step.owner)
+                details = f"{class_}.SLOT", name, token, owner, self.label(given)
+                self.define(into, call("call.register", *details))
+                self.expressions[into] = f"{name} == null ? null : {class_}.POINTER"
                 return
         self.define(step.into, value)
 
     def count(self, step: steps.ToCount) -> Code:
-        label = (
-            f'"the length of {self.names[step.array]}"'
-            if step.array
-            else self.label(step.into)
-        )
         primitive, most, cast = self.scope.plain(step.type).primitive, step.most, ""
         if (bits := BITS[primitive]) < 32:
             largest, cast = (1 << bits - 1) - 1, f"({primitive}) "
             most = min(most or largest, largest)
         bounds = str(step.least), str(most or "Integer.MAX_VALUE")
-        return call(f"{cast}Values.count", self.read(step.amount), *bounds, label)
+        amount, label = self.read(step.amount), self.count_label(step)
+        return call(f"{cast}Values.count", amount, *bounds, label)
 
     def memory(self, step: steps.UseMemory) -> Code:
         used = f"() -> {self.read(step.size)}" if step.size else "null"
         if step.descriptor and (extent := step.role.extent):
             asked = f"() -> {self.question(extent.query, step.descriptor)}"
-            is_optional = getattr(
-                self.call.argument(extent.descriptor).role, "nullable", False
-            )
-            used = (
-                f"{self.names[step.descriptor]} == null ? {used} : {asked}"
-                if is_optional
-                else asked
-            )
-        take = "optionalMemory" if step.role.nullable else "memory"
-        pointer = self.held(take, *self.given(step.memory), used)
-        is_typed = isinstance(step.type, ir.Pointer) and self.scope.plain_or_none(
-            step.type.to
-        )
-        return (
-            call(f"new {self.scope.raw_class(step.type)}", pointer)
-            if is_typed
-            else pointer
-        )
+            descriptor = self.call.argument(extent.descriptor).role
+            if isinstance(descriptor, roles.Object) and descriptor.nullable:
+                asked = f"{self.names[step.descriptor]} == null ? {used} : {asked}"
+            used = asked
+        take = "call.optionalMemory" if step.role.nullable else "call.memory"
+        pointer = call(take, self.names[step.argument], self.label(step.argument), used)
+        if isinstance(step.type, ir.Pointer) and self.scope.plain_or_none(step.type.to):
+            return call(f"new {self.scope.raw_class(step.type)}", pointer)
+        return pointer
 
     def allocate(self, step: steps.Room) -> None:
         room: Code
         match step:
             case steps.Allocate(type=ir.Pointer()):
                 room = "new Pointer()"
-            case steps.Allocate() if isinstance(
-                self.scope.api.resolve(step.type), ir.Pointer
-            ):
+            case steps.Allocate() if self.scope.is_pointer(step.type):
                 room = f"new {self.scope.raw_class(step.type)}()"
             case steps.Allocate():
                 room = self.room(step.type, "1")
             case steps.AllocateArray():
                 room = self.room(step.element, self.read(step.capacity))
             case steps.AllocateText():
-                room = call(
-                    "new BytePointer",
-                    self.held("room", f"{self.read(step.capacity)} + 1L", "1"),
-                )
+                size = f"{self.read(step.capacity)} + 1L"
+                room = call("new BytePointer", call("call.room", size, "1"))
             case steps.AllocateElement():
-                room = self.held(
-                    "slot", self.encoding(step.data_type), self.label(step.into)
-                )
+                room = call("call.slot", self.encoding(step), self.label(step.into))
         self.define(step.into, room)
 
     def room(self, element: ir.Type, count: Code) -> Code:
         if plain := self.scope.plain_or_none(element):
-            return call(f"new {plain.pointer}", self.held("room", count))
+            return call(f"new {plain.pointer}", call("call.room", count))
         raw = self.scope.record(element)[1]
-        return call(
-            f"new {raw}", self.held("room", count, f"Loader.sizeof({raw}.class)")
-        )
+        size = f"Loader.sizeof({raw}.class)"
+        return call(f"new {raw}", call("call.room", count, size))
 
     def act(self, step: steps.Action) -> None:
         names, scope = self.names, self.scope
         match step:
             case steps.Keep():
-                self.write(
-                    call(f"{names[step.owner]}.resource.keep", *self.kept(step.value))
-                )
+                self.write(call(f"{names[step.owner]}.resource.keep", *self.kept(step)))
             case steps.Invoke(into=into):
-                passed = (
-                    (
-                        self.read(e)
-                        if isinstance(e, Name)
-                        else f"({scope.raw_class(e)}) null"
-                    )
-                    for e in step.arguments
-                )
+                passed = self.passed(step, lambda e: f"({scope.raw_class(e)}) null")
                 native = call(scope.function(self.call.function.name), *passed)
                 self.write(between(f"var {names[into]} = " if into else "", native))
             case steps.NoteSetting():
-                self.write(
-                    f"{names[step.object]}.resource.halfSet = {names[step.status]} != 0"
-                )
+                failed = f"{names[step.status]} != 0"
+                self.write(f"{names[step.object]}.resource.halfSet = {failed}")
             case steps.CheckStatus():
-                self.write(self.held("check", names[step.status]))
+                self.write(call("call.check", names[step.status]))
             case steps.NoteFinalized():
                 self.write(f"{names[step.object]}.resource.unfinished = false")
             case steps.Own(into=into):
                 class_ = scope.classes[step.handle]
                 self.define(into, f"{class_}.fromOwnedRaw({names[step.raw]})")
                 if step.kind and scope.kinds_of(step.handle):
-                    self.write(
-                        call(
-                            f"{class_}.ATTRIBUTES.noteKind",
-                            names[into],
-                            names[step.kind],
-                        )
-                    )
+                    note = f"{class_}.ATTRIBUTES.noteKind"
+                    self.write(call(note, names[into], names[step.kind]))
             case steps.ReleaseOthers(unless_null=address):
                 condition = f"if (!{names[address]}.isNull()) " if address else ""
                 release = f"{condition}{names[step.owner]}.resource.releaseOthers"
-                self.write(call(release, *self.kept(step.value)))
-            case steps.KeepRegistered(owner=owner):
-                self.write(
-                    call(
-                        f"{names[step.registration]}.keep",
-                        names[owner] if owner else "null",
-                    )
-                )
+                self.write(call(release, *self.kept(step)))
+            case steps.KeepRegistered():
+                owner = self.or_null(step.owner)
+                self.write(call(f"{names[step.registration]}.keep", owner))
 
     def returned(self, result: results.Result) -> tuple[str, Code]:
         scope, name = self.scope, self.names[result.name]
         match result:
+            case results.ValueResult() if scope.is_pointer(result.type):
+                return scope.raw_class(result.type), f"{name}.isNull() ? null : {name}"
             case results.ValueResult():
                 if plain := scope.plain_or_none(result.type):
                     return plain.java, plain.from_raw(f"{name}.get()")
                 class_ = scope.record(result.type)[0]
                 return class_, f"{class_}.fromRaw({name})"
-            case results.ForeignResult():
-                return scope.raw_class(result.type), f"{name}.isNull() ? null : {name}"
-            case results.AddressResult(within=within):
-                return "DeviceMemory", call(
-                    "Region.returned", name, self.names[within] if within else "null"
-                )
+            case results.AddressResult():
+                within = self.or_null(result.within)
+                return "DeviceMemory", call("Region.returned", name, within)
             case results.ArrayResult():
                 return self.array(name, result)
             case results.TextResult() | results.ReturnedResult(type=None):
                 return "String", f"Values.text({name})"
             case results.ElementResult():
-                return "Number", f"{self.encoding(result.data_type)}.read({name})"
+                return "Number", f"{self.encoding(result)}.read({name})"
             case results.OwnedResult():
                 return scope.classes[result.handle], self.read(result.name)
             case results.BorrowedResult():
                 class_, owner = scope.classes[result.handle], self.names[result.owner]
-                return class_, call(
-                    "Call.borrowed", f"{name}.address()", owner, f"{class_}::new"
-                )
+                details = f"{name}.address()", owner, f"{class_}::new"
+                return class_, call("Call.borrowed", *details)
             case results.ReturnedResult(type=type_):
                 assert type_ is not None
                 return scope.plain(type_).java, scope.plain(type_).from_raw(name)
@@ -400,22 +311,17 @@ class Method(Speller):
         if plain.is_enum:
             element = plain.from_raw(f"{name}.get(index)")
             return plain.sequence, call("Values.list", count, f"index -> {element}")
-        return plain.sequence, call(
-            "Values.copied", f"new {plain.java}[{count}]", f"{name}::get"
-        )
+        room = f"new {plain.java}[{count}]"
+        return plain.sequence, call("Values.copied", room, f"{name}::get")
 
-    def given(self, variable: Name, *details: Code) -> tuple[Code, ...]:
-        """What each check takes: the argument, any details, and the argument's name."""
-        return self.names[variable], *details, self.label(variable)
-
-    def kept(self, value: Argument) -> tuple[str, str]:
-        return f'"{value.parameter.name}"', self.names[value.name]
+    def or_null(self, variable: Name | None) -> str:
+        return self.names[variable] if variable else "null"
 
     def question(self, query: roles.Query, descriptor: Name) -> Code:
-        return call(f"Queries.{query_name(query)}", *self.given(descriptor))
+        return self.checked(f"Queries.{query_name(query)}", descriptor)
 
-    def encoding(self, data_type: Name) -> Code:
-        return call("Queries.encoding", self.read(data_type))
+    def encoding(self, element: Encoded) -> Code:
+        return call("Queries.encoding", self.read(element.data_type))
 
 
 def entry(slot: steps.Slot, plan: Plan, scope: Scope) -> Entry:
@@ -442,12 +348,8 @@ def entry(slot: steps.Slot, plan: Plan, scope: Scope) -> Entry:
         accepted.append(f"{java} {name}")
         values.append(value)
     zeros = (
-        (
-            scope.plain(each.role.type).zero
-            if isinstance(each.role, roles.Value)
-            else "null"
-        )
-        for each in plan.call.arguments
+        scope.plain(role.type).zero if isinstance(role, roles.Value) else "null"
+        for _, _, role in plan.call.arguments
     )
     clear = call(f"() -> {scope.function(plan.call.function.name)}", *zeros)
     return Entry(

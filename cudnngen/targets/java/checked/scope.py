@@ -141,6 +141,9 @@ class Scope:
         has_layout = bool(record.fields) and not record.union
         return has_layout and all(is_simple(each.type) for each in record.fields)
 
+    def is_pointer(self, type_: ir.Type) -> bool:
+        return isinstance(self.api.resolve(type_), ir.Pointer)
+
     def find_plain(self, type_: ir.Type) -> Plain | None:
         number = as_number(self.api, type_)
         if number is None:

@@ -11,7 +11,7 @@ from cudnngen.targets.python.checked.scope import Scope, query_name
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.module import deprecation
 from cudnngen.targets.python.syntax import STYLE
-from cudnngen.targets.speller import Speller
+from cudnngen.targets.speller import Encoded, Speller
 
 CHECKS = {"read": "_pointer", "rewrite": "_opened", "finalize": "_attributes.complete"}
 
@@ -33,11 +33,8 @@ class Function(Speller):
     def write(self, statement: Code) -> None:
         self.body.append(" " * self.indent + STYLE.lay_out(statement, self.indent))
 
-    def define(self, variable: Name, value: Code) -> None:
-        if variable in self.plan.pinned:
-            self.write(between(f"{self.names[variable]} = ", value))
-        else:
-            self.expressions[variable] = value
+    def assign(self, name: str, value: Code) -> None:
+        self.write(between(f"{name} = ", value))
 
     def accepted(self, argument: Argument) -> str:
         scope, role = self.scope, argument.role
@@ -62,104 +59,79 @@ class Function(Speller):
             case roles.Memory():
                 return "DeviceMemory" + optional
             case roles.Callback():
-                return f"_{self.slot_of(argument).name.pascal} | None"
+                slot = next(each for each in self.plan.slots if each.callback is role)
+                return f"_{slot.name.pascal} | None"
         assert_never(role)
 
     def look_up(self, step: steps.Lookup) -> None:
         value: Code
         match step:
-            case steps.Ask(descriptor=descriptor):
-                value = call(query_name(step.query), *self.given(descriptor))
+            case steps.Ask():
+                value = self.checked(query_name(step.query), step.descriptor)
                 if step.is_amount:
                     value = call("_values.amount", value, self.label(step.into))
             case steps.ToAmount():
-                value = call("_values.amount", *self.given(step.value))
+                value = self.checked("_values.amount", step.value)
             case steps.Measure(array=array, expected=expected):
                 length = None if expected is None else self.read(expected)
-                listed = keywords(
-                    call("_values.listed", *self.given(array)), length=length
-                )
-                self.write(between(f"{self.names[array]} = ", listed))
+                listed = keywords(self.checked("_values.listed", array), length=length)
+                self.assign(self.names[array], listed)
                 self.expressions[step.into] = f"len({self.names[array]})"
                 return
             case steps.Sum():
-                value = call("_values.total", *self.given(step.array))
+                value = self.checked("_values.total", step.array)
             case steps.Shorten():
                 value = f"max({self.read(step.amount)} - {step.less}, 0)"
+            case steps.ToCount():
+                amount, ctype = self.read(step.amount), self.scope.ctype(step.type)
+                value = call("_values.count", amount, ctype, self.count_label(step))
+                value = keywords(value, least=step.least, most=step.most)
             case steps.NewToken():
                 value = "_callbacks.new_token()"
         self.define(step.into, value)
 
     def convert(self, step: steps.Input) -> None:
-        scope = self.scope
+        scope, given = self.scope, step.argument
         match step:
             case steps.CheckValue():
-                value = self.number(step.into, step.type)
-            case steps.ToCount(array=array):
-                label = (
-                    f'"the length of {self.names[array]}"'
-                    if array
-                    else self.label(step.into)
-                )
-                value = call(
-                    "_values.count",
-                    self.read(step.amount),
-                    scope.ctype(step.type),
-                    label,
-                )
-                value = keywords(value, least=step.least, most=step.most)
+                value = self.number(given, step.type)
             case steps.UseObject(role=role):
                 check = "_objects.optional" if role.nullable else CHECKS[step.purpose]
-                value = call(
-                    check, *self.given(step.object, scope.classes[role.handle])
-                )
+                value = self.checked(check, given, scope.classes[role.handle])
                 # No local holds the pointer: a traceback would delay its destruction.
                 self.expressions[step.into] = value
                 if step.into in self.plan.pinned:
                     self.write(value)
                 return
-            case steps.UseObjects():
-                kind = scope.classes[step.handle]
-                value = call("_values.objects", *self.given(step.array, kind))
+            case steps.UseObjects(handle=handle):
+                value = self.checked("_values.objects", given, scope.classes[handle])
             case steps.UseForeign():
-                convert = "_streams.stream" if step.is_stream else "_values.foreign"
-                value = call(convert, *self.given(step.value, scope.ctype(step.type)))
+                check = "_streams.stream" if step.is_stream else "_values.foreign"
+                value = self.checked(check, given, scope.ctype(step.type))
             case steps.UseMemory():
                 value = keywords(
-                    call("_address", *self.given(step.memory)),
+                    self.checked("_address", given),
                     layout=step.descriptor and self.read(step.descriptor),
                     size=step.size and self.read(step.size),
                     written=step.role.direction != "in",
                     nullable=step.role.nullable,
                     on=step.queue and self.read(step.queue),
                 )
-            case steps.CopyArray(element=element):
-                value = call(
-                    "_values.array", *self.given(step.array, scope.ctype(element))
-                )
-                value = keywords(value, kind=scope.enum(element))
+            case steps.CopyArray():
+                value = self.checked("_values.array", given, scope.ctype(step.element))
+                value = keywords(value, kind=scope.enum(step.element))
             case steps.CopyRecord():
-                value = call(
-                    "_values.record", *self.given(step.record, scope.ctype(step.type))
-                )
+                value = self.checked("_values.record", given, scope.ctype(step.type))
             case steps.CopyString():
-                value = call("_values.string", *self.given(step.text))
+                value = self.checked("_values.string", given)
             case steps.EncodeScale():
-                value = call(
-                    "_scale", *self.given(step.number, self.read(step.data_type))
-                )
+                value = self.checked("_scale", given, self.read(step.data_type))
             case steps.EncodeElement():
-                encode = (
-                    "_values.optional_element" if step.nullable else "_values.element"
-                )
-                value = call(
-                    encode, *self.given(step.number, self.encoding(step.data_type))
-                )
+                check = "optional_element" if step.nullable else "element"
+                value = self.checked(f"_values.{check}", given, self.encoding(step))
             case steps.Register():
                 value = keywords(
-                    call(
-                        f"_{step.slot.name.snake}.register", *self.given(step.function)
-                    ),
+                    self.checked(f"_{step.slot.name.snake}.register", given),
                     token=step.token and self.read(step.token),
                     owner=step.owner and self.read(step.owner),
                 )
@@ -176,79 +148,60 @@ class Function(Speller):
         assert isinstance(number, ir.Primitive)
         is_int = number.name in ("int", "int32_t")
         if enum := self.scope.enum(type_):
-            return keywords(
-                call("_enum", *self.given(variable, enum)), ctype=not is_int and ctype
-            )
+            member = self.checked("_enum", variable, enum)
+            return keywords(member, ctype=not is_int and ctype)
         if is_int:
-            return call("_int32", *self.given(variable))
+            return self.checked("_int32", variable)
         check = "number" if number.is_float else "integer"
-        return call(f"_values.{check}", *self.given(variable, ctype))
+        return self.checked(f"_values.{check}", variable, ctype)
 
     def allocate(self, step: steps.Room) -> None:
+        ctype, read = self.scope.ctype, self.read
         match step:
             case steps.Allocate():
-                room = call(self.scope.ctype(step.type))
+                room = call(ctype(step.type))
             case steps.AllocateArray():
-                room = call(
-                    "_values.room",
-                    self.scope.ctype(step.element),
-                    self.read(step.capacity),
-                )
+                room = call("_values.room", ctype(step.element), read(step.capacity))
             case steps.AllocateText():
-                room = call(
-                    "_c.create_string_buffer", f"{self.read(step.capacity)} + 1"
-                )
+                room = call("_c.create_string_buffer", f"{read(step.capacity)} + 1")
             case steps.AllocateElement():
-                room = call(
-                    "_values.slot", self.encoding(step.data_type), self.label(step.into)
-                )
+                room = call("_values.slot", self.encoding(step), self.label(step.into))
         self.define(step.into, room)
 
     def act(self, step: steps.Action) -> None:
-        names, function = self.names, self.call.function.name
+        scope, names, function = self.scope, self.names, self.call.function.name
         match step:
             case steps.Keep():
-                self.write(call("_objects.keep", *self.kept(step)))
+                self.write(call("_objects.keep", names[step.owner], *self.kept(step)))
             case steps.Invoke(into=into):
-                passed = (
-                    self.read(e) if isinstance(e, Name) else "None"
-                    for e in step.arguments
-                )
-                native = call(self.scope.natives[function], *passed)
+                passed = self.passed(step, lambda _: "None")
+                native = call(scope.natives[function], *passed)
                 self.write(between(f"{names[into]} = " if into else "", native))
             case steps.NoteSetting():
-                self.write(
-                    f"{names[step.object]}._state.half_set = {names[step.status]} != 0"
-                )
-            case steps.CheckStatus(status=status):
-                self.guarded(
-                    status, call("raise _failure", names[status], f'"{function}"')
-                )
+                failed = f"{names[step.status]} != 0"
+                self.write(f"{names[step.object]}._state.half_set = {failed}")
+            case steps.CheckStatus():
+                failure = call("raise _failure", names[step.status], f'"{function}"')
+                self.guarded(step.status, failure)
             case steps.NoteFinalized():
                 self.write(f"{names[step.object]}._state.unfinished = False")
-            case steps.Own(handle=handle):
-                owned = call(
-                    f"{self.scope.classes[handle]}.from_raw",
-                    names[step.raw],
-                    "owned=True",
-                )
-                self.define(step.into, owned)
-                if step.kind and (kinds := self.scope.roles.kinds_of(handle)):
-                    kind = call(self.scope.raw[kinds.type], names[step.kind])
+            case steps.Own():
+                wrap = f"{scope.classes[step.handle]}.from_raw"
+                self.define(step.into, call(wrap, names[step.raw], "owned=True"))
+                if step.kind and (kinds := scope.roles.kinds_of(step.handle)):
+                    kind = call(scope.raw[kinds.type], names[step.kind])
                     self.write(call("_attributes.note_kind", names[step.into], kind))
             case steps.ReleaseOthers():
-                self.guarded(
-                    step.unless_null, call("_objects.release_others", *self.kept(step))
-                )
-            case steps.KeepRegistered(owner=owner):
-                self.write(
-                    f"{names[step.registration]}.keep({names[owner] if owner else ''})"
-                )
+                held = names[step.owner], *self.kept(step)
+                self.guarded(step.unless_null, call("_objects.release_others", *held))
+            case steps.KeepRegistered():
+                owner = names[step.owner] if step.owner else ""
+                self.write(f"{names[step.registration]}.keep({owner})")
 
     def returned(self, result: results.Result) -> tuple[str, Code]:
         scope, name = self.scope, self.names[result.name]
         match result:
-            case results.ValueResult() | results.ForeignResult():
+            case results.ValueResult():
                 annotation = scope.annotation(result.type)
                 if enum := scope.enum(result.type):
                     return annotation, call(enum, f"{name}.value")
@@ -265,9 +218,7 @@ class Function(Speller):
             case results.TextResult():
                 return "str", call("_values.text", f"{name}.value")
             case results.ElementResult():
-                return "float", call(
-                    "_values.decoded", name, self.encoding(result.data_type)
-                )
+                return "float", call("_values.decoded", name, self.encoding(result))
             case results.OwnedResult():
                 return scope.classes[result.handle], self.read(result.name)
             case results.BorrowedResult():
@@ -280,14 +231,6 @@ class Function(Speller):
                 return annotation, call(annotation, name)
         assert_never(result)
 
-    def given(self, variable: Name, *details: Code) -> tuple[Code, ...]:
-        """What each check takes: the argument, any details, and the argument's name."""
-        return self.names[variable], *details, self.label(variable)
-
-    def kept(self, step: steps.Keep | steps.ReleaseOthers) -> tuple[str, ...]:
-        parameter, name, _ = step.value
-        return self.names[step.owner], f'"{parameter.name}"', self.names[name]
-
     def guarded(self, condition: Name | None, statement: Code) -> None:
         outer = self.indent
         if condition:
@@ -296,8 +239,8 @@ class Function(Speller):
         self.write(statement)
         self.indent = outer
 
-    def encoding(self, data_type: Name) -> Code:
-        return call("_ENCODINGS.get", self.read(data_type))
+    def encoding(self, element: Encoded) -> Code:
+        return call("_ENCODINGS.get", self.read(element.data_type))
 
 
 def keywords(called: Brackets, **named: Code | int | None) -> Brackets:
@@ -326,22 +269,17 @@ def slot_definition(slot: steps.Slot, plan: Plan, scope: Scope) -> str:
                 values.append(call("_callbacks.copied", given))
             case roles.InString():
                 annotations.append("str")
-                values.append(
-                    keywords(call("_callbacks.text", given), lines=role.lines)
-                )
+                text = call("_callbacks.text", given)
+                values.append(keywords(text, lines=role.lines))
             case _ if name == slot.token:
                 token_at = str(position)
-    zeros = (
-        "0" if isinstance(e.role, roles.Value) else "None" for e in plan.call.arguments
-    )
+    taken = (each.role for each in plan.call.arguments)
+    zeros = ("0" if isinstance(each, roles.Value) else "None" for each in taken)
     clear = call(f"lambda: {scope.natives[plan.call.function.name]}", *zeros)
     convert = Brackets("lambda *given: [", values, "]")
+    ctype = scope.ctype(slot.callback.type)
     made = keywords(
-        call(
-            f"_{slot.name.snake} = _callbacks.Slot",
-            scope.ctype(slot.callback.type),
-            convert,
-        ),
+        call(f"_{slot.name.snake} = _callbacks.Slot", ctype, convert),
         token_at=token_at,
         per_object=bool(slot.callback.kept_by),
         clear=slot.can_be_cleared and clear,

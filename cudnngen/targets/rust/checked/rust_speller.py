@@ -11,9 +11,10 @@ from cudnngen.targets.rust import rustdoc
 from cudnngen.targets.rust.checked.scope import Scope, query_name
 from cudnngen.targets.rust.formatting import INDENT, STYLE
 from cudnngen.targets.rust.names import identifiers
-from cudnngen.targets.speller import Speller
+from cudnngen.targets.speller import Encoded, Speller
 
 NULL = "ptr::null_mut()"
+POINTER = "{}.as_mut_ptr()"
 
 
 class Forwarder(NamedTuple):
@@ -61,9 +62,8 @@ class Function(Speller):
 
     def duties(self, names: dict[Name, str] | None = None) -> list[str]:
         """The function is `unsafe` exactly if there are any."""
-        plain = {
-            key: name.removeprefix("r#") for key, name in (names or self.names).items()
-        }
+        spelled = (names or self.names).items()
+        plain = {key: name.removeprefix("r#") for key, name in spelled}
         return list(map(self.scope.prose, duties(self.call, plain, self.scope.checked)))
 
     def attributes(self) -> list[str]:
@@ -85,12 +85,17 @@ class Function(Speller):
     def write(self, statement: Code) -> None:
         self.body.append(INDENT + STYLE.lay_out(statement, len(INDENT)))
 
-    def let(
-        self, variable: Name, value: Code, passed: str = "{}", mut: bool = False
-    ) -> None:
-        name = self.names[variable]
-        self.write(between(f"let {'mut ' * mut}{name} = ", value, ";"))
-        self.expressions[variable] = passed.format(name)
+    def assign(self, name: str, value: Code) -> None:
+        self.write(between(f"let {name} = ", value, ";"))
+
+    def let(self, variable: Name, value: Code, passed: str = "{}") -> None:
+        self.assign(self.names[variable], value)
+        self.expressions[variable] = passed.format(self.names[variable])
+
+    def buffer(self, variable: Name, value: Code, passed: str = POINTER) -> None:
+        """Like `let`, for memory whose address C gets."""
+        self.assign(f"mut {self.names[variable]}", value)
+        self.expressions[variable] = passed.format(self.names[variable])
 
     def fallible(self, function: str, *arguments: Code) -> Code:
         """A check that needs `call`, which knows the C function's name for errors."""
@@ -128,118 +133,76 @@ class Function(Speller):
         value: Code
         match step:
             case steps.Ask():
-                value = (
-                    f"queries::{query_name(step.query)}({self.names[step.descriptor]})?"
-                )
+                descriptor = self.names[step.descriptor]
+                value = f"queries::{query_name(step.query)}({descriptor})?"
                 if step.is_amount:
                     value = self.fallible("call.size", self.label(step.into), value)
             case steps.ToAmount():
                 value = self.fallible("call.size", *self.given(step.value))
-            case steps.Measure(array=array):
+            case steps.Measure(array=array, expected=expected):
                 self.expressions[step.into] = f"{self.names[array]}.len()"
-                if step.expected is not None:
-                    self.check(
-                        "call.length", *self.given(array), self.read(step.expected)
-                    )
+                if expected is not None:
+                    self.check("call.length", *self.given(array), self.read(expected))
                 return
             case steps.Sum():
                 value = self.fallible("call.sum", *self.given(step.array))
             case steps.Shorten():
                 value = f"{self.read(step.amount)}.saturating_sub({step.less})"
+            case steps.ToCount():
+                label, amount = self.count_label(step), self.read(step.amount)
+                allowed = f"{step.least}..={step.most or 'usize::MAX'}"
+                value = self.fallible("call.count", label, amount, allowed)
             case steps.NewToken():
                 value = "callback::new_token()"
         self.let(step.into, value)
 
     def convert(self, step: steps.Input) -> None:
-        names, into = self.names, step.into
+        into, (label, name) = step.into, self.given(step.argument)
         match step:
             case steps.CheckValue():
-                self.require_listed(into, step.type, f"&[{names[into]}]")
-            case steps.ToCount(array=array):
-                label = (
-                    f'"the length of {self.label(array)[1:]}'
-                    if array
-                    else self.label(into)
-                )
-                allowed = f"{step.least}..={step.most or 'usize::MAX'}"
-                self.let(
-                    into,
-                    self.fallible("call.count", label, self.read(step.amount), allowed),
-                )
+                self.require_listed(label, step.type, f"&[{name}]")
             case steps.UseObject():
                 self.use(step)
-            case steps.UseObjects(array=array):
-                self.require_intact(array, step.handle, is_several=True)
-                raw = f"{names[array]}.iter().map(|it| it.as_raw())"
-                self.let(
-                    into, call("values::handles", raw), "{}.as_mut_ptr()", mut=True
-                )
-            case (
-                steps.UseForeign(value=given)
-                | steps.UseMemory(memory=given)
-                | steps.CopyRecord(record=given)
-            ):
-                self.expressions[into] = names[given]
-            case steps.CopyArray(array=array):
-                self.require_listed(array, step.element, names[array])
-                self.let(
-                    into,
-                    call("values::padded", names[array]),
-                    "{}.as_mut_ptr()",
-                    mut=True,
-                )
+            case steps.UseObjects():
+                self.require_intact(step.argument, step.handle, is_several=True)
+                raw = f"{name}.iter().map(|it| it.as_raw())"
+                self.buffer(into, call("values::handles", raw))
+            case steps.UseForeign() | steps.UseMemory() | steps.CopyRecord():
+                self.expressions[into] = name
+            case steps.CopyArray():
+                self.require_listed(label, step.element, name)
+                self.buffer(into, call("values::padded", name))
             case steps.CopyString():
-                self.let(
-                    into,
-                    self.fallible("call.string", *self.given(step.text)),
-                    "{}.as_ptr()",
-                )
+                self.let(into, self.fallible("call.string", label, name), "{}.as_ptr()")
             case steps.EncodeScale():
-                is_double = call("library::scales_by_double", self.read(step.data_type))
-                self.let(
-                    into,
-                    call("Number::scale", names[step.number], is_double),
-                    "{}.pointer()",
-                    mut=True,
-                )
+                wide = call("library::scales_by_double", self.read(step.data_type))
+                self.buffer(into, call("Number::scale", name, wide), "{}.pointer()")
             case steps.EncodeElement():
                 encode, passed = "Number::encode", "{}.pointer()"
                 if step.nullable:
                     encode = "Number::encode_optional"
                     passed = "Number::pointer_or_null(&mut {})"
-                encoding = call("library::encoding", self.read(step.data_type))
-                self.let(
-                    into,
-                    self.fallible(encode, "call", *self.given(step.number), encoding),
-                    passed,
-                    mut=True,
-                )
-            case steps.Register(slot=slot):
+                number = self.fallible(encode, "call", label, name, self.encoding(step))
+                self.buffer(into, number, passed)
+            case steps.Register():
+                slot = step.slot.name.snake
                 token = self.read(step.token) if step.token else NULL
-                owner = f"Some(&{names[step.owner]}.0)" if step.owner else "None"
-                made = self.fallible(
-                    f"{slot.name.snake}::SLOT.register",
-                    "call",
-                    *self.given(step.function),
-                    token,
-                    owner,
-                )
-                self.let(
-                    into, made, f"{{}}.is_some().then_some({slot.name.snake}::forward)"
-                )
+                details = "call", label, name, token, self.keeper(step.owner)
+                made = self.fallible(f"{slot}::SLOT.register", *details)
+                self.let(into, made, f"{{}}.is_some().then_some({slot}::forward)")
 
     def use(self, step: steps.UseObject) -> None:
-        role, name = step.role, self.names[step.object]
+        role, (label, name) = step.role, self.given(step.argument)
         if role.was_required:
-            self.let(step.object, f"crate::Optional::optional(&{name})")
+            self.let(step.argument, f"crate::Optional::optional(&{name})")
         if step.must_be_unshared and role.nullable:
             self.needs_call = True
-            check = f"it.0.unshared(call, {self.label(step.object)}).map(|()| it)"
-            self.let(step.object, f"{name}.map(|it| {check}).transpose()?")
+            check = f"it.0.unshared(call, {label}).map(|()| it)"
+            self.let(step.argument, f"{name}.map(|it| {check}).transpose()?")
         elif step.must_be_unshared:
-            self.check(f"{name}.0.unshared", "call", self.label(step.object))
+            self.check(f"{name}.0.unshared", "call", label)
         if step.purpose != "rewrite":
-            self.require_intact(step.object, role.handle, is_several=role.nullable)
+            self.require_intact(step.argument, role.handle, is_several=role.nullable)
         optional = f"{name}.as_ref().map_or({NULL}, |it| it.as_raw())"
         self.expressions[step.into] = optional if role.nullable else f"{name}.as_raw()"
 
@@ -247,52 +210,38 @@ class Function(Speller):
         match step:
             case steps.Allocate():
                 is_pointer = isinstance(self.scope.api.resolve(step.type), ir.Pointer)
-                self.let(
-                    step.into,
-                    NULL if is_pointer else "Default::default()",
-                    "&mut {}",
-                    mut=True,
-                )
+                zeros = NULL if is_pointer else "Default::default()"
+                self.buffer(step.into, zeros, "&mut {}")
             case steps.AllocateArray() | steps.AllocateText():
                 room = self.fallible("values::room", "call", self.read(step.capacity))
-                self.let(step.into, f"unsafe {{ {room} }}", "{}.as_mut_ptr()", mut=True)
+                self.buffer(step.into, f"unsafe {{ {room} }}")
             case steps.AllocateElement():
-                encoding = call("library::encoding", self.read(step.data_type))
-                room = self.fallible(
-                    "values::Element::new", "call", self.label(step.into), encoding
-                )
-                self.let(step.into, room, "{}.pointer()", mut=True)
+                details = "call", self.label(step.into), self.encoding(step)
+                room = self.fallible("values::Element::new", *details)
+                self.buffer(step.into, room, "{}.pointer()")
 
     def act(self, step: steps.Action) -> None:
         names = self.names
         match step:
             case steps.Keep(value=value) | steps.ReleaseOthers(value=value):
                 if isinstance(value.role, roles.Object):  # Rust owns nothing else.
-                    method = (
-                        "keep" if isinstance(step, steps.Keep) else "release_others"
-                    )
+                    verb = "keep" if isinstance(step, steps.Keep) else "release_others"
                     kept = f'"{value.parameter.name}", {self.objects_in(value)}'
-                    self.write(f"{names[step.owner]}.0.{method}({kept});")
+                    self.write(f"{names[step.owner]}.0.{verb}({kept});")
             case steps.Invoke():
                 self.invoke(step)
-            case steps.NoteSetting():
-                self.write(
-                    f"{names[step.object]}.0.note_setting({names[step.status]});"
-                )
+            case steps.NoteSetting(status=status):
+                self.write(f"{names[step.object]}.0.note_setting({names[status]});")
             case steps.CheckStatus():
                 self.check("call.check", names[step.status])
             case steps.NoteFinalized():
                 pass  # Finalizing is `unsafe`, so nothing asks later.
             case steps.Own():
-                owned = self.fallible(
-                    f"{self.scope.classes[step.handle]}::created",
-                    "call",
-                    names[step.raw],
-                )
+                kind = self.scope.classes[step.handle]
+                owned = self.fallible(f"{kind}::created", "call", names[step.raw])
                 self.let(step.into, f"unsafe {{ {owned} }}")
             case steps.KeepRegistered(owner=owner):
-                keeper = f"Some(&{names[owner]}.0)" if owner else "None"
-                self.write(f"{names[step.registration]}.keep({keeper});")
+                self.write(f"{names[step.registration]}.keep({self.keeper(owner)});")
 
     def invoke(self, step: steps.Invoke) -> None:
         opening, closing = "unsafe {", "};"
@@ -301,7 +250,7 @@ class Function(Speller):
             chained = "".join(f".chain({each})" for each in others)
             objects = f"{first}.into_iter(){chained}" if others else first
             opening, closing = f"object::in_turn({objects}, || unsafe {{", "});"
-        passed = (self.read(e) if isinstance(e, Name) else NULL for e in step.arguments)
+        passed = self.passed(step, lambda _: NULL)
         native = call(self.scope.names.item(self.call.function.name), *passed)
         self.write(f"let {self.names[step.into]} = {opening}" if step.into else opening)
         self.body.append(2 * INDENT + STYLE.lay_out(native, 2 * len(INDENT)))
@@ -310,16 +259,15 @@ class Function(Speller):
     def returned(self, result: results.Result) -> tuple[str, Code]:
         scope, name = self.scope, self.names[result.name]
         match result:
-            case results.ValueResult() | results.ForeignResult():
+            case results.ValueResult():
                 return scope.type(result.type), name
             case results.AddressResult():
                 return "*mut c_void", name
             case results.ArrayResult(returned=returned):
                 capacity = self.read(result.capacity)
                 count = self.names[returned] if returned else capacity
-                return f"Vec<{scope.type(result.element)}>", call(
-                    "values::filled", name, capacity, count
-                )
+                filled = call("values::filled", name, capacity, count)
+                return f"Vec<{scope.type(result.element)}>", filled
             case results.TextResult():
                 return "String", f"values::text(&{name})"
             case results.ElementResult():
@@ -338,6 +286,12 @@ class Function(Speller):
     def given(self, variable: Name) -> tuple[str, str]:
         return self.label(variable), self.names[variable]
 
+    def keeper(self, owner: Name | None) -> str:
+        return f"Some(&{self.names[owner]}.0)" if owner else "None"
+
+    def encoding(self, element: Encoded) -> Code:
+        return call("library::encoding", self.read(element.data_type))
+
     def check(self, function: str, *arguments: Code) -> None:
         self.write(between("", self.fallible(function, *arguments), ";"))
 
@@ -348,18 +302,17 @@ class Function(Speller):
             return f"[&{name}.0]"
         return f"{name}.iter().map(|it| &it.0)"
 
-    def require_listed(self, variable: Name, type_: ir.Type, values: str) -> None:
+    def require_listed(self, label: str, type_: ir.Type, values: str) -> None:
         if enum := self.scope.listed_enum(type_):
             self.listed.append(enum)
-            self.check("call.listed", self.label(variable), values)
+            self.check("call.listed", label, values)
 
     def require_intact(self, variable: Name, handle: str, is_several: bool) -> None:
         if handle in self.scope.checked.rewritable:
-            name, label = self.names[variable], self.label(variable)
+            label, name = self.given(variable)
             if is_several:
-                self.check(
-                    f"{name}.iter().try_for_each", f"|it| it.0.intact(call, {label})"
-                )
+                each = f"|it| it.0.intact(call, {label})"
+                self.check(f"{name}.iter().try_for_each", each)
             else:
                 self.check(f"{name}.0.intact", "call", label)
 
@@ -396,9 +349,8 @@ def forwarder(slot: steps.Slot, scope: Scope) -> Forwarder:
     for parameter, name, role in callback.arguments:
         given = received(role, names[name], scope)
         is_used = given or name == slot.token
-        parameters.append(
-            f"{names[name] if is_used else '_'}: {scope.type(parameter.type)}"
-        )
+        declared = names[name] if is_used else "_"
+        parameters.append(f"{declared}: {scope.type(parameter.type)}")
         values += given[1:] if given else ()
     token = f"{names[slot.token]} as usize" if slot.token else "0"
     closure = closure_type(callback, scope)
