@@ -105,18 +105,20 @@ def released(surface, label):
     facts = {
         (item, fact)
         for item, owner, *held in rows(text)
-        if owner == label and not is_corrected(surface, label, item)
+        if owner == label
         for fact in held
+        if not is_corrected(surface, label, item, fact)
     }
     assert facts, f"nothing is held for {surface} {label}"
     return facts
 
 
-def is_corrected(surface, label, item):
+def is_corrected(surface, label, item, fact):
     return any(
         each.surface == surface
         and fnmatchcase(label, each.bindings)
         and fnmatchcase(item, each.item)
+        and fnmatchcase(fact, each.fact)
         for each in CORRECTIONS
     )
 
