@@ -16,6 +16,7 @@ from tests.support.java import (
     reflect,
     run_checks,
 )
+from tests.support.spy import raw_only, spy_for
 
 HERE = Path(__file__).parent
 CHECKED = "src/main/java/cudnngen/cudnn/checked"
@@ -57,8 +58,24 @@ def test_each_function_is_wrapped_or_reported(release, tmp_path_factory, tmp_pat
         else:
             is_part_of_a_class = re.search("Destroy|Backend.etAttribute", each.name)
             assert is_part_of_a_class or each.name in reported
-    assert not wrapped
-    assert len(reported) <= len(functions) * (0.05 if release[0] == "9" else 0.1)
+    assert list(wrapped.values()) == ["getMultiHeadAttnBuffersForInference"]
+    assert sorted(reported) == raw_only(release)
+
+
+def test_every_argument_reaches_its_parameter(release, tmp_path_factory, tmp_path):
+    _, classpath = cudnn_bindings(tmp_path_factory, release)
+    spy, lines = spy_for(release), []
+    for call in spy.calls:
+        words = (
+            ",".join(map(str, value)) if isinstance(value, list) else str(value)
+            for _, value in spy.samples(call)
+        )
+        lines.append(" ".join([call.name.camel, *words]))
+    (tmp_path / "calls.txt").write_text("\n".join(lines))
+    program = compile_program(tmp_path, classpath, PROGRAMS / "CallEach.java")
+    environment = spy.build(tmp_path)
+    program.run(tmp_path / "calls.txt", env=environment)
+    spy.check(environment)
 
 
 def test_the_manuals_first_example(tmp_path_factory, tmp_path):

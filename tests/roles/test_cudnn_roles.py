@@ -24,6 +24,7 @@ from cudnngen.roles import (
     find_roles,
 )
 from tests.support import PINNED
+from tests.support.spy import raw_only
 
 OLD, NEW = "8.9.7.29", "9.29.0.40"
 
@@ -51,7 +52,7 @@ def test_each_function_is_accounted_for_once(roles_of, release):
     if roles.attributes:
         found += [roles.attributes.setter.name, roles.attributes.getter.name]
     assert sorted(found) == sorted(each.name for each in api.functions)
-    assert len(roles.raw_only) <= len(found) * (0.05 if api.version[0] > 8 else 0.08)
+    assert sorted(each.function.name for each in roles.raw_only) == raw_only(release)
 
 
 def test_raw_only_functions_have_reasons(roles_of):
@@ -150,6 +151,30 @@ def test_device_memory(role, place, direction, descriptor, size, blend):
     memory = role(place, Memory)
     assert (memory.direction, memory.descriptor) == (direction, descriptor)
     assert (memory.size, memory.blend) == (size, blend)
+
+
+@pytest.mark.parametrize(
+    ("gradient", "direction"),
+    [("Node", "in,out"), ("Edge", "in,out"), ("Concat", "out")],
+)
+def test_gnn_gradients_that_are_added_to(role, gradient, direction):
+    place = f"GnnAggSimpleBackward.grad{gradient}Features"
+    assert role(place, Memory, NEW).direction == direction
+
+
+def test_gnn_memory_that_may_be_null(roles_of):
+    def nullable(parameter):
+        return {
+            name.removeprefix("cudnnGnn"): each.role.nullable
+            for name, call in roles_of(NEW)[1].calls.items()
+            for each in call.arguments
+            if name.startswith("cudnnGnn") and each.parameter.name == parameter
+        }
+
+    weights = nullable("gradWeights")
+    assert weights["MhaGatV2Backward"] and weights["AggHgBasisPostBackward"]
+    assert not weights["MhaGatBackward"]
+    assert set(nullable("srcFeatures").values()) == {False}
 
 
 def test_numbers_behind_pointers(role):

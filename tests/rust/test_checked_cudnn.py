@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cudnngen import ir
+from cudnngen import ir, roles
 from cudnngen.roles import find_roles
 from cudnngen.sources import Source, load
 from tests.support import PINNED, ROOT, careless, run
@@ -17,6 +17,7 @@ from tests.support.rust import (
     lint,
     write_program,
 )
+from tests.support.spy import spy_for
 
 PROGRAMS = Path(__file__).parent / "checked"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
@@ -71,6 +72,49 @@ def test_careless_arguments_crash_no_safe_function(checked, tmp_path):
     assert 0 < successes["get_convolution_nd_forward_output_dim"] < 300
 
 
+def spelled(spy, sample):
+    argument, value = sample
+
+    def wrapped(handle, address):
+        kind = spy.roles.handles[handle].name.pascal
+        return f"{kind}::from_raw({address}usize as _)"
+
+    def plain(kind, number):
+        is_enum = isinstance(spy.api.definition(kind), ir.Enum)
+        return f"sys::{kind.name}({number})" if is_enum else repr(number)
+
+    match argument.role:
+        case roles.Object(handle=handle, mutated=mutated, nullable=nullable):
+            lent = f"&{'mut ' * mutated}{wrapped(handle, value)}"
+            return f"Some({lent})" if nullable else lent
+        case roles.Objects(handle=handle):
+            return f"&[{', '.join(f'&{wrapped(handle, each)}' for each in value)}]"
+        case roles.Value(type=kind):
+            return plain(kind, value)
+        case roles.InArray(element=kind):
+            return f"&[{', '.join(plain(kind, each) for each in value)}]"
+        case roles.Memory() | roles.Foreign():
+            return f"{value}usize as _"
+        case roles.InRecord():
+            return "&std::mem::zeroed()"
+        case roles.Element(nullable=True):
+            return f"Some({value})"
+    return repr(value)
+
+
+def test_every_argument_reaches_its_parameter(release, cudnn_crate, tmp_path):
+    spy, root = spy_for(release), cudnn_crate
+    if release != PINNED:
+        root = generate_crate(tmp_path / "crate", "--cudnn", release)
+    lines = ["#![allow(deprecated)]", "use cudnn_checked::*;", "fn main() { unsafe {"]
+    for call in spy.calls:
+        given = ", ".join(spelled(spy, each) for each in spy.samples(call))
+        lines.append(f"{call.name.snake}({given}).unwrap();")
+    source, environment = "\n".join([*lines, "}}"]), spy.build(tmp_path)
+    run(build_program(tmp_path / "calls", source, root / "checked"), env=environment)
+    spy.check(environment)
+
+
 def test_what_must_not_compile(checked, tmp_path):
     source = PROGRAMS / "rejected.rs"
     write_program(tmp_path, source, checked)
@@ -100,7 +144,7 @@ def test_each_release_is_whole_and_clean(release, cudnn_crate, tmp_path):
     loaded = load(Source(cudnn=release), docs=False)
     calls = find_roles(loaded.api, loaded.profile).calls
     found = FUNCTION.findall((root / "checked/src/functions.rs").read_text())
-    assert [name for _, name, *_ in found] == list(calls)
+    assert [name for _, name, *_ in found] == [*calls, "cudnnGetMultiHeadAttnBuffers"]
     for doc, name, deprecated, unsafe, parameters in found:
         function = loaded.api.by_name[name]
         assert bool(deprecated) == (function.deprecated is not None), name

@@ -1,6 +1,5 @@
 """Every function of the checked layer, in each release, and the text of it."""
 
-import ctypes
 import importlib
 import inspect
 import sys
@@ -8,12 +7,10 @@ from functools import cache
 
 import pytest
 
-from cudnngen.sources import Source, load
+from cudnngen import roles
 from tests.support import CASES, PINNED, ROOT, cudnn_header, cudnn_library_folder, run
-from tests.support.checked import c_function
 from tests.support.python import generate, import_package, run_program
-
-LENGTH = 3  # Of every array, and the answer to every question about a descriptor.
+from tests.support.spy import spy_for
 
 
 @pytest.fixture(scope="module")
@@ -26,95 +23,51 @@ def generated(tmp_path_factory):
     return make
 
 
-class Recorder:
-    """Stands for the whole library. It answers 3, and notes what C would receive."""
-
-    def __init__(self, raw):
-        self.raw, self.received, self.functions = raw, {}, []
-
-    def bind(self, name):
-        def body(*arguments):
-            self.received[name] = [self.note(each) for each in arguments]
-            return 0 if self.raw._library.signatures[name][1][0] else None
-
-        self.functions.append(c_function(self.raw, name, body))
-        return self.functions[-1]
-
-    def note(self, argument):
-        if isinstance(argument, ctypes.c_void_p):
-            return argument.value
-        if isinstance(argument, ctypes._Pointer) and argument:
-            first = argument[0]
-            if isinstance(first, ctypes.c_void_p):
-                argument[0] = first.value or 4096
-                return first.value
-            return first
-        return argument
+def spelled(spy, sample):
+    argument, value = sample
+    match argument.role:
+        case roles.Object(handle=handle) | roles.Objects(handle=handle):
+            kind = spy.roles.handles[handle].name.pascal
+            wrap = f"checked.{kind}.from_raw(raw.{handle}({{}}))".format
+            if isinstance(value, list):
+                return f"[{', '.join(map(wrap, value))}]"
+            return wrap(value)
+        case roles.InRecord(type=kind):
+            return f"raw.{kind.name}()"
+    return repr(value)
 
 
-def sample(annotation, number, raw, checked):
-    """A value of an annotated type, and what C should receive for it."""
-    name = annotation.removesuffix(" | None").removeprefix("_raw.")
-    if name.startswith("_t.Iterable"):
-        return [1] * LENGTH, 1
-    if name.startswith("_t.Sequence"):
-        each, address = sample(name[len("_t.Sequence[") : -1], number, raw, checked)
-        return [each] * LENGTH, address
-    if name == "DeviceMemory" or name.startswith("cuda"):
-        return 2**40 + number, 2**40 + number
-    if kind := getattr(checked, name, None):
-        return kind.from_raw(kind._kind(2**41 + number)), 2**41 + number
-    if name == "float":
-        return number + 0.5, number + 0.5
-    kind = getattr(raw, name, int)
-    return (
-        (kind(), None) if issubclass(kind, ctypes.Structure) else (kind(number), number)
-    )
-
-
-def test_every_argument_reaches_its_parameter(release, generated, monkeypatch):
-    folder, _ = generated(release)
-    raw = import_package(folder, "cudnn_sys")
-    recorder = Recorder(raw)
-    raw._library.bind = recorder.bind
-    checked = importlib.import_module(f"{raw.__name__}.checked")
-    for name in [each for each in vars(checked) if each.startswith("_ask_")]:
-        monkeypatch.setattr(
-            checked, name, lambda *_, n=name: 0 if "data_type" in n else LENGTH
+def test_every_argument_reaches_its_parameter(release, generated, tmp_path):
+    spy = spy_for(release)
+    lines = ["import cudnn_sys as raw", "from cudnn_sys import checked"]
+    for call in spy.calls:
+        given = (
+            f"{e.argument.name.snake}={spelled(spy, e)}" for e in spy.samples(call)
         )
-    monkeypatch.setattr(checked, "_scale", lambda value, *_: int(value))
-    api, compared = load(Source(cudnn=release), docs=False).api, 0
-    flat = {
-        name.replace("_", ""): f for name, f in vars(checked).items() if name.islower()
+        lines.append(f"found = checked.{call.name.snake}({', '.join(given)})")
+        for each in call.outputs:
+            if isinstance(each.role, roles.Out):
+                field = f".{each.name.snake}" * (len(call.outputs) > 1)
+                answer = spy.answer(call, each)
+                lines.append(f"assert found{field} == {answer}, '{call.name.snake}'")
+    environment = spy.build(tmp_path)
+    (tmp_path / "calls.py").write_text("\n".join(lines))
+    run_program("import calls", tmp_path, generated(release)[0], env=environment)
+    spy.check(environment)
+
+
+def test_the_functions_are_those_that_the_spy_sees(release, generated):
+    raw = import_package(generated(release)[0], "cudnn_sys")
+    checked = importlib.import_module(f"{raw.__name__}.checked")
+    deprecated = {
+        name: hasattr(each, "__deprecated__")
+        for name, each in inspect.getmembers(checked, inspect.isfunction)
+        if not name.startswith("_")
     }
-    for function in api.functions:
-        wrapper = flat.get(function.name[len("cudnn") :].replace("_", "").lower())
-        if wrapper is None or function.name in (
-            "cudnnSetCallback",
-            "cudnnGetErrorString",
-        ):
-            continue
-        given, expected = {}, {}
-        for number, each in enumerate(
-            inspect.signature(wrapper).parameters.values(), 10
-        ):
-            given[each.name], value = sample(each.annotation, number, raw, checked)
-            is_scale = each.name.startswith(("alpha", "beta", "value_ptr"))
-            expected[each.name.replace("_", "")] = number if is_scale else value
-        if "padding_fill" in given:
-            given["padding_fill"] = expected["paddingfill"] = None
-        if "fold_a" in given:
-            given["fold_a"] = [1] * (LENGTH - 2)
-        wrapper(**given)
-        names = (each.name.replace("_", "").lower() for each in function.parameters)
-        received = dict(zip(names, recorder.received[function.name], strict=True))
-        expected = {
-            name: value for name, value in expected.items() if value is not None
-        }
-        assert expected.items() <= received.items(), function.name
-        assert hasattr(wrapper, "__deprecated__") == (function.deprecated is not None)
-        compared += 1
-    assert compared >= 0.8 * len(api.functions)
+    assert deprecated == {
+        each.name.snake: each.function.deprecated is not None
+        for each in spy_for(release).calls
+    }
 
 
 def test_output_passes_black_and_ruff(release, generated):
