@@ -46,9 +46,7 @@ NONE = Texts()
 class Conventions(Schema, frozen=True):
     """Habits that the whole library keeps. By default it is trusted to keep none."""
 
-    lifetimes: Mapping[str, str] = (
-        {}
-    )  # Part of a destructor's name, then its creator's.
+    lifetimes: Mapping[str, str] = {}  # From a destructor's word to its creator's.
     threads: Threads = "confined"
     verbs: Mapping[str, Verb] = {}
     other_verbs_use: bool = False

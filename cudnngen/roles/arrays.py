@@ -3,18 +3,11 @@
 from dataclasses import replace
 
 from cudnngen.ir import Parameter, Primitive, Type, with_const
+from cudnngen.roles import parameters as role
 from cudnngen.roles.conventions import is_count
 from cudnngen.roles.lengths import Asked, Fixed, Length, LengthOf, SumOf, ValueOf
 from cudnngen.roles.library_facts import Unsure
-from cudnngen.roles.parameters import (
-    Count,
-    InArray,
-    Objects,
-    OutArray,
-    OutString,
-    ReturnedCount,
-    Role,
-)
+from cudnngen.roles.parameters import Role
 from cudnngen.roles.signature import Signature, target
 
 
@@ -68,20 +61,20 @@ def add_input(
     if length is None:
         integer = counter_of(signature, array)
         counter = integer.name
-        if isinstance(count := roles.get(counter), Count):
+        if isinstance(count := roles.get(counter), role.Count):
             length = shortened(signature, array, count.value)
         else:
             most = signature.length_rule(integer).most or None
             # Some functions read the first element of an empty array.
             type_ = with_const(integer.type, False)
-            roles[counter] = Count(type_, LengthOf(array.name), 1, most)
+            roles[counter] = role.Count(type_, LengthOf(array.name), 1, most)
     library = signature.library
     typedef = library.handle_of(element)
     is_stated = signature.facts[array.name].role is not None
     if typedef and (is_stated or array.name in signature.descriptors):
-        roles[array.name] = Objects(typedef.name, length, counter)
+        roles[array.name] = role.Objects(typedef.name, length, counter)
     elif library.is_plain(element):
-        roles[array.name] = InArray(element, length, counter)
+        roles[array.name] = role.InArray(element, length, counter)
     else:
         raise Unsure(f"the elements of {array.name} are of an unknown kind")
 
@@ -89,41 +82,38 @@ def add_input(
 def add_output(
     signature: Signature, array: Parameter, element: Type, roles: dict[str, Role]
 ) -> None:
-    if not (
-        signature.library.is_record(element) or signature.library.is_plain(element)
-    ):
+    library = signature.library
+    if not (library.is_record(element) or library.is_plain(element)):
         raise Unsure(f"who owns what {array.name} returns is unknown")
     rule, counter, returned = signature.length_rule(array), None, None
     capacity = stated_length(signature, array)
     if capacity is None:
         integer = counter_of(signature, array)
         counter = integer.name
-        if isinstance(count := roles.get(counter), Count) and count.least:
+        if isinstance(count := roles.get(counter), role.Count) and count.least:
             capacity = count.value  # It is as long as an input.
         else:
             capacity, returned = capacity_and_count(signature, integer)
             if not isinstance(capacity, ValueOf):
-                roles[counter] = Count(with_const(integer.type, False), capacity)
+                roles[counter] = role.Count(with_const(integer.type, False), capacity)
     returned = rule.returned or returned
     if returned:
         pointed = target(signature.named(returned))
-        if pointed is None or not signature.library.is_integer(pointed):
+        if pointed is None or not library.is_integer(pointed):
             raise Unsure(f"{returned} does not point to a count")
-        roles[returned] = ReturnedCount(pointed)
+        roles[returned] = role.ReturnedCount(pointed)
     capacity = shortened(signature, array, capacity)
     if element == Primitive("char"):
-        roles[array.name] = OutString(capacity)
+        roles[array.name] = role.OutString(capacity)
     else:
-        roles[array.name] = OutArray(element, capacity, counter, returned)
+        roles[array.name] = role.OutArray(element, capacity, counter, returned)
 
 
 def capacity_and_count(
     signature: Signature, counter: Parameter
 ) -> tuple[Length, str | None]:
     """The room to make for an output, and the output that says how much is used."""
-    conventions, others = signature.conventions, signature.by_name.keys() - {
-        counter.name
-    }
+    conventions, others = signature.conventions, set(signature.by_name) - {counter.name}
     match stated_length(signature, counter):
         case Asked(query=query) as asked if query.function.name == signature.name:
             return asked, query.output

@@ -1,16 +1,8 @@
 """The roles of one function. Arrays and memory have modules of their own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from cudnngen.ir import (
-    Function,
-    Named,
-    Parameter,
-    Pointer,
-    Primitive,
-    Typedef,
-    with_const,
-)
+from cudnngen import ir
 from cudnngen.profiles import matches
 from cudnngen.profiles.roles_section import RoleName
 from cudnngen.roles import parameters as role
@@ -21,7 +13,7 @@ from cudnngen.roles.memory import add_scales, element, memory
 from cudnngen.roles.model import Call, HandleType, Returns
 from cudnngen.roles.names import distinct
 from cudnngen.roles.parameters import Argument, Role
-from cudnngen.roles.references import check_references
+from cudnngen.roles.references import bad_references
 from cudnngen.roles.signature import (
     CHARACTERS,
     Signature,
@@ -30,11 +22,13 @@ from cudnngen.roles.signature import (
     stated,
     target,
 )
+from cudnngen.roles.unkept_facts import unkept_facts
 
 
-def call_of(function: Function, library: Library) -> Call:
+def call_of(function: ir.Function, library: Library) -> Call:
     """The function with its roles. Raises `Unsure` rather than guess one."""
-    roles = roles_of(Signature(function, library))
+    signature = Signature(function, library)
+    roles = roles_of(signature)
     call = Call(
         function,
         library.namer.short(function.name),
@@ -46,7 +40,11 @@ def call_of(function: Function, library: Library) -> Call:
     )
     if call.returns in ("value", "text") and call.outputs:
         raise Unsure("its result may tell whether its outputs were written")
-    check_references(call, library)
+    reasons = [*bad_references(call, library)]
+    if not reasons and library.profile.format > 1:  # Format 1 ignored such facts.
+        reasons += unkept_facts(signature, call)
+    if reasons:
+        raise Unsure(reasons[0])
     return call
 
 
@@ -81,18 +79,17 @@ def roles_of(signature: Signature) -> dict[str, Role]:
 
 def built(
     kind: RoleName,
-    parameter: Parameter,
+    parameter: ir.Parameter,
     signature: Signature,
     kinds: Mapping[str, RoleName],
 ) -> Role:
-    library, type_ = signature.library, with_const(parameter.type, False)
-    pointed = with_const(target(parameter) or type_, False)
+    library, type_ = signature.library, ir.with_const(parameter.type, False)
+    pointed = ir.with_const(target(parameter) or type_, False)
     typedef = library.handle_of(pointed)
     match kind:
         case "value" | "address":
-            is_listed = library.is_integer(type_) and signature.is_device_memory(
-                parameter
-            )
+            is_device = signature.is_device_memory(parameter)
+            is_listed = is_device and library.is_integer(type_)
             return role.Value(type_, is_address=kind == "address" or is_listed)
         case "object":
             return object_role(signature, parameter)
@@ -113,9 +110,8 @@ def built(
             return role.InString(parameter.type)
         case "out" if is_address_output(parameter):
             before = (each.name for each in signature.before(parameter))
-            return role.OutAddress(
-                next((n for n in before if kinds[n] == "memory"), None)
-            )
+            within = next((name for name in before if kinds[name] == "memory"), None)
+            return role.OutAddress(within)
         case "out":
             return role.OutForeign(pointed) if typedef else role.Out(pointed)
         case "created" if typedef:
@@ -130,7 +126,7 @@ def built(
 
 
 def arguments_of(
-    parameters: Sequence[Parameter], roles: Mapping[str, Role], library: Library
+    parameters: Sequence[ir.Parameter], roles: Mapping[str, Role], library: Library
 ) -> tuple[Argument, ...]:
     names = distinct(library.namer.split(each.name) for each in parameters)
     return tuple(
@@ -139,13 +135,13 @@ def arguments_of(
     )
 
 
-def returns_of(function: Function, library: Library) -> Returns:
+def returns_of(function: ir.Function, library: Library) -> Returns:
     match function.returns:
-        case Named(name=name) if name == library.profile.status_type:
+        case ir.Named(name=name) if name == library.profile.status_type:
             return "status"
-        case Primitive(name="void"):
+        case ir.Primitive(name="void"):
             return "nothing"
-        case Pointer(to=text) if text == CHARACTERS and library.conventions.strings:
+        case ir.Pointer(to=text) if text == CHARACTERS and library.conventions.strings:
             return "text"
         case other if library.is_plain(other):
             return "value"
@@ -161,11 +157,11 @@ def holds_address(found: Role, library: Library) -> bool:
     return isinstance(found, role.Memory)
 
 
-def object_role(signature: Signature, parameter: Parameter) -> role.Object:
+def object_role(signature: Signature, parameter: ir.Parameter) -> role.Object:
     handle, facts = signature.handles[parameter.name], signature.facts[parameter.name]
-    changed = (
-        is_changed(signature, parameter) if facts.changed is None else facts.changed
-    )
+    changed = facts.changed
+    if changed is None:
+        changed = is_changed(signature, parameter)
     return role.Object(
         handle.typedef,
         changed,
@@ -176,7 +172,7 @@ def object_role(signature: Signature, parameter: Parameter) -> role.Object:
     )
 
 
-def is_changed(signature: Signature, parameter: Parameter) -> bool:
+def is_changed(signature: Signature, parameter: ir.Parameter) -> bool:
     if parameter.type.const:
         return False
     if signature.verb == "set":
@@ -193,35 +189,32 @@ def is_changed(signature: Signature, parameter: Parameter) -> bool:
 def is_named_after(signature: Signature, handle: HandleType) -> bool:
     """As `SetXDescriptor` and `SetXDescriptor_v8` are, but not `SetXDescriptorMode`."""
     words = signature.library.namer.short(signature.name).words
-    nouns = [
-        each for each in words if not matches(each, signature.conventions.revisions)
-    ]
+    revisions = signature.conventions.revisions
+    nouns = [each for each in words if not matches(each, revisions)]
     return nouns[-1:] == [handle.name.words[-1]]
 
 
-def callback_arguments(typedef: Typedef, library: Library) -> tuple[Argument, ...]:
+def callback_arguments(typedef: ir.Typedef, library: Library) -> tuple[Argument, ...]:
     function = typedef.signature
     if function is None or not is_void(function.returns):
         raise Unsure(f"what a failed {typedef.name} should return is unknown")
+    roles = {
+        each.name: received(each, typedef, library) for each in function.parameters
+    }
+    return arguments_of(function.parameters, roles, library)
 
-    def received() -> Iterator[tuple[str, Role]]:
-        for each in function.parameters:
-            kind, pointed = stated(typedef.name, each, library).role, target(each)
-            if library.is_plain(each.type):
-                yield each.name, role.Value(with_const(each.type, False))
-            elif kind == "unused":
-                yield each.name, role.Null(each.type)
-            elif kind == "user_data" or (
-                is_void(pointed) and library.conventions.user_data
-            ):
-                yield each.name, role.UserData(each.type)
-            elif (kind := kind or read_through(each, library)) == "record" and pointed:
-                yield each.name, role.InRecord(with_const(pointed, False))
-            elif kind in ("string", "lines"):
-                yield each.name, role.InString(each.type, lines=kind == "lines")
-            else:
-                raise Unsure(
-                    f"{each.name} of {typedef.name} cannot have the role {kind}"
-                )
 
-    return arguments_of(function.parameters, dict(received()), library)
+def received(parameter: ir.Parameter, callback: ir.Typedef, library: Library) -> Role:
+    kind, pointed = stated(callback.name, parameter, library).role, target(parameter)
+    if library.is_plain(parameter.type):
+        return role.Value(ir.with_const(parameter.type, False))
+    if kind == "unused":
+        return role.Null(parameter.type)
+    if kind == "user_data" or (is_void(pointed) and library.conventions.user_data):
+        return role.UserData(parameter.type)
+    kind = kind or read_through(parameter, library)
+    if kind == "record" and pointed:
+        return role.InRecord(ir.with_const(pointed, False))
+    if kind in ("string", "lines"):
+        return role.InString(parameter.type, lines=kind == "lines")
+    raise Unsure(f"{parameter.name} of {callback.name} cannot have the role {kind}")

@@ -69,7 +69,9 @@ def is_array(signature: Signature, parameter: Parameter, pointed: Type) -> bool:
     if isinstance(pointed, Primitive) and pointed.name == "char":
         return not pointed.const
     rule = signature.length_rule(parameter)
-    if parameter.array or rule.counter or rule.fixed:
+    if parameter.array or rule.counter or rule.fixed or rule.sum:
+        return True
+    if rule.ask and not is_named_as_count(signature, parameter):
         return True
     if signature.library.is_record(pointed):
         return any(is_count(signature, each) for each in signature.before(parameter))
@@ -77,10 +79,13 @@ def is_array(signature: Signature, parameter: Parameter, pointed: Type) -> bool:
 
 
 def is_count(signature: Signature, parameter: Parameter) -> bool:
-    library = signature.library
-    return library.is_integer(parameter.type) and matches(
-        library.namer.split(parameter.name).snake, signature.conventions.counts
-    )
+    is_integer = signature.library.is_integer(parameter.type)
+    return is_integer and is_named_as_count(signature, parameter)
+
+
+def is_named_as_count(signature: Signature, parameter: Parameter) -> bool:
+    name = signature.library.namer.split(parameter.name)
+    return matches(name.snake, signature.conventions.counts)
 
 
 def read_through(parameter: Parameter, library: Library) -> RoleName:

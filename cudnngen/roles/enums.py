@@ -2,53 +2,37 @@
 
 from collections.abc import Iterator
 
-from cudnngen.ir import (
-    VOID,
-    Enum,
-    Enumerator,
-    Named,
-    Pointer,
-    Primitive,
-    Record,
-    Type,
-)
+from cudnngen import ir
 from cudnngen.profiles.roles_section import AttributeRules, BasicTag
+from cudnngen.roles import model
 from cudnngen.roles.library_facts import Library
-from cudnngen.roles.model import (
-    Attributes,
-    Category,
-    DataType,
-    HandleType,
-    Holding,
-    Kinds,
-    Statuses,
-    Tag,
-    TagKind,
-)
 from cudnngen.roles.names import Name
+from cudnngen.roles.signature import CHARACTERS
 
+TEXT = ir.Pointer(CHARACTERS)
+BUFFER: list[ir.Type] = [ir.Pointer(ir.Primitive("char")), ir.Primitive("size_t")]
 # The attribute types that a value cannot select by itself, by their methods' suffixes.
-BASIC_TAGS: dict[BasicTag, tuple[TagKind, Type]] = {
-    "bool": ("number", Primitive("bool")),
-    "i32": ("number", Primitive("int32_t")),
-    "i64": ("number", Primitive("int64_t")),
-    "f32": ("number", Primitive("float")),
-    "f64": ("number", Primitive("double")),
-    "string": ("text", Primitive("char")),
-    "pointer": ("pointer", Pointer(VOID)),
+BASIC_TAGS: dict[BasicTag, tuple[model.TagKind, ir.Type]] = {
+    "bool": ("number", ir.Primitive("bool")),
+    "i32": ("number", ir.Primitive("int32_t")),
+    "i64": ("number", ir.Primitive("int64_t")),
+    "f32": ("number", ir.Primitive("float")),
+    "f64": ("number", ir.Primitive("double")),
+    "string": ("text", ir.Primitive("char")),
+    "pointer": ("pointer", ir.Pointer(ir.VOID)),
 }
 
 
-def own_words(member: Enumerator, library: Library) -> tuple[str, ...]:
+def own_words(member: ir.Enumerator, library: Library) -> tuple[str, ...]:
     """An enumerator's words after those that all share, such as LIB_STATUS."""
     words = member.name.lower().split("_")[library.conventions.enumerator_prefix :]
     return tuple(words) or (member.name.lower(),)
 
 
-def find_statuses(library: Library) -> Statuses | None:
+def find_statuses(library: Library) -> model.Statuses | None:
     rules = library.section.statuses
     enum = library.api.by_name.get(library.profile.status_type or "")
-    if not isinstance(enum, Enum):
+    if not isinstance(enum, ir.Enum):
         return None
     success = next((each for each in enum.enumerators if each.value == 0), None)
     if success is None:
@@ -60,23 +44,35 @@ def find_statuses(library: Library) -> Statuses | None:
             words = own_words(each, library)
             name = Name(tuple(word for word in words if word != "error") or words)
             last = each.value + span - 1 if each.value % span == 0 else each.value
-            categories.append(Category(name, each.value, last))
-    return Statuses(
+            categories.append(model.Category(name, each.value, last))
+    return model.Statuses(
         enum.name,
         success,
         tuple(sorted(categories, key=lambda each: each.name)),
-        describe=library.functions.get(rules.describe or ""),
-        last_error=library.functions.get(rules.last_error or ""),
+        describe=declared_as(rules.describe, TEXT, [ir.Named(enum.name)], library),
+        last_error=declared_as(rules.last_error, None, BUFFER, library),
     )
 
 
-def find_data_types(library: Library) -> Iterator[DataType]:
+def declared_as(
+    name: str | None, returns: ir.Type | None, takes: list[ir.Type], library: Library
+) -> ir.Function | None:
+    """A function, if it has the types that generated code calls it with."""
+    found, api = library.functions.get(name or ""), library.api
+    if found is None or library.profile.format == 1:  # That format did not check.
+        return found
+    taken = [ir.with_const(api.resolve(each.type), False) for each in found.parameters]
+    fits = returns is None or api.resolve(found.returns) == returns
+    return found if fits and taken == takes else None
+
+
+def find_data_types(library: Library) -> Iterator[model.DataType]:
     for each in library.api.enumerators:
         if rule := library.section.data_types.get(each.name):
-            yield DataType(each, rule.bits, rule.encoding)
+            yield model.DataType(each, rule.bits, rule.encoding)
 
 
-def find_attributes(library: Library) -> Attributes | None:
+def find_attributes(library: Library) -> model.Attributes | None:
     rules, api = library.section.attributes, library.api
     if rules is None:
         return None
@@ -84,15 +80,21 @@ def find_attributes(library: Library) -> Attributes | None:
     if setter is None or getter is None or len(getter.parameters) != 6:
         return None
     match [each.type for each in setter.parameters]:
-        case [Named(name=handle), Named() as name, Named(name=tag), _, Pointer()]:
+        case [
+            ir.Named(name=handle),
+            ir.Named() as name,
+            ir.Named(name=tag),
+            _,
+            ir.Pointer(),
+        ]:
             names, enum = api.definition(name), api.by_name[tag]
         case _:
             return None
-    if handle not in library.handles or not isinstance(enum, Enum):
+    if handle not in library.handles or not isinstance(enum, ir.Enum):
         return None
     tags = tuple(find_tags(enum, rules, library))
-    listed = names.enumerators if isinstance(names, Enum) else ()
-    return Attributes(
+    listed = names.enumerators if isinstance(names, ir.Enum) else ()
+    return model.Attributes(
         *(handle, setter, getter, name.name, tag, tags),
         widest=max((api.size_of(each.type) for each in tags), default=1),
         kinds=find_kinds(library.handles[handle], listed, rules, library),
@@ -105,18 +107,18 @@ def find_attributes(library: Library) -> Attributes | None:
 
 
 def find_kinds(
-    handle: HandleType,
-    names: tuple[Enumerator, ...],
+    handle: model.HandleType,
+    names: tuple[ir.Enumerator, ...],
     rules: AttributeRules,
     library: Library,
-) -> Kinds | None:
+) -> model.Kinds | None:
     """An enum that the creating function takes says what kind of descriptor it is."""
     given = [each for each in handle.create.parameters if library.is_plain(each.type)]
     kinds = library.api.definition(given[0].type) if len(given) == 1 else None
-    if not isinstance(kinds, Enum):
+    if not isinstance(kinds, ir.Enum):
         return None
     stated = (
-        Holding(
+        model.Holding(
             tuple(each for each in names if each.name.endswith(endings)),
             tuple(each for each in kinds.enumerators if each.name.startswith(start)),
         )
@@ -131,15 +133,17 @@ def find_kinds(
     )
     if not holdings and not needed:
         return None
-    return Kinds(given[0].name, kinds.name, holdings, needed)
+    return model.Kinds(given[0].name, kinds.name, holdings, needed)
 
 
-def find_tags(enum: Enum, rules: AttributeRules, library: Library) -> Iterator[Tag]:
+def find_tags(
+    enum: ir.Enum, rules: AttributeRules, library: Library
+) -> Iterator[model.Tag]:
     """A tag is named after its type, with or without that type's first word."""
-    kinds: dict[str, TagKind] = dict.fromkeys(library.handles, "object")
+    kinds: dict[str, model.TagKind] = dict.fromkeys(library.handles, "object")
     for type_ in library.api.types:
-        if isinstance(type_, Enum | Record):
-            kinds[type_.name] = "enum" if isinstance(type_, Enum) else "record"
+        if isinstance(type_, ir.Enum | ir.Record):
+            kinds[type_.name] = "enum" if isinstance(type_, ir.Enum) else "record"
     names = {c_name: library.namer.short(c_name) for c_name in kinds}
     by_words = {name.words: c_name for c_name, name in names.items()}
     # The tags' own family comes first: a backend's NORM_MODE is its `BackendNormMode`.
@@ -147,9 +151,9 @@ def find_tags(enum: Enum, rules: AttributeRules, library: Library) -> Iterator[T
     for each in enum.enumerators:
         words = own_words(each, library)
         if basic := library.conventions.basic_tags.get("_".join(words)):
-            yield Tag(each, *BASIC_TAGS[basic], Name((basic,)))
+            yield model.Tag(each, *BASIC_TAGS[basic], Name((basic,)))
             continue
         found = by_words.get((family, *words)) or by_words.get(words)
         c_name = rules.tags.get(each.name) or found
         if c_name in kinds:
-            yield Tag(each, kinds[c_name], Named(c_name), names[c_name])
+            yield model.Tag(each, kinds[c_name], ir.Named(c_name), names[c_name])

@@ -1,6 +1,6 @@
 """The pass itself."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from cudnngen.ir import Api, Pointer
 from cudnngen.profiles import Profile, matches
@@ -11,7 +11,7 @@ from cudnngen.roles.lengths import Asked, Query
 from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.model import Call, RawOnly, Roles
 from cudnngen.roles.names import Name, distinct
-from cudnngen.roles.parameters import Null, Out
+from cudnngen.roles.parameters import Argument, Null, Out
 from cudnngen.roles.signature import can_be
 
 
@@ -41,6 +41,7 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
     every = [*calls, *variants_of(calls, library)]
     names = distinct(each.name for each in every)
     every = [e._replace(name=name) for e, name in zip(every, names, strict=True)]
+    doubles = (each for each in api.enumerators if each.name in section.double_types)
     return Roles(
         calls={each.function.name: each for each in every[: len(calls)]},
         variants=tuple(every[len(calls) :]),
@@ -48,9 +49,7 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
         statuses=statuses,
         queries=tuple(dict.fromkeys(queries_of(calls))),
         data_types=tuple(find_data_types(library)),
-        double_types=tuple(
-            e for e in api.enumerators if e.name in section.double_types
-        ),
+        double_types=tuple(doubles),
         attributes=attributes,
         raw_only=tuple(raw_only),
         namer=library.namer,
@@ -62,18 +61,16 @@ def variants_of(calls: Iterable[Call], library: Library) -> Iterator[Call]:
     by_name = {each.function.name: each for each in calls}
     for variant in library.section.variants:
         if call := by_name.get(variant.function):
-            arguments = tuple(
-                (
-                    each._replace(role=Null(Pointer(each.role.type)))
-                    if each.parameter.name in variant.null
-                    and isinstance(each.role, Out)
-                    else each
-                )
-                for each in call.arguments
-            )
+            arguments = tuple(nulled(each, variant.null) for each in call.arguments)
             name = Name((*call.name.words, *library.namer.split(variant.suffix).words))
             if arguments != call.arguments:
                 yield call._replace(name=name, arguments=arguments, note=variant.note)
+
+
+def nulled(argument: Argument, names: Container[str]) -> Argument:
+    if argument.parameter.name in names and isinstance(argument.role, Out):
+        return argument._replace(role=Null(Pointer(argument.role.type)))
+    return argument
 
 
 def queries_of(calls: Iterable[Call]) -> Iterator[Query]:
@@ -84,18 +81,23 @@ def queries_of(calls: Iterable[Call]) -> Iterator[Query]:
 
 
 def misfits(api: Api, profile: Profile) -> Iterator[str]:
-    """The rules whose role fits none of the parameters that they name."""
+    """What the profile names, and which has the wrong type for its purpose."""
     if profile.roles is None:
         return
     library = Library(api, profile, profile.roles)
+    statuses, rules = find_statuses(library), profile.roles.statuses
+    if statuses is None:
+        yield "roles: a checked layer needs a status_type that is an enum with a 0"
+        return
+    if rules.describe in library.functions and not statuses.describe:
+        yield f"roles: {rules.describe} must take a status and return a const char *"
+    if rules.last_error in library.functions and not statuses.last_error:
+        yield f"roles: {rules.last_error} must take a char * and a size_t"
     for rule in own_rules(profile.roles, profile.format):
         owners = (each for each in api.parameter_lists if matches(each, rule.functions))
         reached = [each for owner in owners for each in api.parameter_lists[owner]]
         for glob in rule.names:
             found = [each for each in reached if matches(each.name, [glob])]
-            if (
-                found
-                and rule.role
-                and not any(can_be(rule.role, e, library) for e in found)
-            ):
+            role = rule.role
+            if found and role and not any(can_be(role, e, library) for e in found):
                 yield f"roles: the type of '{glob}' cannot have the role {rule.role}"

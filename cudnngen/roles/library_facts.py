@@ -4,19 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
-from cudnngen.ir import (
-    Api,
-    Array,
-    Enum,
-    Function,
-    Named,
-    Pointer,
-    Primitive,
-    Record,
-    Type,
-    Typedef,
-    with_const,
-)
+from cudnngen import ir
 from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.roles_section import ParameterRule, RolesSection, Verb
 from cudnngen.roles.lengths import ROOM, Query
@@ -31,7 +19,7 @@ class Unsure(Exception):
 
 
 class Library:
-    def __init__(self, api: Api, profile: Profile, section: RolesSection) -> None:
+    def __init__(self, api: ir.Api, profile: Profile, section: RolesSection) -> None:
         self.api = api
         self.profile = profile
         self.section = section
@@ -41,14 +29,15 @@ class Library:
         self.pointers = {e.name: e for e in api.typedefs if api.is_handle(e)}
         self.queries: dict[tuple[str, int], Query] = {}
         self.handles = self.paired_handles()
+        self.destroyers = {destroy.name for _, (_, destroy) in self.lifetimes()}
         self.rules_by_name = self.indexed_rules()
         # If a setter takes `float *color`, a getter's `float *color` is an array too.
         self.set_as_arrays = {
-            (each.name, with_const(each.type.to, False))
+            (each.name, ir.with_const(each.type.to, False))
             for function in self.functions.values()
             if self.verb_of(function) == "set"
             for each in function.parameters
-            if isinstance(each.type, Pointer) and self.is_plain(each.type.to)
+            if isinstance(each.type, ir.Pointer) and self.is_plain(each.type.to)
         }
 
     def indexed_rules(self) -> dict[str, list[ParameterRule]]:
@@ -69,54 +58,64 @@ class Library:
             if any(fnmatchcase(function, glob) for glob in rule.functions):
                 yield rule
 
-    def verb_of(self, function: Function) -> Verb | None:
+    def verb_of(self, function: ir.Function) -> Verb | None:
+        if function.name in self.destroyers:  # A type may have several.
+            return "destroy"
         verbs, words = self.conventions.verbs, self.namer.short(function.name).words
         other: Verb | None = "use" if self.conventions.other_verbs_use else None
         return next((verbs[word] for word in words if word in verbs), other)
 
-    def handle_of(self, type_: Type | None) -> Typedef | None:
+    def handle_of(self, type_: ir.Type | None) -> ir.Typedef | None:
         """The typedef of a handle, be it this library's or another's."""
-        return self.pointers.get(type_.name) if isinstance(type_, Named) else None
+        return self.pointers.get(type_.name) if isinstance(type_, ir.Named) else None
 
-    def callback_of(self, type_: Type) -> Typedef | None:
-        found = self.api.by_name[type_.name] if isinstance(type_, Named) else None
-        return found if isinstance(found, Typedef) and found.signature else None
+    def callback_of(self, type_: ir.Type) -> ir.Typedef | None:
+        found = self.api.by_name[type_.name] if isinstance(type_, ir.Named) else None
+        return found if isinstance(found, ir.Typedef) and found.signature else None
 
-    def is_integer(self, type_: Type | None) -> bool:
+    def is_integer(self, type_: ir.Type | None) -> bool:
         resolved = type_ and self.api.resolve(type_)
-        return isinstance(resolved, Primitive) and resolved.is_integer
+        return isinstance(resolved, ir.Primitive) and resolved.is_integer
 
-    def is_plain(self, type_: Type | None) -> bool:
+    def is_plain(self, type_: ir.Type | None) -> bool:
         """Whether it is a number or an enum."""
         resolved = type_ and self.api.resolve(type_)
-        if isinstance(resolved, Primitive):
+        if isinstance(resolved, ir.Primitive):
             return resolved.name != "void"
-        return resolved is not None and isinstance(self.api.definition(resolved), Enum)
+        return resolved is not None and isinstance(
+            self.api.definition(resolved), ir.Enum
+        )
 
-    def is_record(self, type_: Type | None) -> bool:
-        return type_ is not None and isinstance(self.api.definition(type_), Record)
+    def is_record(self, type_: ir.Type | None) -> bool:
+        return type_ is not None and isinstance(self.api.definition(type_), ir.Record)
 
-    def is_address(self, type_: Type) -> bool | None:
+    def names_data_types(self, type_: ir.Type) -> bool:
+        enum = self.api.definition(type_)
+        known = {*self.section.data_types, *self.section.double_types}
+        members = enum.enumerators if isinstance(enum, ir.Enum) else ()
+        return any(each.name in known for each in members)
+
+    def is_address(self, type_: ir.Type) -> bool | None:
         """Whether an integer holds an address. None if nothing proves either way."""
-        if isinstance(type_, Named):
+        if isinstance(type_, ir.Named):
             is_wide = self.api.size_of(type_) >= self.api.platform.pointer_size
             if not (is_wide and self.is_integer(type_)):
                 return False
-        elif not (isinstance(type_, Primitive) and type_.name in POINTER_SIZED):
+        elif not (isinstance(type_, ir.Primitive) and type_.name in POINTER_SIZED):
             return False
         if matches(type_.name, self.conventions.addresses):
             return True
         return False if matches(type_.name, self.conventions.numbers) else None
 
-    def may_hold_address(self, type_: Type) -> bool:
-        if isinstance(record := self.api.definition(type_), Record):
+    def may_hold_address(self, type_: ir.Type) -> bool:
+        if isinstance(record := self.api.definition(type_), ir.Record):
             return any(self.may_hold_address(each.type) for each in record.fields)
         resolved = self.api.resolve(type_)
-        if isinstance(resolved, Array):
+        if isinstance(resolved, ir.Array):
             return self.may_hold_address(resolved.of)
-        return isinstance(resolved, Pointer) or self.is_address(type_) is not False
+        return isinstance(resolved, ir.Pointer) or self.is_address(type_) is not False
 
-    def lifetimes(self) -> Iterator[tuple[str, tuple[Function, Function]]]:
+    def lifetimes(self) -> Iterator[tuple[str, tuple[ir.Function, ir.Function]]]:
         """The handle types that one function creates and its namesake destroys."""
         for ending, beginning in self.conventions.lifetimes.items():
             for destroy in self.functions.values():
@@ -125,7 +124,7 @@ class Library:
                     continue
                 typedef = self.handle_of(destroy.parameters[0].type)
                 made = [each.type for each in create.parameters]
-                if typedef and Pointer(Named(typedef.name)) in made:
+                if typedef and ir.Pointer(ir.Named(typedef.name)) in made:
                     yield typedef.name, (create, destroy)
 
     def paired_handles(self) -> dict[str, HandleType]:
@@ -168,12 +167,12 @@ class Library:
         others = {each.name: each for each in function.parameters[1:]}
         answer = others[output].type if output in others else None
         if not (
-            isinstance(answer, Pointer)
+            isinstance(answer, ir.Pointer)
             and (self.is_plain(answer.to) or question == self.section.stream)
             and position < ROOM
-            and function.returns == Named(self.profile.status_type or "")
+            and function.returns == ir.Named(self.profile.status_type or "")
             and all(
-                isinstance(each.type, Pointer) or self.is_integer(each.type)
+                isinstance(each.type, ir.Pointer) or self.is_integer(each.type)
                 for each in others.values()
             )
         ):
@@ -182,5 +181,5 @@ class Library:
         if others[output].array:
             words = (*words, str(position))
         return Query(
-            Name(words), function, output, with_const(answer.to, False), position
+            Name(words), function, output, ir.with_const(answer.to, False), position
         )

@@ -41,17 +41,15 @@ def memory(signature: Signature, parameter: Parameter) -> Memory:
 def size_of(signature: Signature, parameter: Parameter) -> str | None:
     """As `weightSizeInBytes` sizes `weights`, and with a prefix `dweights` too."""
     name = parameter.name.lower().removesuffix("s")
-    stems = (
-        name.removeprefix(each) for each in ("", *signature.conventions.size_prefixes)
-    )
+    stems = map(name.removeprefix, ("", *signature.conventions.size_prefixes))
     return next(filter(None, map(signature.sizes.get, stems)), None)
 
 
 def descriptor_of(signature: Signature, parameter: Parameter) -> str | None:
     """A descriptor lays out the memory that follows it, up to the next handle."""
-    for each in (
-        signature.before(parameter) if signature.conventions.device_pointers else ()
-    ):
+    if not signature.conventions.device_pointers:
+        return None
+    for each in signature.before(parameter):
         if each.name in signature.descriptors:
             return each.name
         if each.name in signature.handles:
@@ -94,12 +92,8 @@ def element(signature: Signature, parameter: Parameter) -> Element | OutElement:
     name, usual = parameter.name, signature.conventions.data_type
     data_type = stated_type(signature, name)
     given = signature.by_name.get(usual or "")
-    if (
-        not data_type
-        and given
-        and signature.verb == "set"
-        and isinstance(given.type, Named)
-    ):
+    is_setting = signature.verb == "set"
+    if not data_type and is_setting and given and isinstance(given.type, Named):
         data_type = ValueOf(given.name)
     data_type = data_type or signature.ask_about(signature.subject)
     if data_type is None:

@@ -33,9 +33,7 @@ class Object:
     # The call sets all of it, and may store values that it then rejects. After a
     # failure, refuse the object in every call but one that rewrites it.
     rewritten: bool = False
-    was_required: bool = (
-        False  # Callers written before it was nullable must still build.
-    )
+    was_required: bool = False  # Callers from before it was nullable must still build.
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from cudnngen.ir import Enum
 from cudnngen.roles import parameters as role
 from cudnngen.roles.lengths import Asked, Length, SumOf, ValueOf
-from cudnngen.roles.library_facts import Library, Unsure
+from cudnngen.roles.library_facts import Library
 from cudnngen.roles.model import Call
-from cudnngen.roles.parameters import Role
 
 
-def check_references(call: Call, library: Library) -> None:
+def bad_references(call: Call, library: Library) -> Iterator[str]:
     roles = {each.parameter.name: each.role for each in call.arguments}
 
     def is_object(name: str) -> bool:
@@ -32,7 +31,7 @@ def check_references(call: Call, library: Library) -> None:
                 )
         return True
 
-    def faults(name: str, found: Role) -> Iterator[str]:
+    for name, found in roles.items():
         keeper = getattr(found, "kept_by", None) or getattr(found, "owner", None)
         if keeper and (
             keeper == name
@@ -61,7 +60,3 @@ def check_references(call: Call, library: Library) -> None:
                     )
             if not is_typed:
                 yield f"{source} cannot give the type of {name}"
-
-    for name, found in roles.items():
-        for fault in faults(name, found):
-            raise Unsure(fault)

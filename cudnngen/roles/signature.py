@@ -68,9 +68,8 @@ class Signature:
         """A setter's subject holds on to what it is given, except to the context."""
         if keeper := self.facts[parameter.name].kept_by:
             return self.named(keeper).name
-        is_given = parameter.name != self.subject and not self.is_context(
-            parameter.name
-        )
+        name = parameter.name
+        is_given = name != self.subject and not self.is_context(name)
         return self.subject if self.verb == "set" and is_given else None
 
     def before(self, parameter: Parameter) -> list[Parameter]:

@@ -41,9 +41,7 @@ def handle_class(
     typedef, roles = handle.typedef, scope.roles
     create, attributes = roles.constructor(handle), roles.attributes_of(typedef)
     remark = f"Owns a <code>{typedef}</code>. {THREADS[handle.threads]}"
-    own = (
-        methods[each.name] for each in roles.methods(typedef) if each.name in methods
-    )
+    own = (methods[e.name] for e in roles.methods(typedef) if e.name in methods)
     kinds = scope.kinds_of(typedef)
     enums = (attributes and attributes.name_type, kinds and kinds.type)
     return HandleClass(
@@ -76,20 +74,13 @@ def accessors(attributes: Attributes, scope: Scope) -> Iterator[Accessor]:
         match tag.kind, tag.type:
             case "number" | "enum", _:
                 plain = scope.plain(tag.type)
-                yield Accessor(
-                    tag,
-                    "enum" if plain.is_enum else "number",
-                    plain.java,
-                    plain.pointer,
-                )
+                kind = "enum" if plain.is_enum else "number"
+                yield Accessor(tag, kind, plain.java, plain.pointer)
             case "record", ir.Named(name=name):
                 if name in scope.classes:
                     yield Accessor(tag, "record", *scope.record(tag.type))
             case "object", ir.Named(name=name):
-                yield Accessor(
-                    tag,
-                    "descriptor" if name == attributes.handle else "object",
-                    scope.classes[name],
-                )
+                kind = "descriptor" if name == attributes.handle else "object"
+                yield Accessor(tag, kind, scope.classes[name])
             case _:
                 yield Accessor(tag, tag.kind, "long", "SizeTPointer")

@@ -8,6 +8,7 @@ from cudnngen import ir
 from cudnngen.plans import checked_api
 from cudnngen.roles import Name, Query, RawOnly
 from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.java.checked import value_classes
 from cudnngen.targets.java.checked.handle_classes import handle_class
 from cudnngen.targets.java.checked.java_speller import Method
 from cudnngen.targets.java.checked.scope import (
@@ -16,11 +17,6 @@ from cudnngen.targets.java.checked.scope import (
     Scope,
     Unsupported,
     query_name,
-)
-from cudnngen.targets.java.checked.value_classes import (
-    constants_of,
-    heading,
-    record_class,
 )
 from cudnngen.targets.java.javadoc import Javadoc, escape
 from cudnngen.targets.java.literals import number_literal
@@ -67,7 +63,7 @@ def sources(
         listed=STYLE.listed,
         block=block,
         escaped=escape,
-        heading=partial(heading, scope=scope),
+        heading=partial(value_classes.heading, scope=scope),
         member=lambda item: scope.function(item.name),
         constants=lambda items, handle: [handle.constants[e.name] for e in items],
         literal=number_literal,
@@ -98,12 +94,10 @@ def sources(
         handle = handle_class(each, methods, scope)
         yield handle.name, page("handle.java", handle=handle)
     for enum in scope.enums:
-        name = scope.classes[enum.name]
-        yield name, page(
-            "enum.java", name=name, enum=enum, constants=constants_of(enum)
-        )
+        name, constants = scope.classes[enum.name], value_classes.constants_of(enum)
+        yield name, page("enum.java", name=name, enum=enum, constants=constants)
     for declared in scope.records:
-        record = record_class(declared, scope)
+        record = value_classes.record_class(declared, scope)
         yield record.name, page("record.java", record=record)
     for method in methods.values():
         for entry in method.entries:

@@ -8,17 +8,13 @@ from cudnngen import ir
 from cudnngen.plans import CheckedApi
 from cudnngen.roles import Kinds, Name, Query
 from cudnngen.roles.names import Namer, distinct
+from cudnngen.targets.java import reserved
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.literals import as_number, java_primitive
 from cudnngen.targets.java.lowering import pointer_class
 from cudnngen.targets.java.names import Names
-from cudnngen.targets.java.reserved import (
-    CLASS_NAMES,
-    JAVA_KEYWORDS,
-    OBJECT_METHODS,
-    words,
-)
+from cudnngen.targets.java.reserved import words
 from cudnngen.targets.layout import Style
 from cudnngen.targets.naming import escape_names, spelled
 
@@ -63,17 +59,15 @@ class Plain(NamedTuple):
 
     @property
     def zero(self) -> str:
-        return {"int": "0", "boolean": "false"}.get(
-            self.primitive, f"({self.primitive}) 0"
-        )
+        literals = {"int": "0", "boolean": "false"}
+        return literals.get(self.primitive, f"({self.primitive}) 0")
 
     def check(self, value: str, label: str) -> str | None:
         """An expression that refuses a wrong value, and gives a right one back."""
         if self.is_enum:
             return f'Values.given({value}, "{label}")'
-        return (
-            f'Values.size({value}, "{label}")' if self.number.name == "size_t" else None
-        )
+        is_size = self.number.name == "size_t"
+        return f'Values.size({value}, "{label}")' if is_size else None
 
     def unwrapped(self, value: str) -> str:
         return f"{value}.value()" if self.is_enum else value
@@ -94,9 +88,9 @@ class Scope:
         # A variable would hide a class or a package of the same name.
         package = names.package
         self.raw = package.global_class if package.stem in VARIABLES else package.stem
-        self.reserved = JAVA_KEYWORDS | OBJECT_METHODS | LOCALS
+        self.reserved = reserved.JAVA_KEYWORDS | reserved.OBJECT_METHODS | LOCALS
         self.reserved |= {self.raw.partition(".")[0]}
-        taken = {*SUPPORT, *CLASSES, *CLASS_NAMES, package.stem}
+        taken = {*SUPPORT, *CLASSES, *reserved.CLASS_NAMES, package.stem}
         title = Namer("").split(api.profile or api.name).pascal
         self.facade = escape_names([title], taken)[title]
         errors = [title, *(each.name.pascal for each in roles.statuses.categories)]

@@ -63,14 +63,8 @@ def record_field(member: ir.Field, name: str, accessor: str, scope: Scope) -> Fi
             java = scope.plain(element).java
             checked = f'Values.length({own}.length, {length}, "{name}")'
             read = f"Values.copied(new {java}[{length}], {accessor}()::get)"
-            return Field(
-                f"{java}[]",
-                name,
-                doc,
-                True,
-                read,
-                f"{accessor}().put({own}, 0, {checked})",
-            )
+            write = f"{accessor}().put({own}, 0, {checked})"
+            return Field(f"{java}[]", name, doc, True, read, write)
         case ir.Pointer():
             pointer = f"new {scope.raw_class(member.type)}(Values.pointer({own}))"
             java, read, written = "long", f"Values.address({accessor}())", pointer

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from cudnngen import ir
@@ -37,9 +38,8 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
         return project
     scope = Scope(checked)
     functions = {plan.call.name: Function(plan, scope) for plan in checked.plans}
-    classes = [
-        class_of(each, functions, scope) for each in checked.roles.handles.values()
-    ]
+    roles = checked.roles
+    classes = [class_of(each, functions, scope) for each in roles.handles.values()]
     # Classes call these, so they share a module.
     own = [each for kind in classes for each in (kind.create, *kind.methods) if each]
     topics = defaultdict(list)
@@ -61,36 +61,25 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
         query_name=query_name,
         query_arguments=query_arguments,
     )
-    context = {
-        "scope": scope,
-        "roles": checked.roles,
-        "raw": scope.raw,
-        "package": package,
-    }
-    streams = (each.handle.stream for each in classes)
-    queries = [*checked.roles.queries, *filter(None, streams)]
+    page = partial(
+        templates.render, scope=scope, roles=roles, raw=scope.raw, package=package
+    )
+    queries = [*roles.queries, *(e.handle.stream for e in classes if e.handle.stream)]
     front_page = front_page_of(bindings, package, scope)
-    files = {
-        each.name: templates.verbatim(each.name)
-        for each in templates.folder.glob("_*.py")
-    }
+    files = {e.name: templates.verbatim(e.name) for e in templates.folder.glob("_*.py")}
     files |= {
-        "__init__.py": templates.render(
-            "__init__.py", exports=exports, docstring=front_page
-        ),
-        "_errors.py": templates.render("_errors.py", **context),
-        "_library.py": templates.render("_library.py", **context),
-        "_handles.py": templates.render(
-            "_handles.py", classes=classes, functions=own, queries=queries, **context
+        "__init__.py": page("__init__.py", exports=exports, docstring=front_page),
+        "_errors.py": page("_errors.py"),
+        "_library.py": page("_library.py"),
+        "_handles.py": page(
+            "_handles.py", classes=classes, functions=own, queries=queries
         ),
         "_functions/__init__.py": "",
     }
     for topic, module in modules.items():
-        files[f"_functions/{module}.py"] = templates.render(
-            "topic.py",
-            topic=topic,
-            functions=topics[topic],
-            imported=imported(topics[topic], scope),
+        held = topics[topic]
+        files[f"_functions/{module}.py"] = page(
+            "topic.py", topic=topic, functions=held, imported=imported(held, scope)
         )
     added = {f"{package}/checked/{name}": files[name] for name in sorted(files)}
     return replace(project, files={**project.files, **added}, notes=checked.notes())
@@ -109,9 +98,7 @@ def imported(functions: list[Function], scope: Scope) -> str:
     line = f"from .._handles import {', '.join(sorted(names))}"
     if len(line) <= syntax.WIDTH:
         return line if names else ""
-    return "\n".join(
-        ["from .._handles import (", *(f"    {e}," for e in sorted(names)), ")"]
-    )
+    return syntax.STYLE.listed("from .._handles import (", sorted(names), ")")
 
 
 def front_page_of(bindings: Bindings, package: str, scope: Scope) -> str:
@@ -137,12 +124,8 @@ def class_of(
     handle: HandleType, functions: dict[Name, Function], scope: Scope
 ) -> Class:
     roles = scope.roles
-    memories = [
-        each.role
-        for call in roles.calls.values()
-        for each in call.arguments
-        if isinstance(each.role, Memory)
-    ]
+    given = (each.role for call in roles.calls.values() for each in call.arguments)
+    memories = [each for each in given if isinstance(each, Memory)]
     sizes = (each.extent.query for each in memories if each.extent)
     types = (each.data_type.query for each in memories if each.data_type)
     create = roles.constructor(handle)

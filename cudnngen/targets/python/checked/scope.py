@@ -11,6 +11,7 @@ from cudnngen.targets.python.names import KEYWORDS, module_names
 # The builtins that generated code uses, and what a named tuple already has.
 BUILTINS = {"bool", "dict", "float", "int", "len", "list", "map", "max", "min", "str"}
 RESERVED = KEYWORDS | BUILTINS | {"self", "staticmethod", "super", "tuple"}
+TOP_LEVEL = {"type", "Exception", "DeviceMemory"}
 TUPLE_METHODS = {"count", "index"}
 
 
@@ -23,17 +24,9 @@ class Scope:
         self.ctype, self.annotation = self.types.ctype, self.types.received
         self.error = f"{Namer('').split(checked.profile.name or api.name).pascal}Error"
         self.errors = {f"{e.name.pascal}Error": e for e in roles.statuses.categories}
-        taken = {
-            *RESERVED,
-            "type",
-            "Exception",
-            "DeviceMemory",
-            self.error,
-            *self.errors,
-        }
-        self.classes = spelled(
-            {c: e.name.pascal for c, e in roles.handles.items()}, taken
-        )
+        taken = {*RESERVED, *TOP_LEVEL, self.error, *self.errors}
+        classes = {typedef: each.name.pascal for typedef, each in roles.handles.items()}
+        self.classes = spelled(classes, taken)
         self.functions = spelled({e.name: e.name.snake for e in checked.calls}, taken)
         self.natives = {c: f"_native.{name}" for c, name in module_names(api).items()}
 

@@ -60,6 +60,7 @@ def with_checked_layer(project: Project, bindings: Bindings) -> Project:
     raw_only = [
         f"{scope.link(f.name)}: {scope.prose(why)}." for f, why in roles.raw_only
     ]
+    handles = {c: handle_of(e, functions, scope) for c, e in roles.handles.items()}
     context = {
         "api": api,
         "bindings": bindings,
@@ -72,9 +73,7 @@ def with_checked_layer(project: Project, bindings: Bindings) -> Project:
         "data_type": data_type(scope),
         "modules": modules,
         "raw_only": list(rustdoc.section("Only in the raw crate", raw_only)),
-        "handles": {
-            c: handle_of(e, functions, scope) for c, e in roles.handles.items()
-        },
+        "handles": handles,
         "functions": functions.values(),
         "listed": {e.name: e for each in functions.values() for e in each.listed},
     }
@@ -93,42 +92,30 @@ def handle_of(
         new = functions[create.name]
         parameters = [": ".join(each) for each in new.parameters]
         arguments = [each.name for each in new.parameters]
-        constructor = Method(
-            "new", new, parameters, arguments, "Self", safety_section(new.duties())
-        )
+        safety = safety_section(new.duties())
+        constructor = Method("new", new, parameters, arguments, "Self", safety)
     for call in scope.roles.methods(handle.typedef):
         if call.returns == "status":
             function, verb = functions[call.name], call.name.words[-1]
-            safety = safety_section(
-                function.duties(dict.fromkeys(function.names, "self"))
-            )
+            duties = function.duties(dict.fromkeys(function.names, "self"))
+            name, safety = identifiers([verb])[verb], safety_section(duties)
             methods.append(
-                Method(
-                    identifiers([verb])[verb],
-                    function,
-                    ["&mut self"],
-                    ["self"],
-                    "()",
-                    safety,
-                )
+                Method(name, function, ["&mut self"], ["self"], "()", safety)
             )
     return Handle(scope.classes[handle.typedef], handle, constructor, methods)
 
 
 def deprecation(item: ir.Item) -> str:
-    return (
-        "" if item.deprecated is None else rustdoc.deprecation(deprecation_note(item))
-    )
+    if item.deprecated is None:
+        return ""
+    return rustdoc.deprecation(deprecation_note(item))
 
 
 def data_type(scope: Scope) -> str | None:
     """The enum of element types."""
-    members = {each.enumerator.name for each in scope.roles.data_types}
-    members |= {each.name for each in scope.roles.double_types}
-    for enum in scope.api.enums:
-        if any(each.name in members for each in enum.enumerators):
-            return enum.name
-    return None
+    roles = scope.roles
+    members = {*(each.enumerator for each in roles.data_types), *roles.double_types}
+    return next((e.name for e in scope.api.enums if members & {*e.enumerators}), None)
 
 
 def pattern(enum: ir.Enum) -> str:

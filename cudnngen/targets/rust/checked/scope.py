@@ -32,9 +32,8 @@ class Scope:
         self.type = cache(partial(rust_type, self.names))
         self.link = partial(rustdoc.reference, self.names)
         self.prose = partial(rustdoc.inline, self.names)
-        self.classes = spelled(
-            {c: e.name.pascal for c, e in roles.handles.items()}, TYPES
-        )
+        classes = {typedef: each.name.pascal for typedef, each in roles.handles.items()}
+        self.classes = spelled(classes, TYPES)
         self.functions = spelled({e.name: e.name.snake for e in checked.calls}, ())
         categories = {each: each.name.pascal for each in roles.statuses.categories}
         self.categories = spelled(categories, OWN_KINDS)

@@ -1,0 +1,66 @@
+"""Facts in a profile that no wrapper can honour. Ignoring one would be unsound."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from cudnngen.profiles.roles_section import Facts, Threads
+from cudnngen.roles import parameters as role
+from cudnngen.roles.lengths import Asked
+from cudnngen.roles.model import Call
+from cudnngen.roles.signature import Signature
+
+FREEST_FIRST = get_args(Threads)
+KEEPABLE = role.Object | role.Foreign | role.Memory | role.Callback
+ONE_OUTPUT = role.Out | role.OutForeign | role.OutAddress | role.Created | role.Borrowed
+UNCOUNTED = ONE_OUTPUT | role.InRecord | role.InString | role.Element | role.OutElement
+
+
+def unkept_facts(signature: Signature, call: Call) -> Iterator[str]:
+    """The reasons to leave a function raw-only, although each parameter has a role."""
+    if signature.verb == "destroy":
+        yield "it may destroy something that is in use"
+    for parameter, _, found in call.arguments:
+        name, facts = parameter.name, signature.facts[parameter.name]
+        yield from ignored(name, facts, found)
+        if isinstance(found, role.Objects) and signature.keeper_of(parameter):
+            yield f"the handles in {name} cannot be kept"
+        if isinstance(found, role.Object) and found.kept_by:
+            yield from crosses_threads(signature, call, name, found.kept_by)
+        if isinstance(found, role.Borrowed):
+            yield from crosses_threads(signature, call, name, found.owner)
+        if isinstance(found, role.Scale | role.Element | role.OutElement):
+            source = found.data_type
+            if isinstance(source, Asked):
+                type_ = source.query.type
+            else:
+                type_ = signature.by_name[source.parameter].type
+            if not signature.library.names_data_types(type_):
+                yield f"the type of {name} is given by an enum that data_types lacks"
+
+
+def ignored(name: str, facts: Facts, found: role.Role) -> Iterator[str]:
+    if facts.kept_by and not isinstance(found, KEEPABLE):
+        yield f"{name} cannot be kept after the call"
+    if (facts.length or facts.size) and isinstance(found, UNCOUNTED):
+        yield f"{name} has a length, but is not an array"
+    if facts.direction in ("in", "in,out") and isinstance(found, ONE_OUTPUT):
+        yield f"{name} is read, but is not const"
+    less = facts.length and facts.length.less
+    if less and isinstance(found, role.InArray | role.Objects) and not found.length:
+        yield f"no array before {name} gives {found.counter}"
+    if facts.changed and isinstance(found, role.Objects):
+        yield f"the handles in {name} cannot be changed"
+
+
+def crosses_threads(
+    signature: Signature, call: Call, kept: str, owner: str
+) -> Iterator[str]:
+    """An owner takes what it keeps along to each thread that it may go to."""
+
+    def strictness(name: str) -> int:
+        found = call.argument(name).role
+        assert isinstance(found, role.Object | role.Created | role.Borrowed)
+        return FREEST_FIRST.index(signature.library.handles[found.handle].threads)
+
+    if strictness(owner) < strictness(kept):
+        yield f"{owner} keeps {kept}, which has a stricter rule for threads"
