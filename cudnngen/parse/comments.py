@@ -16,9 +16,7 @@ Span: TypeAlias = tuple[int, int]  # From one byte offset up to another.
 
 CODE = re.compile(rb"\S")
 SEPARATOR = re.compile(rb"[;,{}(]")  # Shows that another item comes first on the line.
-PUNCTUATION = re.compile(
-    rb"[\s,;)]*"
-)  # May lie between an item and a comment after it.
+PUNCTUATION = re.compile(rb"[\s,;)]*")  # May lie between an item and its comment.
 WORD = re.compile(rb"[^\S\n]*[A-Za-z]")
 MAX_STACKED = 3  # The most comments above an item that are looked at.
 

@@ -69,7 +69,8 @@ def confined(work: Callable[[], Result]) -> Result | Exception:
     faulthandler.disable()
     gc.disable()  # The process ends after this one job.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clang's crash report is no help.
+    if sys.__stderr__:  # If it was closed, one of our pipes may have its number.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clang's crash report is no help.
     limits = {
         resource.RLIMIT_DATA: MAX_MEMORY_BYTES,
         resource.RLIMIT_CPU: MAX_CPU_SECONDS,

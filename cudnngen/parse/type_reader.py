@@ -146,8 +146,11 @@ class Reader:
             return ir.Parameter(name, *known)
         declared = len(self.catalog.declarations)
         read = self.new_parameter(type_, name, hint, cursor)
-        # A type that this use declared may be named after it, so it is not reused.
-        if len(self.catalog.declarations) == declared:
+        # A type that this use declared may be named after it, so it is not reused. Nor
+        # is a record that is still being read, which may turn out to be opaque storage.
+        core = self.catalog.core(read.type)
+        is_unread = isinstance(core, ir.Named) and not self.tagged.definition(core)
+        if len(self.catalog.declarations) == declared and not is_unread:
             self.passed_as[type_.data[0]] = read.type, read.array
         return read
 

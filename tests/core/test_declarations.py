@@ -144,3 +144,12 @@ def test_a_later_typedef_of_an_enums_tag_does_not_rename_it(read):
     assert [each.name for each in api.enums] == ["name"]
     assert api.by_name["tag"].type == ir.Named("name")
     assert api.by_name["get"].returns == ir.Named("tag")
+
+
+def test_opaque_storage_is_not_passed_by_value_after_its_own_callback_did(read):
+    api = read("""
+        struct s { void (*f)(struct s); char c; int i __attribute__((packed)); };
+        void take(struct s value);
+    """)
+    assert "take" not in api.by_name
+    assert "passes s by value" in reasons(api)["take"]

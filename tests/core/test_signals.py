@@ -37,3 +37,9 @@ def test_a_parser_that_is_not_needed_ends_with_the_program():
     command = [*COMMAND, "rust", "--help"]
     result = subprocess.run(command, stdout=subprocess.PIPE, timeout=60)
     assert (result.returncode, result.stdout.count(b"Usage:")) == (0, 1)
+
+
+def test_a_closed_stderr(header, tmp_path):
+    command = [*COMMAND, "rust", "--header", header, "-o", tmp_path / "out"]
+    subprocess.run(command, preexec_fn=lambda: os.close(2), check=True)
+    assert (tmp_path / "out" / "Cargo.toml").is_file()
