@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import MISSING, fields
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ FORMAT = 1
 API_DEFAULTS = {e.name: e.default for e in fields(Api) if e.name != "excluded"}
 
 
-def members(value: Any, omit: frozenset[str] = frozenset()) -> dict[str, Any]:
+def members(omit: frozenset[str], value: Any) -> dict[str, Any]:
     """One object of the IR as JSON's. A field at its default is left out."""
     if isinstance(value, bytes):
         return {"kind": "bytes", "latin1": value.decode("latin-1")}
@@ -66,15 +66,12 @@ def from_members(data: dict[str, Any]) -> object:
 
 @cache
 def encoder(*omit: str) -> Callable[[object], str]:
-    omitted = frozenset(omit)
-    return json.JSONEncoder(
-        default=lambda value: members(value, omitted), check_circular=False
-    ).encode
+    default = partial(members, frozenset(omit))
+    return json.JSONEncoder(default=default, check_circular=False).encode
 
 
 def dumps(api: Api) -> str:
     """One declaration a line, so that a text diff of two snapshots is readable."""
-
     encode = encoder()
 
     def lines(value: object) -> str:
@@ -82,7 +79,7 @@ def dumps(api: Api) -> str:
             return "[\n" + ",\n".join(f"    {encode(v)}" for v in value) + "\n  ]"
         return encode(value)
 
-    data = {"format": FORMAT, **members(api)}
+    data = {"format": FORMAT, **members(frozenset(), api)}
     body = ",\n".join(f'  "{key}": {lines(value)}' for key, value in data.items())
     return f"{{\n{body}\n}}\n"
 

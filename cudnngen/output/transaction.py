@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import TypeAlias
 
@@ -42,7 +43,8 @@ def beside(path: Path, purpose: str) -> Path:
 
 
 def stage(path: Path, text: str, undo: ExitStack) -> None:
-    for folder in reversed([each for each in path.parents if not each.is_dir()]):
+    missing = takewhile(lambda each: not each.is_dir(), path.parents)
+    for folder in reversed(list(missing)):
         if not folder.is_dir():
             folder.mkdir()
             undo.callback(folder.rmdir)

@@ -36,11 +36,11 @@ def documented(
         if text:
             parameters.append(ParameterDoc(names[each.name], text))
     returns = doc.returns
-    if call.outputs or call.returns == "status":
-        is_several = len(call.outputs) > 1
+    if (outputs := call.outputs) or call.returns == "status":
+        is_several = len(outputs) > 1
         returns = tuple(
             ReturnDoc(texts[parameter.name], names[name] if is_several else None)
-            for parameter, name, _ in call.outputs
+            for parameter, name, _ in outputs
             if parameter.name in texts
         )
     added = [f"Calls {function.name}.", call.note]

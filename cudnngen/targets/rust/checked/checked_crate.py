@@ -92,12 +92,12 @@ def handle_of(
         new = functions[create.name]
         parameters = [": ".join(each) for each in new.parameters]
         arguments = [each.name for each in new.parameters]
-        safety = safety_section(new.duties())
+        safety = safety_section(new.duties)
         constructor = Method("new", new, parameters, arguments, "Self", safety)
     for call in scope.roles.methods(handle.typedef):
         if call.returns == "status":
             function, verb = functions[call.name], call.name.words[-1]
-            duties = function.duties(dict.fromkeys(function.names, "self"))
+            duties = function.duties_with(dict.fromkeys(function.names, "self"))
             name, safety = identifiers([verb])[verb], safety_section(duties)
             methods.append(
                 Method(name, function, ["&mut self"], ["self"], "()", safety)

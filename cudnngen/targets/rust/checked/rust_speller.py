@@ -1,5 +1,7 @@
 """A plan as a Rust function."""
 
+from collections.abc import Mapping
+from functools import cached_property
 from typing import NamedTuple, assert_never
 
 from cudnngen import ir, roles
@@ -60,10 +62,13 @@ class Function(Speller):
         else:
             self.write(call("Ok", *self.values or ["()"]))
 
-    def duties(self, names: dict[Name, str] | None = None) -> list[str]:
+    @cached_property
+    def duties(self) -> list[str]:
         """The function is `unsafe` exactly if there are any."""
-        spelled = (names or self.names).items()
-        plain = {key: name.removeprefix("r#") for key, name in spelled}
+        return self.duties_with(self.names)
+
+    def duties_with(self, names: Mapping[Name, str]) -> list[str]:
+        plain = {key: name.removeprefix("r#") for key, name in names.items()}
         return list(map(self.scope.prose, duties(self.call, plain, self.scope.checked)))
 
     def attributes(self) -> list[str]:
@@ -71,7 +76,7 @@ class Function(Speller):
         doc = item.doc.replace(returns=()) if item.doc and self.struct else item.doc
         comment, *marks = rustdoc.attributes(self.scope.names, item.replace(doc=doc))
         alias = [f'#[doc(alias = "{item.name}")]'] * (self.name != item.name)
-        return [comment + safety_section(self.duties()), *alias, *marks]
+        return [comment + safety_section(self.duties), *alias, *marks]
 
     def field_comments(self) -> list[str]:
         """One for each result. It is empty where the header says nothing."""
