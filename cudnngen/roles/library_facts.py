@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 
 from cudnngen import ir
 from cudnngen.profiles import Profile, matches
@@ -55,7 +54,7 @@ class Library:
 
     def rules_for(self, function: str, parameter: str) -> Iterator[ParameterRule]:
         for rule in self.rules_by_name.get(parameter, ()):
-            if any(fnmatchcase(function, glob) for glob in rule.functions):
+            if matches(function, rule.functions):
                 yield rule
 
     def verb_of(self, function: ir.Function) -> Verb | None:

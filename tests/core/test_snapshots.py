@@ -2,6 +2,9 @@
 
 import math
 
+import pytest
+
+from cudnngen.errors import InputError
 from cudnngen.ir import snapshot
 
 HEADER = r"""
@@ -32,3 +35,28 @@ def test_every_kind_of_value_comes_back(read):
 def test_the_hash_is_that_of_the_first_release(read):
     api = read(HEADER, triple="x86_64-unknown-linux-gnu")
     assert snapshot.digest(api, "doc")[:16] == "2e934eb4ada4f062"
+
+
+def test_where_a_declaration_stands_takes_no_part_in_comparing_it(read):
+    run = read(HEADER).by_name["run"]
+    moved = run.replace(location=None)
+    assert run.location is not None
+    assert (moved == run, moved != run, len({moved, run})) == (True, False, 1)
+    assert run.replace(name="walk") != run
+
+
+@pytest.mark.parametrize(
+    ("sound", "damaged"),
+    [
+        ('"format": 1,', '"format": 1, "excluded": ["run"],'),
+        ('"latin1": "caf', '"latin1": "\\u20accaf'),
+        ('"latin1":', '"more": 1, "latin1":'),
+        ('"text": "-inf"', '"text": "much"'),
+        ('"value": 0.5', '"value": "AAAA"'),
+        ('"name": "go"', '"name": {"kind": "bytes", "latin1": "go"}'),
+    ],
+)
+def test_a_damaged_value_is_refused(read, sound, damaged):
+    text = snapshot.dumps(read(HEADER))
+    with pytest.raises(InputError, match="not a usable snapshot"):
+        snapshot.loads(text.replace(sound, damaged))
