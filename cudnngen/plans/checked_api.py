@@ -54,10 +54,8 @@ class CheckedApi:
         """What to tell the user. Only a profile's author can act on the reasons."""
         roles = self.roles._replace(raw_only=(*self.roles.raw_only, *also_raw_only))
         if roles.raw_only and is_builtin(self.profile):
-            count = len(roles.raw_only)
-            return (
-                f"{count} functions are raw-only; the checked layer's docs say why",
-            )
+            count = f"{len(roles.raw_only)} functions"
+            return (f"{count} are raw-only; the checked layer's docs say why",)
         return roles.notes
 
 

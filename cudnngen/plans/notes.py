@@ -46,12 +46,9 @@ def documented(
     added = [f"Calls {function.name}.", call.note]
     if call.hazard and not with_duties:
         added.append(f"The library may crash unless this holds. {call.hazard}")
-    paragraphs = (
-        *doc.paragraphs,
-        *(Paragraph(" ".join(e.split())) for e in added if e),
-    )
+    ours = tuple(Paragraph(" ".join(e.split())) for e in added if e)
     doc = doc.replace(
-        paragraphs=paragraphs, parameters=tuple(parameters), returns=returns
+        paragraphs=doc.paragraphs + ours, parameters=tuple(parameters), returns=returns
     )
     return function.replace(doc=doc)
 
@@ -68,7 +65,7 @@ def notes(role: roles.Role, call: Call, names: Mapping[Name, str]) -> Iterator[s
 
 
 def duties(call: Call, names: Mapping[Name, str], checked: CheckedApi) -> list[str]:
-    """What a caller must see to, because no wrapper can. None means that it is safe."""
+    """What a caller must see to, because no wrapper can. A safe call has none."""
     quoted = {each.parameter.name: f"`{names[each.name]}`" for each in call.arguments}
     found = [e for each in call.inputs for e in duties_for(each, call, quoted, checked)]
     if call.hazard:
@@ -89,6 +86,7 @@ def duties_for(
     argument: Argument, call: Call, quoted: Mapping[str, str], checked: CheckedApi
 ) -> Iterator[str]:
     name, role = quoted[argument.parameter.name], argument.role
+    has_attributes = checked.roles.attributes_of
     match role:
         case roles.Memory():
             text = f"{name} must be {'null or ' * role.nullable}device memory"
@@ -109,19 +107,13 @@ def duties_for(
         case roles.Foreign(type=type_, kept_by=keeper):
             until = f", for as long as {quoted[keeper]} has it" if keeper else ""
             yield f"{name} must be a valid `{declare(type_)}`{until}."
-        case roles.Object(mutated=True) if checked.roles.attributes_of(role.handle):
+        case roles.Object(mutated=True) if has_attributes(role.handle):
             yield (
                 f"{name} must have a valid value for each attribute that its kind "
                 "requires. The library does not check them all."
             )
-        case roles.Object() | roles.Objects() if checked.roles.attributes_of(
-            role.handle
-        ):
+        case roles.Object() | roles.Objects() if has_attributes(role.handle):
             yield f"{name} must be finalized, and of the kind that it is for."
-    is_changed = (
-        isinstance(role, roles.Object)
-        and role.mutated
-        and role.handle in checked.aliased
-    )
-    if is_changed and call.uses_device_memory:
+    changed = role.handle if isinstance(role, roles.Object) and role.mutated else None
+    if changed in checked.aliased and call.uses_device_memory:
         yield f"No other thread may use {name}, or an object that keeps it."

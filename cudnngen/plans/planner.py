@@ -48,7 +48,7 @@ class Planner:
         call, handles = self.call, self.roles.handles
         arguments = tuple(map(self.prepared, self.arguments))
         keeps = [
-            step.Keep(self.name(keeper), each)
+            self.keep(keeper, each)
             for each in call.inputs
             if isinstance(each.role, role.Object | role.Memory | role.Foreign)
             and (keeper := each.role.kept_by)
@@ -92,10 +92,18 @@ class Planner:
         self.steps += [step.NoteSetting(each, status) for each in rewritten]
         self.steps += [step.CheckStatus(status), *map(step.NoteFinalized, finalized)]
 
+    def keep(self, keeper: str, value: Argument) -> step.Keep:
+        """A setter of one part has its own keys: `child` may be left or right."""
+        _, name, owner = self.arguments[keeper]
+        key = value.parameter.name
+        if isinstance(owner, role.Object) and not owner.rewritten:
+            key = f"{self.call.function.name}.{key}"
+        return step.Keep(name, key, value)
+
     def release(self, keep: step.Keep) -> step.ReleaseOthers:
         is_memory = isinstance(keep.value.role, role.Memory)
         address = self.needed(keep.value.parameter.name) if is_memory else None
-        return step.ReleaseOthers(keep.owner, keep.value, address)
+        return step.ReleaseOthers(keep.owner, keep.key, keep.value, address)
 
     def name(self, c_name: str) -> Name:
         return self.arguments[c_name].name

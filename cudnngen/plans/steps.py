@@ -225,6 +225,7 @@ class Keep(Struct, frozen=True):
     """
 
     owner: Name
+    key: str
     value: Argument
 
 
@@ -252,9 +253,10 @@ class NoteFinalized(Struct, frozen=True):
 
 
 class ReleaseOthers(Struct, frozen=True):
-    """Let go of what the owner kept under this parameter in earlier calls."""
+    """Let go of what the owner kept under this key in earlier calls."""
 
     owner: Name
+    key: str
     value: Argument
     # Null never replaces memory: the library may take it to mean "keep what you have".
     unless_null: Name | None

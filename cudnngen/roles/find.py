@@ -32,7 +32,7 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
     calls, raw_only = [], []
     for function in api.functions:
         if reason := section.raw_only.get(function.name):
-            raw_only.append(RawOnly(function, reason))
+            raw_only.append(RawOnly(function, " ".join(reason.split())))
         elif function.name not in wrapped:
             try:
                 calls.append(call_of(function, library))

@@ -91,7 +91,7 @@ class Speller(ABC):
 
     def kept(self, step: steps.Keep | steps.ReleaseOthers) -> tuple[str, str]:
         """The key under which a value is kept, and the value."""
-        return f'"{step.value.parameter.name}"', self.names[step.value.name]
+        return f'"{step.key}"', self.names[step.value.name]
 
     def label(self, variable: Name, before: str = "") -> str:
         """A string literal that names an argument in an error."""

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from cudnngen.plans import checked_api
+from cudnngen.plans.steps import Keep
 from cudnngen.roles import Fixed, OutArray, find_roles
 from cudnngen.roles.find import misfits
 from cudnngen.sources import Source, load
@@ -143,3 +145,23 @@ def test_roles_without_an_enum_of_statuses_are_reported(read):
     assert list(misfits(*library)) == [
         "roles: a checked layer needs a status_type that is an enum with a 0"
     ]
+
+
+def test_setters_of_parts_do_not_release_what_another_keeps(read):
+    names = ("put_left", "put_right", "put_box", "put_whole_box")
+    header = HEADER + "".join(f"status {each}(box b, lid x);" for each in names)
+    steps = (
+        step
+        for plan in checked_api(*read(header, PROFILE)).plans
+        for step in plan.steps
+    )
+    left, right, whole, again = (each.key for each in steps if isinstance(each, Keep))
+    assert len({left, right, whole}) == 3
+    assert whole == again
+
+
+def test_a_reason_is_one_line(read):
+    rules = '[roles.raw_only]\nread_rank = "too\\r\\n  slow"'
+    assert find_roles(*read(HEADER, PROFILE + rules)).notes == (
+        "read_rank is raw-only: too slow",
+    )

@@ -116,7 +116,7 @@ def front_page_of(bindings: Bindings, package: str, scope: Scope) -> str:
 
 
 def bullet(raw_only: RawOnly) -> str:
-    text = f"- `{raw_only.function.name}`: {' '.join(raw_only.reason.split())}."
+    text = f"- `{raw_only.function.name}`: {raw_only.reason}."
     return "\n".join(wrap(text, syntax.WIDTH, "  "))
 
 

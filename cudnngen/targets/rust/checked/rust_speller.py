@@ -231,7 +231,7 @@ class Function(Speller):
             case steps.Keep(value=value) | steps.ReleaseOthers(value=value):
                 if isinstance(value.role, roles.Object):  # Rust owns nothing else.
                     verb = "keep" if isinstance(step, steps.Keep) else "release_others"
-                    kept = f'"{value.parameter.name}", {self.objects_in(value)}'
+                    kept = f'"{step.key}", {self.objects_in(value)}'
                     self.write(f"{names[step.owner]}.0.{verb}({kept});")
             case steps.Invoke():
                 self.invoke(step)

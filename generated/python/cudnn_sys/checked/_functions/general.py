@@ -96,11 +96,11 @@ def set_stream(
     """
     _pointer(handle, Handle, "handle")
     stream_id_raw = _streams.stream(stream_id, _raw.cudaStream_t, "stream_id")
-    _objects.keep(handle, "streamId", stream_id)
+    _objects.keep(handle, "cudnnSetStream.streamId", stream_id)
     status = _native.cudnnSetStream(_pointer(handle, Handle, "handle"), stream_id_raw)
     if status:
         raise _failure(status, "cudnnSetStream")
-    _objects.release_others(handle, "streamId", stream_id)
+    _objects.release_others(handle, "cudnnSetStream.streamId", stream_id)
 
 
 def get_stream(handle: Handle) -> _raw.cudaStream_t:

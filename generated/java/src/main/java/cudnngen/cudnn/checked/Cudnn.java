@@ -96,10 +96,10 @@ public final class Cudnn {
     public static void setStream(Handle handle, cudnngen.cudnn.CUstream_st streamId) {
         try (Call call = new Call("cudnnSetStream")) {
             var handleRaw = call.use(handle, "handle");
-            handle.resource.keep("streamId", streamId);
+            handle.resource.keep("cudnnSetStream.streamId", streamId);
             var status = cudnn.cudnnSetStream(handleRaw, streamId);
             call.check(status);
-            handle.resource.releaseOthers("streamId", streamId);
+            handle.resource.releaseOthers("cudnnSetStream.streamId", streamId);
         }
     }
 
