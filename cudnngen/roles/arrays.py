@@ -104,7 +104,7 @@ def add_output(
         roles[returned] = role.ReturnedCount(pointed)
     capacity = shortened(signature, array, capacity)
     if element == Primitive("char"):
-        roles[array.name] = role.OutString(capacity)
+        roles[array.name] = role.OutString(capacity, counter)
     else:
         roles[array.name] = role.OutArray(element, capacity, counter, returned)
 

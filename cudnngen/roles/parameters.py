@@ -198,6 +198,7 @@ class OutString:
     """A zeroed buffer of one byte more than `capacity`. Return it up to a NUL."""
 
     capacity: Length
+    counter: str | None = None  # As for `OutArray`.
 
 
 @dataclass(frozen=True)
