@@ -19,6 +19,7 @@ CHECKS = {"read": "_pointer", "rewrite": "_opened", "finalize": "_attributes.com
 class Function(Speller):
     def __init__(self, plan: Plan, scope: Scope) -> None:
         self.scope, self.indent = scope, 4
+        self.contexts: list[Code] = []  # Of the last statement, if that is a `with`.
         super().__init__(plan, scope.variables(plan))
         self.name = scope.functions[plan.call.name]
         self.deprecation = deprecation(plan.call.function)
@@ -32,6 +33,19 @@ class Function(Speller):
 
     def write(self, statement: Code) -> None:
         self.body.append(" " * self.indent + STYLE.lay_out(statement, self.indent))
+        self.contexts = []
+
+    def enter(self, context: Code) -> None:
+        """Start a `with` block, or add to the one that has just been started."""
+        contexts = [*self.contexts, context]
+        if self.contexts:
+            self.body.pop()
+            self.indent -= 4
+            self.write(Brackets("with (", contexts, "):"))
+        else:
+            self.write(between("with ", context, ":"))
+        self.indent += 4
+        self.contexts = contexts
 
     def assign(self, name: str, value: Code) -> None:
         self.write(between(f"{name} = ", value))
@@ -135,8 +149,7 @@ class Function(Speller):
                     token=step.token and self.read(step.token),
                     owner=step.owner and self.read(step.owner),
                 )
-                self.write(between("with ", value, f" as {self.names[step.into]}:"))
-                self.indent += 4
+                self.enter(between("", value, f" as {self.names[step.into]}"))
                 self.expressions[step.into] = f"{self.names[step.into]}.entry"
                 return
         self.define(step.into, value)
