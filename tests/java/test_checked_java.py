@@ -5,14 +5,13 @@ from pathlib import Path
 
 from cudnngen.resources import shipped
 from cudnngen.sources import Source, load
-from tests.support import ROOT, build_library, cudnn_header, cudnngen
+from tests.support import ROOT, build_library, cudnn_header
 from tests.support.java import (
     PROGRAMS,
     compile_program,
     cudnn_bindings,
     javac,
     joined,
-    maven,
     reflect,
     run_checks,
 )
@@ -86,12 +85,3 @@ def test_the_manuals_first_example(tmp_path_factory, tmp_path):
     promised = re.findall(r"println.*// (.*)", source.read_text())
     printed = compile_program(tmp_path, classpath, source).run().stdout
     assert printed.splitlines() == promised != []
-
-
-def test_awkward_names_and_types_compile(tmp_path):
-    """Another library's profile. Compiling shows it, so its JNI code is not built."""
-    source = ("--header", HERE / "checked.h", "--profile", HERE / "checked.toml")
-    notes = cudnngen("java", *source, "--package", "call.x", "-o", tmp_path).stderr
-    assert re.findall(r"(\w+) is raw-only", notes) == ["toyGetOuter", "toySetFlags"]
-    maven(tmp_path, "compile")
-    assert (tmp_path / "target/classes/call/x/checked/Toy.class").exists()

@@ -1,0 +1,168 @@
+//! The helpers that the scenarios call. The scenarios go in the marked place.
+#![allow(unused_mut, unused_unsafe)]
+
+use std::ffi::{c_int, c_void};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::mem::drop as close;
+use std::sync::{Arc, Mutex, Weak};
+
+use toy_checked::{sys::*, *};
+
+static WATCHED: Mutex<Vec<Weak<&str>>> = Mutex::new(Vec::new());
+
+fn attempt(step: impl FnOnce() -> Result<()>) {
+    if let Err(error) = step() {
+        let kind = match error.kind() {
+            ErrorKind::Other => "failed".to_owned(),
+            ErrorKind::Other_ => "other".to_owned(),
+            kind => format!("{kind:?}").to_lowercase(),
+        };
+        println!("! {kind}: {error}");
+    }
+}
+
+fn scenario(title: &str, steps: impl FnOnce() -> Result<()>) {
+    println!("{title}");
+    WATCHED.lock().unwrap().clear();
+    attempt(steps);
+    restart().unwrap();
+}
+
+fn show(value: &impl Debug) {
+    println!("{}", format!("{value:?}").trim_matches('"'));
+}
+
+fn watch(name: &'static str) -> Arc<&'static str> {
+    let name = Arc::new(name);
+    WATCHED.lock().unwrap().push(Arc::downgrade(&name));
+    name
+}
+
+fn held(name: &str) -> bool {
+    let watched = WATCHED.lock().unwrap();
+    watched.iter().filter_map(Weak::upgrade).any(|it| *it == name)
+}
+
+fn listener(name: &'static str) -> Option<Box<dyn Fn(c_int) + Send + Sync>> {
+    let name = watch(name);
+    Some(Box::new(move |event| println!("{name} heard {event}")))
+}
+
+use listener as bell;
+
+fn reporter(name: &'static str) -> Option<Box<dyn Fn(Option<&toy_span>, &str) + Send + Sync>> {
+    let name = watch(name);
+    Some(Box::new(move |span, lines| {
+        println!("{name} heard {} {}", span.unwrap().high, lines.replace('\n', "|"))
+    }))
+}
+
+fn address(start: usize) -> *mut c_void {
+    start as _
+}
+
+fn memory(_name: &str, start: usize, _size: usize) -> *mut c_void {
+    address(start)
+}
+
+fn queue(start: usize) -> queue_t {
+    start as _
+}
+
+fn address_of<T>(pointer: *mut T) -> usize {
+    pointer as _
+}
+
+fn span(low: c_int, high: c_int) -> toy_span {
+    toy_span { low, high }
+}
+
+fn some<T>(value: Option<T>) -> T {
+    value.unwrap()
+}
+
+fn length<T>(values: &[T]) -> usize {
+    values.len()
+}
+
+fn pass_optional_handles() {
+    let (session, mut grid) = (Session::new().unwrap(), Grid::new().unwrap());
+    unsafe {
+        run_bias(&session, &grid, address(0)).unwrap();
+        run_bias(&session, &mut grid, address(0)).unwrap();
+        let boxed = Box::new(grid);
+        run_bias(&session, &boxed, address(0)).unwrap();
+        run_bias(&session, Some(&*boxed), address(0)).unwrap();
+        run_bias(&session, None, address(0)).unwrap();
+        hush(true).unwrap();
+    }
+}
+
+fn pass_lists_of_nodes() {
+    let (mut tree, leaf) = (Node::new(TOY_TREE).unwrap(), Node::new(TOY_LEAF).unwrap());
+    unsafe {
+        tree.set_descriptors(TOY_KEY_CHILDREN, &[&leaf]).unwrap();
+        tree.set_descriptors(TOY_KEY_CHILDREN, [&leaf]).unwrap();
+        tree.set_descriptors(TOY_KEY_CHILDREN, &vec![&leaf]).unwrap();
+        tree.set_descriptors(TOY_KEY_CHILDREN, &vec![leaf]).unwrap();
+    }
+    hush(true).unwrap();
+}
+
+/// The session moves to another thread, while a node here goes on using it.
+fn take_turns() -> c_int {
+    hush(true).unwrap();
+    let (session, mut node) = (Session::new().unwrap(), Node::new(TOY_LEAF).unwrap());
+    node.set_session(TOY_KEY_SESSION, &session).unwrap();
+    let other = std::thread::spawn(move || (0..198).try_for_each(|_| read_turn(&session).map(drop)));
+    (0..100).try_for_each(|_| node.get_session(TOY_KEY_SESSION).map(drop)).unwrap();
+    other.join().unwrap().unwrap();
+    let kept = node.get_session(TOY_KEY_SESSION).unwrap();
+    drop(node);
+    read_turn(&kept).unwrap()
+}
+
+/// A constant of its own hides that of `Neither`, but only where its bound holds.
+struct Traits<T>(PhantomData<T>);
+
+trait Neither {
+    const SEND: &'static str = "";
+    const SYNC: &'static str = "";
+}
+
+impl<T> Neither for Traits<T> {}
+
+impl<T: Send> Traits<T> {
+    const SEND: &'static str = " Send";
+}
+
+impl<T: Sync> Traits<T> {
+    const SYNC: &'static str = " Sync";
+}
+
+fn thread_traits() -> String {
+    macro_rules! of {
+        ($handle:ty) => {
+            [Traits::<$handle>::SEND, Traits::<$handle>::SYNC].concat()
+        };
+    }
+    format!("grid:{}, session:{}, node:{}", of!(Grid), of!(Session), of!(Node))
+}
+
+fn round_floats() -> Result<()> {
+    for value in std::env::args().skip(1) {
+        for kind in [TOY_HALF, TOY_BRAIN] {
+            put_fill(kind, value.parse().unwrap())?;
+            println!("{}", read_bits()?);
+        }
+    }
+    Ok(())
+}
+
+fn main() {
+    if std::env::args().len() > 1 {
+        return round_floats().unwrap();
+    }
+    // SCENARIOS
+}
