@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 
+from cudnngen.errors import InputError
 from cudnngen.targets.bindings import Bindings, Project
 
 
@@ -49,5 +50,9 @@ def preload(targets: Iterable[str]) -> None:
 
 
 def render(target: str, bindings: Bindings) -> Project:
-    project: Project = package_of(target).render(bindings)
+    try:
+        project: Project = package_of(target).render(bindings)
+    except RecursionError as error:
+        message = f"{bindings.api.name}: its arrays or structs are too deeply nested"
+        raise InputError(message, "leave the innermost out with --skip") from error
     return project

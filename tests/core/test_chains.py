@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from cudnngen import ir, targets
+from cudnngen.errors import InputError
 from cudnngen.parse import Header
 from cudnngen.parse.header_reader import read_header
 from cudnngen.profiles import Profile
@@ -103,3 +104,32 @@ def test_rendering_typedefs(read, language, first):
         return lambda: targets.render(language, targets.Bindings(api, Profile()))
 
     assert_linear(work_for)
+
+
+def nested(step, length):
+    links = (step.format(inner=f"t{n}", outer=f"t{n + 1}") for n in range(length))
+    return f"typedef int t0; {' '.join(links)}"
+
+
+@pytest.mark.parametrize("length", [191, 1500])
+def test_python_skips_pointers_that_it_could_not_read_back(read, length):
+    uses = "t190 f(t190 x); void g(t190 *x); typedef t190 (*h)(t190); int k(h x);"
+    api = read(nested("typedef {inner} *{outer};", length) + uses)
+    project = targets.render("python", targets.Bindings(api, Profile()))
+    too_deep = {f"t{n}" for n in range(191, length + 1)}
+    assert {each.name for each in project.skipped} == too_deep | {"g"}
+    compile(project.files["lib_sys/__init__.py"], "__init__.py", "exec")
+
+
+@pytest.mark.parametrize(
+    ("language", "step"),
+    [
+        ("java", "typedef {inner} {outer}[1];"),
+        ("rust", "typedef {inner} {outer}[1];"),
+        ("python", "typedef struct {{ {inner} x; }} {outer};"),
+    ],
+)
+def test_nesting_too_deep_to_follow_is_an_error(read, language, step):
+    api = read(nested(step, 1500) + "struct s { t1500 x; }; void f(struct s x);")
+    with pytest.raises(InputError, match="too deeply nested"):
+        targets.render(language, targets.Bindings(api, Profile()))

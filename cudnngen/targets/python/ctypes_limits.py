@@ -5,13 +5,38 @@ from collections.abc import Iterator
 from cudnngen import ir
 
 MAX_ALIGNMENT = 16
+MAX_NESTING = 190  # Python reads 200 nested brackets, and our code adds a few.
 REGISTER_BYTES = 8
 INTEGER_REGISTERS, FLOAT_REGISTERS = 6, 8  # For arguments, on x86-64.
 
 
 def supported(api: ir.Api) -> ir.Api:
+    api = api.without(too_deep(api))
     reasons = {e.name: why for e in api.declarations if (why := limitation(api, e))}
-    return api.without(reasons) if reasons else api
+    return api.without(reasons)
+
+
+def too_deep(api: ir.Api) -> dict[str, str]:
+    """A type is written out in full, however many typedefs built it up."""
+    depths: dict[str, int] = {}
+
+    def depth(type_: ir.Type) -> int:
+        match type_:
+            case ir.Pointer(to=ir.FunctionType() as callback):
+                passed = (each.type for each in callback.parameters)
+                return max(map(depth, [callback.returns, *passed]))
+            case ir.Pointer(to=inner) | ir.Array(of=inner):
+                return 1 + depth(inner)
+        return depths.get(type_.name, 0) if isinstance(type_, ir.Named) else 0
+
+    for typedef in api.typedefs:  # Each comes after those that it uses.
+        if not typedef.signature:  # A callback is a class, which is written by name.
+            depths[typedef.name] = depth(typedef.type)
+    return {
+        each.name: f"Python cannot nest pointers and arrays over {MAX_NESTING} deep"
+        for each in api.declarations
+        if any(depth(type_) > MAX_NESTING for type_ in ir.types_in(each))
+    }
 
 
 def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
