@@ -62,11 +62,7 @@ def lower(
     """Also returns the kernels bound: an old release goes without the default GEMMs."""
     # A release never changes, so the result is cached unless the user adds files.
     has_own_files = source.include_dir or source.include or kernels.folder
-    read = (
-        front_end.lower_once
-        if not source.header and not has_own_files
-        else front_end.lower
-    )
+    read = front_end.lower if source.header or has_own_files else front_end.lower_once
     try:
         return read(header, kernels, docs=docs), kernels
     except InputError as error:

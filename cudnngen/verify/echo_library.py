@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from cudnngen.targets.shared_library import Library
+from cudnngen.targets.bindings import Library
 from cudnngen.templating import Templates
 from cudnngen.verify.oracle import Oracle
 from cudnngen.verify.sample_values import Samples

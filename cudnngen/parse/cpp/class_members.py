@@ -82,9 +82,7 @@ def flattened(record: Cursor, questions: Questions) -> list[Member]:
         if conf.lib.clang_isVirtualBase(base):
             raise Unsupported("it has a virtual base class")
         start = base_offset(record, base.type, questions)
-        questions.expression(
-            f"{cpp_ast.spelled(base.type)}()"
-        )  # This too saves a parse.
+        questions.expression(f"{cpp_ast.spelled(base.type)}()")  # It saves a parse.
         for each in flattened(cpp_ast.definition_of(base.type), questions):
             members.append(replace(each, offset=start + each.offset))
     fields = list(record.type.get_fields())

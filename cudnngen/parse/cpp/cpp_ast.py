@@ -1,5 +1,7 @@
 """Questions about C++ classes and expressions that several readers share."""
 
+import re
+
 from clang.cindex import Cursor, CursorKind, TypeKind, conf
 from clang.cindex import Type as ClangType
 
@@ -14,7 +16,7 @@ REFERENCES = (TypeKind.LVALUEREFERENCE.value, TypeKind.RVALUEREFERENCE.value)
 
 
 def of_kind(cursor: Cursor, kind: CursorKind) -> list[Cursor]:
-    return [c for c in libclang.children(cursor) if libclang.kind_of(c) == kind.value]
+    return libclang.of_kind(libclang.children(cursor), kind)
 
 
 def operands(cursor: Cursor) -> list[Cursor]:
@@ -100,3 +102,21 @@ def bases_of(record: Cursor) -> list[Cursor]:
 def all_fields(record: Cursor) -> list[Cursor]:
     bases = (definition_of(each.type) for each in bases_of(record))
     return [*(f for base in bases for f in all_fields(base)), *record.type.get_fields()]
+
+
+def type_name(cursor: Cursor) -> str:
+    """`cutlass::Array<cutlass::half_t, 8>` is `cutlass_Array_half_t_8`."""
+    template, _, arguments = spelled(cursor.type).partition("<")
+    arguments = arguments.replace("*", " ptr ").replace("-", " minus ")
+    words = [each.rpartition("::")[2] for each in re.findall(r"[\w:]+", arguments)]
+    return "_".join([*template.split("::"), *words])
+
+
+def scoped_name(cursor: Cursor) -> str:
+    """Its qualified name, with `_` for `::`."""
+    if cursor.kind == CursorKind.TRANSLATION_UNIT:
+        return ""
+    if libclang.kind_of(cursor) in RECORDS and not is_nameless(cursor):
+        return type_name(cursor)
+    own = cursor.spelling if libclang.kind_of(cursor) not in RECORDS else ""
+    return "_".join(filter(None, (scoped_name(cursor.semantic_parent), own)))

@@ -6,19 +6,13 @@ own, which skips the bodies of functions. Only nvcc sees those.
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
 from cudnngen.parse import libclang
-from cudnngen.parse.cpp import cpp_ast
-from cudnngen.parse.cpp.cpp_probes import (
-    Line,
-    compile_lines,
-    errors,
-    failure,
-    files_read,
-    include_lines,
-)
+from cudnngen.parse.cpp import cpp_ast, cpp_probes
+from cudnngen.parse.cpp.cpp_probes import Line
 from cudnngen.parse.cpp.kernels_file import Entry, Kernels
 from cudnngen.parse.cpp.shim_parts import GemmType
 from cudnngen.parse.header import Header
@@ -32,19 +26,20 @@ def read_gemms(header: Header, kernels: Kernels) -> tuple[GemmType, ...]:
     headers = dict.fromkeys(name for family in families.values() for name in family)
     lines = [Line('#include "reading_cuda.h"')]
     lines += [Line(f"#include <{name}>") for name in headers]
-    lines += include_lines(header, kernels)
+    lines += cpp_probes.include_lines(header, kernels)
     lines += [Line(f"#include <{name}>") for name in kernels.gemm_headers]
     lines.append(Line('#include "support/gemm_traits.h"'))
     for entry in entries:
         lines.append(Line(f"using {entry.alias} = {entry.type};", entry))
         lines.append(Line(f"static_assert(sizeof({entry.alias}) > 0);", entry))
         lines += [Line(text, entry) for text in probes(entry)]
-    unit = compile_lines(header, lines, TranslationUnit.PARSE_SKIP_FUNCTION_BODIES)
-    for found, index in errors(unit):
-        raise failure(found, None if index is None else lines[index], header)
+    mode = TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
+    unit = cpp_probes.compile_lines(header, lines, mode)
+    for found, index in cpp_probes.errors(unit):
+        raise cpp_probes.failure(found, None if index is None else lines[index], header)
     top = libclang.children(unit.cursor)[-len(lines) * 2 :]
     answers = {each.spelling: each for each in top}
-    read = files_read(unit)
+    read = cpp_probes.files_read(unit)
     return tuple(GemmFacts(each, answers, families).gemm_type(read) for each in entries)
 
 
@@ -65,16 +60,10 @@ def probes(entry: Entry) -> Iterator[str]:
             yield f"{keyword} {entry.probe(fact)} = {text};"
 
 
-class GemmFacts:
-    def __init__(
-        self,
-        entry: Entry,
-        answers: dict[str, Cursor],
-        families: Mapping[str, tuple[str, ...]],
-    ) -> None:
-        self.entry = entry
-        self.answers = answers
-        self.families = families
+class GemmFacts(NamedTuple):
+    entry: Entry
+    answers: dict[str, Cursor]
+    families: Mapping[str, tuple[str, ...]]
 
     def probe(self, fact: str) -> Cursor:
         return self.answers[self.entry.probe(fact)]

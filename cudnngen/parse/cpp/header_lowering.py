@@ -5,13 +5,8 @@ from collections.abc import Sequence
 from clang.cindex import Cursor, TranslationUnit
 
 from cudnngen import ir
-from cudnngen.parse.cpp.cpp_probes import (
-    Line,
-    Questions,
-    files_read,
-    include_lines,
-    settle,
-)
+from cudnngen.parse.cpp import cpp_probes
+from cudnngen.parse.cpp.cpp_probes import Line, Questions
 from cudnngen.parse.cpp.kernels_file import Kernels
 from cudnngen.parse.cpp.namespaces import read_scope
 from cudnngen.parse.cpp.shim_exports import PRELUDE, Exports, functor_lines
@@ -34,7 +29,7 @@ def version_lines(header: Header) -> list[Line]:
 def read_cpp(
     header: Header, kernels: Kernels, gemms: Sequence[GemmType], docs: bool
 ) -> Lowered:
-    prelude = [*include_lines(header, kernels), *version_lines(header)]
+    prelude = [*cpp_probes.include_lines(header, kernels), *version_lines(header)]
     if kernels:
         prelude += [Line(f'#include "{INTERFACES}"'), *PRELUDE]
         prelude += [line for each in kernels.functors for line in functor_lines(each)]
@@ -50,23 +45,19 @@ def read_cpp(
         functors = tuple(map(shim.functor, kernels.functors)) if shim else ()
         lowered_gemms = tuple(map(shim.gemm, gemms)) if shim else ()
         types.complete_all()
-        version = [
-            questions.number(macro, until_known=0)
-            for macro in header.profile.version_macros
-        ]
-        declarations = types.declarations.values()
+        macros = header.profile.version_macros
+        version = [questions.number(each, until_known=0) for each in macros]
+        found = types.declarations.values()
         return Lowered(
-            declarations=tuple(
-                declarations if docs else map(ir.undocumented, declarations)
-            ),
+            declarations=tuple(found if docs else map(ir.undocumented, found)),
             twins=tuple(types.twins),
             skipped=tuple(dict.fromkeys(types.skipped)),
             files=tuple(file.path.name for file in files.bound),
-            read=files_read(unit).union(*(each.read for each in gemms)),
+            read=cpp_probes.files_read(unit).union(*(each.read for each in gemms)),
             version=() if None in version else tuple(each or 0 for each in version),
             memory=memory,
             functors=functors,
             gemms=lowered_gemms,
         )
 
-    return settle(header, prelude, read)
+    return cpp_probes.settle(header, prelude, read)

@@ -5,7 +5,7 @@ from clang.cindex import AccessSpecifier, Cursor, CursorKind
 from cudnngen import ir
 from cudnngen.parse import libclang
 from cudnngen.parse.cpp import cpp_ast
-from cudnngen.parse.cpp.c_names import scoped_name
+from cudnngen.parse.cpp.cpp_ast import scoped_name
 from cudnngen.parse.cpp.type_lowering import ALIASES, Types
 from cudnngen.parse.items import Unsupported
 from cudnngen.parse.probes import Definition

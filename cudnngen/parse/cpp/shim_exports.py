@@ -1,7 +1,7 @@
 """The shim's functions, with the signatures that clang finds for them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from clang.cindex import AccessSpecifier, Cursor, CursorKind, conf
 from clang.cindex import Type as ClangType
@@ -39,8 +39,7 @@ def functor_lines(entry: Entry) -> list[Line]:
     ]
 
 
-@dataclass(frozen=True)
-class Overload:
+class Overload(NamedTuple):
     names: list[str]
     operands: list[ClangType]
 
@@ -69,10 +68,8 @@ class Exports:
         self.own: dict[str, Cursor] = {}  # What our support code and probes declare.
         for cursor in top:
             if libclang.kind_of(cursor) == CursorKind.NAMESPACE.value:
-                inner = (
-                    libclang.children(cursor) if cursor.spelling == NAMESPACE else []
-                )
-                self.own.update((each.spelling, each) for each in inner)
+                if cursor.spelling == NAMESPACE:
+                    self.own |= {e.spelling: e for e in libclang.children(cursor)}
             elif cursor.kind.is_declaration() and cursor.spelling.startswith(NAMESPACE):
                 self.own[cursor.spelling] = cursor
         self.status, self.stream = (
@@ -146,10 +143,8 @@ class Exports:
                     pairs.append(self.element_wise(entry, name, overload, result))
                 else:
                     listed = ", ".join(overload.spellings)
-                    reason = f"bound without its overload for ({listed})"
-                    self.types.skipped.append(
-                        ir.Skipped(f"{PREFIX}_{entry.name}", reason)
-                    )
+                    why = f"bound without its overload for ({listed})"
+                    self.types.skipped.append(ir.Skipped(f"{PREFIX}_{entry.name}", why))
             except Unsupported as reason:
                 raise entry.error(str(reason)) from reason
         return Functor(entry, tuple(p[0] for p in pairs), tuple(p[1] for p in pairs))

@@ -13,8 +13,7 @@ class MissingInclude(InputError):
     """The caller may know where to get the file, and try again."""
 
 
-@dataclass(frozen=True)
-class Twin:
+class Twin(NamedTuple):
     """The C++ original of a C type. The shim asserts that the two have one layout."""
 
     name: str  # In C.
@@ -22,8 +21,7 @@ class Twin:
     members: dict[str, str]  # Each one's C++ spelling, by its C name.
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     """A function of the shim, and the C++ call that is its body."""
 
     function: ir.Function
@@ -31,15 +29,13 @@ class Export:
     arguments: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Functor:
+class Functor(NamedTuple):
     entry: Entry
     host: tuple[Export, ...]
     device: tuple[Export, ...]
 
 
-@dataclass(frozen=True)
-class GemmType:
+class GemmType(NamedTuple):
     entry: Entry
     interface: str  # A class template of support/interfaces.h.
     headers: tuple[str, ...]
@@ -49,8 +45,7 @@ class GemmType:
     read: frozenset[Path]  # Every file that clang read for it.
 
 
-@dataclass(frozen=True)
-class Gemm:
+class Gemm(NamedTuple):
     type: GemmType
     exports: tuple[Export, ...]
 

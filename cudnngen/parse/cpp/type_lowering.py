@@ -6,22 +6,16 @@ from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
-from cudnngen.parse import clang_types, libclang
+from cudnngen.parse import clang_types, items, libclang
 from cudnngen.parse.cpp import cpp_ast
-from cudnngen.parse.cpp.c_names import scoped_name, type_name
 from cudnngen.parse.cpp.class_members import Member, members_of, unmet_requirement
+from cudnngen.parse.cpp.cpp_ast import scoped_name, type_name
 from cudnngen.parse.cpp.cpp_probes import Questions
 from cudnngen.parse.cpp.interpreter import Cell, Frame, Interpreter
 from cudnngen.parse.cpp.padding import padded_record
 from cudnngen.parse.cpp.shim_parts import Twin
 from cudnngen.parse.cpp.struct_defaults import Defaults
-from cudnngen.parse.items import (
-    Describer,
-    ItemFields,
-    Unsupported,
-    checked_name,
-    with_next,
-)
+from cudnngen.parse.items import Describer, ItemFields, Unsupported
 from cudnngen.parse.type_names import Names, key
 from cudnngen.parse.type_reader import is_standard
 
@@ -57,11 +51,9 @@ class Types:
 
     def add(self, declaration: ir.TypeDeclaration, cursor: Cursor) -> ir.Named:
         foreign = not self.describer.files.is_bound(cursor)
-        item = self.item(cursor)
-        self.declarations[declaration.name] = declaration.replace(
-            foreign=foreign, **item
-        )
-        return ir.Named(declaration.name)
+        name, item = declaration.name, self.item(cursor)
+        self.declarations[name] = declaration.replace(foreign=foreign, **item)
+        return ir.Named(name)
 
     def type(self, type_: ClangType, hint: str) -> ir.Type:
         const = clang_types.is_const(type_.get_canonical())
@@ -101,7 +93,7 @@ class Types:
 
     def alias(self, cursor: Cursor) -> ir.Type:
         if key(cursor) not in self.named:
-            name = checked_name(scoped_name(cursor))
+            name = items.checked_name(scoped_name(cursor))
             written = cursor.underlying_typedef_type
             type_: ir.Type
             if points_to_function(written):
@@ -147,7 +139,7 @@ class Types:
             if cursor.kind == CursorKind.ENUM_DECL and cursor.type.get_size() > 8:
                 raise Unsupported("C has no enum of more than 64 bits")
             nameless = cpp_ast.is_nameless(cursor)
-            name = checked_name(hint if nameless else type_name(cursor))
+            name = items.checked_name(hint if nameless else type_name(cursor))
             name = self.names.claim(name)
             self.named[key(cursor)] = ir.Named(name)
             if cursor.kind == CursorKind.ENUM_DECL:
@@ -203,26 +195,24 @@ class Types:
             type_ = self.value(member.type, f"{holder}_{member.name}")
         except Unsupported as reason:
             raise Unsupported(f"its member {member.name}: {reason}") from reason
-        name, item = checked_name(member.name), self.item(*member.described)
+        name, item = items.checked_name(member.name), self.item(*member.described)
         return ir.Field(name=name, type=type_, offset=member.offset, **item)
 
     def enum(self, cursor: Cursor, name: str) -> None:
         scope = name if cursor.is_scoped_enum() else scoped_name(cursor.semantic_parent)
         members, spellings = [], {}
         constants = cpp_ast.of_kind(cursor, CursorKind.ENUM_CONSTANT_DECL)
-        for each, following in with_next(constants):
+        for each, following in items.with_next(constants):
             wanted = "_".join(filter(None, (scope, each.spelling)))
-            member = self.names.claim(checked_name(wanted))
+            member = self.names.claim(items.checked_name(wanted))
             spellings[member] = each.spelling
             item = self.item(each, following)
             value = clang_types.enumerator_value(each)
             members.append(ir.Enumerator(name=member, value=value, **item))
         underlying = enum_underlying(cursor, [each.value for each in members])
         if members:
-            lowered = tuple(members)
-            self.add(
-                ir.Enum(name=name, underlying=underlying, enumerators=lowered), cursor
-            )
+            enum = ir.Enum(name=name, underlying=underlying, enumerators=tuple(members))
+            self.add(enum, cursor)
         else:  # C has no enum without members.
             self.add(ir.Typedef(name=name, type=underlying), cursor)
         if not cpp_ast.is_nameless(cursor):

@@ -4,37 +4,14 @@ JavaCPP's Parser would read these as text, and get `(~0U)` and much else wrong.
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 
 from cudnngen import ir
 from cudnngen.targets.api_queries import enumerator_name
+from cudnngen.targets.java import literals
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.literals import (
-    as_number,
-    java_primitive,
-    number_literal,
-    string_constant,
-)
 from cudnngen.targets.java.lowering import is_class
 from cudnngen.targets.java.macro_bodies import MacroBody
 from cudnngen.targets.java.names import Names
-
-
-@dataclass(frozen=True)
-class Member:
-    doc: str
-    deprecated: bool
-    type: str
-    name: str
-    value: str
-    parameters: str | None = None  # Only a macro has them.
-
-    def __str__(self) -> str:
-        head = f"{self.doc}{'@Deprecated ' if self.deprecated else ''}public static"
-        if self.parameters is None:
-            return f"{head} final {self.type} {self.name} = {self.value};"
-        signature = f"{self.type} {self.name}({self.parameters})"
-        return f"{head} {signature} {{\n    return {self.value};\n}}"
 
 
 def class_of(
@@ -66,42 +43,37 @@ class Constants:
         for name in (each.name for each in self.api.typedefs):
             self.classes[name] = class_of(self.api, ir.Named(name), self.classes)
 
-    def member(self, item: ir.Item, type_: str, value: str) -> Member:
-        name = self.names.members[item.name]
-        return Member(
-            self.javadoc.of(item), item.deprecated is not None, type_, name, value
-        )
+    def field(self, item: ir.Item, type_: str, value: str) -> str:
+        head = self.javadoc.of(item) + modifiers(item)
+        return f"{head} final {type_} {self.names.members[item.name]} = {value};"
 
-    def enums(self) -> Iterator[tuple[str, list[Member]]]:
+    def enums(self) -> Iterator[tuple[str, list[str]]]:
         for enum in self.api.enums:
             if enum.name not in self.names.provided:
                 # Java has no type for it, so its comment heads the constants.
                 heading = self.javadoc.of(enum, remark=enum.name, opening="/*")
                 yield heading.rstrip(), list(self.enumerators(enum))
 
-    def enumerators(self, enum: ir.Enum) -> Iterator[Member]:
-        type_ = java_primitive(enum.underlying)
+    def enumerators(self, enum: ir.Enum) -> Iterator[str]:
+        type_ = literals.java_primitive(enum.underlying)
         for each in enum.enumerators:
-            yield self.member(each, type_, number_literal(each.value, type_))
+            yield self.field(each, type_, literals.number_literal(each.value, type_))
 
-    def constants(self) -> Iterator[Member]:
+    def constants(self) -> Iterator[str]:
         """These follow the enumerators in the class, and so can name them."""
         for each in self.api.constants:
-            member = self.constant(each)
-            enumerator = enumerator_name(self.api, each.type, each.value)
-            name = enumerator and self.names.members.get(enumerator)
-            yield replace(member, value=name) if name else member
-
-    def constant(self, constant: ir.Constant) -> Member:
-        return self.member(constant, *self.typed_value(constant))
+            type_, value = self.typed_value(each)
+            if enumerator := enumerator_name(self.api, each.type, each.value):
+                value = self.names.members.get(enumerator, value)
+            yield self.field(each, type_, value)
 
     def typed_value(self, constant: ir.Constant) -> tuple[str, str]:
         if isinstance(constant.value, bytes):
-            return string_constant(constant.value)
-        if number := as_number(self.api, constant.type):
-            type_ = java_primitive(number)
-            return type_, number_literal(constant.value, type_)
-        address = number_literal(constant.value, "long")
+            return literals.string_constant(constant.value)
+        if number := literals.as_number(self.api, constant.type):
+            type_ = literals.java_primitive(number)
+            return type_, literals.number_literal(constant.value, type_)
+        address = literals.number_literal(constant.value, "long")
         pointer = f"new Pointer() {{ {{ this.address = {address}; }} }}"
         declaration = class_of(self.api, constant.type, self.classes)
         # An address is not enough to make a callback's object, so that is a Pointer.
@@ -113,18 +85,19 @@ class Constants:
             return type_, f"new {type_}({pointer})"
         return type_, f"{type_}.fromAddress({address})"
 
-    def macro(self, macro: ir.Macro) -> Member:
+    def macro(self, macro: ir.Macro) -> str:
         names = self.names.parameters(macro.parameters)
         parameters = (
-            f"{java_primitive(number)} {names[each.name]}"
+            f"{literals.java_primitive(number)} {names[each.name]}"
             for each in macro.parameters
-            if (number := as_number(self.api, each.type))
+            if (number := literals.as_number(self.api, each.type))
         )
-        return Member(
-            doc=self.javadoc.of(macro, names, returns=True),
-            deprecated=macro.deprecated is not None,
-            type=java_primitive(macro.body.type),
-            name=self.names.members[macro.name],
-            value=str(MacroBody(self.api, macro, names)),
-            parameters=", ".join(parameters),
-        )
+        head = self.javadoc.of(macro, names, returns=True) + modifiers(macro)
+        type_ = literals.java_primitive(macro.body.type)
+        name = self.names.members[macro.name]
+        body = f"return {MacroBody(self.api.platform, names).result(macro.body)};"
+        return f"{head} {type_} {name}({', '.join(parameters)}) {{\n    {body}\n}}"
+
+
+def modifiers(item: ir.Item) -> str:
+    return "public static" if item.deprecated is None else "@Deprecated public static"

@@ -8,7 +8,7 @@ from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.api_queries import callables, reachable_fields
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowered, is_class
+from cudnngen.targets.java.lowering import Lowering, is_class
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 from cudnngen.targets.layout import indented
@@ -24,12 +24,12 @@ class Handle:
 
 
 class Declarations:
-    def __init__(self, names: Names, lowered: Lowered, javadoc: Javadoc) -> None:
+    def __init__(self, names: Names, lowering: Lowering, javadoc: Javadoc) -> None:
         self.api = names.api
         self.names = names
-        self.lowered = lowered.api
+        self.lowered = lowering.run()
         self.javadoc = javadoc
-        self.rules = list(lowered.rules)
+        self.rules = lowering.rules
         self.handles: list[Handle] = []
         # The handles' typedefs, by the name of the struct that they point to.
         self.typedefs: dict[str, list[ir.Typedef]] = {}

@@ -4,7 +4,7 @@ Each type is replaced by one that is passed and laid out the same way. Typedefs 
 resolved, and names are those of `cpp_name`. The preset's rules are gathered on the way.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from cudnngen import ir
 from cudnngen.targets.api_queries import callables
@@ -15,12 +15,7 @@ from cudnngen.targets.java.rules import Rule
 
 # Outside a function's parameters, every pointer to a pointer is a PointerPointer.
 POINTERS = ir.Typedef(name="pointer_array", type=ir.Pointer(ir.Pointer(ir.VOID)))
-
-
-@dataclass(frozen=True)
-class Lowered:
-    api: ir.Api
-    rules: list[Rule]
+POINTER_ARRAY = ir.Named(POINTERS.name)
 
 
 def is_void_handle(api: ir.Api, declaration: ir.Declaration) -> bool:
@@ -57,14 +52,10 @@ class Lowering:
         self.profile = bindings.profile
         self.names = names
         self.c_names = {cpp_name(each.name): each.name for each in self.api.types}
-        self.rules: list[Rule] = []
+        self.rules = [Rule(POINTERS.name, cast=True, value_types=("PointerPointer",))]
         self.invented: dict[str, ir.Typedef] = {}
-        self.arguments: dict[ir.Type, ir.Type] = (
-            {}
-        )  # A few types recur throughout an API.
-        self.handles: dict[ir.Type, str] = (
-            {}
-        )  # The first typedef for each opaque pointer.
+        self.arguments: dict[ir.Type, ir.Type] = {}  # A few types recur in an API.
+        self.handles: dict[ir.Type, str] = {}  # The first typedef of each pointer.
         self.typedefs: dict[str, ir.Type] = {}  # What each is lowered to.
         for each in self.api.typedefs:  # Each comes after those that it uses.
             if is_void_handle(self.api, each):
@@ -72,14 +63,11 @@ class Lowering:
             elif not each.signature:
                 self.typedefs[each.name] = self.value(each.type)
 
-    def run(self) -> Lowered:
+    def run(self) -> ir.Api:
         types = [lowered for each in self.api.types if (lowered := self.declare(each))]
         functions = [self.function(each) for each in callables(self.api)]
-        array = Rule(POINTERS.name, cast=True, value_types=("PointerPointer",))
         declarations = (POINTERS, *types, *self.invented.values(), *functions)
-        return Lowered(
-            replace(self.api, declarations=declarations), [array, *self.rules]
-        )
+        return replace(self.api, declarations=declarations)
 
     def value(self, type_: ir.Type) -> ir.Type:
         """The type of a field, a result, or a callback's parameter."""
@@ -90,11 +78,7 @@ class Lowering:
                 return type_.replace(of=self.value(element))
             case ir.Pointer():
                 target = self.pointee(type_)
-                return (
-                    ir.Named(POINTERS.name)
-                    if self.is_address(target)
-                    else ir.Pointer(target)
-                )
+                return POINTER_ARRAY if self.is_address(target) else ir.Pointer(target)
             case ir.Named(name=name):
                 return self.typedefs.get(name) or ir.Named(cpp_name(name))
         return ir.with_const(type_, False)
@@ -104,12 +88,8 @@ class Lowering:
         target = self.value(pointer.to)
         while isinstance(target, ir.Array):
             target = target.of
-        holds_numbers = isinstance(target, ir.Primitive) or isinstance(
-            self.original(target), ir.Enum
-        )
-        return ir.with_const(
-            target, holds_numbers and self.api.resolve(pointer.to).const
-        )
+        is_plain = isinstance(self.original(target) or target, ir.Primitive | ir.Enum)
+        return ir.with_const(target, is_plain and self.api.resolve(pointer.to).const)
 
     def original(self, lowered: ir.Type) -> ir.Declaration | None:
         name = self.c_names.get(lowered.name) if isinstance(lowered, ir.Named) else None
@@ -120,9 +100,7 @@ class Lowering:
         return isinstance(declaration, ir.Typedef) and bool(declaration.signature)
 
     def is_address(self, lowered: ir.Type) -> bool:
-        is_pointer = isinstance(lowered, ir.Pointer) or lowered == ir.Named(
-            POINTERS.name
-        )
+        is_pointer = isinstance(lowered, ir.Pointer) or lowered == POINTER_ARRAY
         return is_pointer or self.is_callback(lowered)
 
     def number(self, lowered: ir.Type) -> ir.Primitive | None:
@@ -164,28 +142,26 @@ class Lowering:
         name = f"pointer_to_{target.name.replace(' ', '_')}"
         if name not in self.invented:
             self.invented[name] = ir.Typedef(name=name, type=ir.Pointer(target))
-            plain = self.number(target) or target
-            java = (
-                pointer_class(plain)
-                if isinstance(plain, ir.Primitive)
-                else self.java_class(plain.name)
-            )
-            self.rules.append(Rule.for_handle(name, java))
+            self.rules.append(Rule.for_handle(name, self.class_for(target)))
         return name
 
     def device_number(self, number: ir.Primitive) -> str:
         """A typedef for numbers on the device, with no overload for Java arrays."""
         name = f"device_{number.name.replace(' ', '_')}"
         if name not in self.invented:
-            self.invented[name] = ir.Typedef(
-                name=name, type=ir.with_const(number, False)
-            )
+            plain = ir.with_const(number, False)
+            self.invented[name] = ir.Typedef(name=name, type=plain)
             classes = (pointer_class(number),)
             self.rules.append(Rule(name, cast=True, pointer_types=classes))
         return name
 
-    def java_class(self, lowered_name: str) -> str:
-        return self.names.classes[self.c_names[lowered_name]]
+    def class_for(self, target: ir.Type) -> str:
+        """The Java class of a pointer to this lowered type."""
+        plain = self.number(target) or target
+        if isinstance(plain, ir.Primitive):
+            return pointer_class(plain)
+        assert isinstance(plain, ir.Named)
+        return self.names.classes[self.c_names[plain.name]]
 
     def declare(self, declaration: ir.TypeDeclaration) -> ir.Declaration | None:
         name = cpp_name(declaration.name)
@@ -200,20 +176,16 @@ class Lowering:
                 return ir.Opaque(name=name)
             case ir.Typedef() if self.api.is_handle(declaration):
                 pointer = self.value(declaration.type)
-                assert isinstance(pointer, ir.Pointer) and isinstance(
-                    pointer.to, ir.Named
-                )
+                assert isinstance(pointer, ir.Pointer)
                 if self.handles.setdefault(pointer, name) == name:
-                    java = self.java_class(pointer.to.name)
-                    self.rules.append(Rule.for_handle(name, java))
+                    self.rules.append(Rule.for_handle(name, self.class_for(pointer.to)))
                     return ir.Typedef(name=name, type=pointer)
         return None
 
     def record(self, record: ir.Record) -> ir.Record:
+        names = self.names.cpp_fields
         fields = tuple(
-            each.replace(
-                name=self.names.cpp_fields[each.name], type=self.value(each.type)
-            )
+            each.replace(name=names[each.name], type=self.value(each.type))
             for each in record.fields
         )
         return record.replace(name=cpp_name(record.name), fields=fields)

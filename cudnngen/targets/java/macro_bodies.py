@@ -1,24 +1,19 @@
 """The body of an integer macro in Java, with C's widths and signs."""
 
-from typing import assert_never
+from typing import NamedTuple, assert_never
 
 from cudnngen import ir
 from cudnngen.ir.expressions import COMPARISONS
 from cudnngen.targets.java.literals import BY_BITS, java_primitive, number_literal
 
 
-class MacroBody:
+class MacroBody(NamedTuple):
     """Each C value is held in an `int` or a `long`; a narrower one is extended."""
 
-    def __init__(
-        self, api: ir.Api, macro: ir.Macro, parameters: dict[str, str]
-    ) -> None:
-        self.platform = api.platform
-        self.macro = macro
-        self.parameters = parameters
+    platform: ir.Platform
+    parameters: dict[str, str]  # The Java name of each.
 
-    def __str__(self) -> str:
-        body = self.macro.body
+    def result(self, body: ir.Expression) -> str:
         text, returns = self.number(body), java_primitive(body.type)
         if returns == "boolean":
             return self.truth(body)

@@ -1,19 +1,19 @@
 """The files of the Maven project."""
 
 import json
+import struct
 from functools import partial
 
-from cudnngen.ir import Api, Function, FunctionType, Named, Parameter, Typedef
+from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
-from cudnngen.targets.api_queries import callables
+from cudnngen.targets.api_queries import DefaultValue, callables, default_values
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.java.constants import Constants, class_of
-from cudnngen.targets.java.constructors import constructors, cpp_value
 from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowering, is_class
-from cudnngen.targets.java.names import Names, package_of
+from cudnngen.targets.java.names import Names, cpp_name, package_of
 from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
 
@@ -27,8 +27,7 @@ def render(bindings: Bindings) -> Project:
     names = Names(bindings)
     package = names.package
     javadoc = Javadoc(partial(link, names))
-    lowered = Lowering(bindings, names).run()
-    declarations = Declarations(names, lowered, javadoc)
+    declarations = Declarations(names, Lowering(bindings, names), javadoc)
     templates = Templates(
         "java",
         quoted=json.dumps,
@@ -63,8 +62,8 @@ def render(bindings: Bindings) -> Project:
         f"{native}/{package.stem}_forwarders.h": page(
             "forwarders.h",
             fields=sorted(names.cpp_fields.values()),
-            types=type_definitions(lowered.api),
-            functions=lowered.api.functions,
+            types=type_definitions(declarations.lowered),
+            functions=declarations.lowered.functions,
             constructors=constructors(api),
         ),
         f"{native}/cudnngen.h": templates.verbatim("cudnngen.h"),
@@ -73,18 +72,21 @@ def render(bindings: Bindings) -> Project:
         files[f"{java}/NoTypes.java"] = page("NoTypes.java")
     for name in LOADER_CLASSES:
         source = templates.verbatim(f"loader/{name}.java")
-        files[f"{java}/loader/{name}.java"] = source.replace(
-            "package loader;", f"package {package.name}.loader;"
-        )
+        files[f"{java}/loader/{name}.java"] = packaged(source, f"{package.name}.loader")
     return Project(files, api.skipped)
+
+
+def packaged(source: str, package: str) -> str:
+    """A run-time class, whose plain source file names no package."""
+    return f"// Written by cudnngen. Do not edit.\npackage {package};\n\n{source}"
 
 
 def link(names: Names, c_name: str) -> str | None:
     """How Javadoc refers to whatever stands for a C name."""
     api = names.api
     declaration = api.by_name.get(c_name)
-    if isinstance(declaration, Typedef):
-        named = Named(c_name)
+    if isinstance(declaration, ir.Typedef):
+        named = ir.Named(c_name)
         declaration = class_of(api, named) or api.definition(named)
     if declaration and is_class(api, declaration):
         return names.qualified(declaration.name)
@@ -104,12 +106,30 @@ def ambiguous_classes(names: Names) -> list[str]:
     ]
 
 
-def other_symbols(api: Api) -> dict[str, str]:
+def other_symbols(api: ir.Api) -> dict[str, str]:
     """The functions that the library exports under another name."""
     return {e.name: e.symbol for e in callables(api) if e.name != e.symbol}
 
 
-def unnamed(function: Function) -> str:
+def unnamed(function: ir.Function) -> str:
     """A function's C type, without the parameters' names, which may be macros."""
-    parameters = tuple(Parameter("", each.type) for each in function.parameters)
-    return declare(FunctionType(function.returns, parameters))
+    parameters = tuple(ir.Parameter("", each.type) for each in function.parameters)
+    return declare(ir.FunctionType(function.returns, parameters))
+
+
+def constructors(api: ir.Api) -> dict[str, list[DefaultValue]]:
+    """What the C++ constructor of each struct writes, which `new` in Java calls."""
+    records = api.records if api.language == "c++" else []
+    return {cpp_name(each.name): default_values(api, each) for each in records}
+
+
+def cpp_value(api: ir.Api, default: DefaultValue) -> str:
+    """A number is written as its bits, which is exact for infinities and NaN too."""
+    type_, value = default.type, default.value
+    if isinstance(value, bytes):
+        text = (chr(b) if chr(b).isalnum() and b < 128 else f"\\{b:03o}" for b in value)
+        return f'+"{"".join(text)}"'
+    size, resolved = api.size_of(type_), api.resolve(type_)
+    if isinstance(resolved, ir.Primitive) and resolved.is_float:
+        value = int.from_bytes(struct.pack(">f" if size == 4 else ">d", value))
+    return f"uint{8 * size}_t({int(value) % (1 << 8 * size)}u)"

@@ -20,6 +20,7 @@ from cudnngen.templating import Templates
 def render(bindings: Bindings) -> Project:
     settings = read_settings(bindings)
     api, major = bindings.api, bindings.library.major
+    unix, windows = ("", "") if major is None else (f"@.{major}", f"64_{major}")
     preloads = [*bindings.library.sublibraries, *optional_libraries(settings, api)]
     text = Templates("java", quoted=json.dumps).render(
         "upstream.java",
@@ -27,9 +28,9 @@ def render(bindings: Bindings) -> Project:
         library=bindings.library,
         # The Parser follows no includes. The compiler wants the main header first.
         includes=[f"<{name}>" for name in (*api.files[-1:], *api.files[:-1])],
-        link=unix_name(api.library, major),
-        preloads=[unix_name(stem, major) for stem in preloads],
-        windows_preloads=[windows_name(s, major) for s in (*preloads, api.library)],
+        link=api.library + unix,
+        preloads=[stem + unix for stem in preloads],
+        windows_preloads=[stem + windows for stem in (*preloads, api.library)],
         groups={
             "Macros that decorate declarations": list(preprocessor_rules(settings)),
             "Enums of other headers": list(foreign_enum_rules(api)),
@@ -65,14 +66,6 @@ def optional_libraries(settings: UpstreamSection, api: Api) -> Iterator[str]:
         since = tuple(map(int, (preload.since or "0").split(".")))
         if (api.version or (0,)) >= since:
             yield from preload.libraries
-
-
-def unix_name(stem: str, major: int | None) -> str:
-    return stem if major is None else f"{stem}@.{major}"
-
-
-def windows_name(stem: str, major: int | None) -> str:
-    return stem if major is None else f"{stem}64_{major}"
 
 
 def preprocessor_rules(settings: UpstreamSection) -> Iterator[Rule]:
@@ -125,9 +118,10 @@ def value_rules(bindings: Bindings) -> Iterator[Rule]:
     values = Constants(Names(Bindings(api, bindings.profile)), Javadoc(lambda _: None))
     for constant in api.constants:
         if not isinstance(api.resolve(constant.type), Pointer):
-            yield Rule(constant.name, java_text=str(values.constant(constant)))
+            field = values.field(constant, *values.typed_value(constant))
+            yield Rule(constant.name, java_text=field)
     for macro in api.macros:
-        yield Rule(macro.name, java_text=str(values.macro(macro)))
+        yield Rule(macro.name, java_text=values.macro(macro))
 
 
 def alias_rules(api: Api) -> Iterator[Rule]:
@@ -145,6 +139,5 @@ def deprecation_rules(api: Api) -> Iterator[Rule]:
     for function in api.functions:
         if function.deprecated is not None:
             # Without a name, the Parser takes the function for an attribute.
-            yield Rule(
-                function.name, annotations=DEPRECATED, java_names=(function.name,)
-            )
+            name = function.name
+            yield Rule(name, annotations=DEPRECATED, java_names=(name,))

@@ -42,9 +42,8 @@ def python_expression(expression: ir.Expression, names: Mapping[str, str]) -> st
                     return f"int({left} != 0 {word} {right} != 0)"
                 return wrapped(f"{left} {symbol} {right}")
             case ir.Conditional(condition=condition, then=then, otherwise=otherwise):
-                return (
-                    f"int({write(then)} if {write(condition)} else {write(otherwise)})"
-                )
+                yes, no = write(then), write(otherwise)
+                return f"int({yes} if {write(condition)} else {no})"
         assert_never(node)
 
     return write(expression)

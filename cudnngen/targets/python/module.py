@@ -5,11 +5,7 @@ from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from cudnngen import ir
-from cudnngen.targets.api_queries import (
-    default_values,
-    deprecation_note,
-    enumerator_name,
-)
+from cudnngen.targets import api_queries
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.layout import Code, call
 from cudnngen.targets.python import names as naming
@@ -109,7 +105,7 @@ class Module:
 
     def defaults(self, record: ir.Record) -> Iterator[tuple[str, list[Code]]]:
         """Each member that has a default, with its offset, type and value."""
-        for each in default_values(self.api, record):
+        for each in api_queries.default_values(self.api, record):
             is_pointer = isinstance(self.api.resolve(each.type), ir.Pointer)
             is_address = is_pointer and isinstance(each.value, int)
             ctype = ADDRESS if is_address else self.types.ctype(each.type)
@@ -144,7 +140,7 @@ class Module:
 
     def constant(self, constant: ir.Constant) -> Code:
         type_, value = constant.type, constant.value
-        if enumerator := enumerator_name(self.api, type_, value):
+        if enumerator := api_queries.enumerator_name(self.api, type_, value):
             return self.names[enumerator]
         match self.types.reduce(type_):
             case _ if isinstance(value, bytes):
@@ -194,7 +190,7 @@ def deprecation(item: ir.Item) -> str | None:
     """A literal for `@deprecated`."""
     if item.deprecated is None:
         return None
-    note = deprecation_note(item) or "The header marks this as deprecated."
+    note = api_queries.deprecation_note(item) or "The header marks this as deprecated."
     return string_literal(note)
 
 

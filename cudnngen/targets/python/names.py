@@ -12,15 +12,8 @@ INTERNAL = {"_c", "_rt", "_t", "_loader", "_library", "_native", "_result", "boo
 MODULE_RESERVED = (
     KEYWORDS | INTERNAL | {"TYPE_CHECKING", "globals", "_runtime", "_typing"}
 )
-ENUM_RESERVED = KEYWORDS | {
-    *dir(0),
-    "is_integer",
-    "name",
-    "value",
-    "_known",
-    "_zero",
-    "_rt",
-}
+INT_ATTRIBUTES = {*dir(0), "is_integer"}
+ENUM_RESERVED = KEYWORDS | INT_ATTRIBUTES | {"name", "value", "_known", "_zero", "_rt"}
 FIELD_RESERVED = KEYWORDS | {
     *("_fields_", "_pack_", "_align_", "_layout_", "_anonymous_", "_objects"),
     *("from_param", "from_address", "from_buffer", "from_buffer_copy", "in_dll"),

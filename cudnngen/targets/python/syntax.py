@@ -25,9 +25,8 @@ def unformatted(line: str, indent: int = 0) -> str:
 def string_literal(text: str | None) -> str:
     if text is None:
         return "None"
-    return (
-        requoted(ascii(text)) if '"' in text or not text.isascii() else json.dumps(text)
-    )
+    is_plain = text.isascii() and '"' not in text
+    return json.dumps(text) if is_plain else requoted(ascii(text))
 
 
 def requoted(literal: str) -> str:

@@ -7,32 +7,14 @@ from cudnngen.ir import Enum, Named, Record
 from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import indented
-from cudnngen.targets.rust import (
-    const_expressions,
-    formatting,
-    records,
-    rustdoc,
-    type_spelling,
-)
+from cudnngen.targets.rust import const_expressions, formatting, rustdoc, type_spelling
 from cudnngen.targets.rust.macro_bodies import macro_body
 from cudnngen.targets.rust.names import Names, crate_name, package_name
 from cudnngen.templating import Templates
 
-RENDERED_FILES = (
-    "Cargo.toml",
-    "src/lib.rs",
-    "src/loader/library.rs",
-    "src/loader/uses.rs",
-)
-SUPPORT_FILES = (
-    "src/support.rs",
-    "src/loader/mod.rs",
-    "src/loader/error.rs",
-    "src/loader/files.rs",
-    "src/loader/places.rs",
-    "src/loader/search.rs",
-    "src/loader/system.rs",
-)
+RENDERED_MODULES = ("lib", "loader/library", "loader/uses")
+LOADER_MODULES = ("mod", "error", "files", "places", "search", "system")
+SUPPORT_FILES = ("src/support.rs", *(f"src/loader/{m}.rs" for m in LOADER_MODULES))
 LINKING_FILES = ("build.rs", "src/loader/link.rs")
 LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
 
@@ -64,7 +46,7 @@ def render(bindings: Bindings) -> Project:
         "must_use": must_use(bindings),
         "loader_names": [name for name in LOADER_NAMES if name not in api.names],
     }
-    generated = [*RENDERED_FILES, *(f"src/{module}.rs" for module in modules)]
+    generated = ["Cargo.toml", *(f"src/{m}.rs" for m in (*RENDERED_MODULES, *modules))]
     files = {path: templates.render(path, **context) for path in generated}
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
     if bindings.library.bundled:  # A shim is compiled, so there is no need to find it.
@@ -89,9 +71,9 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         enum_value=partial(const_expressions.enum_value, names),
         body=partial(macro_body, names),
         defaults=partial(const_expressions.defaults, names),
-        representation=records.representation,
-        derives=partial(records.derives, names.api),
-        layout_condition=partial(records.layout_condition, names.api),
+        representation=type_spelling.representation,
+        derives=partial(type_spelling.derives, names.api),
+        layout_condition=partial(type_spelling.layout_condition, names.api),
         define=formatting.constant,
         assign=formatting.assignment,
         listed=formatting.STYLE.listed,
@@ -101,7 +83,7 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         semver=semver,
         toml=toml_string,
     )
-    templates.environment.tests["union"] = records.is_union
+    templates.environment.tests["union"] = type_spelling.is_union
     return templates
 
 

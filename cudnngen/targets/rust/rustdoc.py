@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
 
-from cudnngen.ir import Doc, Item, Paragraph, ReturnDoc, TypeDeclaration
+from cudnngen.ir import Doc, Item, ReturnDoc, TypeDeclaration
 from cudnngen.targets import layout
 from cudnngen.targets.api_queries import deprecation_note
 from cudnngen.targets.rust.const_expressions import string
@@ -44,11 +44,8 @@ def comment(names: Names, doc: Doc) -> str:
 
 def blocks(names: Names, doc: Doc) -> Iterator[list[str]]:
     for paragraph in doc.paragraphs:
-        yield (
-            fenced(paragraph)
-            if paragraph.verbatim
-            else wrap(inline(names, paragraph.text))
-        )
+        text = paragraph.text
+        yield fenced(text) if paragraph.verbatim else wrap(inline(names, text))
     if doc.deprecated:
         yield wrap(f"**Deprecated:** {inline(names, doc.deprecated)}")
     if doc.since:
@@ -79,10 +76,10 @@ def returned(names: Names, doc: ReturnDoc) -> str:
     return ": ".join(filter(None, parts))
 
 
-def fenced(paragraph: Paragraph) -> list[str]:
-    longest = max(map(len, re.findall("`+", paragraph.text)), default=0)
+def fenced(text: str) -> list[str]:
+    longest = max(map(len, re.findall("`+", text)), default=0)
     fence = "`" * max(3, longest + 1)
-    return [f"{fence}text", *map(str.rstrip, paragraph.text.splitlines()), fence]
+    return [f"{fence}text", *map(str.rstrip, text.splitlines()), fence]
 
 
 def wrap(text: str) -> list[str]:

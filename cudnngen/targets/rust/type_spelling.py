@@ -1,4 +1,4 @@
-"""C types in Rust."""
+"""C types in Rust, and the attributes of a struct or union."""
 
 from typing import assert_never
 
@@ -77,3 +77,43 @@ def arrow(names: Names, returns: ir.Type) -> str:
         case ir.Primitive(name="void"):
             return ""
     return f" -> {rust_type(names, returns)}"
+
+
+def representation(record: ir.Record) -> str:
+    if record.pack:
+        return "C, packed" if record.pack == 1 else f"C, packed({record.pack})"
+    if record.aligned or not record.fields:
+        return f"C, align({record.align})"
+    return "C"
+
+
+def is_union(record: ir.Record) -> bool:
+    return record.union and bool(record.fields)
+
+
+def derives(api: ir.Api, record: ir.Record) -> str:
+    if is_union(record):
+        return "Clone, Copy"
+    return f"Clone, Copy, Debug{', PartialEq' if is_comparable(api, record) else ''}"
+
+
+def is_comparable(api: ir.Api, record: ir.Record) -> bool:
+    """Unions, callbacks and raw storage have no meaningful `==`."""
+    for type_ in api.held_by_value(ir.Named(record.name)):
+        match api.definition(type_) or type_:
+            case ir.Record(union=True) | ir.Record(fields=()):
+                return False
+            case ir.Pointer(to=ir.FunctionType()):
+                return False
+    return True
+
+
+def layout_condition(api: ir.Api, record: ir.Record) -> str | None:
+    """The `cfg` under which the layout holds: 64-bit Windows has a smaller `long`."""
+    holds_long = any(
+        isinstance(type_, ir.Primitive) and type_.name in ("long", "unsigned long")
+        for type_ in api.held_by_value(ir.Named(record.name))
+    )
+    if not holds_long or api.platform.pointer_size != 8:
+        return None
+    return "not(windows)" if api.platform.long_size == 8 else "windows"

@@ -43,16 +43,14 @@ def machine_mode(enum: ir.Enum) -> str | None:
 
 
 def prototype(function: ir.Function) -> str:
-    parameters = (
-        (
-            declare(p.type.to, f"{p.name}[]")
-            if p.array and isinstance(p.type, ir.Pointer)
-            else declare(p.type, p.name)
-        )
-        for p in function.parameters
-    )
-    listed = ",".join(f"\n    {each}" for each in parameters) or "void"
-    return declare(function.returns, f"{function.name}({listed})")
+    listed = ",".join(f"\n    {parameter(each)}" for each in function.parameters)
+    return declare(function.returns, f"{function.name}({listed or 'void'})")
+
+
+def parameter(each: ir.Parameter) -> str:
+    if each.array and isinstance(each.type, ir.Pointer):
+        return declare(each.type.to, f"{each.name}[]")
+    return declare(each.type, each.name)
 
 
 def templates() -> Templates:

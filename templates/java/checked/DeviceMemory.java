@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 /**
  * Memory on the device. Let your own buffer class implement this, or wrap an address with
  * {@link #of}.

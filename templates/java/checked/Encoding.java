@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import org.bytedeco.javacpp.BytePointer;

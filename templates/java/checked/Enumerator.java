@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

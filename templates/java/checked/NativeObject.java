@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.util.Objects;

@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 import org.bytedeco.javacpp.Pointer;
 
 /** Device memory that is no more than an address and a size. */

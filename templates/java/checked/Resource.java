@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package checked;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

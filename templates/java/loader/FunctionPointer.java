@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package loader;
-
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;

@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package loader;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package loader;
-
 /** The library cannot be loaded, or lacks the function that was called. */
 public final class LibraryException extends RuntimeException {
     private static final long serialVersionUID = 1;

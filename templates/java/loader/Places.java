@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package loader;
-
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;

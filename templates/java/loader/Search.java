@@ -1,6 +1,3 @@
-// Written by cudnngen. Do not edit.
-package loader;
-
 import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;

@@ -21,7 +21,7 @@ from cudnngen.targets.java.checked.scope import (
 from cudnngen.targets.java.javadoc import Javadoc, escape
 from cudnngen.targets.java.literals import number_literal
 from cudnngen.targets.java.names import Names
-from cudnngen.targets.java.project import link
+from cudnngen.targets.java.project import link, packaged
 from cudnngen.templating import Templates
 
 
@@ -82,7 +82,7 @@ def sources(
     )
     for name in sorted(SUPPORT):
         source = templates.verbatim(f"{name}.java")
-        yield name, source.replace("package checked;", f"package {package};")
+        yield name, packaged(source, package)
     yield scope.facade, page("functions.java", methods=methods.values())
     yield "package-info", page("package-info.java", raw_only=raw_only)
     yield "Queries", page("Queries.java")
