@@ -9,55 +9,50 @@ from cudnngen.plans.steps import Amount
 from cudnngen.roles import Name
 
 
-class ValueResult(Struct, frozen=True):
+class Reading(Struct, frozen=True):
+    name: Name
+
+
+class ValueResult(Reading, frozen=True):
     """What `Allocate` made room for: a number, enum, struct or foreign handle."""
 
-    name: Name
     type: Type
 
 
-class AddressResult(Struct, frozen=True):
-    name: Name
+class AddressResult(Reading, frozen=True):
     within: Name | None
 
 
-class ArrayResult(Struct, frozen=True):
+class ArrayResult(Reading, frozen=True):
     """`capacity` elements, or as many as `returned` says if that is fewer."""
 
-    name: Name
     element: Type
     capacity: Amount
     returned: Name | None
 
 
-class TextResult(Struct, frozen=True):
+class TextResult(Reading, frozen=True):
     """What `AllocateText` made room for, up to its first NUL."""
 
-    name: Name
 
-
-class ElementResult(Struct, frozen=True):
-    name: Name
+class ElementResult(Reading, frozen=True):
     data_type: Name
 
 
-class OwnedResult(Struct, frozen=True):
-    name: Name
+class OwnedResult(Reading, frozen=True):
     handle: str
 
 
-class BorrowedResult(Struct, frozen=True):
+class BorrowedResult(Reading, frozen=True):
     """Nothing for null, else another reference to the handle that `owner` keeps."""
 
-    name: Name
     handle: str
     owner: Name
 
 
-class ReturnedResult(Struct, frozen=True):
+class ReturnedResult(Reading, frozen=True):
     """What the C function itself returned."""
 
-    name: Name
     type: Type | None  # None for a static string.
 
 

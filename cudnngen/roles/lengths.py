@@ -4,10 +4,11 @@ Parameters are named as in C. They are always ones that the caller supplies, so 
 can be evaluated in any order.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from cudnngen.ir import Function, Named, Type
+from cudnngen.ir import Function, Named, Pointer, Type
 from cudnngen.roles.names import Name
 
 # The fewest elements in any array that the library is given. It may use the first few
@@ -40,6 +41,16 @@ class Query:
     @property
     def capacity(self) -> int:
         return self.position + 1  # Some getters refuse 0.
+
+    def arguments(self, answer: str, room: Callable[[Pointer], str]) -> Iterator[str]:
+        """What follows the descriptor. `room` spells an output that is not wanted."""
+        for each in self.function.parameters[1:]:
+            if each.name == self.output:
+                yield answer
+            elif isinstance(each.type, Pointer):
+                yield room(each.type)
+            else:
+                yield str(self.capacity)
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,19 @@
-"""Facts in a profile that no wrapper can honour. Ignoring one would be unsound."""
+"""What a profile or a type says that no wrapper can honour, and none may ignore."""
 
 from collections.abc import Iterator
 from typing import get_args
 
+from cudnngen import ir
 from cudnngen.profiles.roles_section import Facts, Threads
 from cudnngen.roles import parameters as role
 from cudnngen.roles.lengths import Asked
 from cudnngen.roles.model import Call
-from cudnngen.roles.signature import Signature
+from cudnngen.roles.signature import Signature, target
 
 FREEST_FIRST = get_args(Threads)
 KEEPABLE = role.Object | role.Foreign | role.Memory | role.Callback
 ONE_OUTPUT = role.Out | role.OutForeign | role.OutAddress | role.Created | role.Borrowed
+COPIED = role.InRecord | role.Out | role.OutArray
 UNCOUNTED = ONE_OUTPUT | role.InRecord | role.InString | role.Element | role.OutElement
 
 
@@ -22,6 +24,8 @@ def unkept_facts(signature: Signature, call: Call) -> Iterator[str]:
     for parameter, _, found in call.arguments:
         name, facts = parameter.name, signature.facts[parameter.name]
         yield from ignored(name, facts, found)
+        if isinstance(found, COPIED) and (pointed := target(parameter)):
+            yield from hidden(name, pointed, found, signature.library.api)
         if isinstance(found, role.Objects) and signature.keeper_of(parameter):
             yield f"the handles in {name} cannot be kept"
         if isinstance(found, role.Object) and found.kept_by:
@@ -50,6 +54,17 @@ def ignored(name: str, facts: Facts, found: role.Role) -> Iterator[str]:
         yield f"no array before {name} gives {found.counter}"
     if facts.changed and isinstance(found, role.Objects):
         yield f"the handles in {name} cannot be changed"
+
+
+def hidden(name: str, pointed: ir.Type, found: role.Role, api: ir.Api) -> Iterator[str]:
+    """A struct may reach memory that its fields do not show."""
+    for each in api.held_by_value(pointed):
+        if isinstance(each, ir.Array) and not each.length:
+            yield f"{name} ends in an array of unknown length"
+        record = api.definition(each)
+        is_storage = isinstance(record, ir.Record) and not record.fields
+        if is_storage and isinstance(found, role.InRecord):
+            yield f"{name} is opaque storage, which may hold an address"
 
 
 def crosses_threads(

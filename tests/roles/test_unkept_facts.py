@@ -15,6 +15,8 @@ HEADER = """
 #include <stddef.h>
 typedef enum { OK, FAILED } status;
 typedef enum { NARROW, WIDE } width;
+typedef struct { int used; int items[]; } list;
+typedef struct { int flag : 1; void *next; } link;
 typedef struct box_s *box;
 typedef struct lid_s *lid;
 status box_open(box *made);
@@ -88,6 +90,10 @@ def test_the_first_profile_of_the_manual(read):
             "no array before x gives n",
         ),
         ("release(box x)", FACT + 'role = "object"', "it may destroy"),
+        ("run(const list *x)", "", "x ends in an array"),
+        ("read(list *x)", "", "x ends in an array"),
+        ("read(int n, list x[])", "", "x ends in an array"),
+        ("run(const link *x)", "", "x is opaque storage"),
         ("release(int device)", "", "it may destroy"),
         (
             "put(box b, lid x)",

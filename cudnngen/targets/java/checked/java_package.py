@@ -105,14 +105,10 @@ def sources(
 
 
 def query_arguments(query: Query, scope: Scope) -> list[str]:
-    def argument(parameter: ir.Parameter) -> str:
-        if parameter.name == query.output:
-            return "answer"
-        if isinstance(parameter.type, ir.Pointer):
-            return f"new {scope.raw_class(parameter.type)}(call.room(1))"
-        return str(query.capacity)
+    def room(pointer: ir.Pointer) -> str:
+        return f"new {scope.raw_class(pointer)}(call.room(1))"
 
-    return ["call.use(descriptor, name)", *map(argument, query.function.parameters[1:])]
+    return ["call.use(descriptor, name)", *query.arguments("answer", room)]
 
 
 def block(lines: str | list[str], depth: int) -> str:

@@ -9,6 +9,7 @@ from cudnngen import ir
 from cudnngen.plans import checked_api
 from cudnngen.plans.steps import Ask
 from cudnngen.roles import HandleType, Memory, Name, Query, RawOnly
+from cudnngen.roles.signature import is_void
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import Code, call, wrap
 from cudnngen.targets.naming import escape_names
@@ -141,15 +142,9 @@ def class_of(
 
 
 def query_arguments(query: Query, scope: Scope) -> list[Code]:
-    def argument(parameter: ir.Parameter) -> Code:
-        match parameter.type:
-            case _ if parameter.name == query.output:
-                return "answer"
-            case ir.Pointer(to=ir.Primitive(name="void")):
-                return "_values.room(_c.c_uint64)"
-            case ir.Pointer(to=target):
-                return call("_values.room", scope.ctype(target))
-        return str(query.capacity)
+    def room(pointer: ir.Pointer) -> str:
+        element = "_c.c_uint64" if is_void(pointer.to) else scope.ctype(pointer.to)
+        return f"_values.room({element})"
 
     own = call("_pointer", "descriptor", scope.classes[query.handle], "name")
-    return [own, *map(argument, query.function.parameters[1:])]
+    return [own, *query.arguments("answer", room)]

@@ -8,6 +8,7 @@ from cudnngen import ir
 from cudnngen.plans import checked_api
 from cudnngen.plans.notes import THREADS
 from cudnngen.roles import ROOM, HandleType, Name, Query
+from cudnngen.roles.signature import is_void
 from cudnngen.targets.api_queries import deprecation_note
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.rust import rustdoc
@@ -127,16 +128,11 @@ def pattern(enum: ir.Enum) -> str:
 
 
 def query_arguments(query: Query, api: ir.Api) -> list[str]:
-    def argument(parameter: ir.Parameter) -> str:
-        match parameter.type:
-            case _ if parameter.name == query.output:
-                return "answer.as_mut_ptr()"
-            case ir.Pointer(to=ir.Primitive(name="void")):
-                return "ignored::<u64>().as_mut_ptr().cast()"
-            case ir.Pointer(to=target) if isinstance(api.resolve(target), ir.Pointer):
-                return "[std::ptr::null_mut(); ROOM].as_mut_ptr()"
-            case ir.Pointer():
-                return "ignored().as_mut_ptr()"
-        return str(query.capacity)
+    def room(pointer: ir.Pointer) -> str:
+        if is_void(pointer.to):
+            return "ignored::<u64>().as_mut_ptr().cast()"
+        if isinstance(api.resolve(pointer.to), ir.Pointer):
+            return "[std::ptr::null_mut(); ROOM].as_mut_ptr()"
+        return "ignored().as_mut_ptr()"
 
-    return ["descriptor.as_raw()", *map(argument, query.function.parameters[1:])]
+    return ["descriptor.as_raw()", *query.arguments("answer.as_mut_ptr()", room)]
