@@ -104,8 +104,9 @@ def test_a_convention_holds_once_stated(
     ],
 )
 def test_a_role_can_be_given_outright(outcome, parameters, role, expected):
-    assert isinstance(outcome(parameters, PAIRED), str)
-    assert outcome(parameters, PAIRED + stating(a=f"role = {role}")) == expected.split()
+    rules = PAIRED + 'double_types = "TOY_F64"\n'
+    assert isinstance(outcome(parameters, rules), str)
+    assert outcome(parameters, rules + stating(a=f"role = {role}")) == expected.split()
 
 
 MEMORY, OBJECT = 'role = "memory", ', 'role = "object", '
