@@ -56,7 +56,8 @@ class CheckedApi:
         if roles.raw_only and is_builtin(self.profile):
             count = f"{len(roles.raw_only)} functions"
             return (f"{count} are raw-only; the checked layer's docs say why",)
-        return roles.notes
+        assumed = "a profile of format 1 assumes cuDNN's conventions; see docs/roles.md"
+        return (*roles.notes, assumed) if self.profile.format == 1 else roles.notes
 
 
 latest: CheckedApi | None = None

@@ -1,8 +1,9 @@
 """The pass itself."""
 
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 
-from cudnngen.ir import Api, Pointer
+from cudnngen.ir import Api
 from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.roles_format1 import own_rules
 from cudnngen.roles.calls import call_of
@@ -11,7 +12,7 @@ from cudnngen.roles.lengths import Asked, Query
 from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.model import Call, RawOnly, Roles
 from cudnngen.roles.names import Name, distinct
-from cudnngen.roles.parameters import Argument, Null, Out
+from cudnngen.roles.parameters import Argument, Memory, Null, Object, Out
 from cudnngen.roles.signature import can_be
 
 
@@ -57,7 +58,7 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
 
 
 def variants_of(calls: Iterable[Call], library: Library) -> Iterator[Call]:
-    """A variant leaves out single outputs, which no other role depends on."""
+    """A variant leaves out single outputs, and inputs that may be null."""
     by_name = {each.function.name: each for each in calls}
     for variant in library.section.variants:
         if call := by_name.get(variant.function):
@@ -68,8 +69,15 @@ def variants_of(calls: Iterable[Call], library: Library) -> Iterator[Call]:
 
 
 def nulled(argument: Argument, names: Container[str]) -> Argument:
-    if argument.parameter.name in names and isinstance(argument.role, Out):
-        return argument._replace(role=Null(Pointer(argument.role.type)))
+    parameter, _, role = argument
+    is_optional = (
+        isinstance(role, Object | Memory) and role.nullable and not role.kept_by
+    )
+    if parameter.name in names and (is_optional or isinstance(role, Out)):
+        return argument._replace(role=Null(parameter.type))
+    if isinstance(role, Memory) and role.descriptor in names:
+        undescribed = replace(role, descriptor=None, extent=None, data_type=None)
+        return argument._replace(role=undescribed)
     return argument
 
 

@@ -23,7 +23,8 @@ class Library:
         self.profile = profile
         self.section = section
         self.conventions = section.conventions
-        self.namer = Namer(section.prefix, section.unsplit)
+        prefix = section.prefix if profile.format == 1 else section.prefix.rstrip("_")
+        self.namer = Namer(prefix, section.unsplit)
         self.functions = {each.name: each for each in api.functions}
         self.pointers = {e.name: e for e in api.typedefs if api.is_handle(e)}
         self.queries: dict[tuple[str, int], Query] = {}

@@ -18,6 +18,7 @@ from tests.support.java import (
 from tests.support.spy import raw_only, spy_for
 
 HERE = Path(__file__).parent
+RNN_VARIANTS = ("rnnForwardWithoutCell", "rnnBackwardDataV8WithoutCell")
 CHECKED = "src/main/java/cudnngen/cudnn/checked"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 
@@ -57,7 +58,10 @@ def test_each_function_is_wrapped_or_reported(release, tmp_path_factory, tmp_pat
         else:
             is_part_of_a_class = re.search("Destroy|Backend.etAttribute", each.name)
             assert is_part_of_a_class or each.name in reported
-    assert list(wrapped.values()) == ["getMultiHeadAttnBuffersForInference"]
+    assert set(wrapped.values()) == {
+        "getMultiHeadAttnBuffersForInference",
+        *(RNN_VARIANTS if release[0] != "7" else ()),
+    }
     assert sorted(reported) == raw_only(release)
 
 

@@ -105,6 +105,7 @@ def test_rust_is_unsafe_exactly_where_it_trusts_the_caller(rust):
     functions = (rust.crate / "src" / "functions.rs").read_text()
     assert set(re.findall(r"pub unsafe fn (\w+)", functions)) == {
         *("run_blend", "run_bias", "run_clear", "read_middle", "put_pool"),  # Memory.
+        "run_bias_flat",
         *("run_poke", "run_peek"),  # An address in an integer.
         "put_values",  # An address in a struct.
         "put_queue",  # Another library's handle.

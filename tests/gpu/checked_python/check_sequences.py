@@ -89,14 +89,17 @@ class Rnn(Case):
         spaces = (work[1], work[0], reserve[1], reserve[0])
         y, hy, dx, dhx = garbage(dy), garbage(hx), torch.zeros_like(x), garbage(hx)
         dweights, cd = torch.zeros_like(weights), hd if describe_cells else None
-        checked.rnn_forward(
-            *(handle, rnn, TRAINING, lengths, xd, x, yd, y, hd, hx, hy),
-            *(cd, None, None, size, weights, *spaces),
-        )
-        checked.rnn_backward_data_v8(
-            *(handle, rnn, lengths, yd, y, dy, xd, dx, hd, hx, None, dhx),
-            *(cd, None, None, None, size, weights, *spaces),
-        )
+        forward = (handle, rnn, TRAINING, lengths, xd, x, yd, y, hd, hx, hy)
+        backward = (handle, rnn, lengths, yd, y, dy, xd, dx, hd, hx, None, dhx)
+        rest = (size, weights, *spaces)
+        checked.rnn_forward(*forward, cd, None, None, *rest)
+        checked.rnn_backward_data_v8(*backward, cd, None, None, None, *rest)
+        if not describe_cells:
+            y, hy, dx, dhx = garbage(dy), garbage(hx), torch.zeros_like(x), garbage(hx)
+            checked.rnn_forward_without_cell(*forward[:7], y, hd, hx, hy, *rest)
+            checked.rnn_backward_data_v8_without_cell(
+                *(handle, rnn, lengths, yd, y, dy, xd, dx, hd, hx, None, dhx), *rest
+            )
         checked.rnn_backward_weights_v8(
             *(handle, rnn, cudnn.CUDNN_WGRAD_MODE_ADD, lengths, xd, x, hd, hx, yd, y),
             *(size, dweights, *spaces),

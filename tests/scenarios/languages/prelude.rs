@@ -86,19 +86,6 @@ fn length<T>(values: &[T]) -> usize {
     values.len()
 }
 
-fn pass_optional_handles() {
-    let (session, mut grid) = (Session::new().unwrap(), Grid::new().unwrap());
-    unsafe {
-        run_bias(&session, &grid, address(0)).unwrap();
-        run_bias(&session, &mut grid, address(0)).unwrap();
-        let boxed = Box::new(grid);
-        run_bias(&session, &boxed, address(0)).unwrap();
-        run_bias(&session, Some(&*boxed), address(0)).unwrap();
-        run_bias(&session, None, address(0)).unwrap();
-        hush(true).unwrap();
-    }
-}
-
 fn pass_lists_of_nodes() {
     let (mut tree, leaf) = (Node::new(TOY_TREE).unwrap(), Node::new(TOY_LEAF).unwrap());
     unsafe {

@@ -113,11 +113,9 @@ class Function(Speller):
         match role:
             case roles.Value() | roles.Foreign():
                 return scope.type(role.type)
-            case roles.Object(was_required=True):
-                return f"impl crate::Optional<{scope.classes[role.handle]}>"
             case roles.Object():
                 borrowed = f"&{'mut ' * role.mutated}{scope.classes[role.handle]}"
-                return f"Option<{borrowed}>" if role.nullable else borrowed
+                return f"Option<{borrowed}>" if is_option(role) else borrowed
             case roles.Objects():
                 return f"&[&{scope.classes[role.handle]}]"
             case roles.InArray():
@@ -180,8 +178,9 @@ class Function(Speller):
             case steps.CopyString():
                 self.let(into, self.fallible("call.string", label, name), "{}.as_ptr()")
             case steps.EncodeScale():
-                wide = call("library::scales_by_double", self.read(step.data_type))
-                self.buffer(into, call("Number::scale", name, wide), "{}.pointer()")
+                width = f"Some(library::scaling({self.read(step.data_type)}))"
+                number = self.fallible("Number::encode", "call", label, name, width)
+                self.buffer(into, number, "{}.pointer()")
             case steps.EncodeElement():
                 encode, passed = "Number::encode", "{}.pointer()"
                 if step.nullable:
@@ -198,18 +197,18 @@ class Function(Speller):
 
     def use(self, step: steps.UseObject) -> None:
         role, (label, name) = step.role, self.given(step.argument)
-        if role.was_required:
-            self.let(step.argument, f"crate::Optional::optional(&{name})")
-        if step.must_be_unshared and role.nullable:
+        if step.must_be_unshared and is_option(role):
             self.needs_call = True
             check = f"it.0.unshared(call, {label}).map(|()| it)"
             self.let(step.argument, f"{name}.map(|it| {check}).transpose()?")
         elif step.must_be_unshared:
             self.check(f"{name}.0.unshared", "call", label)
         if step.purpose != "rewrite":
-            self.require_intact(step.argument, role.handle, is_several=role.nullable)
+            self.require_intact(step.argument, role.handle, is_several=is_option(role))
         optional = f"{name}.as_ref().map_or({NULL}, |it| it.as_raw())"
-        self.expressions[step.into] = optional if role.nullable else f"{name}.as_raw()"
+        self.expressions[step.into] = (
+            optional if is_option(role) else f"{name}.as_raw()"
+        )
 
     def allocate(self, step: steps.Room) -> None:
         match step:
@@ -303,7 +302,7 @@ class Function(Speller):
     def objects_in(self, argument: Argument) -> str:
         """Something that iterates over the argument's handles."""
         name = self.names[argument.name]
-        if isinstance(argument.role, roles.Object) and not argument.role.nullable:
+        if isinstance(argument.role, roles.Object) and not is_option(argument.role):
             return f"[&{name}.0]"
         return f"{name}.iter().map(|it| &it.0)"
 
@@ -320,6 +319,11 @@ class Function(Speller):
                 self.check(f"{name}.iter().try_for_each", each)
             else:
                 self.check(f"{name}.0.intact", "call", label)
+
+
+def is_option(role: roles.Object) -> bool:
+    """Making a released parameter an `Option` would break its callers."""
+    return role.nullable and not role.was_required
 
 
 def safety_section(entries: list[str]) -> str:

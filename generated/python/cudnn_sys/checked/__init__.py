@@ -261,6 +261,8 @@ else:
             "rnn_forward",
             "rnn_backward_data_v8",
             "rnn_backward_weights_v8",
+            "rnn_forward_without_cell",
+            "rnn_backward_data_v8_without_cell",
         ],
         "._functions.spatial_transformer": [
             "set_spatial_transformer_nd_descriptor",

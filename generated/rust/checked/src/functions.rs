@@ -675,9 +675,19 @@ pub unsafe fn transform_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnTransformTensor)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensor(
@@ -720,9 +730,19 @@ pub unsafe fn transform_tensor_ex(
     let call = begin!(cudnnTransformTensorEx)?;
     trans_desc.0.intact(call, "trans_desc")?;
     let src_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(src_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(src_desc_data_type)),
+    )?;
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(src_desc_data_type)),
+    )?;
     dest_desc.0.intact(call, "dest_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensorEx(
@@ -764,9 +784,19 @@ pub unsafe fn add_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnAddTensor)?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnAddTensor(
@@ -883,11 +913,26 @@ pub unsafe fn op_tensor(
     let call = begin!(cudnnOpTensor)?;
     op_tensor_desc.0.intact(call, "op_tensor_desc")?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(a_desc_data_type));
+    let mut alpha1_bytes = Number::encode(
+        call,
+        "alpha1",
+        alpha1,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     a_desc.0.intact(call, "a_desc")?;
-    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(a_desc_data_type));
+    let mut alpha2_bytes = Number::encode(
+        call,
+        "alpha2",
+        alpha2,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     b_desc.0.intact(call, "b_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnOpTensor(
@@ -1083,9 +1128,19 @@ pub unsafe fn reduce_tensor(
     let call = begin!(cudnnReduceTensor)?;
     reduce_tensor_desc.0.intact(call, "reduce_tensor_desc")?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(a_desc_data_type)),
+    )?;
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnReduceTensor(
@@ -1126,7 +1181,12 @@ pub unsafe fn set_tensor(
     let call = begin!(cudnnSetTensor)?;
     y_desc.0.intact(call, "y_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut value_ptr_bytes = Number::scale(value_ptr, library::scales_by_double(y_desc_data_type));
+    let mut value_ptr_bytes = Number::encode(
+        call,
+        "value_ptr",
+        value_ptr,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSetTensor(handle.as_raw(), y_desc.as_raw(), y, value_ptr_bytes.pointer())
     });
@@ -1154,7 +1214,12 @@ pub unsafe fn scale_tensor(
     let call = begin!(cudnnScaleTensor)?;
     y_desc.0.intact(call, "y_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnScaleTensor(handle.as_raw(), y_desc.as_raw(), y, alpha_bytes.pointer())
     });
@@ -1348,9 +1413,19 @@ pub unsafe fn transform_filter(
     let call = begin!(cudnnTransformFilter)?;
     trans_desc.0.intact(call, "trans_desc")?;
     let src_desc_data_type = queries::ask_filter_nd_descriptor_data_type(src_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(src_desc_data_type)),
+    )?;
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(src_desc_data_type)),
+    )?;
     dest_desc.0.intact(call, "dest_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformFilter(
@@ -1395,9 +1470,19 @@ pub unsafe fn softmax_forward(
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxForward(
@@ -1696,9 +1781,19 @@ pub unsafe fn pooling_forward(
     let call = begin!(cudnnPoolingForward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingForward(
@@ -1837,9 +1932,19 @@ pub unsafe fn activation_forward(
     let call = begin!(cudnnActivationForward)?;
     activation_desc.0.intact(call, "activation_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationForward(
@@ -1945,9 +2050,19 @@ pub unsafe fn lrn_cross_channel_forward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelForward(
@@ -1999,9 +2114,19 @@ pub unsafe fn divisive_normalization_forward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationForward(
@@ -2080,8 +2205,18 @@ pub unsafe fn batch_normalization_forward_inference(
     let call = begin!(cudnnBatchNormalizationForwardInference)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
@@ -2180,8 +2315,18 @@ pub unsafe fn normalization_forward_inference(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
@@ -2311,9 +2456,19 @@ pub unsafe fn spatial_tf_sampler_forward(
     let call = begin!(cudnnSpatialTfSamplerForward)?;
     st_desc.0.intact(call, "st_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerForward(
@@ -2559,10 +2714,20 @@ pub unsafe fn softmax_backward(
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxBackward(
@@ -2615,11 +2780,21 @@ pub unsafe fn pooling_backward(
     let call = begin!(cudnnPoolingBackward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingBackward(
@@ -2673,11 +2848,21 @@ pub unsafe fn activation_backward(
     let call = begin!(cudnnActivationBackward)?;
     activation_desc.0.intact(call, "activation_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationBackward(
@@ -2732,11 +2917,21 @@ pub unsafe fn lrn_cross_channel_backward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(y_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelBackward(
@@ -2797,9 +2992,19 @@ pub unsafe fn divisive_normalization_backward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     dxd_means_desc.0.intact(call, "dxd_means_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationBackward(
@@ -2986,8 +3191,18 @@ pub unsafe fn batch_normalization_forward_training(
     let call = begin!(cudnnBatchNormalizationForwardTraining)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
@@ -3076,8 +3291,18 @@ pub unsafe fn batch_normalization_forward_training_ex(
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     z_desc.iter().try_for_each(|it| it.0.intact(call, "z_desc"))?;
     y_desc.0.intact(call, "y_desc")?;
@@ -3163,22 +3388,30 @@ pub unsafe fn batch_normalization_backward(
     let call = begin!(cudnnBatchNormalizationBackward)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::scale(
+    let mut alpha_data_diff_bytes = Number::encode(
+        call,
+        "alpha_data_diff",
         alpha_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_data_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_data_diff_bytes = Number::encode(
+        call,
+        "beta_data_diff",
         beta_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut alpha_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut alpha_param_diff_bytes = Number::encode(
+        call,
+        "alpha_param_diff",
         alpha_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_param_diff_bytes = Number::encode(
+        call,
+        "beta_param_diff",
         beta_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     dx_desc.0.intact(call, "dx_desc")?;
@@ -3278,22 +3511,30 @@ pub unsafe fn batch_normalization_backward_ex(
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::scale(
+    let mut alpha_data_diff_bytes = Number::encode(
+        call,
+        "alpha_data_diff",
         alpha_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_data_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_data_diff_bytes = Number::encode(
+        call,
+        "beta_data_diff",
         beta_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut alpha_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut alpha_param_diff_bytes = Number::encode(
+        call,
+        "alpha_param_diff",
         alpha_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_param_diff_bytes = Number::encode(
+        call,
+        "beta_param_diff",
         beta_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -3540,8 +3781,18 @@ pub unsafe fn normalization_forward_training(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
@@ -3656,22 +3907,30 @@ pub unsafe fn normalization_backward(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::scale(
+    let mut alpha_data_diff_bytes = Number::encode(
+        call,
+        "alpha_data_diff",
         alpha_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_data_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_data_diff_bytes = Number::encode(
+        call,
+        "beta_data_diff",
         beta_data_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut alpha_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut alpha_param_diff_bytes = Number::encode(
+        call,
+        "alpha_param_diff",
         alpha_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
-    let mut beta_param_diff_bytes = Number::scale(
+        Some(library::scaling(x_desc_data_type)),
+    )?;
+    let mut beta_param_diff_bytes = Number::encode(
+        call,
+        "beta_param_diff",
         beta_param_diff,
-        library::scales_by_double(x_desc_data_type),
-    );
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -3781,19 +4040,33 @@ pub unsafe fn spatial_tf_sampler_backward(
     let call = begin!(cudnnSpatialTfSamplerBackward)?;
     st_desc.0.intact(call, "st_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
-    let mut alpha_dgrid_bytes = Number::scale(
+    let mut alpha_dgrid_bytes = Number::encode(
+        call,
+        "alpha_dgrid",
         alpha_dgrid,
-        library::scales_by_double(x_desc_data_type),
-    );
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_dgrid_bytes = Number::scale(
+    let mut beta_dgrid_bytes = Number::encode(
+        call,
+        "beta_dgrid",
         beta_dgrid,
-        library::scales_by_double(x_desc_data_type),
-    );
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerBackward(
             handle.as_raw(),
@@ -4369,7 +4642,7 @@ pub unsafe fn rnn_forward(
     h_desc: &TensorDescriptor,
     hx: *const c_void,
     hy: *mut c_void,
-    c_desc: impl crate::Optional<TensorDescriptor>,
+    c_desc: &TensorDescriptor,
     cx: *const c_void,
     cy: *mut c_void,
     weight_space_size: usize,
@@ -4385,8 +4658,7 @@ pub unsafe fn rnn_forward(
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     h_desc.0.intact(call, "h_desc")?;
-    let c_desc = crate::Optional::optional(&c_desc);
-    c_desc.iter().try_for_each(|it| it.0.intact(call, "c_desc"))?;
+    c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNForward(
             handle.as_raw(),
@@ -4400,7 +4672,7 @@ pub unsafe fn rnn_forward(
             h_desc.as_raw(),
             hx,
             hy,
-            c_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
+            c_desc.as_raw(),
             cx,
             cy,
             weight_space_size,
@@ -4933,7 +5205,7 @@ pub unsafe fn rnn_backward_data_v8(
     hx: *const c_void,
     dhy: *const c_void,
     dhx: *mut c_void,
-    c_desc: impl crate::Optional<TensorDescriptor>,
+    c_desc: &TensorDescriptor,
     cx: *const c_void,
     dcy: *const c_void,
     dcx: *mut c_void,
@@ -4949,8 +5221,7 @@ pub unsafe fn rnn_backward_data_v8(
     y_desc.0.intact(call, "y_desc")?;
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
-    let c_desc = crate::Optional::optional(&c_desc);
-    c_desc.iter().try_for_each(|it| it.0.intact(call, "c_desc"))?;
+    c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardData_v8(
             handle.as_raw(),
@@ -4965,7 +5236,7 @@ pub unsafe fn rnn_backward_data_v8(
             hx,
             dhy,
             dhx,
-            c_desc.as_ref().map_or(ptr::null_mut(), |it| it.as_raw()),
+            c_desc.as_raw(),
             cx,
             dcy,
             dcx,
@@ -6281,12 +6552,22 @@ pub unsafe fn convolution_forward(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionForward)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionForward(
@@ -6349,12 +6630,22 @@ pub unsafe fn convolution_bias_activation_forward(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBiasActivationForward)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(x_desc_data_type));
+    let mut alpha1_bytes = Number::encode(
+        call,
+        "alpha1",
+        alpha1,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(x_desc_data_type));
+    let mut alpha2_bytes = Number::encode(
+        call,
+        "alpha2",
+        alpha2,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     z_desc.0.intact(call, "z_desc")?;
     bias_desc.0.intact(call, "bias_desc")?;
     activation_desc.0.intact(call, "activation_desc")?;
@@ -6597,12 +6888,22 @@ pub unsafe fn convolution_backward_data(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardData)?;
     let w_desc_data_type = queries::ask_filter_nd_descriptor_data_type(w_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(w_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(w_desc_data_type)),
+    )?;
     w_desc.0.intact(call, "w_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(w_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(w_desc_data_type)),
+    )?;
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardData(
@@ -6906,12 +7207,22 @@ pub unsafe fn convolution_backward_filter(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardFilter)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(x_desc_data_type)),
+    )?;
     dw_desc.0.intact(call, "dw_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardFilter(
@@ -6958,9 +7269,19 @@ pub unsafe fn convolution_backward_bias(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardBias)?;
     let dy_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(dy_desc)?;
-    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(dy_desc_data_type));
+    let mut alpha_bytes = Number::encode(
+        call,
+        "alpha",
+        alpha,
+        Some(library::scaling(dy_desc_data_type)),
+    )?;
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_bytes = Number::scale(beta, library::scales_by_double(dy_desc_data_type));
+    let mut beta_bytes = Number::encode(
+        call,
+        "beta",
+        beta,
+        Some(library::scaling(dy_desc_data_type)),
+    )?;
     db_desc.0.intact(call, "db_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardBias(
@@ -7110,4 +7431,156 @@ pub fn get_multi_head_attn_buffers_for_inference(
     });
     call.check(status)?;
     Ok(GetMultiHeadAttnBuffersForInferenceOutput {weight_size_in_bytes, work_space_size_in_bytes})
+}
+
+/// Calls [`cudnnRNNForward`](sys::cudnnRNNForward).
+///
+/// This is for any RNN but an LSTM, which alone has a cell state.
+///
+/// # Safety
+///
+/// - `dev_seq_lengths` must be null or device memory. It is read.
+/// - `x` must be device memory laid out by `x_desc`. It is read.
+/// - `y` must be device memory laid out by `y_desc`. It is written.
+/// - `hx` must be null or device memory laid out by `h_desc`. It is read.
+/// - `hy` must be null or device memory laid out by `h_desc`. It is written.
+/// - `weight_space` must be device memory of `weight_space_size` bytes. It is read.
+/// - `work_space` must be null or device memory of `work_space_size` bytes. It is read and
+///   written.
+/// - `reserve_space` must be null or device memory of `reserve_space_size` bytes. It is
+///   written.
+/// - Each descriptor that is read must have been set.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
+#[doc(alias = "cudnnRNNForward")]
+pub unsafe fn rnn_forward_without_cell(
+    handle: &Handle,
+    rnn_desc: &RnnDescriptor,
+    fwd_mode: sys::cudnnForwardMode_t,
+    dev_seq_lengths: *const i32,
+    x_desc: &RnnDataDescriptor,
+    x: *const c_void,
+    y_desc: &RnnDataDescriptor,
+    y: *mut c_void,
+    h_desc: &TensorDescriptor,
+    hx: *const c_void,
+    hy: *mut c_void,
+    weight_space_size: usize,
+    weight_space: *const c_void,
+    work_space_size: usize,
+    work_space: *mut c_void,
+    reserve_space_size: usize,
+    reserve_space: *mut c_void,
+) -> Result<()> {
+    let call = begin!(cudnnRNNForward)?;
+    rnn_desc.0.intact(call, "rnn_desc")?;
+    call.listed("fwd_mode", &[fwd_mode])?;
+    x_desc.0.intact(call, "x_desc")?;
+    y_desc.0.intact(call, "y_desc")?;
+    h_desc.0.intact(call, "h_desc")?;
+    let status = object::in_turn([&handle.0], || unsafe {
+        sys::cudnnRNNForward(
+            handle.as_raw(),
+            rnn_desc.as_raw(),
+            fwd_mode,
+            dev_seq_lengths,
+            x_desc.as_raw(),
+            x,
+            y_desc.as_raw(),
+            y,
+            h_desc.as_raw(),
+            hx,
+            hy,
+            ptr::null_mut(),
+            ptr::null_mut(),
+            ptr::null_mut(),
+            weight_space_size,
+            weight_space,
+            work_space_size,
+            work_space,
+            reserve_space_size,
+            reserve_space,
+        )
+    });
+    call.check(status)
+}
+
+/// Calls [`cudnnRNNBackwardData_v8`](sys::cudnnRNNBackwardData_v8).
+///
+/// This is for any RNN but an LSTM, which alone has a cell state.
+///
+/// # Safety
+///
+/// - `dev_seq_lengths` must be null or device memory. It is read.
+/// - `y` must be device memory laid out by `y_desc`. It is read.
+/// - `dy` must be device memory laid out by `y_desc`. It is read.
+/// - `dx` must be device memory laid out by `x_desc`. It is written.
+/// - `hx` must be null or device memory laid out by `h_desc`. It is read.
+/// - `dhy` must be null or device memory laid out by `h_desc`. It is read.
+/// - `dhx` must be null or device memory laid out by `h_desc`. It is written.
+/// - `weight_space` must be device memory of `weight_space_size` bytes. It is read.
+/// - `work_space` must be null or device memory of `work_space_size` bytes. It is read and
+///   written.
+/// - `reserve_space` must be null or device memory of `reserve_space_size` bytes. It is read
+///   and written.
+/// - Each descriptor that is read must have been set.
+/// - The device may use memory after the call returns, including memory whose address an
+///   argument holds. Until that work has finished, the memory must stay allocated and nothing
+///   may race with it. Its size, and any index or length stored in it, must agree with the
+///   other arguments.
+#[doc(alias = "cudnnRNNBackwardData_v8")]
+pub unsafe fn rnn_backward_data_v8_without_cell(
+    handle: &Handle,
+    rnn_desc: &RnnDescriptor,
+    dev_seq_lengths: *const i32,
+    y_desc: &RnnDataDescriptor,
+    y: *const c_void,
+    dy: *const c_void,
+    x_desc: &RnnDataDescriptor,
+    dx: *mut c_void,
+    h_desc: &TensorDescriptor,
+    hx: *const c_void,
+    dhy: *const c_void,
+    dhx: *mut c_void,
+    weight_space_size: usize,
+    weight_space: *const c_void,
+    work_space_size: usize,
+    work_space: *mut c_void,
+    reserve_space_size: usize,
+    reserve_space: *mut c_void,
+) -> Result<()> {
+    let call = begin!(cudnnRNNBackwardData_v8)?;
+    rnn_desc.0.intact(call, "rnn_desc")?;
+    y_desc.0.intact(call, "y_desc")?;
+    x_desc.0.intact(call, "x_desc")?;
+    h_desc.0.intact(call, "h_desc")?;
+    let status = object::in_turn([&handle.0], || unsafe {
+        sys::cudnnRNNBackwardData_v8(
+            handle.as_raw(),
+            rnn_desc.as_raw(),
+            dev_seq_lengths,
+            y_desc.as_raw(),
+            y,
+            dy,
+            x_desc.as_raw(),
+            dx,
+            h_desc.as_raw(),
+            hx,
+            dhy,
+            dhx,
+            ptr::null_mut(),
+            ptr::null_mut(),
+            ptr::null_mut(),
+            ptr::null_mut(),
+            weight_space_size,
+            weight_space,
+            work_space_size,
+            work_space,
+            reserve_space_size,
+            reserve_space,
+        )
+    });
+    call.check(status)
 }

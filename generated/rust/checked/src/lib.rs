@@ -57,4 +57,3 @@ pub use self::error::{Error, Result};
 pub use self::functions::*;
 pub use self::handles::*;
 pub use self::library::ErrorKind;
-pub use self::object::Optional;

@@ -227,23 +227,6 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A reference to a handle, or an `Option` of one.
-pub trait Optional<T> {
-    #[doc(hidden)]
-    fn optional(&self) -> Option<&T>;
-}
-
-/// Lets what coerces to a reference stand for `Some` of it.
-macro_rules! optional {
-    ($name:ident: $([$($generics:tt)*] $reference:ty),*) => {$(
-        impl<$($generics)*> $crate::Optional<$name> for $reference {
-            fn optional(&self) -> Option<&$name> {
-                Some(self)
-            }
-        }
-    )*};
-}
-
 /// Defines the public type of one kind of handle.
 macro_rules! handle {
     (
@@ -324,16 +307,6 @@ macro_rules! handle {
                 self
             }
         }
-
-        impl $crate::Optional<$name> for Option<&$name> {
-            fn optional(&self) -> Option<&$name> {
-                *self
-            }
-        }
-
-        optional!($name: [] &$name, [] &mut $name);
-        optional!($name: [P: ::std::ops::Deref<Target = $name>] &P);
-        optional!($name: [P: ::std::ops::Deref<Target = $name>] &mut P);
 
         impl $crate::object::Kind for $name {
             type Threads = $crate::object::$threads;

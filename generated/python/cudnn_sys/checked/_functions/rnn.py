@@ -715,3 +715,176 @@ def rnn_backward_weights_v8(
     )
     if status:
         raise _failure(status, "cudnnRNNBackwardWeights_v8")
+
+
+def rnn_forward_without_cell(
+    handle: Handle,
+    rnn_desc: RnnDescriptor,
+    fwd_mode: _raw.cudnnForwardMode_t,
+    dev_seq_lengths: DeviceMemory | None,
+    x_desc: RnnDataDescriptor,
+    x: DeviceMemory,
+    y_desc: RnnDataDescriptor,
+    y: DeviceMemory,
+    h_desc: TensorDescriptor,
+    hx: DeviceMemory | None,
+    hy: DeviceMemory | None,
+    weight_space_size: int,
+    weight_space: DeviceMemory,
+    work_space_size: int,
+    work_space: DeviceMemory | None,
+    reserve_space_size: int,
+    reserve_space: DeviceMemory | None,
+) -> None:
+    """Calls cudnnRNNForward.
+
+    This is for any RNN but an LSTM, which alone has a cell state.
+
+    Args:
+        dev_seq_lengths: read; may be null
+        x: read; laid out by x_desc
+        y: written; laid out by y_desc
+        hx: read; laid out by h_desc; may be null
+        hy: written; laid out by h_desc; may be null
+        weight_space: read
+        work_space: read and written; may be null
+        reserve_space: written; may be null
+    """
+    weight_space_size = _values.integer(
+        weight_space_size,
+        _c.c_size_t,
+        "weight_space_size",
+    )
+    work_space_size = _values.integer(work_space_size, _c.c_size_t, "work_space_size")
+    reserve_space_size = _values.integer(
+        reserve_space_size,
+        _c.c_size_t,
+        "reserve_space_size",
+    )
+    status = _native.cudnnRNNForward(
+        _pointer(handle, Handle, "handle"),
+        _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
+        _enum(fwd_mode, _raw.cudnnForwardMode_t, "fwd_mode"),
+        _address(dev_seq_lengths, "dev_seq_lengths", nullable=True, on=handle),
+        _pointer(x_desc, RnnDataDescriptor, "x_desc"),
+        _address(x, "x", layout=x_desc, on=handle),
+        _pointer(y_desc, RnnDataDescriptor, "y_desc"),
+        _address(y, "y", layout=y_desc, written=True, on=handle),
+        _pointer(h_desc, TensorDescriptor, "h_desc"),
+        _address(hx, "hx", layout=h_desc, nullable=True, on=handle),
+        _address(hy, "hy", layout=h_desc, written=True, nullable=True, on=handle),
+        None,
+        None,
+        None,
+        weight_space_size,
+        _address(weight_space, "weight_space", size=weight_space_size, on=handle),
+        work_space_size,
+        _address(
+            work_space,
+            "work_space",
+            size=work_space_size,
+            written=True,
+            nullable=True,
+            on=handle,
+        ),
+        reserve_space_size,
+        _address(
+            reserve_space,
+            "reserve_space",
+            size=reserve_space_size,
+            written=True,
+            nullable=True,
+            on=handle,
+        ),
+    )
+    if status:
+        raise _failure(status, "cudnnRNNForward")
+
+
+def rnn_backward_data_v8_without_cell(
+    handle: Handle,
+    rnn_desc: RnnDescriptor,
+    dev_seq_lengths: DeviceMemory | None,
+    y_desc: RnnDataDescriptor,
+    y: DeviceMemory,
+    dy: DeviceMemory,
+    x_desc: RnnDataDescriptor,
+    dx: DeviceMemory,
+    h_desc: TensorDescriptor,
+    hx: DeviceMemory | None,
+    dhy: DeviceMemory | None,
+    dhx: DeviceMemory | None,
+    weight_space_size: int,
+    weight_space: DeviceMemory,
+    work_space_size: int,
+    work_space: DeviceMemory | None,
+    reserve_space_size: int,
+    reserve_space: DeviceMemory | None,
+) -> None:
+    """Calls cudnnRNNBackwardData_v8.
+
+    This is for any RNN but an LSTM, which alone has a cell state.
+
+    Args:
+        dev_seq_lengths: read; may be null
+        y: read; laid out by y_desc
+        dy: read; laid out by y_desc
+        dx: written; laid out by x_desc
+        hx: read; laid out by h_desc; may be null
+        dhy: read; laid out by h_desc; may be null
+        dhx: written; laid out by h_desc; may be null
+        weight_space: read
+        work_space: read and written; may be null
+        reserve_space: read and written; may be null
+    """
+    weight_space_size = _values.integer(
+        weight_space_size,
+        _c.c_size_t,
+        "weight_space_size",
+    )
+    work_space_size = _values.integer(work_space_size, _c.c_size_t, "work_space_size")
+    reserve_space_size = _values.integer(
+        reserve_space_size,
+        _c.c_size_t,
+        "reserve_space_size",
+    )
+    status = _native.cudnnRNNBackwardData_v8(
+        _pointer(handle, Handle, "handle"),
+        _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
+        _address(dev_seq_lengths, "dev_seq_lengths", nullable=True, on=handle),
+        _pointer(y_desc, RnnDataDescriptor, "y_desc"),
+        _address(y, "y", layout=y_desc, on=handle),
+        _address(dy, "dy", layout=y_desc, on=handle),
+        _pointer(x_desc, RnnDataDescriptor, "x_desc"),
+        _address(dx, "dx", layout=x_desc, written=True, on=handle),
+        _pointer(h_desc, TensorDescriptor, "h_desc"),
+        _address(hx, "hx", layout=h_desc, nullable=True, on=handle),
+        _address(dhy, "dhy", layout=h_desc, nullable=True, on=handle),
+        _address(dhx, "dhx", layout=h_desc, written=True, nullable=True, on=handle),
+        None,
+        None,
+        None,
+        None,
+        weight_space_size,
+        _address(weight_space, "weight_space", size=weight_space_size, on=handle),
+        work_space_size,
+        _address(
+            work_space,
+            "work_space",
+            size=work_space_size,
+            written=True,
+            nullable=True,
+            on=handle,
+        ),
+        reserve_space_size,
+        _address(
+            reserve_space,
+            "reserve_space",
+            size=reserve_space_size,
+            written=True,
+            nullable=True,
+            on=handle,
+        ),
+    )
+    if status:
+        raise _failure(status, "cudnnRNNBackwardData_v8")

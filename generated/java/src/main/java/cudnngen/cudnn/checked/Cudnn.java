@@ -7075,4 +7075,133 @@ public final class Cudnn {
             };
         }
     }
+
+    /**
+     * Calls cudnnRNNForward.
+     *
+     * <p>This is for any RNN but an LSTM, which alone has a cell state.
+     *
+     * @param devSeqLengths read; may be null
+     * @param x read; laid out by xDesc
+     * @param y written; laid out by yDesc
+     * @param hx read; laid out by hDesc; may be null
+     * @param hy written; laid out by hDesc; may be null
+     * @param weightSpace read
+     * @param workSpace read and written; may be null
+     * @param reserveSpace written; may be null
+     */
+    public static void rnnForwardWithoutCell(
+            Handle handle,
+            RnnDescriptor rnnDesc,
+            ForwardMode fwdMode,
+            DeviceMemory devSeqLengths,
+            RnnDataDescriptor xDesc,
+            DeviceMemory x,
+            RnnDataDescriptor yDesc,
+            DeviceMemory y,
+            TensorDescriptor hDesc,
+            DeviceMemory hx,
+            DeviceMemory hy,
+            long weightSpaceSize,
+            DeviceMemory weightSpace,
+            long workSpaceSize,
+            DeviceMemory workSpace,
+            long reserveSpaceSize,
+            DeviceMemory reserveSpace) {
+        try (Call call = new Call("cudnnRNNForward")) {
+            Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(workSpaceSize, "workSpaceSize");
+            Values.size(reserveSpaceSize, "reserveSpaceSize");
+            var status = cudnn.cudnnRNNForward(
+                    call.use(handle, "handle"),
+                    call.use(rnnDesc, "rnnDesc"),
+                    Values.given(fwdMode, "fwdMode").value(),
+                    new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
+                    call.use(xDesc, "xDesc"),
+                    new Pointer(call.memory(x, "x", null)),
+                    call.use(yDesc, "yDesc"),
+                    new Pointer(call.memory(y, "y", null)),
+                    call.use(hDesc, "hDesc"),
+                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    (cudnngen.cudnn.cudnnTensorStruct) null,
+                    (Pointer) null,
+                    (Pointer) null,
+                    weightSpaceSize,
+                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    workSpaceSize,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    reserveSpaceSize,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+            call.check(status);
+        }
+    }
+
+    /**
+     * Calls cudnnRNNBackwardData_v8.
+     *
+     * <p>This is for any RNN but an LSTM, which alone has a cell state.
+     *
+     * @param devSeqLengths read; may be null
+     * @param y read; laid out by yDesc
+     * @param dy read; laid out by yDesc
+     * @param dx written; laid out by xDesc
+     * @param hx read; laid out by hDesc; may be null
+     * @param dhy read; laid out by hDesc; may be null
+     * @param dhx written; laid out by hDesc; may be null
+     * @param weightSpace read
+     * @param workSpace read and written; may be null
+     * @param reserveSpace read and written; may be null
+     */
+    public static void rnnBackwardDataV8WithoutCell(
+            Handle handle,
+            RnnDescriptor rnnDesc,
+            DeviceMemory devSeqLengths,
+            RnnDataDescriptor yDesc,
+            DeviceMemory y,
+            DeviceMemory dy,
+            RnnDataDescriptor xDesc,
+            DeviceMemory dx,
+            TensorDescriptor hDesc,
+            DeviceMemory hx,
+            DeviceMemory dhy,
+            DeviceMemory dhx,
+            long weightSpaceSize,
+            DeviceMemory weightSpace,
+            long workSpaceSize,
+            DeviceMemory workSpace,
+            long reserveSpaceSize,
+            DeviceMemory reserveSpace) {
+        try (Call call = new Call("cudnnRNNBackwardData_v8")) {
+            Values.size(weightSpaceSize, "weightSpaceSize");
+            Values.size(workSpaceSize, "workSpaceSize");
+            Values.size(reserveSpaceSize, "reserveSpaceSize");
+            var status = cudnn.cudnnRNNBackwardData_v8(
+                    call.use(handle, "handle"),
+                    call.use(rnnDesc, "rnnDesc"),
+                    new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
+                    call.use(yDesc, "yDesc"),
+                    new Pointer(call.memory(y, "y", null)),
+                    new Pointer(call.memory(dy, "dy", null)),
+                    call.use(xDesc, "xDesc"),
+                    new Pointer(call.memory(dx, "dx", null)),
+                    call.use(hDesc, "hDesc"),
+                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(
+                            call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    new Pointer(
+                            call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    (cudnngen.cudnn.cudnnTensorStruct) null,
+                    (Pointer) null,
+                    (Pointer) null,
+                    (Pointer) null,
+                    weightSpaceSize,
+                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    workSpaceSize,
+                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    reserveSpaceSize,
+                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+            call.check(status);
+        }
+    }
 }
