@@ -164,7 +164,8 @@ def extent_of(
         raise TypeError(f"{name} has {len(shape)} axes and {len(strides)} strides")
     extent = item
     for length, stride in zip(shape, strides, strict=True):
-        if stride < 0 and length > 1:
+        # Through DLPack, CuPy gives a negative stride as a huge positive one.
+        if not 0 <= stride < 1 << 56 and length > 1:
             raise ValueError(f"{name} has a negative stride: pass a copy of it")
         extent += (length - 1) * stride
     return extent

@@ -69,9 +69,8 @@ class Rnn(Case):
     def test_a_gru_needs_no_cell_descriptor(self):
         self.train(cudnn.CUDNN_GRU, torch.nn.GRU, describe_cells=False)
 
-    def test_an_lstm_without_a_cell_descriptor_is_an_error(self):
-        with self.assertRaises(checked.BadParamError):
-            self.train(cudnn.CUDNN_LSTM, torch.nn.LSTM, describe_cells=False)
+    def test_an_lstm_without_cell_states_needs_none_either(self):
+        self.train(cudnn.CUDNN_LSTM, torch.nn.LSTM, describe_cells=False)
 
     def train(self, cell, module, describe_cells):
         handle, rnn = self.handle, self.network(cell)
