@@ -7,6 +7,7 @@ from pathlib import Path
 from cudnngen.errors import InputError
 from cudnngen.ir import Function, Parameter
 from cudnngen.profiles.globs import matches
+from cudnngen.profiles.graph_section import GraphSection, KindRule, read_schema
 from cudnngen.profiles.roles_section import RolesSection
 from cudnngen.profiles.sections import (
     DiffSection,
@@ -23,6 +24,7 @@ FORMAT = FORMATS[-1]
 # The tables that a profile may keep in files of their own.
 SECTIONS: Mapping[str, type[Schema]] = {
     "diff": DiffSection,
+    "graph": GraphSection,
     "releases": ReleasesSection,
     "roles": RolesSection,
     "shim": ShimSection,
@@ -53,6 +55,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
 
     roles: RolesSection | None = None
     diff: DiffSection = DiffSection()
+    graph: GraphSection | None = None
     releases: ReleasesSection | None = None
     shim: ShimSection = ShimSection()
     trace: TraceSection = TraceSection()
@@ -81,6 +84,11 @@ class Profile(ProfileKeys, frozen=True, kw_only=True):
     @property
     def is_cpp(self) -> bool:
         return self.shim != ShimSection()
+
+    @property
+    def graph_schema(self) -> tuple[KindRule, ...]:
+        graph = self.graph
+        return read_schema(graph, self.file(graph.schema)) if graph else ()
 
     def file(self, name: str) -> Path:
         """A file that the profile names, which is relative to the profile."""

@@ -1,0 +1,1 @@
+"""The graph layer, in no language."""

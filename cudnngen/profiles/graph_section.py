@@ -1,0 +1,134 @@
+"""A profile's `graph` table, and the schema that it names. See docs/graph-schema.md."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
+
+from cudnngen.errors import InputError
+from cudnngen.profiles.globs import matches
+from cudnngen.schema import Schema, decode, location, text_like
+from cudnngen.tomlfile import read_toml
+
+Pattern: TypeAlias = Annotated[str, text_like(r"\w*\*\w*", "a C name with one *")]
+# What an operation does with a tensor. It writes one that it "learns" in training, and
+# reads it in inference.
+Use: TypeAlias = Literal["reads", "writes", "updates", "learns"]
+USES: tuple[Use, ...] = get_args(Use)
+REMARKS = frozenset([*USES, "required", "vital", "output", "raw"])
+ANY_OPERATION = "operation"  # As a type, it stands for all the kinds of operation.
+NAME = r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*"
+ROW = re.compile(
+    rf"({NAME}) +([\w|]+) +([\w|]+)(\[\])?((?: +[a-z]+)*)(?: +room=([1-9]\d{{0,5}}))?",
+    re.ASCII,
+)
+
+
+class GraphSection(Schema, frozen=True):
+    schema: str  # A file, which is read only by the commands that need it.
+    # The schema has only the part of each C name that the * stands for.
+    kind_names: Pattern
+    attribute_names: Pattern
+    tag_names: Pattern
+    descriptor_tag: str
+    operations: str  # A glob over the kinds.
+
+
+class KindTable(Schema, frozen=True):
+    kind: str
+    prefix: str | None = None  # Of its attributes, where that is not `kind`.
+    # A row for each. One string is parsed several times as fast as a table of tables.
+    attributes: str = ""
+
+
+class AttributeRule(NamedTuple):
+    name: str
+    c_names: tuple[str, ...]  # Several if it was renamed, with the newest first.
+    tags: tuple[str, ...]  # C names, with the usual one first.
+    holds: tuple[str, ...]  # The C names of kinds.
+    many: bool
+    remarks: frozenset[str]
+    room: int
+
+    @property
+    def use(self) -> Use | None:
+        return next((each for each in USES if each in self.remarks), None)
+
+
+class KindRule(NamedTuple):
+    name: str
+    c_name: str
+    is_operation: bool
+    attributes: tuple[AttributeRule, ...]
+
+
+@cache
+def read_schema(section: GraphSection, path: Path) -> tuple[KindRule, ...]:
+    tables = decode(read_toml(path), Mapping[str, KindTable], path)
+    return tuple(SchemaReader(section, tables, path).kinds())
+
+
+class SchemaReader:
+    def __init__(
+        self, section: GraphSection, tables: Mapping[str, KindTable], path: Path
+    ) -> None:
+        self.section, self.tables, self.path = section, tables, path
+        self.c_names = {
+            name: section.kind_names.replace("*", table.kind)
+            for name, table in tables.items()
+        }
+        self.operations = tuple(
+            self.c_names[name]
+            for name, table in tables.items()
+            if matches(table.kind, [section.operations])
+        )
+
+    def kinds(self) -> Iterator[KindRule]:
+        for name, table in self.tables.items():
+            if not re.fullmatch(NAME, name):
+                raise self.fault(name, "a kind's name must be in lower case")
+            rows = filter(None, map(str.strip, table.attributes.splitlines()))
+            attributes = tuple(self.attribute(name, row) for row in rows)
+            if len({each.name for each in attributes}) < len(attributes):
+                raise self.fault(name, "two attributes have the same name")
+            c_name = self.c_names[name]
+            yield KindRule(name, c_name, c_name in self.operations, attributes)
+
+    def attribute(self, kind: str, row: str) -> AttributeRule:
+        section, table = self.section, self.tables[kind]
+        parts = ROW.fullmatch(row.expandtabs())
+        if parts is None:
+            hint = "a row has a name, the end of a C name, a type and any remarks"
+            raise self.fault(kind, f"cannot read the row '{row}'", hint)
+        name, endings, types, brackets, words, room = parts.groups()
+        remarks = frozenset(words.split())
+        if unknown := remarks - REMARKS:
+            hint = f"the remarks are {', '.join(sorted(REMARKS))} and, last, room=N"
+            raise self.fault(kind, f"{name}: unknown remark '{min(unknown)}'", hint)
+        tags, holds = [], list[str]()
+        for each in types.split("|"):
+            if each.islower():
+                holds += self.kinds_called(each, kind)
+            tag = section.descriptor_tag if each.islower() else each
+            tags.append(section.tag_names.replace("*", tag))
+        c_names = tuple(
+            section.attribute_names.replace("*", f"{table.prefix or table.kind}_{each}")
+            for each in endings.split("|")
+        )
+        return AttributeRule(
+            *(name, c_names, tuple(dict.fromkeys(tags)), tuple(holds)),
+            many=bool(brackets),
+            remarks=remarks,
+            room=int(room or 0),
+        )
+
+    def kinds_called(self, name: str, user: str) -> tuple[str, ...]:
+        if name == ANY_OPERATION:
+            return self.operations
+        if name not in self.c_names:
+            raise self.fault(user, f"there is no kind called '{name}'")
+        return (self.c_names[name],)
+
+    def fault(self, kind: str, message: str, hint: str | None = None) -> InputError:
+        return InputError(f"{location(self.path, kind)}: {message}", hint)
