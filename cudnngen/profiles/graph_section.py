@@ -65,7 +65,7 @@ class KindRule(NamedTuple):
 
 @cache
 def read_schema(section: GraphSection, path: Path) -> tuple[KindRule, ...]:
-    tables = decode(read_toml(path), Mapping[str, KindTable], path)
+    tables = decode(read_toml(path), dict[str, KindTable], path)
     return tuple(SchemaReader(section, tables, path).kinds())
 
 
