@@ -26,6 +26,8 @@ class Attribute(NamedTuple):
     flow: Flow | None  # For a tensor of an operation. "updates" may read and write.
     room: int  # If not 0, the library counts it as 0, and this is the room to give.
     other_tags: tuple[Tag, ...]
+    # If not 0, a value must be from 0 to one less. The library does not check that.
+    below: int = 0
 
 
 class Kind(NamedTuple):
@@ -34,6 +36,8 @@ class Kind(NamedTuple):
     attributes: tuple[Attribute, ...]  # In the order in which to set them.
     is_operation: bool
     can_be_made: bool  # Otherwise, only a getter fills one.
+    # Unless it is empty, one of these must be set, or finalizing may crash.
+    needs_one_of: tuple[Attribute, ...] = ()
 
     def attribute(self, name: str) -> Attribute | None:
         return next((each for each in self.attributes if each.name.snake == name), None)
@@ -86,12 +90,14 @@ class ApiNames(NamedTuple):
 
     def kind(self, rule: KindRule) -> Kind:
         attributes = tuple(self.present(rule.attributes))
+        either = [each.name for each in rule.attributes if "either" in each.remarks]
         return Kind(
             self.kinds[rule.c_name],
             Name(tuple(rule.name.split("_"))),
             attributes,
             rule.is_operation,
             can_be_made=any(each.settable for each in attributes),
+            needs_one_of=tuple(e for e in attributes if e.name.snake in either),
         )
 
     def present(self, rules: tuple[AttributeRule, ...]) -> Iterator[Attribute]:
@@ -101,17 +107,20 @@ class ApiNames(NamedTuple):
             holds = tuple(each for each in rule.holds if each in self.kinds)
             if not (found and tags) or (rule.holds and not holds):
                 continue
-            use = rule.use
+            use, remarks = rule.use, rule.remarks
+            # Reading back an object that was never set can crash.
+            is_plain = tags[0].kind != "object" and "raw" not in remarks
             yield Attribute(
                 found[0],
                 Name(tuple(rule.name.split("_"))),
                 tags[0],
                 many=rule.many,
-                required="required" in rule.remarks,
-                settable=rule.remarks.isdisjoint(["output", "raw"]),
-                readable="raw" not in rule.remarks,
+                required="required" in remarks,
+                settable=remarks.isdisjoint(["output", "raw"]),
+                readable=is_plain or not remarks.isdisjoint(["output", "readable"]),
                 holds=holds,
                 flow="updates" if use == "learns" else use,
                 room=rule.room,
                 other_tags=tuple(tags[1:]),
+                below=rule.below,
             )

@@ -16,13 +16,11 @@ Pattern: TypeAlias = Annotated[str, text_like(r"\w*\*\w*", "a C name with one *"
 # reads it in inference.
 Use: TypeAlias = Literal["reads", "writes", "updates", "learns"]
 USES: tuple[Use, ...] = get_args(Use)
-REMARKS = frozenset([*USES, "required", "vital", "output", "raw"])
+REMARKS = frozenset([*USES, "required", "either", "vital", "output", "readable", "raw"])
+NUMBERED_REMARK = re.compile(r"(room|below)=([1-9][0-9]{0,5})")
 ANY_OPERATION = "operation"  # As a type, it stands for all the kinds of operation.
 NAME = r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*"
-ROW = re.compile(
-    rf"({NAME}) +([\w|]+) +([\w|]+)(\[\])?((?: +[a-z]+)*)(?: +room=([1-9]\d{{0,5}}))?",
-    re.ASCII,
-)
+ROW = re.compile(rf"({NAME})\s+([\w|]+)\s+([\w|]+)(\[\])?(\s.*|)", re.ASCII)
 
 
 class GraphSection(Schema, frozen=True):
@@ -49,7 +47,8 @@ class AttributeRule(NamedTuple):
     holds: tuple[str, ...]  # The C names of kinds.
     many: bool
     remarks: frozenset[str]
-    room: int
+    room: int = 0
+    below: int = 0
 
     @property
     def use(self) -> Use | None:
@@ -97,15 +96,17 @@ class SchemaReader:
 
     def attribute(self, kind: str, row: str) -> AttributeRule:
         section, table = self.section, self.tables[kind]
-        parts = ROW.fullmatch(row.expandtabs())
+        parts = ROW.fullmatch(row)
         if parts is None:
             hint = "a row has a name, the end of a C name, a type and any remarks"
             raise self.fault(kind, f"cannot read the row '{row}'", hint)
-        name, endings, types, brackets, words, room = parts.groups()
-        remarks = frozenset(words.split())
-        if unknown := remarks - REMARKS:
-            hint = f"the remarks are {', '.join(sorted(REMARKS))} and, last, room=N"
-            raise self.fault(kind, f"{name}: unknown remark '{min(unknown)}'", hint)
+        name, endings, types, brackets, words = parts.groups()
+        remarks, numbers = frozenset(words.split()), {}
+        for word in sorted(remarks - REMARKS):
+            if not (numbered := NUMBERED_REMARK.fullmatch(word)):
+                hint = f"the remarks are {', '.join(sorted(REMARKS))}, room=N, below=N"
+                raise self.fault(kind, f"{name}: unknown remark '{word}'", hint)
+            numbers[numbered[1]] = int(numbered[2])
         tags, holds = [], list[str]()
         for each in types.split("|"):
             if each.islower():
@@ -120,7 +121,7 @@ class SchemaReader:
             *(name, c_names, tuple(dict.fromkeys(tags)), tuple(holds)),
             many=bool(brackets),
             remarks=remarks,
-            room=int(room or 0),
+            **numbers,
         )
 
     def kinds_called(self, name: str, user: str) -> tuple[str, ...]:
