@@ -91,6 +91,8 @@ Operator: TypeAlias = Literal[
     "is_input",  # (tensor) -> bool: `Graph.input` made it, or the tensor that it views.
     # The graph, which is the first operand. Such calls nest, and any may fail.
     "result",  # (graph, shape, strides, dtype, optional type while virtual) -> tensor
+    "scratch",  # (graph, shape, strides, dtype) -> tensor, kept in the workspace.
+    "tie",  # (graph, tensor, other): a plan that needs the one needs the other too.
     "narrow",  # (graph, tensor): even while it is virtual, it has its `dtype`.
     "view",  # (graph, tensor, shape, strides) -> tensor: the same memory and id.
     "scalar",  # (graph, float, rank, dtype) -> tensor, passed by value.
@@ -277,3 +279,6 @@ class Recipes(Node, frozen=True):
     records: tuple[RecordType, ...]
     functions: tuple[Function, ...]  # Those that the methods need, callees first.
     methods: tuple[Method, ...]
+    left_out: tuple[
+        str, ...
+    ] = ()  # For each method that is missing, a sentence on why.

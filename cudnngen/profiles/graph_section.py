@@ -31,6 +31,7 @@ class GraphSection(Schema, frozen=True):
     tag_names: Pattern
     descriptor_tag: str
     operations: str  # A glob over the kinds.
+    recipes: str | None = None  # A folder. See docs/recipes.md.
 
 
 class KindTable(Schema, frozen=True):
