@@ -8,7 +8,7 @@ from collections.abc import Set
 from pathlib import Path
 
 from cudnngen.graph.recipe_files import Definition
-from cudnngen.graph.recipe_types import written
+from cudnngen.graph.recipe_types import LISTS, written
 from cudnngen.graph.schema import Attribute, Kind
 from cudnngen.graph.vocabulary import Vocabulary, name_of
 
@@ -70,7 +70,7 @@ class Draft:
         type_ = self.vocabulary.type_of_tag(attribute, attribute.tag)
         if type_ == "node" and attribute.required:
             return self.node(self.vocabulary.schema.kinds[attribute.holds[0]])
-        if type_ in ("node", "nothing"):
+        if type_ in ("node", LISTS["node"], "nothing"):
             return None
         if attribute.flow == "writes":
             self.add_result(name, attribute.required)

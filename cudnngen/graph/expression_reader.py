@@ -12,6 +12,7 @@ from cudnngen.graph.recipe_types import (
     EMPTY,
     FALSE,
     INTS,
+    LISTS,
     NONE,
     SIGNATURES,
     TRUE,
@@ -127,6 +128,8 @@ class ExpressionReader:
                 return Apply(INTS, "strides", (owner,))
             case "tensor", "dtype":
                 return Apply(self.vocabulary.data_type, "dtype", (owner,))
+            case "tensor", "uid":
+                return Apply("int", "uid", (owner,))
             case "tensor", "is_input":
                 return Apply("bool", "is_input", (owner,))
             case tree.RecordType(fields=fields), _:
@@ -140,10 +143,10 @@ class ExpressionReader:
         if not values:
             return EMPTY
         of = values[0].type
-        if of != "int" and of != "float" and of != "tensor":
-            raise Mistake(source, "a list holds ints, floats or tensors")
+        if of not in LISTS:
+            raise Mistake(source, "a list holds ints, floats, tensors or nodes")
         alike = (self.convert(*each, of) for each in zip(items, values, strict=True))
-        return tree.MakeList(tree.ListType(of), tuple(alike))
+        return tree.MakeList(LISTS[of], tuple(alike))
 
     def operate(
         self, source: ast.expr, key: type[ast.AST] | str, operands: Sequence[ast.expr]

@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from cudnngen.graph.tree import (
     Apply,
     Constant,
     EnumType,
     Expression,
+    Item,
     ListType,
     MakeList,
     Operator,
@@ -44,9 +45,9 @@ def of_numbers(operator: Operator, gives: Type | None = None) -> list[Signature]
     ]
 
 
-LISTS = (INTS, ListType("float"), ListType("tensor"))
+LISTS = {each: ListType(each) for each in get_args(Item)}  # By the type of an item.
 SIGNATURES: Mapping[type[ast.AST] | str, list[Signature]] = {
-    ast.Add: [*of_numbers("+"), *(("join", (each, each), each) for each in LISTS)],
+    ast.Add: [*of_numbers("+"), *(("join", (e, e), e) for e in LISTS.values())],
     ast.Sub: of_numbers("-"),
     ast.Mult: [*of_numbers("*"), ("repeat", (INTS, "int"), INTS)],
     ast.Div: [("/", ("float", "float"), "float")],
@@ -57,8 +58,8 @@ SIGNATURES: Mapping[type[ast.AST] | str, list[Signature]] = {
     ast.LtE: of_numbers("<=", "bool"),
     ast.Gt: of_numbers(">", "bool"),
     ast.GtE: of_numbers(">=", "bool"),
-    ast.Subscript: [("item", (each, "int"), each.of) for each in LISTS],
-    "len": [("length", (each,), "int") for each in LISTS],
+    ast.Subscript: [("item", (each, "int"), each.of) for each in LISTS.values()],
+    "len": [("length", (each,), "int") for each in LISTS.values()],
     "min": [("min", ("int", "int"), "int")],
     "max": [("max", ("int", "int"), "int")],
     "sqrt": [("sqrt", ("float",), "float")],

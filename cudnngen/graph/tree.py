@@ -19,6 +19,7 @@ from cudnngen.roles import Name, Tag
 Basic: TypeAlias = Literal[
     "int", "float", "bool", "text", "tensor", "operand", "node", "graph", "nothing"
 ]
+Item: TypeAlias = Literal["int", "float", "tensor", "node"]
 
 
 class EnumType(Node, frozen=True):
@@ -26,7 +27,7 @@ class EnumType(Node, frozen=True):
 
 
 class ListType(Node, frozen=True):
-    of: Literal["int", "float", "tensor"]
+    of: Item
 
 
 class OptionalType(Node, frozen=True):
@@ -88,6 +89,7 @@ Operator: TypeAlias = Literal[
     "shape",  # (tensor) -> ints
     "strides",  # (tensor) -> ints, in elements.
     "dtype",  # (tensor) -> the enum of data types.
+    "uid",  # (tensor) -> int
     "is_input",  # (tensor) -> bool: `Graph.input` made it, or the tensor that it views.
     # The graph, which is the first operand. Such calls nest, and any may fail.
     "result",  # (graph, shape, strides, dtype, optional type while virtual) -> tensor

@@ -14,7 +14,7 @@ from cudnngen.graph.recipe_files import (
     paragraphs,
     without_doc,
 )
-from cudnngen.graph.recipe_types import BASIC
+from cudnngen.graph.recipe_types import BASIC, LISTS
 from cudnngen.graph.schema import Attribute, Schema
 from cudnngen.plans import CheckedApi
 from cudnngen.roles import Name, Tag
@@ -72,11 +72,7 @@ class Vocabulary:
                 one = tree.EnumType(name)
             case "object", _ if held:
                 one = "tensor" if "tensor" in held else "node"
-        if not attribute.many:
-            return one
-        if one == "int" or one == "float" or one == "tensor":
-            return tree.ListType(one)
-        return "nothing"
+        return LISTS.get(one, "nothing") if attribute.many else one
 
     def annotated(self, annotation: ast.expr) -> tree.Type:
         match annotation:
@@ -91,9 +87,8 @@ class Vocabulary:
             case ast.Constant(None):
                 return "nothing"
             case ast.Subscript(ast.Name("list"), item):
-                of = self.annotated(item)
-                if of == "int" or of == "float" or of == "tensor":
-                    return tree.ListType(of)
+                if listed := LISTS.get(self.annotated(item)):
+                    return listed
             case ast.BinOp(present, ast.BitOr(), ast.Constant(None)):
                 of = self.annotated(present)
                 if of != "operand" and not isinstance(of, tree.OptionalType):
