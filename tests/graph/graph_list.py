@@ -14,7 +14,8 @@ True, False, or an enumerator's C name. Keywords are the method's options.
 
 With `refused = "text"`, the last step must fail with that in its message. With
 `unsupported = "text"`, the steps pass and `build` must fail so. `releases = ["9.29"]`
-limits a graph to those releases.
+limits a graph to those releases. `kernel = "text"` is part of the name of the kernel
+that the plan must hold, where cuDNN would fall back to a slower one without a word.
 """
 
 import ast
@@ -66,6 +67,7 @@ class ListedGraph:
     refused: str | None = None
     unsupported: str | None = None
     releases: list[str] | None = None
+    kernel: str | None = None
 
     def is_for(self, release):
         minor = ".".join(release.split(".")[:2])
