@@ -152,3 +152,71 @@ def _unary(g: Graph, mode: cudnnPointwiseMode_t, x: Tensor) -> Tensor:
     """{} of each element."""
     settings = nodes.pointwise(mode=mode, compute_type=_compute_type(x.dtype))
     return _apply(g, settings, x, x.dtype)
+
+
+@methods(
+    logical_and=(CUDNN_POINTWISE_LOGICAL_AND, "both"),
+    logical_or=(CUDNN_POINTWISE_LOGICAL_OR, "either"),
+)
+def _logical(g: Graph, mode: cudnnPointwiseMode_t, a: Tensor, b: Tensor) -> Tensor:
+    """Whether {} of two truth values holds, for each element, with broadcasting."""
+    _require_truth("a", a)
+    _require_truth("b", b)
+    return _combine(g, mode, a, b, CUDNN_DATA_BOOLEAN, CUDNN_DATA_BOOLEAN)
+
+
+def _require_truth(name: str, x: Tensor) -> None:
+    is_truth = x.dtype == CUDNN_DATA_BOOLEAN
+    require(is_truth, f"{name} holds {x.dtype}, but must be the result of a comparison")
+
+
+def logical_not(g: Graph, x: Tensor) -> Tensor:
+    """The opposite of each truth value."""
+    _require_truth("x", x)
+    settings = nodes.pointwise(mode=CUDNN_POINTWISE_LOGICAL_NOT, compute_type=x.dtype)
+    return _apply(g, settings, x, x.dtype)
+
+
+def select(g: Graph, condition: Tensor, a: Operand, b: Operand) -> Tensor:
+    """`a` where the condition holds and `b` elsewhere, with broadcasting.
+
+    One of the two may be a number.
+    """
+    _require_truth("the condition", condition)
+    shape = _broadcast(condition.shape, _broadcast(_shape_of(a), _shape_of(b)))
+    rank = len(shape)
+    dtype = _common_type(a, b)
+    compute = _compute_type(dtype)
+    leader = _with_rank(g, _leader(_leader(a, b), condition), rank)
+    first = _operand(g, a, rank, compute)
+    second = _operand(g, b, rank, compute)
+    y = _result(g, shape, _ordered_like(shape, leader), dtype)
+    settings = nodes.pointwise(mode=CUDNN_POINTWISE_BINARY_SELECT, compute_type=compute)
+    t = _with_rank(g, condition, rank)
+    g.emit(nodes.operation_pointwise(pointwise=settings, x=first, b=second, t=t, y=y))
+    return y
+
+
+def indices(g: Graph, x: Tensor, axis: int) -> Tensor:
+    """The position of each element along an axis, as 32-bit integers."""
+    settings = nodes.pointwise(
+        mode=CUDNN_POINTWISE_GEN_INDEX,
+        compute_type=CUDNN_DATA_FLOAT,
+        axis=_axis(axis, x.shape),
+    )
+    return _apply(g, settings, x, CUDNN_DATA_INT32)
+
+
+def cast(g: Graph, x: Tensor, dtype: cudnnDataType_t) -> Tensor:
+    """Each element, rounded to another type."""
+    compute = _compute_type(x.dtype)
+    settings = nodes.pointwise(mode=CUDNN_POINTWISE_IDENTITY, compute_type=compute)
+    y = _apply(g, settings, x, dtype)
+    g.narrow(y)
+    return y
+
+
+def constant(g: Graph, value: float, rank: int, dtype: cudnnDataType_t) -> Tensor:
+    """A number that the plan stores, for an operation that takes only tensors."""
+    require(0 < rank <= 8, f"the rank is {rank}, but must be from 1 to 8")
+    return g.scalar(value, rank, dtype)

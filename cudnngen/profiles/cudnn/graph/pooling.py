@@ -1,0 +1,130 @@
+"""Pooling over the spatial axes of [N, C, ...]."""
+
+
+def _pooled(
+    x: list[int], window: list[int], stride: list[int] | None, padding: list[int]
+) -> list[int]:
+    """The shape of the result."""
+    axes = _spatial_axes(x)
+    sizes = _for_each_axis("the window", window, axes, 1)
+    paddings = _for_each_axis("padding", padding, axes, 0)
+    for axis in range(axes):
+        fits = paddings[axis] < sizes[axis]
+        require(fits, f"padding {padding} must be less than the window {window}")
+    steps = _for_each_axis("stride", window if stride is None else stride, axes, 1)
+    return x[:2] + _positions(x, sizes, paddings, steps, [1] * axes)
+
+
+def _pooling(
+    mode: cudnnResampleMode_t,
+    x: Tensor,
+    window: list[int],
+    stride: list[int] | None,
+    padding: list[int],
+) -> Node:
+    axes = len(x.shape) - 2
+    paddings = _for_each_axis("padding", padding, axes, 0)
+    is_max = mode == CUDNN_RESAMPLE_MAXPOOL
+    return nodes.resample(
+        mode=mode,
+        compute_type=_compute_type(x.dtype),
+        spatial_dims=axes,
+        window=_for_each_axis("the window", window, axes, 1),
+        strides=_for_each_axis("stride", window if stride is None else stride, axes, 1),
+        pre_paddings=paddings,
+        post_paddings=paddings,
+        padding_mode=CUDNN_NEG_INF_PAD if is_max else CUDNN_ZERO_PAD,
+        nan_propagation=CUDNN_PROPAGATE_NAN,
+    )
+
+
+def _averaging(count_padding: bool) -> cudnnResampleMode_t:
+    if count_padding:
+        return CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING
+    return CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING
+
+
+def _pool(
+    g: Graph,
+    mode: cudnnResampleMode_t,
+    x: Tensor,
+    window: list[int],
+    stride: list[int] | None,
+    padding: list[int],
+) -> Tensor:
+    shape = _pooled(x.shape, window, stride, padding)
+    y = _result(g, shape, _ordered_like(shape, x), x.dtype)
+    settings = _pooling(mode, x, window, stride, padding)
+    g.emit(nodes.operation_resample_forward(x=x, y=y, resample=settings))
+    return y
+
+
+def max_pool(
+    g: Graph,
+    x: Tensor,
+    window: list[int],
+    *,
+    stride: list[int] | None = None,
+    padding: list[int] = [0],
+) -> Tensor:
+    """The largest element of each window of `x`, which is [N, C, ...].
+
+    window: One number, or one for each spatial axis.
+    stride: The step between windows, given likewise. By default, it is the window.
+    padding: How far windows reach past each side, given likewise.
+    """
+    return _pool(g, CUDNN_RESAMPLE_MAXPOOL, x, window, stride, padding)
+
+
+def average_pool(
+    g: Graph,
+    x: Tensor,
+    window: list[int],
+    *,
+    stride: list[int] | None = None,
+    padding: list[int] = [0],
+    count_padding: bool = True,
+) -> Tensor:
+    """The mean of each window of `x`. The other arguments are those of `max_pool`.
+
+    count_padding: Whether the padding counts as zeros, or is left out of the mean.
+    """
+    return _pool(g, _averaging(count_padding), x, window, stride, padding)
+
+
+def max_pool_backward(
+    g: Graph,
+    dy: Tensor,
+    x: Tensor,
+    y: Tensor,
+    window: list[int],
+    *,
+    stride: list[int] | None = None,
+    padding: list[int] = [0],
+) -> Tensor:
+    """The gradient of `x`, from `y = max_pool(x)` and its gradient `dy`."""
+    _require_gradient(dy, _pooled(x.shape, window, stride, padding))
+    require(y.shape == dy.shape, f"y has shape {y.shape}, but dy has {dy.shape}")
+    dx = _like(g, x, dy.dtype)
+    settings = _pooling(CUDNN_RESAMPLE_MAXPOOL, dy, window, stride, padding)
+    g.emit(nodes.operation_resample_backward(dy=dy, dx=dx, x=x, y=y, resample=settings))
+    return dx
+
+
+def average_pool_backward(
+    g: Graph,
+    dy: Tensor,
+    x_shape: list[int],
+    window: list[int],
+    *,
+    stride: list[int] | None = None,
+    padding: list[int] = [0],
+    count_padding: bool = True,
+) -> Tensor:
+    """The gradient of `x`, from the gradient `dy` of `average_pool(x)`."""
+    _require_sizes("the shape", x_shape, 1)
+    _require_gradient(dy, _pooled(x_shape, window, stride, padding))
+    dx = _result(g, x_shape, _ordered_like(x_shape, dy), dy.dtype)
+    settings = _pooling(_averaging(count_padding), dy, window, stride, padding)
+    g.emit(nodes.operation_resample_backward(dy=dy, dx=dx, resample=settings))
+    return dx

@@ -1,0 +1,32 @@
+"""Reductions along some axes."""
+
+@methods(
+    reduce_sum=(CUDNN_REDUCE_TENSOR_ADD, "The sum"),
+    reduce_mean=(CUDNN_REDUCE_TENSOR_AVG, "The mean"),
+    reduce_product=(CUDNN_REDUCE_TENSOR_MUL, "The product"),
+    reduce_nonzero_product=(
+        CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS,
+        "The product of non-zeros",
+    ),
+    reduce_max=(CUDNN_REDUCE_TENSOR_MAX, "The maximum"),
+    reduce_min=(CUDNN_REDUCE_TENSOR_MIN, "The minimum"),
+    reduce_abs_max=(CUDNN_REDUCE_TENSOR_AMAX, "The largest magnitude"),
+    reduce_norm1=(CUDNN_REDUCE_TENSOR_NORM1, "The sum of magnitudes"),
+    reduce_norm2=(CUDNN_REDUCE_TENSOR_NORM2, "The Euclidean norm"),
+)
+def _reduce(
+    g: Graph, mode: cudnnReduceTensorOp_t, x: Tensor, axes: list[int]
+) -> Tensor:
+    """{} along some axes, which are kept with a length of 1.
+
+    The result has 32 bits if `x` has fewer.
+    """
+    require(len(axes) > 0, f"no axis of {x.shape} is given to reduce")
+    shape = x.shape
+    for axis in axes:
+        shape[_axis(axis, x.shape)] = 1
+    compute = _compute_type(x.dtype)
+    y = g.result(shape, _ordered_like(shape, x), compute)
+    settings = nodes.reduction(mode=mode, compute_type=compute)
+    g.emit(nodes.operation_reduction(x=x, y=y, reduction=settings))
+    return y
