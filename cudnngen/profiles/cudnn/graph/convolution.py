@@ -14,7 +14,7 @@ def _spatial_axes(shape: list[int]) -> int:
     return len(shape) - 2
 
 
-def _positions(
+def _places(
     x: list[int],
     window: list[int],
     padding: list[int],
@@ -45,7 +45,7 @@ def _convolved(
     fits = len(w) == len(x) and w[0] % groups == 0 and x[1] % groups == 0
     fits = fits and x[1] // groups == w[1]
     require(fits, f"cannot convolve {x} with the filter {w} when groups is {groups}")
-    return [x[0], w[0]] + _positions(
+    return [x[0], w[0]] + _places(
         x,
         w[2:],
         _for_each_axis("padding", padding, axes, 0),

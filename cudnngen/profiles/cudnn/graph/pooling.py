@@ -12,7 +12,7 @@ def _pooled(
         fits = paddings[axis] < sizes[axis]
         require(fits, f"padding {padding} must be less than the window {window}")
     steps = _for_each_axis("stride", window if stride is None else stride, axes, 1)
-    return x[:2] + _positions(x, sizes, paddings, steps, [1] * axes)
+    return x[:2] + _places(x, sizes, paddings, steps, [1] * axes)
 
 
 def _pooling(
