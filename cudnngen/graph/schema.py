@@ -1,10 +1,12 @@
 """The kinds of backend descriptor that one API has, each with its attributes."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from cudnngen.ir import Enum, Enumerator, Named
 from cudnngen.plans.checked_api import CheckedApi
+from cudnngen.profiles import matches
 from cudnngen.profiles.graph_section import AttributeRule, KindRule
 from cudnngen.roles.model import Tag
 from cudnngen.roles.names import Name
@@ -70,23 +72,30 @@ def find_schema(checked: CheckedApi) -> Schema | None:
         return {e.name: e for e in enum.enumerators} if isinstance(enum, Enum) else {}
 
     names = ApiNames(
-        kinds=members(accessors.kinds.type),
+        kinds={k: e for k, e in members(accessors.kinds.type).items() if k in rules},
         attributes=members(accessors.name_type),
         tags={each.enumerator.name: each for each in accessors.tags},
     )
-    kinds = {each: names.kind(rules[each]) for each in names.kinds if each in rules}
+    kinds = {each: names.kind(rules[each]) for each in names.kinds}
     # By value, since a renamed attribute keeps its old name too.
     covered = {e.enumerator.value for kind in kinds.values() for e in kind.attributes}
     uncovered = (e for e in names.attributes.values() if e.value not in covered)
     return Schema(kinds, tuple(uncovered))
 
 
-class ApiNames(NamedTuple):
+class ApiNames:
     """What one API has, by C name."""
 
-    kinds: Mapping[str, Enumerator]
-    attributes: Mapping[str, Enumerator]
-    tags: Mapping[str, Tag]
+    def __init__(
+        self,
+        kinds: Mapping[str, Enumerator],
+        attributes: Mapping[str, Enumerator],
+        tags: Mapping[str, Tag],
+    ) -> None:
+        self.kinds, self.attributes, self.tags = kinds, attributes, tags
+        self.matching = cache(
+            lambda globs: tuple(e for e in kinds if matches(e, globs))
+        )
 
     def kind(self, rule: KindRule) -> Kind:
         attributes = tuple(self.present(rule.attributes))
@@ -104,7 +113,7 @@ class ApiNames(NamedTuple):
         for rule in rules:
             found = [self.attributes[e] for e in rule.c_names if e in self.attributes]
             tags = [self.tags[each] for each in rule.tags if each in self.tags]
-            holds = tuple(each for each in rule.holds if each in self.kinds)
+            holds = self.matching(rule.holds)
             if not (found and tags) or (rule.holds and not holds):
                 continue
             use, remarks = rule.use, rule.remarks

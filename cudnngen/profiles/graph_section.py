@@ -1,7 +1,7 @@
 """A profile's `graph` table, and the schema that it names. See docs/graph-schema.md."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple, TypeAlias, get_args
@@ -45,7 +45,7 @@ class AttributeRule(NamedTuple):
     name: str
     c_names: tuple[str, ...]  # Several if it was renamed, with the newest first.
     tags: tuple[str, ...]  # C names, with the usual one first.
-    holds: tuple[str, ...]  # The C names of kinds.
+    holds: tuple[str, ...]  # Globs over the C names of kinds.
     many: bool
     remarks: frozenset[str]
     room: int = 0
@@ -69,6 +69,11 @@ def read_schema(section: GraphSection, path: Path) -> tuple[KindRule, ...]:
     return tuple(SchemaReader(section, tables, path).kinds())
 
 
+def rules_by_c_name(schema: Iterable[KindRule]) -> dict[str, AttributeRule]:
+    rules = (each for kind in schema for each in kind.attributes)
+    return {c_name: rule for rule in rules for c_name in rule.c_names}
+
+
 class SchemaReader:
     def __init__(
         self, section: GraphSection, tables: Mapping[str, KindTable], path: Path
@@ -78,11 +83,7 @@ class SchemaReader:
             name: section.kind_names.replace("*", table.kind)
             for name, table in tables.items()
         }
-        self.operations = tuple(
-            self.c_names[name]
-            for name, table in tables.items()
-            if matches(table.kind, [section.operations])
-        )
+        self.operations = section.kind_names.replace("*", section.operations)
 
     def kinds(self) -> Iterator[KindRule]:
         for name, table in self.tables.items():
@@ -93,7 +94,7 @@ class SchemaReader:
             if len({each.name for each in attributes}) < len(attributes):
                 raise self.fault(name, "two attributes have the same name")
             c_name = self.c_names[name]
-            yield KindRule(name, c_name, c_name in self.operations, attributes)
+            yield KindRule(name, c_name, matches(c_name, [self.operations]), attributes)
 
     def attribute(self, kind: str, row: str) -> AttributeRule:
         section, table = self.section, self.tables[kind]
@@ -108,10 +109,10 @@ class SchemaReader:
                 hint = f"the remarks are {', '.join(sorted(REMARKS))}, room=N, below=N"
                 raise self.fault(kind, f"{name}: unknown remark '{word}'", hint)
             numbers[numbered[1]] = int(numbered[2])
-        tags, holds = [], list[str]()
+        tags, holds = [], []
         for each in types.split("|"):
             if each.islower():
-                holds += self.kinds_called(each, kind)
+                holds.append(self.glob_for(each, kind))
             tag = section.descriptor_tag if each.islower() else each
             tags.append(section.tag_names.replace("*", tag))
         c_names = tuple(
@@ -125,12 +126,12 @@ class SchemaReader:
             **numbers,
         )
 
-    def kinds_called(self, name: str, user: str) -> tuple[str, ...]:
+    def glob_for(self, name: str, user: str) -> str:
         if name == ANY_OPERATION:
             return self.operations
         if name not in self.c_names:
             raise self.fault(user, f"there is no kind called '{name}'")
-        return (self.c_names[name],)
+        return self.c_names[name]
 
     def fault(self, kind: str, message: str, hint: str | None = None) -> InputError:
         return InputError(f"{location(self.path, kind)}: {message}", hint)

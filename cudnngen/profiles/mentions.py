@@ -64,6 +64,9 @@ def mentions(profile: Profile) -> Iterator[Mention]:
     yield from listed("status_type", "type", profile.status_type)
     yield from listed("device_parameters", "parameter", *profile.device_parameters)
     yield from trace_mentions(profile)
+    if graph := profile.graph:
+        patterns = (graph.kind_names, graph.attribute_names, graph.tag_names)
+        yield from listed("graph", "enumerator", *patterns)
     if profile.roles:
         yield from roles_mentions(profile.roles, profile.format)
 

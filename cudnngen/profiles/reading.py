@@ -16,6 +16,7 @@ from cudnngen.schema import Schema, Texts, decode
 from cudnngen.tomlfile import format_of, read_toml
 
 DEFAULT_LIBRARY = "cudnn"  # The one that a command reads when it is given no source.
+NEWER_SECTIONS = ("graph", "releases")  # No stored profile of format 1 has these.
 
 
 def read_profile(path: Path) -> Profile:
@@ -27,7 +28,7 @@ def read_profile(path: Path) -> Profile:
             if section := read_section(key, data.pop(key), data["format"], path):
                 data[key] = section
         except InputError as error:
-            if data["format"] > 1 or key == "releases":  # No stored profile has that.
+            if data["format"] > 1 or key in NEWER_SECTIONS:
                 raise
             faults[key] = error
     return Profile(**asdict(decode(data, ProfileKeys, path)), path=path, faults=faults)

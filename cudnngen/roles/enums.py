@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from cudnngen import ir
 from cudnngen.profiles.roles_section import AttributeRules, BasicTag
 from cudnngen.roles import model
+from cudnngen.roles.attribute_facts import AttributeFacts
 from cudnngen.roles.library_facts import Library
 from cudnngen.roles.names import Name
 from cudnngen.roles.signature import CHARACTERS
@@ -94,22 +95,19 @@ def find_attributes(library: Library) -> model.Attributes | None:
         return None
     tags = tuple(find_tags(enum, rules, library))
     listed = names.enumerators if isinstance(names, ir.Enum) else ()
+    stated = AttributeFacts(rules, library.profile.graph_schema)
     return model.Attributes(
         *(handle, setter, getter, name.name, tag, tags),
         widest=max((api.size_of(each.type) for each in tags), default=1),
-        kinds=find_kinds(library.handles[handle], listed, rules, library),
-        uncounted=tuple(
-            (each, rules.uncounted[each.name])
-            for each in listed
-            if each.name in rules.uncounted
-        ),
+        kinds=find_kinds(library.handles[handle], listed, stated, library),
+        uncounted=tuple(stated.uncounted(listed)),
     )
 
 
 def find_kinds(
     handle: model.HandleType,
     names: tuple[ir.Enumerator, ...],
-    rules: AttributeRules,
+    stated: AttributeFacts,
     library: Library,
 ) -> model.Kinds | None:
     """An enum that the creating function takes says what kind of descriptor it is."""
@@ -117,20 +115,8 @@ def find_kinds(
     kinds = library.api.definition(given[0].type) if len(given) == 1 else None
     if not isinstance(kinds, ir.Enum):
         return None
-    stated = (
-        model.Holding(
-            tuple(each for each in names if each.name.endswith(endings)),
-            tuple(each for each in kinds.enumerators if each.name.startswith(start)),
-        )
-        for start, endings in rules.kinds.items()
-    )
-    holdings = tuple(each for each in stated if each.names and each.kinds)
-    by_name = {each.name: each for each in names}
-    needed = tuple(
-        (kind, by_name[name])
-        for kind in kinds.enumerators
-        if (name := rules.required.get(kind.name)) in by_name
-    )
+    holdings = tuple(stated.holdings(names, kinds.enumerators))
+    needed = tuple(stated.required(names, kinds.enumerators))
     if not holdings and not needed:
         return None
     return model.Kinds(given[0].name, kinds.name, holdings, needed)

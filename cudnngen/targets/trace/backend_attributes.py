@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from cudnngen.errors import InputError
 from cudnngen.ir import Api, Enum, Enumerator, Named, Primitive, Type
-from cudnngen.profiles import matches
-from cudnngen.profiles.trace_section import TracedBackend
+from cudnngen.profiles import Profile, matches
 from cudnngen.roles import Roles
 
 
@@ -20,7 +19,8 @@ class Backend(NamedTuple):
     size_tag: str
 
 
-def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
+def find_backend(profile: Profile, api: Api, roles: Roles) -> Backend | None:
+    keys = profile.trace.backend
     attributes, workspace_size = roles.attributes, keys.workspace_size
     if attributes is None or workspace_size is None or workspace_size not in api.names:
         return None
@@ -33,7 +33,7 @@ def find_backend(keys: TracedBackend, api: Api, roles: Roles) -> Backend | None:
     return Backend(
         handle=attributes.handle,
         executors=keys.executors,
-        meanings=tuple((each, m) for each in names if (m := meaning_of(each, keys))),
+        meanings=tuple(meanings(names, profile)),
         operations=tuple(operations(keys.operations, enumerators(api, kinds))),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
@@ -47,9 +47,24 @@ def enumerators(api: Api, type_: Type) -> list[Enumerator]:
     return sorted(members, key=lambda each: each.value)
 
 
-def meaning_of(attribute: Enumerator, keys: TracedBackend) -> str | None:
-    listed = keys.attributes.items()
-    return next((key for key, globs in listed if matches(attribute.name, globs)), None)
+def meanings(
+    names: list[Enumerator], profile: Profile
+) -> Iterator[tuple[Enumerator, str]]:
+    """What the `trace` table does not say of an attribute, the graph schema may."""
+    listed = profile.trace.backend.attributes.items()
+    # The tensors of a descriptor inside an operation, such as a subgraph, are taken
+    # over by reading it.
+    in_schema = {
+        c_name: f"operation_{rule.use or 'reads'}"
+        for kind in profile.graph_schema
+        for rule in kind.attributes
+        for c_name in rule.c_names
+        if kind.is_operation and rule.holds
+    }
+    for each in names:
+        stated = (key for key, globs in listed if matches(each.name, globs))
+        if meaning := next(stated, None) or in_schema.get(each.name):
+            yield each, meaning
 
 
 def operations(pattern: str, kinds: list[Enumerator]) -> Iterator[tuple[int, str]]:

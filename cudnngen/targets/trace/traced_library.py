@@ -23,7 +23,7 @@ class TracedLibrary:
         self.handles = roles.handles if roles else {}
         self.attributes = roles.attributes if roles else None
         self.last_error = roles.statuses.last_error if roles else None
-        self.backend = roles and find_backend(section.backend, api, roles)
+        self.backend = roles and find_backend(profile, api, roles)
         self.descriptors = {each.typedef: each for each in self.read_descriptors()}
         self.hook_names = section.hooks
         self.hooks = list(all_hooks(section.hooks, api, self.descriptors.values()))
