@@ -30,6 +30,9 @@ class Attribute(NamedTuple):
     other_tags: tuple[Tag, ...]
     # If not 0, a value must be from 0 to one less. The library does not check that.
     below: int = 0
+    # Empty, or two names. With ("graph", "handle"), this attribute is required unless
+    # the descriptor in the attribute `graph` was given a `handle`.
+    required_unless: tuple[str, ...] = ()
 
 
 class Kind(NamedTuple):
@@ -132,4 +135,5 @@ class ApiNames:
                 room=rule.room,
                 other_tags=tuple(tags[1:]),
                 below=rule.below,
+                required_unless=rule.unless,
             )

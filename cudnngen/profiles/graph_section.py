@@ -16,10 +16,12 @@ Pattern: TypeAlias = Annotated[str, text_like(r"\w*\*\w*", "a C name with one *"
 # reads it in inference.
 Use: TypeAlias = Literal["reads", "writes", "updates", "learns"]
 USES: tuple[Use, ...] = get_args(Use)
-REMARKS = frozenset([*USES, "required", "either", "vital", "output", "readable", "raw"])
-NUMBERED_REMARK = re.compile(r"(room|below)=([1-9][0-9]{0,5})")
+FLAGS = (*USES, "required", "either", "vital", "output", "readable", "raw")
 ANY_OPERATION = "operation"  # As a type, it stands for all the kinds of operation.
 NAME = r"[a-z][a-z0-9]*(?:_[a-z0-9]+)*"
+REMARK = re.compile(
+    "|".join([*FLAGS, "(room|below)=[1-9][0-9]{0,5}", rf"unless={NAME}\.{NAME}"])
+)
 ROW = re.compile(rf"({NAME})\s+([\w|]+)\s+([\w|]+)(\[\])?(\s.*|)", re.ASCII)
 
 
@@ -48,8 +50,9 @@ class AttributeRule(NamedTuple):
     holds: tuple[str, ...]  # Globs over the C names of kinds.
     many: bool
     remarks: frozenset[str]
-    room: int = 0
-    below: int = 0
+    room: int
+    below: int
+    unless: tuple[str, ...]
 
     @property
     def use(self) -> Use | None:
@@ -103,12 +106,11 @@ class SchemaReader:
             hint = "a row has a name, the end of a C name, a type and any remarks"
             raise self.fault(kind, f"cannot read the row '{row}'", hint)
         name, endings, types, brackets, words = parts.groups()
-        remarks, numbers = frozenset(words.split()), {}
-        for word in sorted(remarks - REMARKS):
-            if not (numbered := NUMBERED_REMARK.fullmatch(word)):
-                hint = f"the remarks are {', '.join(sorted(REMARKS))}, room=N, below=N"
-                raise self.fault(kind, f"{name}: unknown remark '{word}'", hint)
-            numbers[numbered[1]] = int(numbered[2])
+        remarks = words.split()
+        if unknown := [each for each in remarks if not REMARK.fullmatch(each)]:
+            hint = f"the remarks are {', '.join(FLAGS)}, room=N, below=N and unless=A.B"
+            raise self.fault(kind, f"{name}: unknown remark '{unknown[0]}'", hint)
+        stated = dict(each.split("=") for each in remarks if "=" in each)
         tags, holds = [], []
         for each in types.split("|"):
             if each.islower():
@@ -122,8 +124,10 @@ class SchemaReader:
         return AttributeRule(
             *(name, c_names, tuple(dict.fromkeys(tags)), tuple(holds)),
             many=bool(brackets),
-            remarks=remarks,
-            **numbers,
+            remarks=frozenset(remarks),
+            room=int(stated.get("room", 0)),
+            below=int(stated.get("below", 0)),
+            unless=tuple(stated["unless"].split(".")) if "unless" in stated else (),
         )
 
     def glob_for(self, name: str, user: str) -> str:

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from cudnngen.graph.schema import find_schema
+from cudnngen.plans import checked_api
 from cudnngen.sources import Source, load
 from cudnngen.sources.shipped import shipped_snapshot
 from cudnngen.targets.trace.traced_library import TracedLibrary
@@ -64,23 +66,12 @@ def test_every_operation_writes_something():
     """A release that adds an operation needs its outputs in the profile."""
     loaded = load(Source(snapshot=shipped_snapshot("9.29.0.40")))
     meanings = TracedLibrary(loaded.api, loaded.profile).backend.meanings
-    # An operation's attributes are numbered in one run, with a gap before the next.
-    runs = []
-    for each, meaning in meanings:
-        if each.name.startswith("CUDNN_ATTR_OPERATION_"):
-            if not runs or each.value > runs[-1][-1][0].value + 1:
-                runs.append([])
-            runs[-1].append((each, meaning))
-    silent = [
-        group[0][0].name
-        for group in runs
-        if all(meaning != "operation_writes" for _, meaning in group)
-    ]
-    # These two were added to operations whose outputs are numbered earlier.
-    assert silent == [
-        "CUDNN_ATTR_OPERATION_REDUCTION_DIMS",
-        "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC",
-    ]
+    written = {each for each, meaning in meanings if meaning == "operation_writes"}
+    schema = find_schema(checked_api(loaded.api, loaded.profile))
+    operations = [each for each in schema.kinds.values() if each.is_operation]
+    assert len(operations) == 32
+    for kind in operations:
+        assert written & {each.enumerator for each in kind.attributes}, kind.name
 
 
 def test_tensor_arrays_of_8_and_functions_that_the_library_lacks(kit, tmp_path, trace):

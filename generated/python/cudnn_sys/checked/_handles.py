@@ -59,6 +59,54 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
     _holdings = [
         _attributes.Holding(
             names=[
+                _raw.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
+                _raw.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
+                _raw.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH,
+            ],
+            kinds=[_raw.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[
+                _raw.CUDNN_ATTR_ENGINEHEUR_RESULTS,
+                _raw.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG,
+                _raw.CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED,
+            ],
+            kinds=[_raw.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[
+                _raw.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
+                _raw.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
+                _raw.CUDNN_ATTR_ENGINE_DEVICEPROP,
+            ],
+            kinds=[_raw.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_ENGINECFG_ENGINE],
+            kinds=[_raw.CUDNN_BACKEND_ENGINE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO],
+            kinds=[_raw.CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES],
+            kinds=[_raw.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE],
+            kinds=[_raw.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
+                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC,
+            ],
+            kinds=[_raw.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[
                 _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W,
                 _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X,
                 _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y,
@@ -201,35 +249,8 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
             kinds=[_raw.CUDNN_BACKEND_TENSOR_DESCRIPTOR],
         ),
         _attributes.Holding(
-            names=[
-                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
-                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
-                _raw.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC,
-            ],
-            kinds=[_raw.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR],
-        ),
-        _attributes.Holding(
             names=[_raw.CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR],
             kinds=[_raw.CUDNN_BACKEND_POINTWISE_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_OPERATION_MATMUL_DESC],
-            kinds=[_raw.CUDNN_BACKEND_MATMUL_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_OPERATION_REDUCTION_DESC],
-            kinds=[_raw.CUDNN_BACKEND_REDUCTION_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[
-                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
-                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC,
-            ],
-            kinds=[_raw.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_OPERATION_RNG_DESC],
-            kinds=[_raw.CUDNN_BACKEND_RNG_DESCRIPTOR],
         ),
         _attributes.Holding(
             names=[_raw.CUDNN_ATTR_OPERATIONGRAPH_OPS],
@@ -262,43 +283,31 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
             ],
         ),
         _attributes.Holding(
-            names=[
-                _raw.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
-                _raw.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
-                _raw.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH,
-            ],
-            kinds=[_raw.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_ENGINECFG_ENGINE],
-            kinds=[_raw.CUDNN_BACKEND_ENGINE_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[
-                _raw.CUDNN_ATTR_ENGINEHEUR_RESULTS,
-                _raw.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG,
-            ],
-            kinds=[_raw.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR],
-        ),
-        _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES],
-            kinds=[_raw.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR],
-        ),
-        _attributes.Holding(
             names=[_raw.CUDNN_ATTR_ENGINE_KNOB_INFO],
             kinds=[_raw.CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR],
         ),
         _attributes.Holding(
-            names=[_raw.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE],
-            kinds=[_raw.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR],
+            names=[_raw.CUDNN_ATTR_ENGINE_LAYOUT_INFO],
+            kinds=[_raw.CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_OPERATION_MATMUL_DESC],
+            kinds=[_raw.CUDNN_BACKEND_MATMUL_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_OPERATION_REDUCTION_DESC],
+            kinds=[_raw.CUDNN_BACKEND_REDUCTION_DESCRIPTOR],
         ),
         _attributes.Holding(
             names=[
-                _raw.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
-                _raw.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
-                _raw.CUDNN_ATTR_ENGINE_DEVICEPROP,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
+                _raw.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC,
             ],
-            kinds=[_raw.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR],
+            kinds=[_raw.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR],
+        ),
+        _attributes.Holding(
+            names=[_raw.CUDNN_ATTR_OPERATION_RNG_DESC],
+            kinds=[_raw.CUDNN_BACKEND_RNG_DESCRIPTOR],
         ),
     ]
     _required = {

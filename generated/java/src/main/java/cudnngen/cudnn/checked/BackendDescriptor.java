@@ -18,6 +18,42 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
 
     static {
         ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
+                        BackendAttributeName.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
+                        BackendAttributeName.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_RESULTS,
+                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG,
+                        BackendAttributeName.CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
+                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
+                        BackendAttributeName.CUDNN_ATTR_ENGINE_DEVICEPROP));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR),
+                List.of(
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC));
+        ATTRIBUTES.holding(
                 List.of(BackendDescriptorType.CUDNN_BACKEND_TENSOR_DESCRIPTOR),
                 List.of(
                         BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W,
@@ -159,28 +195,8 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
                         BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC,
                         BackendAttributeName.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC));
         ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR),
-                List.of(
-                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC,
-                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC,
-                        BackendAttributeName.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC));
-        ATTRIBUTES.holding(
                 List.of(BackendDescriptorType.CUDNN_BACKEND_POINTWISE_DESCRIPTOR),
                 List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_MATMUL_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_DESC));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_REDUCTION_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_REDUCTION_DESC));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR),
-                List.of(
-                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
-                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_RNG_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_DESC));
         ATTRIBUTES.holding(
                 List.of(
                         BackendDescriptorType.CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
@@ -210,34 +226,25 @@ public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBa
                         BackendDescriptorType.CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR),
                 List.of(BackendAttributeName.CUDNN_ATTR_OPERATIONGRAPH_OPS));
         ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR),
-                List.of(
-                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH,
-                        BackendAttributeName.CUDNN_ATTR_ENGINE_OPERATION_GRAPH,
-                        BackendAttributeName.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINE_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR),
-                List.of(
-                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_RESULTS,
-                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG));
-        ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES));
-        ATTRIBUTES.holding(
                 List.of(BackendDescriptorType.CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR),
                 List.of(BackendAttributeName.CUDNN_ATTR_ENGINE_KNOB_INFO));
         ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR),
-                List.of(BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE));
+                List.of(BackendDescriptorType.CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_ENGINE_LAYOUT_INFO));
         ATTRIBUTES.holding(
-                List.of(BackendDescriptorType.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR),
+                List.of(BackendDescriptorType.CUDNN_BACKEND_MATMUL_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_MATMUL_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_REDUCTION_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_REDUCTION_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR),
                 List.of(
-                        BackendAttributeName.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP,
-                        BackendAttributeName.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP,
-                        BackendAttributeName.CUDNN_ATTR_ENGINE_DEVICEPROP));
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC,
+                        BackendAttributeName.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC));
+        ATTRIBUTES.holding(
+                List.of(BackendDescriptorType.CUDNN_BACKEND_RNG_DESCRIPTOR),
+                List.of(BackendAttributeName.CUDNN_ATTR_OPERATION_RNG_DESC));
         ATTRIBUTES.requiring(
                 BackendDescriptorType.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
                 BackendAttributeName.CUDNN_ATTR_ENGINECFG_ENGINE);
