@@ -79,41 +79,44 @@ def _attend(
     statistics = _floats(g, q.shape[:3] + [1])
     result = AttentionResult(output=output, statistics=statistics)
 
-    if has(CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH) and g.loaded_version() >= 92100:
-        if causal:
-            scores = _floats(g, q.shape[:3] + [k.shape[2]])
-            masked = _floats(g, scores.shape)
-            g.emit(
-                nodes.operation_sdpa_forward(
-                    q=q,
-                    k=k,
-                    v=v,
-                    o=output,
-                    stats=statistics,
-                    scale=factor,
-                    seq_len_q=queries,
-                    seq_len_kv=keys,
-                    subgraph=_causal_subgraph(g, scores, masked),
-                    subgraph_input_uid=scores.uid,
-                    subgraph_output_uid=masked.uid,
-                )
+    version = g.loaded_version()
+    if has(CUDNN_ATTR_OPERATION_SDPA_FWD_SUBGRAPH) and version >= 92100 and causal:
+        scores = _floats(g, q.shape[:3] + [k.shape[2]])
+        masked = _floats(g, scores.shape)
+        g.emit(
+            nodes.operation_sdpa_forward(
+                q=q,
+                k=k,
+                v=v,
+                o=output,
+                stats=statistics,
+                scale=factor,
+                seq_len_q=queries,
+                seq_len_kv=keys,
+                subgraph=_causal_subgraph(g, scores, masked),
+                subgraph_input_uid=scores.uid,
+                subgraph_output_uid=masked.uid,
             )
-            return result
-    if has(CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC) and g.loaded_version() >= 91500:
-        if not causal:
-            g.emit(
-                nodes.operation_sdpa_forward(
-                    q=q,
-                    k=k,
-                    v=v,
-                    o=output,
-                    stats=statistics,
-                    scale=factor,
-                    seq_len_q=queries,
-                    seq_len_kv=keys,
-                )
+        )
+        return result
+    if (
+        has(CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC)
+        and version >= 91500
+        and not causal
+    ):
+        g.emit(
+            nodes.operation_sdpa_forward(
+                q=q,
+                k=k,
+                v=v,
+                o=output,
+                stats=statistics,
+                scale=factor,
+                seq_len_q=queries,
+                seq_len_kv=keys,
             )
-            return result
+        )
+        return result
 
     composed = _scores(g, q, _transposed_view(g, k), factor, queries, keys)
     if causal:

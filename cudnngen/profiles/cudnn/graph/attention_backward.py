@@ -52,38 +52,31 @@ def attention_backward(
     dv = g.result(v.shape, _ordered_like(v.shape, v), q.dtype)
     gradients = AttentionGradients(dq=dq, dk=dk, dv=dv)
 
-    # Headers declare this operation from 9.17, long before an engine runs it.
-    if has(CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH) and g.loaded_version() >= 92900:
-        if not deterministic:
-            mask: Node | None = None
-            scores_uid: int | None = None
-            masked_uid: int | None = None
-            if causal:
-                scores = _floats(g, q.shape[:3] + [k.shape[2]])
-                masked = _floats(g, scores.shape)
-                mask = _causal_subgraph(g, scores, masked)
-                scores_uid = scores.uid
-                masked_uid = masked.uid
-            g.emit(
-                nodes.operation_sdpa_backward(
-                    q=q,
-                    k=k,
-                    v=v,
-                    o=output,
-                    stats=statistics,
-                    d_o=d_output,
-                    dq=dq,
-                    dk=dk,
-                    dv=dv,
-                    scale=factor,
-                    seq_len_q=queries,
-                    seq_len_kv=keys,
-                    subgraph=mask,
-                    subgraph_input_uid=scores_uid,
-                    subgraph_output_uid=masked_uid,
-                )
+    # Headers declare this operation from 9.17, but 9.19 has no engine for it.
+    is_own = g.loaded_version() >= 92900 and not deterministic
+    if has(CUDNN_ATTR_OPERATION_SDPA_BWD_SUBGRAPH) and is_own:
+        scores = _floats(g, q.shape[:3] + [k.shape[2]])
+        masked = _floats(g, scores.shape)
+        g.emit(
+            nodes.operation_sdpa_backward(
+                q=q,
+                k=k,
+                v=v,
+                o=output,
+                stats=statistics,
+                d_o=d_output,
+                dq=dq,
+                dk=dk,
+                dv=dv,
+                scale=factor,
+                seq_len_q=queries,
+                seq_len_kv=keys,
+                subgraph=_causal_subgraph(g, scores, masked) if causal else None,
+                subgraph_input_uid=scores.uid if causal else None,
+                subgraph_output_uid=masked.uid if causal else None,
             )
-            return gradients
+        )
+        return gradients
 
     row_sums = _row_sums(g, d_output, output)
     k_transposed = _transposed_view(g, k)
