@@ -42,6 +42,7 @@ class ReleasesSection(Schema, frozen=True):
     # How many numbers of a version it takes to name one release.
     exact_numbers: Annotated[int, Meta(ge=1, le=4, description="from 1 to 4")] = 4
     conda_only: Texts = Texts()  # Releases that are on conda-forge and have no wheel.
+    newer_in_checkouts: bool = False  # The wheels lag behind the source repository.
 
 
 class ShimSection(Schema, frozen=True):
@@ -68,7 +69,9 @@ class UpstreamSection(Schema, frozen=True):
     global_class: JavaName = field(name="global")
     empty_macros: Texts = Texts()
     defined: Texts = Texts()
+    array_handles: Texts = Texts()  # They get a PointerPointer form in every release.
     preload: tuple[Preload, ...] = ()
+    windows_preload: Texts = Texts()  # DLLs whose names hold no version.
 
 
 class VerifySection(Schema, frozen=True):

@@ -43,10 +43,12 @@ class Upstream:
         shutil.copy(Path(__file__).with_name("upstream.pom.xml"), folder / "pom.xml")
         goal = "org.apache.maven.plugins:maven-compiler-plugin:3.13.0:compile"
         repository = maven(folder, goal, f"-Dcuda.version={CUDA_PRESETS}")
-        with zipfile.ZipFile(bytedeco_jar(repository, "cuda", CUDA_PRESETS)) as jar:
+        self.jar = bytedeco_jar(repository, "cuda", CUDA_PRESETS)
+        with zipfile.ZipFile(self.jar) as jar:
             names = jar.namelist()
             jar.extractall(folder / "cuda", [n for n in names if "cudnn" not in n])
-        self.classes = {Path(n).stem for n in names if "cuda/cudnn/cudnn" in n}
+        own = [n for n in names if "cuda/cudnn/cudnn" in n]
+        self.classes = [GLOBAL, *(n.removesuffix(".class") for n in own)]
         self.classpath = (folder / "cuda", bytedeco_jar(repository))
         self.include = folder / "include"
         self.include.mkdir()
@@ -100,6 +102,16 @@ def preset_for(folder, *source):
     return (folder / PRESET).read_text()
 
 
+def members(classpath, classes):
+    """Each public member with its class, as javap prints it."""
+    listing = run("javap", "-public", "-cp", joined(classpath), *classes).stdout
+    return {
+        (header, member.replace(" native ", " "))
+        for header, body in re.findall(r"^(public .*) \{\n((?: .*\n)*)", listing, re.M)
+        for member in body.splitlines()
+    }
+
+
 def test_it_gives_every_function(release, upstream, tmp_path):
     preset_for(tmp_path, "--cudnn", release)
     classpath = upstream.build(tmp_path, cudnn_header(release).parent)
@@ -119,8 +131,9 @@ def test_it_gives_every_function(release, upstream, tmp_path):
         assert float(seen["constant"][each.name][0][1]) == each.value, each.name
     assert seen["method"]["cudnnSetStream"] == [["int", "cudnnContext", "CUstream_st"]]
     if release == "9.29.0.40":
-        classes = {each.stem for each in tmp_path.glob("parsed/**/cudnn/*.java")}
-        assert classes >= upstream.classes > {"cudnnTensorStruct"}
+        released = members([upstream.jar], upstream.classes)
+        assert len(released) > 1500
+        assert released - members(classpath, upstream.classes) == set()
 
 
 def test_a_second_name_is_callable(upstream, tmp_path):
@@ -143,7 +156,9 @@ def test_the_lists_are_those_of_the_release(release, tmp_path):
     major, minor, *_ = map(int, release.split("."))
     assert "inherit = cublas.class" in text
     assert f'link = "cudnn@.{major}"' in text
-    assert f'"cudnn64_{major}"' in text
+    windows = text.partition('value = {"windows-x86_64", "windows-arm64"}')[2]
+    preloads = re.findall(r'"(\w+)"', windows.partition("}")[0])
+    assert (preloads[0], preloads[-1]) == ("zlibwapi", f"cudnn64_{major}")
     assert ('"cudnn_ops_infer@.8"' in text) == (major == 8)
     assert ('"cudnn_heuristic64_9"' in text) == (major == 9)
     assert ('"cudnn_ext@.9"' in text) == ((major, minor) > (9, 19))

@@ -30,11 +30,14 @@ def render(bindings: Bindings) -> Project:
         includes=[f"<{name}>" for name in (*api.files[-1:], *api.files[:-1])],
         link=api.library + unix,
         preloads=[stem + unix for stem in preloads],
-        windows_preloads=[stem + windows for stem in (*preloads, api.library)],
+        windows_preloads=[
+            *settings.windows_preload,
+            *(stem + windows for stem in (*preloads, api.library)),
+        ],
         groups={
             "Macros that decorate declarations": list(preprocessor_rules(settings)),
             "Enums of other headers": list(foreign_enum_rules(api)),
-            "Handles": list(handle_rules(api)),
+            "Handles": list(handle_rules(settings, api)),
             "Macros, which the Parser would read as text": list(value_rules(bindings)),
             "Second names for functions": list(alias_rules(api)),
             "Deprecated functions": list(deprecation_rules(api)),
@@ -86,7 +89,7 @@ def foreign_enum_rules(api: Api) -> Iterator[Rule]:
             )
 
 
-def handle_rules(api: Api) -> Iterator[Rule]:
+def handle_rules(settings: UpstreamSection, api: Api) -> Iterator[Rule]:
     """Each is a class named by its struct's tag. Foreign ones are inherited."""
     arrays = {
         with_const(parameter.type.to, False)
@@ -98,7 +101,7 @@ def handle_rules(api: Api) -> Iterator[Rule]:
     for typedef in api.typedefs:
         if tag := handle_tag(api, typedef):
             forms: tuple[str, ...] = (f"@ByPtrPtr {tag}",)
-            if Named(typedef.name) in arrays:
+            if Named(typedef.name) in arrays or typedef.name in settings.array_handles:
                 cast = f'@Cast("{tag}**")'
                 forms = (f"{cast} @ByPtrPtr {tag}", f"{cast} PointerPointer")
             yield Rule(typedef.name, value_types=(tag,), pointer_types=forms)
