@@ -55,15 +55,14 @@ class Pins:
         """The file's text with the pin moved, and every other byte the same."""
         text = self.path.read_bytes().decode()
         document = tomlkit.parse(text.removeprefix(BOM))
-        spellings = [
-            ("release", str(old), str(new)),
-            (self.library, old.version, new.version),
-        ]
+        prefixes = {"release": f"{self.library}:", self.library: ""}
         for table in document["bindings"]:
-            for key, before, after in spellings:
-                if table.get(key) == before:
+            for key, prefix in prefixes.items():
+                if table.get(key) in [prefix + v + old.version for v in ("", "v", "V")]:
                     is_literal = table[key].as_string().startswith("'")
-                    table[key] = tomlkit.string(after, literal=is_literal)
+                    table[key] = tomlkit.string(
+                        prefix + new.version, literal=is_literal
+                    )
         return BOM * text.startswith(BOM) + document.as_string()
 
     def jobs(self, text: str) -> list[Job]:

@@ -1,10 +1,10 @@
 """Finding a library's headers, installed or downloaded, where its profile says."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cudnngen.errors import InputError, note
+from cudnngen.errors import InputError, note, warn
 from cudnngen.profiles import Profile, builtin_profiles, profile_named
 from cudnngen.profiles.sections import ReleasesSection
 from cudnngen.sources.installed import include_folders, installed_wheels
@@ -64,7 +64,13 @@ class Library:
                 root = site / self.layout.root
                 if wanted.newest_of([installed]) and (root / self.header).is_file():
                     return installed, root
-        return self.downloaded(wanted)
+        found, root = self.downloaded(wanted)
+        if version == "latest" and self.layout.newer_in_checkouts:
+            note(
+                f"note: {found} is the newest wheel of {self.title}. Newer releases "
+                f"exist only as checkouts; for one of those, {self.by_hand}"
+            )
+        return found, root
 
     def downloaded(self, wanted: Release) -> tuple[str, Path]:
         # Imported here because a run that uses an installed wheel needs neither.
@@ -73,14 +79,17 @@ class Library:
         version = wanted.newest_of(cache.cached_versions(self.name))
         offered: dict[str, str] = {}  # By version, the first wheel that has it.
         if not (version and self.is_exact(wanted.version)):
-            for wheel in reversed(self.profile.wheels):
-                offered.update(dict.fromkeys(download.wheel_versions(wheel), wheel))
+            offered = self.wheels_by_version(download.wheel_versions)
             if version and not offered:
                 note("pip cannot reach its index, so the newest cached match is used")
             elif offered or wanted.version != "latest":
                 version = (
                     wanted.newest_of([*offered, *self.layout.conda_only]) or version
                 )
+        if version is None and wanted.version != "latest":
+            offered |= self.wheels_by_version(download.versions_with_yanked)
+            if version := wanted.newest_of(offered):
+                warn(f"{self.title} {version} is yanked: its publisher withdrew it")
         if version is None:
             raise self.unknown(wanted.version, offered)
 
@@ -96,6 +105,10 @@ class Library:
                 raise InputError(f"{package} holds no {self.header}", self.by_hand)
 
         return version, cache.cached(self.name, version, fill)
+
+    def wheels_by_version(self, listing: Callable[[str], list[str]]) -> dict[str, str]:
+        wheels = reversed(self.profile.wheels)
+        return {version: wheel for wheel in wheels for version in listing(wheel)}
 
     @property
     def by_hand(self) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cudnngen.errors import InputError
 from cudnngen.profiles import DEFAULT_LIBRARY
 
-VERSION = re.compile(r"latest|\d+(\.\d+){0,3}", re.ASCII)
+VERSION = re.compile(r"latest|[vV]?\d+(\.\d+){0,3}", re.ASCII)
 # A name has two characters or more, so that C:\cudnn.h is not a release.
 NAMED = re.compile(r"([A-Za-z][\w-]+):(.*)", re.ASCII)
 
@@ -21,6 +21,7 @@ class Release:
         if not VERSION.fullmatch(self.version):
             hint = "write it as 9.19, 8.9.7, 9.19.0.56 or latest"
             raise InputError(f"'{self.version}' is not a release number", hint)
+        object.__setattr__(self, "version", self.version.lstrip("vV"))
 
     def __str__(self) -> str:
         return f"{self.library}:{self.version}"

@@ -1,11 +1,16 @@
 """`--release`, against a folder of small wheels that stands for the package index."""
 
+import os
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from packaging.tags import platform_tags
 
+from cudnngen.sources.libraries import Library
 from tests.support import cudnn_header, cudnngen
+
+YANKED = 'data-yanked="It is broken."'
 
 
 @pytest.fixture
@@ -22,9 +27,9 @@ def env(tmp_path):
     return {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": index, "CUDNNGEN_CACHE": cache}
 
 
-def add_wheel(index, name, version, files):
+def add_wheel(index, name, version, files, platform="any"):
     stem = f"{name}-{version}"
-    with zipfile.ZipFile(index / f"{stem}-py3-none-any.whl", "w") as wheel:
+    with zipfile.ZipFile(index / f"{stem}-py3-none-{platform}.whl", "w") as wheel:
         for member, text in files.items():
             wheel.writestr(member, text)
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}"
@@ -68,6 +73,56 @@ def test_failures_leave_no_entry(env):
     next(env["PIP_FIND_LINKS"].glob("*9.30*")).write_text("cut short")
     assert "pip could not download" in fetch("9.30", env, status=2).stderr
     assert not list(env["CUDNNGEN_CACHE"].glob("cudnn/*"))
+
+
+def test_a_quiet_pip_and_a_leading_v(env):
+    assert '"9.3.1.2"' in fetch("v9.3", env | {"PIP_QUIET": 3}).stdout
+
+
+@pytest.mark.parametrize(
+    ("platforms", "chosen"),
+    [
+        (["win_arm64"], "win_arm64"),
+        (["manylinux_2_49_aarch64"], "manylinux_2_49_aarch64"),
+        (["win_arm64", next(platform_tags())], next(platform_tags())),
+    ],
+)
+def test_a_wheel_of_any_platform_will_do(env, platforms, chosen):
+    for each in platforms:
+        files = {"nvidia/cudnn/include/cudnn.h": f'#define PLATFORM "{each}"'}
+        add_wheel(env["PIP_FIND_LINKS"], "nvidia_cudnn_cu13", "9.4.0.1", files, each)
+    assert f'"{chosen}"' in fetch("9.4", env).stdout
+
+
+def test_a_yanked_release_is_the_last_choice(env, tmp_path):
+    page = tmp_path / "simple" / "nvidia-cudnn-cu12" / "index.html"
+    page.parent.mkdir(parents=True)
+    links = [
+        f'<a href="{each.as_uri()}" {"" if "9.3.0.1" in each.name else YANKED}>'
+        for each in env["PIP_FIND_LINKS"].iterdir()
+    ]
+    page.write_text("<!DOCTYPE html>" + "</a>".join(links))
+    env |= {"PIP_NO_INDEX": 0, "PIP_FIND_LINKS": None, "PIP_EXTRA_INDEX_URL": None}
+    env |= {"PIP_INDEX_URL": page.parents[1].as_uri(), "PIP_CONFIG_FILE": os.devnull}
+
+    yanked = fetch("9.30", env)
+    assert '"9.30.0.5"' in yanked.stdout
+    assert "warning: cuDNN 9.30.0.5 is yanked" in yanked.stderr
+    assert '"9.3.0.1"' in fetch("latest", env).stdout
+
+
+def test_the_latest_wheel_of_cutlass_is_not_its_latest_release(
+    env, monkeypatch, capsys
+):
+    cutlass = Library.named("cutlass")
+    files = {f"{cutlass.layout.root}/{cutlass.layout.header}": ""}
+    add_wheel(env["PIP_FIND_LINKS"], "nvidia_cutlass", "4.1.0.0", files)
+    for name, value in env.items():
+        monkeypatch.setenv(name, str(value))
+    assert cutlass.find("latest")[0] == "4.1.0.0"
+    assert "Newer releases exist only as checkouts" in capsys.readouterr().err
+    cutlass.find("4.1.0")
+    assert "checkouts" not in capsys.readouterr().err
 
 
 def test_a_profile_of_ones_own_says_where_its_releases_are(env, tmp_path):
