@@ -13,6 +13,7 @@ from cudnngen.generation import Job
 from cudnngen.options import options_of, spelled
 from cudnngen.profiles import DEFAULT_LIBRARY
 from cudnngen.profiles.reading import profile_file
+from cudnngen.publication import PublishTable
 from cudnngen.schema import Schema, Texts, decode, location
 from cudnngen.sources import Release, Source
 from cudnngen.sources.libraries import library_with_header
@@ -25,8 +26,11 @@ OPTIONS = options_of(Source) | options_of(Job)
 
 
 def config_schema() -> type:
-    """A [[bindings]] table has `targets`, and each option under either of its names."""
-    fields: list[Any] = [("targets", Texts, Texts())]
+    """A [[bindings]] table has `targets`, `publish`, and each option by either name."""
+    fields: list[Any] = [
+        ("targets", Texts, Texts()),
+        ("publish", PublishTable | None, None),
+    ]
     for name, option in OPTIONS.items():
         kind: Any = Texts if option.repeats else str if option.value else bool
         fields += [(key, kind | None, None) for key in (name, option.short) if key]
@@ -91,6 +95,8 @@ class BindingsTable:
         targets = self.values["targets"]
         if not targets or not set(targets) <= set(TARGETS):
             raise InputError(f"'targets' must list some of {', '.join(TARGETS)}")
+        if table := self.values["publish"]:
+            options["publish"] = table.publication(self.root)
         jobs = []
         for target in targets:
             own = {key: options[key] for key in options if takes_option(target, key)}

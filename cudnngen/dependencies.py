@@ -40,6 +40,8 @@ def dependencies(
         found[root] = Dependency(
             name=manifest.name,
             package=manifest.package,
+            distribution=manifest.distribution or manifest.name,
+            group=manifest.group,
             version=manifest.version,
             path=Path(os.path.relpath(root, output.resolve())).as_posix(),
             types=shared_types(api, manifest, folder),

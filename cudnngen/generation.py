@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from cudnngen import ir, targets
-from cudnngen.dependencies import dependencies, fingerprint
+from cudnngen.dependencies import dependencies, fingerprint, normalized
 from cudnngen.errors import InputError
 from cudnngen.options import flag, many, one
 from cudnngen.output import Manifest, Output
+from cudnngen.publication import Publication
 from cudnngen.sources import Loaded, Source, load
 
 JAVA_PACKAGE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
@@ -28,6 +29,13 @@ class Job:
     upstream: bool = flag("Write only a preset over the original headers.")
     no_docs: bool = flag("Leave out the header's comments.")
     strict: bool = flag("Exit 1 if anything is skipped.")
+    publish: Publication | None = None  # Only cudnngen.toml can set it.
+
+    @property
+    def publication(self) -> Publication | None:
+        """A tracer and an upstream preset are no packages, so they have none."""
+        is_package = self.target in targets.LANGUAGES and not self.upstream
+        return self.publish if is_package else None
 
 
 @dataclass(frozen=True)
@@ -56,16 +64,49 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
             apis[key] = load(job.source, docs=not job.no_docs, meanwhile=warm_up)
         results.append(render(job, apis[key], planned))
         planned[job.output.resolve()] = results[-1].output.manifest
+    check_published_names(results)
+    check_documents_survive(results)
     return results
+
+
+def check_published_names(results: Sequence[Result]) -> None:
+    taken: dict[tuple[str, str, str], Path] = {}
+    for result in results:
+        manifest, folder = result.output.manifest, result.job.output
+        if manifest.distribution:
+            key = (manifest.target, normalized(manifest.distribution), manifest.version)
+            if taken.setdefault(key, folder) != folder:
+                raise InputError(
+                    f"{taken[key]} and {folder} would both be published as "
+                    f"{manifest.distribution} {manifest.version}"
+                )
+
+
+def check_documents_survive(results: Sequence[Result]) -> None:
+    """A later run overwrites or removes the files that an output lists."""
+    published = filter(None, (each.job.publication for each in results))
+    paths = {own.path for each in published for own in each.documents.values()}
+    written = {
+        path
+        for each in results
+        for path in map(each.output.folder.resolve().joinpath, each.output.files)
+    }
+    for path in sorted(paths):
+        if path.resolve() in written:
+            message = f"{path} is your own text, but cudnngen writes that file"
+            raise InputError(message, "move it, or choose another output folder")
 
 
 def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
     api = loaded.api
     uses = dependencies(job.uses, job.target, job.output, api, planned)
-    bindings = targets.Bindings(api, loaded.profile, job.package, uses, job.upstream)
+    bindings = targets.Bindings(
+        api, loaded.profile, job.package, uses, job.upstream, job.publication
+    )
     project = targets.render(job.target, bindings)
     if api.language == "c++" and job.target in targets.LANGUAGES:
         project = with_shim(project, job, loaded)
+    publication = job.publication or Publication()
     left_out = project.left_out(api)
     manifest = Manifest(
         target=job.target,
@@ -73,6 +114,8 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
         version=bindings.version,
         library=api.library,
         package=job.package,
+        distribution=publication.name,
+        group=publication.group,
         ir_hash=loaded.ir_hash,
         files=sorted(project.files),
         types={

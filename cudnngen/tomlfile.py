@@ -1,4 +1,4 @@
-"""Reading the TOML files that users write."""
+"""Reading the TOML files that users write, and the texts that those name."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -8,13 +8,18 @@ from typing import Any
 from cudnngen.errors import InputError
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return path.read_text("utf-8-sig")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text", "save it as UTF-8") from error
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: {error}") from error
 

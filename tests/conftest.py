@@ -18,6 +18,11 @@ def pytest_addoption(parser):
         help="fail the GPU tests, rather than skip them, where there is no GPU",
     )
     parser.addoption(
+        "--publishing",
+        action="store_true",
+        help="add the slow checks of published packages (they need gpg and actionlint)",
+    )
+    parser.addoption(
         "--all-releases",
         action="store_true",
         help="test all eight cuDNN releases, not three (7.6.5 needs a conda client)",

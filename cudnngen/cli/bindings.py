@@ -1,6 +1,6 @@
 """The command of each target, such as `cudnngen rust`, and running its jobs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import click
@@ -50,11 +50,13 @@ def refuse_skips_if_strict(results: Sequence[Result]) -> None:
 def write(results: Sequence[Result], also: output.Changes | None = None) -> None:
     output.write([result.output for result in results], also)
     note_copied_comments(r.loaded for r in results if r.job.target in LANGUAGES)
+    for text in dict.fromkeys(text for r in results for text in publishing_faults(r)):
+        warn(text)
     for text in dict.fromkeys(text for result in results for text in result.notes):
         note(f"note: {text}")
     for result in results:
         manifest, summary = result.output.manifest, contents(result.loaded.api)
-        package = f"{manifest.name} {manifest.version}"
+        package = f"{manifest.distribution or manifest.name} {manifest.version}"
         click.echo(f"{result.job.output}: {package} ({summary})")
 
 
@@ -83,6 +85,18 @@ def note_copied_comments(sources: Iterable[Loaded]) -> None:
             "note: NVIDIA's comment text is copied into the output, under NVIDIA's "
             "licence; --no-docs leaves it out"
         )
+
+
+def publishing_faults(result: Result) -> Iterator[str]:
+    if publication := result.job.publication:
+        name = publication.name or result.loaded.api.name
+        if holds_nvidia_comments(result.loaded):
+            yield (
+                f"{name} is set up for publishing, but holds NVIDIA's comments, which "
+                "your licence does not cover; no-docs = true leaves them out"
+            )
+        if missing := publication.missing_keys():
+            yield f"registries will ask {name} for: {', '.join(missing)}"
 
 
 def holds_nvidia_comments(loaded: Loaded) -> bool:

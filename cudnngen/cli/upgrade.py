@@ -59,3 +59,6 @@ def upgrade(
         write(results, also={} if old == new else {pins.path.resolve(): text})
     state = "already" if old == new else "now"
     note(f"{pins.path} {state} pins {library.title} {new.version}")
+    moved = (each.job for each in results if each.job.source.release == new != old)
+    if any(job.publication and job.publication.version for job in moved):
+        note("note: raise the version in [bindings.publish] before you publish these")

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from msgspec import to_builtins
 
 from cudnngen.errors import InputError
+from cudnngen.publication import Group, Name
 from cudnngen.schema import Schema, decode
 
 FILE_NAME = "cudnngen-manifest.json"
@@ -20,6 +21,8 @@ class Manifest(Schema, frozen=True, kw_only=True):
     version: str
     library: str
     package: str | None
+    distribution: Name | None = None  # The `name` and `group` of [bindings.publish].
+    group: Group | None = None
     ir_hash: str
     files: list[str]
     types: Mapping[str, str]  # A hash of each type defined here, for `--uses`.
@@ -29,7 +32,11 @@ class Manifest(Schema, frozen=True, kw_only=True):
             raise ValueError("it lists a file outside its folder")
 
     def dumps(self) -> str:
-        return json.dumps(to_builtins(self), indent=2) + "\n"
+        data = to_builtins(self)
+        for key in ("distribution", "group"):
+            if data[key] is None:  # So that bindings that were stored stay current.
+                del data[key]
+        return json.dumps(data, indent=2) + "\n"
 
 
 def read_manifest(folder: Path) -> Manifest | None:

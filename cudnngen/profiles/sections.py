@@ -33,6 +33,13 @@ class DiffSection(Schema, frozen=True):
     replacements: tuple[Replacement, ...] = ()
 
 
+class Span(Schema, frozen=True):
+    """The releases that one of the library's wheels has. An empty end is open."""
+
+    first: Version = ""
+    last: Version = ""
+
+
 class ReleasesSection(Schema, frozen=True):
     """Where a library's headers are. See docs/profiles.md."""
 
@@ -43,6 +50,7 @@ class ReleasesSection(Schema, frozen=True):
     exact_numbers: Annotated[int, Meta(ge=1, le=4, description="from 1 to 4")] = 4
     conda_only: Texts = Texts()  # Releases that are on conda-forge and have no wheel.
     newer_in_checkouts: bool = False  # The wheels lag behind the source repository.
+    spans: Mapping[str, Span] = {}  # By wheel, for those that lack some releases.
 
 
 class ShimSection(Schema, frozen=True):

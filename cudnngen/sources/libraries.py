@@ -86,7 +86,7 @@ class Library:
                 version = (
                     wanted.newest_of([*offered, *self.layout.conda_only]) or version
                 )
-        if version is None and wanted.version != "latest":
+        if version is None and offered and wanted.version != "latest":
             offered |= self.wheels_by_version(download.versions_with_yanked)
             if version := wanted.newest_of(offered):
                 warn(f"{self.title} {version} is yanked: its publisher withdrew it")

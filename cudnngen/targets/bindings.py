@@ -6,6 +6,7 @@ from functools import cached_property
 
 from cudnngen.ir import Api, Skipped, TypeDeclaration
 from cudnngen.profiles import Profile
+from cudnngen.publication import Publication
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Dependency:
 
     name: str
     package: str | None  # Its `--package`, if it was given one.
+    distribution: str  # As `Bindings.distribution`.
+    group: str | None  # Its Maven group, if it was given one.
     version: str
     path: str  # From this project's root to that one's, with forward slashes.
     types: frozenset[str]  # The types to import from it.
@@ -55,15 +58,26 @@ class Bindings:
     package: str | None = None  # The Java package: ASCII identifiers and dots.
     uses: tuple[Dependency, ...] = ()
     upstream: bool = False  # Write only a Java preset over the original headers.
+    publish: Publication | None = None
 
     @cached_property
     def library(self) -> Library:
         return Library.of(self.api, self.profile)
 
     @property
+    def distribution(self) -> str:
+        """The name that registries see, without `-sys`. Imports use the API's name."""
+        return (self.publish and self.publish.name) or self.api.name
+
+    @property
+    def group(self) -> str | None:
+        return self.publish.group if self.publish else None
+
+    @property
     def version(self) -> str:
-        """The version of the generated package: the library's, if that is known."""
-        return self.library.version or "0.1.0"
+        """The version of the generated package: by default, the library's."""
+        chosen = self.publish.version if self.publish else None
+        return chosen or self.library.version or "0.1.0"
 
     def provider(self, declaration: TypeDeclaration) -> Dependency | None:
         """The other bindings that define this type, if any do."""

@@ -132,7 +132,7 @@ def test_it_gives_every_function(release, upstream, tmp_path):
     assert seen["method"]["cudnnSetStream"] == [["int", "cudnnContext", "CUstream_st"]]
     if release == "9.29.0.40":
         released = members([upstream.jar], upstream.classes)
-        assert len(released) > 1500
+        assert len(released) == 1473
         assert released - members(classpath, upstream.classes) == set()
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from cudnngen.targets.java.project import JAVACPP
+from cudnngen.targets.java.maven import JAVACPP
 from tests.support import PINNED, ROOT, cudnngen, require, run
 
 PROGRAMS = ROOT / "tests" / "java" / "programs"

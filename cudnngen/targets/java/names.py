@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cudnngen.errors import InputError
@@ -27,6 +27,7 @@ class Package:
 
     name: str  # cudnngen.foo
     stem: str  # The simple name of the preset and of the global class.
+    group: str
     artifact: str
 
     @staticmethod
@@ -44,11 +45,7 @@ class Package:
                 f"the class {parts[0]} would hide the package {'.'.join(parts)!r}",
                 f"give --package another first name, as in com.example.{stem}",
             )
-        return Package(".".join(parts), stem, name)
-
-    @property
-    def group(self) -> str:
-        return self.name.rpartition(".")[0] or self.name
+        return Package(".".join(parts), stem, ".".join(parts[:-1] or parts), name)
 
     @property
     def root(self) -> str:
@@ -69,7 +66,10 @@ class Package:
 
 def package_of(bindings: Bindings | Dependency) -> Package:
     name = bindings.api.name if isinstance(bindings, Bindings) else bindings.name
-    return Package.of(name, bindings.package)
+    home = Package.of(name, bindings.package)
+    return replace(
+        home, group=bindings.group or home.group, artifact=bindings.distribution
+    )
 
 
 def cpp_name(name: str) -> str:

@@ -13,11 +13,11 @@ from cudnngen.targets.java.constants import Constants, class_of
 from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowering, is_class
+from cudnngen.targets.java.maven import maven_files
 from cudnngen.targets.java.names import Names, cpp_name, package_of
 from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
 
-JAVACPP = "1.5.14"
 LOADER_CLASSES = ("FunctionPointer", "Library", "LibraryException", "Places", "Search")
 RULES_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 
@@ -40,9 +40,7 @@ def render(bindings: Bindings) -> Project:
     native = "src/main/include"
     uses = [(package_of(used), used) for used in bindings.uses]
     files = {
-        "pom.xml": page(
-            "pom.xml", version=bindings.version, javacpp=JAVACPP, uses=uses
-        ),
+        **maven_files(bindings),
         f"{java}/presets/{package.stem}.java": page(
             "preset.java",
             handles=declarations.handles,

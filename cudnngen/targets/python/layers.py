@@ -4,10 +4,12 @@ from dataclasses import replace
 from functools import partial
 
 from cudnngen.targets.bindings import Bindings, Project
+from cudnngen.targets.packages import documents, toml_string
 from cudnngen.targets.python import syntax
 from cudnngen.targets.python.checked.package import with_checked_layer
 from cudnngen.targets.python.ctypes_limits import supported
 from cudnngen.targets.python.docstrings import docstring
+from cudnngen.targets.python.extras import extras
 from cudnngen.targets.python.module import Module, deprecation
 from cudnngen.targets.python.names import package_name
 from cudnngen.templating import Templates
@@ -33,6 +35,7 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         assigned=syntax.assigned,
         unformatted=syntax.unformatted,
         string_literal=syntax.string_literal,
+        toml=toml_string,
     )
     page = partial(
         templates.render,
@@ -41,6 +44,7 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         library=bindings.library,
         package=package,
         module=module,
+        extras=extras(bindings),
     )
     files = {
         "pyproject.toml": page("pyproject.toml"),
@@ -48,6 +52,7 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         f"{package}/__init__.py": page("__init__.py"),
         f"{package}/py.typed": "",
     }
+    files |= documents(bindings, partial(page, "README.md"))
     files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
     if bindings.api.language == "c++":
         files[f"{package}/_cpp.py"] = templates.verbatim("shim/_cpp.py")

@@ -1,6 +1,5 @@
 """The files of the -sys crate."""
 
-import json
 from functools import partial
 
 from cudnngen.ir import Enum, Named, Record
@@ -9,7 +8,7 @@ from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import indented
 from cudnngen.targets.rust import const_expressions, formatting, rustdoc, type_spelling
 from cudnngen.targets.rust.macro_bodies import macro_body
-from cudnngen.targets.rust.names import Names, crate_name, package_name
+from cudnngen.targets.rust.names import Names, crate_name
 from cudnngen.templating import Templates
 
 RENDERED_MODULES = ("lib", "loader/library", "loader/uses")
@@ -46,7 +45,7 @@ def render(bindings: Bindings) -> Project:
         "must_use": must_use(bindings),
         "loader_names": [name for name in LOADER_NAMES if name not in api.names],
     }
-    generated = ["Cargo.toml", *(f"src/{m}.rs" for m in (*RENDERED_MODULES, *modules))]
+    generated = [f"src/{each}.rs" for each in (*RENDERED_MODULES, *modules)]
     files = {path: templates.render(path, **context) for path in generated}
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
     if bindings.library.bundled:  # A shim is compiled, so there is no need to find it.
@@ -78,10 +77,7 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         assign=formatting.assignment,
         listed=formatting.STYLE.listed,
         callback=partial(formatting.callback, names),
-        package=package_name,
         crate=crate_name,
-        semver=semver,
-        toml=toml_string,
     )
     templates.environment.tests["union"] = type_spelling.is_union
     return templates
@@ -95,11 +91,3 @@ def must_use(bindings: Bindings) -> set[str]:
     if isinstance(enum := api.definition(Named(status)), Enum):
         return {enum.name}
     return {each.name for each in callables(api) if each.returns == Named(status)}
-
-
-def semver(version: str) -> str:
-    return ".".join([*version.split("."), "0", "0"][:3])
-
-
-def toml_string(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -2,8 +2,10 @@
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.rust import crate
+from cudnngen.targets.rust.cargo import with_cargo_files
 from cudnngen.targets.rust.checked.checked_crate import with_checked_layer
 
 
 def render(bindings: Bindings) -> Project:
-    return with_checked_layer(crate.render(bindings), bindings)
+    project = with_checked_layer(crate.render(bindings), bindings)
+    return with_cargo_files(project, bindings)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cudnngen import ir
 from cudnngen.output import commit, read_manifest
-from cudnngen.targets.rust.crate import toml_string
+from cudnngen.targets.packages import toml_string
 from cudnngen.targets.rust.names import Names, package_name
 from cudnngen.templating import Templates
 from cudnngen.verify import tools
@@ -107,7 +107,8 @@ class Rust(Language):
         for alias, folder in {"sys": self.folder, **more}.items():
             manifest = read_manifest(folder)
             assert manifest
-            crates.append((alias, package_name(manifest.name), str(folder)))
+            package = package_name(manifest.distribution or manifest.name)
+            crates.append((alias, package, str(folder)))
         files = {
             "Cargo.toml": self.templates.render("Cargo.toml", crates=crates),
             "src/support.rs": self.templates.verbatim("support.rs"),

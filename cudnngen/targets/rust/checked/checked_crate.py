@@ -78,7 +78,7 @@ def with_checked_layer(project: Project, bindings: Bindings) -> Project:
         "functions": functions.values(),
         "listed": {e.name: e for each in functions.values() for e in each.listed},
     }
-    rendered = ["Cargo.toml", *(f"src/{each}.rs" for each in ("lib", *modules))]
+    rendered = [f"src/{each}.rs" for each in ("lib", *modules)]
     files = {path: templates.render(path, **context) for path in rendered}
     files |= {f"src/{e}.rs": templates.verbatim(f"src/{e}.rs") for e in support}
     added = {f"checked/{path}": text for path, text in files.items()}

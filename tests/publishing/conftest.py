@@ -1,0 +1,7 @@
+import pytest
+
+
+@pytest.fixture
+def slow(request):
+    if not request.config.getoption("--publishing"):
+        pytest.skip("--publishing runs it")
