@@ -25,6 +25,22 @@ REMARK = re.compile(
 ROW = re.compile(rf"({NAME})\s+([\w|]+)\s+([\w|]+)(\[\])?(\s.*|)", re.ASCII)
 
 
+class PlansTable(Schema, frozen=True):
+    """The C names that building and running a plan need."""
+
+    heuristics: tuple[str, ...]
+    nondeterministic: str
+    unsupported: str
+    finalize: str
+    execute: str
+    get_stream: str
+    set_stream: str
+    data_types: dict[str, str]
+
+    def __hash__(self) -> int:
+        return hash(self.execute)
+
+
 class GraphSection(Schema, frozen=True):
     schema: str  # A file, which is read only by the commands that need it.
     # The schema has only the part of each C name that the * stands for.
@@ -34,6 +50,7 @@ class GraphSection(Schema, frozen=True):
     descriptor_tag: str
     operations: str  # A glob over the kinds.
     recipes: str | None = None  # A folder. See docs/recipes.md.
+    plans: PlansTable | None = None  # Without it, there is no graph layer.
 
 
 class KindTable(Schema, frozen=True):

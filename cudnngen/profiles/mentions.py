@@ -67,6 +67,12 @@ def mentions(profile: Profile) -> Iterator[Mention]:
     if graph := profile.graph:
         patterns = (graph.kind_names, graph.attribute_names, graph.tag_names)
         yield from listed("graph", "enumerator", *patterns)
+        if plans := graph.plans:
+            notes = (*plans.heuristics, plans.nondeterministic, plans.unsupported)
+            calls = (plans.finalize, plans.execute, plans.get_stream, plans.set_stream)
+            types = plans.data_types.values()
+            yield from listed("graph.plans", "enumerator", *notes, *types)
+            yield from listed("graph.plans", "function", *calls)
     if profile.roles:
         yield from roles_mentions(profile.roles, profile.format)
 
