@@ -38,6 +38,7 @@ class PlansTable(Schema, frozen=True):
     data_types: dict[str, str]
 
     def __hash__(self) -> int:
+        """A section is the key of a cache, and a dict has no hash."""
         return hash(self.execute)
 
 

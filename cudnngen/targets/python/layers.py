@@ -1,4 +1,4 @@
-"""The raw package, with its checked subpackage where the profile has roles."""
+"""The raw package, with the checked and graph layers that the profile allows."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,6 +10,7 @@ from cudnngen.targets.python.checked.package import with_checked_layer
 from cudnngen.targets.python.ctypes_limits import supported
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.extras import extras
+from cudnngen.targets.python.graph.package import with_graph_layer
 from cudnngen.targets.python.module import Module, deprecation
 from cudnngen.targets.python.names import package_name
 from cudnngen.templating import Templates
@@ -21,7 +22,8 @@ def render(bindings: Bindings) -> Project:
     bindings = replace(bindings, api=supported(bindings.api))
     package = package_name(bindings.api.name)
     project = Project(raw_files(bindings, package), bindings.api.skipped)
-    return with_checked_layer(project, bindings, package)
+    project = with_checked_layer(project, bindings, package)
+    return with_graph_layer(project, bindings, package)
 
 
 def raw_files(bindings: Bindings, package: str) -> dict[str, str]:

@@ -39,9 +39,11 @@ class DLPackArray(Protocol):
 
 DeviceMemory: TypeAlias = int | DeviceArray | DLPackArray
 
+# Plain tuples, since they are made for every array of every call.
+# The shape, the strides unless it is packed, and one element's size in their unit.
+Axes: TypeAlias = tuple[Sequence[int], Sequence[int] | None, int]
 # Address, element type, bytes from the address to the end, and whether it is read-only.
-# A plain tuple, since one is made for every array of every call.
-Facts: TypeAlias = tuple[int, tuple[str, int], int, bool]
+Facts: TypeAlias = tuple[int, tuple[str, int], int, bool, Axes]
 
 
 def address(
@@ -63,14 +65,7 @@ def address(
         return in_range(value, name)
     if value is None and nullable:
         return None
-    try:
-        interface = getattr(value, "__cuda_array_interface__", None)
-    except KeyError:  # PyTorch, for a type that has no type string, such as fp8.
-        interface = None
-    if interface is None:
-        start, element, extent, read_only = from_dlpack(value, name, on)
-    else:
-        start, element, extent, read_only = from_interface(value, interface, name, on)
+    start, element, extent, read_only, _ = facts_of(value, name, on)
     if written and read_only:
         raise ValueError(f"{name} is read-only, and the call writes to it")
     if layout is not None:
@@ -90,6 +85,16 @@ def in_range(start: Any, name: str) -> int:
     return integer(start, ctypes.c_size_t, name)
 
 
+def facts_of(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
+    try:
+        interface = getattr(value, "__cuda_array_interface__", None)
+    except KeyError:  # PyTorch, for a type that has no type string, such as fp8.
+        interface = None
+    if interface is None:
+        return from_dlpack(value, name, on)
+    return from_interface(value, interface, name, on)
+
+
 def from_interface(
     value: Any, interface: Any, name: str, on: Object[Any] | Handle | None
 ) -> Facts:
@@ -106,13 +111,14 @@ def from_interface(
         raise TypeError(f"{name} {problem}: its type is {typestr!r}")
     if interface.get("mask") is not None:
         raise TypeError(f"{name} is a masked array, and the call would ignore the mask")
-    extent = extent_of(shape, interface.get("strides"), element[1] // 8, name)
+    axes = shape, interface.get("strides"), element[1] // 8
+    extent = extent_of(*axes, name)
     if (producer := interface.get("stream")) is not None:
         _streams.wait_for(producer, on, name)
     elif read_only and "stream" not in interface and hasattr(value, "__dlpack__"):
         # JAX names no stream here, though it may still be computing the array.
         from_dlpack(value, name, on)
-    return start, element, extent, read_only
+    return start, element, extent, read_only, axes
 
 
 def from_dlpack(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
@@ -129,8 +135,9 @@ def from_dlpack(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts
     array = _dlpack.read(value, name, _streams.LEGACY if is_default else consumer)
     if consumer is None:
         _streams.wait_for(_streams.LEGACY, None, name)
-    bits = extent_of(array.shape, array.bit_strides, array.bits, name)
-    return array.start, (array.element, array.bits), (bits + 7) // 8, array.read_only
+    axes = array.shape, array.bit_strides, array.bits
+    extent = (extent_of(*axes, name) + 7) // 8
+    return array.start, (array.element, array.bits), extent, array.read_only, axes
 
 
 def not_device_memory(value: object, name: str) -> TypeError:

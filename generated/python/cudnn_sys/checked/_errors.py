@@ -54,10 +54,14 @@ for _error in (CudnnError, *CudnnError.__subclasses__()):
 
 
 def _failure(code: int, function: str, about: str = "") -> CudnnError:
-    status, message = _raw.cudnnStatus_t(code), about
     buffer = _c.create_string_buffer(1 << 14)
     _native.cudnnGetLastErrorString(buffer, len(buffer) - 1)
-    message = ": ".join(filter(None, [about, _values.text(buffer.value).strip()]))
+    about = ": ".join(filter(None, [about, _values.text(buffer.value).strip()]))
+    return _error_for(code, function, about)
+
+
+def _error_for(code: int, function: str, message: str) -> CudnnError:
+    status = _raw.cudnnStatus_t(code)
     if 2000 <= code <= 2999:
         return BadParamError(status, function, message)
     if 5000 <= code <= 5999:

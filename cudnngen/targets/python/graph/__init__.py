@@ -1,0 +1,1 @@
+"""The graph layer: typed descriptors, and graphs that are built into plans."""
