@@ -96,9 +96,9 @@ def forked(experiment: Callable[[], Result]) -> Result | None:
     return result
 
 
-def each_forked(experiments: Sequence[Callable[[], Result]]) -> list[Result | None]:
+def each_forked(experiments: Sequence[Callable[[], Result]]) -> Sequence[Result | None]:
     """Forking is slow, so they share a process unless one of them crashes it."""
-    together: list[Result | None] | None = forked(lambda: [e() for e in experiments])
+    together = forked(lambda: [each() for each in experiments])
     return together or [forked(each) for each in experiments]
 
 

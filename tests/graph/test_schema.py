@@ -44,6 +44,7 @@ REQUIRED_OTHERWISE = {
 COUNTED_OTHERWISE = {
     "the library gives several": """
         engine.knobs engine.layouts engine_config.intermediates""",
+    "the library refuses a second": "execution_plan.run_only_intermediate_uids",
     "the library takes several": "operation_block_scale_dequantize.block_size",
     "the library takes one": " ".join(
         f"operation_convolution_{direction}.{factor}"
