@@ -39,11 +39,11 @@ class Wrapper:
             self.failure = f"trace_result != {statuses.success.value}"
 
         handles = known.handles.values()
-        self.creates = next((h for h in handles if h.create is function), None)
-        self.destroys = next((h for h in handles if h.destroy is function), None)
+        self.creates = next((h for h in handles if h.create == function), None)
+        self.destroys = next((h for h in handles if h.destroy == function), None)
         attributes = known.attributes
-        self.is_setter = attributes is not None and function is attributes.setter
-        self.is_getter = attributes is not None and function is attributes.getter
+        self.is_setter = attributes is not None and function == attributes.setter
+        self.is_getter = attributes is not None and function == attributes.getter
 
         self.before = [*self.scale_width(), *self.accesses(), *self.destruction()]
         self.after = [*self.creation(), *self.changes()]
