@@ -1232,7 +1232,8 @@ def backend_finalize(descriptor: BackendDescriptor) -> None:
     """Calls cudnnBackendFinalize.
 
     The library may crash unless this holds. Each descriptor that was set on it
-    must be of the kind that its attribute holds.
+    must be of the kind that its attribute holds, and a plan needs an engine
+    configuration or JSON.
     """
     status = _native.cudnnBackendFinalize(
         _attributes.complete(descriptor, BackendDescriptor, "descriptor"),

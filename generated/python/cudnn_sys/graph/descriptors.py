@@ -537,6 +537,10 @@ class ExecutionPlan(Descriptor):
             [_CUDNN_TYPE_BACKEND_DESCRIPTOR],
             holds=["KernelCache"],
         ),
+        "run_only_intermediate_uids": _Attribute(
+            _raw.CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS,
+            [_CUDNN_TYPE_INT64],
+        ),
         "json": _Attribute(
             _raw.CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION,
             [_CUDNN_TYPE_CHAR],
@@ -548,6 +552,7 @@ class ExecutionPlan(Descriptor):
     }
 
     engine_config: _Getter[EngineConfig] = _Getter()
+    run_only_intermediate_uids: _Getter[int] = _Getter()
     json: _Getter[str] = _Getter()
     workspace_size: _Getter[int] = _Getter()
 
@@ -558,6 +563,7 @@ class ExecutionPlan(Descriptor):
         handle: checked.Handle | None = None,
         device: DeviceProperties | None = None,
         kernel_cache: KernelCache | None = None,
+        run_only_intermediate_uids: int | None = None,
         json: str | None = None,
     ) -> None:
         self._make(
@@ -565,6 +571,7 @@ class ExecutionPlan(Descriptor):
             handle=handle,
             device=device,
             kernel_cache=kernel_cache,
+            run_only_intermediate_uids=run_only_intermediate_uids,
             json=json,
         )
 

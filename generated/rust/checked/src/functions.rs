@@ -202,7 +202,8 @@ pub fn backend_create_descriptor(
 ///
 /// - `descriptor` must have a valid value for each attribute that its kind requires. The
 ///   library does not check them all.
-/// - Each descriptor that was set on it must be of the kind that its attribute holds.
+/// - Each descriptor that was set on it must be of the kind that its attribute holds, and a
+///   plan needs an engine configuration or JSON.
 #[doc(alias = "cudnnBackendFinalize")]
 pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()> {
     let call = begin!(cudnnBackendFinalize)?;

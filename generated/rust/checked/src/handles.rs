@@ -41,7 +41,8 @@ impl BackendDescriptor {
     ///
     /// - `self` must have a valid value for each attribute that its kind requires. The library
     ///   does not check them all.
-    /// - Each descriptor that was set on it must be of the kind that its attribute holds.
+    /// - Each descriptor that was set on it must be of the kind that its attribute holds, and a
+    ///   plan needs an engine configuration or JSON.
     pub unsafe fn finalize(&mut self) -> Result<()> {
         unsafe { crate::backend_finalize(self) }
     }

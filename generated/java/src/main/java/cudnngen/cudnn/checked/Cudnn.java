@@ -167,7 +167,7 @@ public final class Cudnn {
      * Calls cudnnBackendFinalize.
      *
      * <p>The library may crash unless this holds. Each descriptor that was set on it must be
-     * of the kind that its attribute holds.
+     * of the kind that its attribute holds, and a plan needs an engine configuration or JSON.
      */
     public static void backendFinalize(BackendDescriptor descriptor) {
         try (Call call = new Call("cudnnBackendFinalize")) {
