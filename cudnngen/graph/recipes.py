@@ -202,7 +202,7 @@ def documentation(
     """The prose, and what lines such as `scale: ...` say about parameters."""
     prose, notes = [], {}
     for paragraph in paragraphs(source):
-        if paragraph.partition(": ")[0] in parameters:
+        if paragraph.startswith(tuple(f"{each}: " for each in parameters)):
             for entry in re.split(r"\n(?=\w+: )", paragraph):
                 name, _, text = entry.partition(": ")
                 if name not in parameters:

@@ -4,7 +4,11 @@
 def _backward(g: Graph, settings: Node, dy: Tensor, x: Tensor) -> Tensor:
     require(dy.shape == x.shape, f"dy has shape {dy.shape}, but x has {x.shape}")
     dx = _like(g, dy, dy.dtype)
-    g.emit(nodes.operation_pointwise(pointwise=settings, x=x, dy=dy, dx=dx))
+    g.emit(
+        nodes.operation_pointwise(
+            pointwise=settings, x=_port(g, x), dy=_port(g, dy), dx=_port(g, dx)
+        )
+    )
     return dx
 
 

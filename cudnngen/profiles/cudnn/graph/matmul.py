@@ -24,7 +24,10 @@ def _factors(g: Graph, a: Tensor, b: Tensor) -> None:
 
 
 def matmul(g: Graph, a: Tensor, b: Tensor) -> Tensor:
-    """Multiply the matrices in the last two axes, and broadcast the other axes."""
+    """Multiply the matrices in the last two axes, and broadcast the other axes.
+
+    cuDNN's engines take one axis of batches, so `reshape` an input that has more.
+    """
     are_matrices = len(a.shape) >= 2 and len(b.shape) >= 2
     fit = are_matrices and a.shape[-1] == b.shape[-2]
     fit = fit and _can_broadcast(a.shape[:-2], b.shape[:-2])

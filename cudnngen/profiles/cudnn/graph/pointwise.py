@@ -3,7 +3,8 @@
 
 def _compute_type(dtype: cudnnDataType_t) -> cudnnDataType_t:
     """The type of arithmetic on such data, and of results that are not outputs."""
-    if dtype in (CUDNN_DATA_DOUBLE, CUDNN_DATA_INT32, CUDNN_DATA_INT64):
+    # cuDNN has no pointwise arithmetic on integers, and must not round wide types.
+    if dtype in (CUDNN_DATA_DOUBLE, CUDNN_DATA_INT64):
         return dtype
     return CUDNN_DATA_FLOAT
 
@@ -65,13 +66,26 @@ def _common_type(a: Operand, b: Operand) -> cudnnDataType_t:
 
 def _operand(g: Graph, x: Operand, rank: int, compute: cudnnDataType_t) -> Tensor:
     if isinstance(x, Tensor):
-        return _with_rank(g, x, rank)
-    return g.scalar(x, rank, compute)
+        return _with_rank(g, x, max(rank, 3))
+    return g.scalar(x, max(rank, 3), compute)
+
+
+def _port(g: Graph, x: Tensor) -> Tensor:
+    """Two operations must agree on the rank of what they share, and matmul needs 3."""
+    return _with_rank(g, x, 3)
+
+
+def _require_rank(x: Operand, shape: list[int]) -> None:
+    if isinstance(x, Tensor) and not x.is_input and _count(x.shape) > 1:
+        require(
+            len(shape) <= max(len(x.shape), 3),
+            f"cannot broadcast {x.shape} to {shape}: only an input can gain axes",
+        )
 
 
 def _apply(g: Graph, settings: Node, x: Tensor, dtype: cudnnDataType_t) -> Tensor:
     y = _like(g, x, dtype)
-    g.emit(nodes.operation_pointwise(pointwise=settings, x=x, y=y))
+    g.emit(nodes.operation_pointwise(pointwise=settings, x=_port(g, x), y=_port(g, y)))
     return y
 
 
@@ -84,13 +98,17 @@ def _combine(
     dtype: cudnnDataType_t,
 ) -> Tensor:
     shape = _broadcast(_shape_of(a), _shape_of(b))
+    _require_rank(a, shape)
+    _require_rank(b, shape)
     rank = len(shape)
     strides = _ordered_like(shape, _with_rank(g, _leader(a, b), rank))
     first = _operand(g, a, rank, compute)
     second = _operand(g, b, rank, compute)
     y = _result(g, shape, strides, dtype)
     settings = nodes.pointwise(mode=mode, compute_type=compute)
-    g.emit(nodes.operation_pointwise(pointwise=settings, x=first, b=second, y=y))
+    g.emit(
+        nodes.operation_pointwise(pointwise=settings, x=first, b=second, y=_port(g, y))
+    )
     return y
 
 
@@ -184,6 +202,9 @@ def select(g: Graph, condition: Tensor, a: Operand, b: Operand) -> Tensor:
     """
     _require_truth("the condition", condition)
     shape = _broadcast(condition.shape, _broadcast(_shape_of(a), _shape_of(b)))
+    _require_rank(condition, shape)
+    _require_rank(a, shape)
+    _require_rank(b, shape)
     rank = len(shape)
     dtype = _common_type(a, b)
     compute = _compute_type(dtype)
@@ -192,8 +213,12 @@ def select(g: Graph, condition: Tensor, a: Operand, b: Operand) -> Tensor:
     second = _operand(g, b, rank, compute)
     y = _result(g, shape, _ordered_like(shape, leader), dtype)
     settings = nodes.pointwise(mode=CUDNN_POINTWISE_BINARY_SELECT, compute_type=compute)
-    t = _with_rank(g, condition, rank)
-    g.emit(nodes.operation_pointwise(pointwise=settings, x=first, b=second, t=t, y=y))
+    t = _operand(g, condition, rank, compute)
+    g.emit(
+        nodes.operation_pointwise(
+            pointwise=settings, x=first, b=second, t=t, y=_port(g, y)
+        )
+    )
     return y
 
 
@@ -202,7 +227,7 @@ def indices(g: Graph, x: Tensor, axis: int) -> Tensor:
     settings = nodes.pointwise(
         mode=CUDNN_POINTWISE_GEN_INDEX,
         compute_type=CUDNN_DATA_FLOAT,
-        axis=_axis(axis, x.shape),
+        axis=_axis(axis, x.shape) + max(3 - len(x.shape), 0),
     )
     return _apply(g, settings, x, CUDNN_DATA_INT32)
 

@@ -1,6 +1,13 @@
 """Pooling over the spatial axes of [N, C, ...]."""
 
 
+class MaxPoolResult(NamedTuple):
+    """The maxima, and where in its window each was found."""
+
+    output: Tensor
+    indices: Tensor
+
+
 def _pooled(
     x: list[int], window: list[int], stride: list[int] | None, padding: list[int]
 ) -> list[int]:
@@ -92,6 +99,32 @@ def average_pool(
     return _pool(g, _averaging(count_padding), x, window, stride, padding)
 
 
+def _has_channels_last(x: Tensor) -> bool:
+    return x.strides[1] == 1 or x.shape[1] == 1 or _count(x.shape[2:]) == 1
+
+
+def max_pool_training(
+    g: Graph,
+    x: Tensor,
+    window: list[int],
+    *,
+    stride: list[int] | None = None,
+    padding: list[int] = [0],
+) -> MaxPoolResult:
+    """`max_pool` of data with its channels last, with what the backward pass needs."""
+    shape = _pooled(x.shape, window, stride, padding)
+    # The engine for other layouts accepts the indices, and never writes them.
+    is_last = _has_channels_last(x)
+    require(is_last, f"x has strides {x.strides}, but must have its channels last")
+    y = _result(g, shape, _ordered_like(shape, x), x.dtype)
+    places = g.result(shape, y.strides, CUDNN_DATA_INT8)
+    settings = _pooling(CUDNN_RESAMPLE_MAXPOOL, x, window, stride, padding)
+    g.emit(
+        nodes.operation_resample_forward(x=x, y=y, indices=places, resample=settings)
+    )
+    return MaxPoolResult(y, places)
+
+
 def max_pool_backward(
     g: Graph,
     dy: Tensor,
@@ -101,13 +134,31 @@ def max_pool_backward(
     *,
     stride: list[int] | None = None,
     padding: list[int] = [0],
+    indices: Tensor | None = None,
 ) -> Tensor:
-    """The gradient of `x`, from `y = max_pool(x)` and its gradient `dy`."""
+    """The gradient of `x`, from `y = max_pool(x)` and its gradient `dy`.
+
+    indices: Those of `max_pool_training`, which data with its channels last needs.
+        The plan then reads neither `x` nor `y`.
+    """
     _require_gradient(dy, _pooled(x.shape, window, stride, padding))
     require(y.shape == dy.shape, f"y has shape {y.shape}, but dy has {dy.shape}")
     dx = _like(g, x, dy.dtype)
     settings = _pooling(CUDNN_RESAMPLE_MAXPOOL, dy, window, stride, padding)
-    g.emit(nodes.operation_resample_backward(dy=dy, dx=dx, x=x, y=y, resample=settings))
+    if indices is None:
+        # cuDNN 9.19 crashes on this.
+        require(not _has_channels_last(dy), "dy has its channels last, so give indices")
+        g.emit(
+            nodes.operation_resample_backward(dy=dy, dx=dx, x=x, y=y, resample=settings)
+        )
+    else:
+        found = indices.shape
+        require(found == dy.shape, f"indices has shape {found}, but dy has {dy.shape}")
+        g.emit(
+            nodes.operation_resample_backward(
+                dy=dy, dx=dx, indices=indices, resample=settings
+            )
+        )
     return dx
 
 

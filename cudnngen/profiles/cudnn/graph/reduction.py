@@ -28,5 +28,27 @@ def _reduce(
     compute = _compute_type(x.dtype)
     y = g.result(shape, _ordered_like(shape, x), compute)
     settings = nodes.reduction(mode=mode, compute_type=compute)
-    g.emit(nodes.operation_reduction(x=x, y=y, reduction=settings))
+    if x.is_input:
+        # cuDNN reduces only what has its channels last, and any input can be seen so.
+        whole = _with_rank(g, x, 2)
+        order = _as_channels_last(whole)
+        source = _permuted_view(g, whole, order)
+        target = _permuted_view(g, _with_rank(g, y, 2), order)
+        g.emit(nodes.operation_reduction(x=source, y=target, reduction=settings))
+    else:
+        g.emit(
+            nodes.operation_reduction(x=_port(g, x), y=_port(g, y), reduction=settings)
+        )
     return y
+
+
+def _as_channels_last(x: Tensor) -> list[int]:
+    """The order of its axes in memory, with the innermost moved to second place."""
+    order = [0] * len(x.shape)
+    for axis in range(len(x.shape)):
+        place = 0
+        for other in range(len(x.shape)):
+            if _is_inside(x, axis, other):
+                place += 1
+        order[place] = axis
+    return [order[0], order[-1]] + order[1:-1]

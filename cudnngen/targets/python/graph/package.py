@@ -3,17 +3,20 @@
 from dataclasses import replace
 from functools import partial
 
+from cudnngen.graph.recipes import find_recipes
 from cudnngen.graph.schema import find_schema
 from cudnngen.graph.terms import find_terms
 from cudnngen.plans import checked_api
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
 from cudnngen.targets.python.checked.scope import Scope
+from cudnngen.targets.python.docstrings import quoted
 from cudnngen.targets.python.graph.names import argument_name, class_name
+from cudnngen.targets.python.graph.python_recipes import PythonMethods, PythonRecipes
 from cudnngen.targets.python.graph.typed_descriptors import Descriptors
 from cudnngen.templating import Templates
 
-PAGES = ("__init__.py", "_graph.py", "_terms.py", "descriptors.py")
+PAGES = ("__init__.py", "_graph.py", "_recipes.py", "_terms.py", "descriptors.py")
 
 
 def with_graph_layer(project: Project, bindings: Bindings, package: str) -> Project:
@@ -28,11 +31,20 @@ def with_graph_layer(project: Project, bindings: Bindings, package: str) -> Proj
         raw=lambda item: scope.raw[item.name],
         string_literal=syntax.string_literal,
         unformatted=syntax.unformatted,
+        quoted=quoted,
         class_name=class_name,
         argument_name=argument_name,
     )
     layer = Descriptors(schema, scope)
-    page = partial(templates.render, scope=scope, terms=terms, layer=layer)
+    page = partial(
+        templates.render,
+        scope=scope,
+        terms=terms,
+        layer=layer,
+        recipes=find_recipes(checked, schema),
+        speller=PythonRecipes(scope.raw),
+        methods=PythonMethods(scope.raw, layer.value_type("tensor", "data_type")),
+    )
     files = {e.name: templates.verbatim(e.name) for e in templates.folder.glob("_*.py")}
     files |= {name: page(name) for name in PAGES}
     added = {f"{package}/graph/{name}": files[name] for name in sorted(files)}

@@ -5,6 +5,19 @@ from . import descriptors
 from ._device import Device
 from ._graph import Graph
 from ._plan import Plan
+from ._recipes import AttentionGradients as AttentionGradients
+from ._recipes import AttentionResult as AttentionResult
+from ._recipes import BatchNormResult as BatchNormResult
+from ._recipes import BlockScaleQuantizeResult as BlockScaleQuantizeResult
+from ._recipes import BnBackwardWeightsResult as BnBackwardWeightsResult
+from ._recipes import BnFinalizeResult as BnFinalizeResult
+from ._recipes import GenStatsResult as GenStatsResult
+from ._recipes import LayerNormResult as LayerNormResult
+from ._recipes import MaxPoolResult as MaxPoolResult
+from ._recipes import NormGradients as NormGradients
+from ._recipes import RmsNormGradients as RmsNormGradients
+from ._recipes import RmsNormResult as RmsNormResult
+from ._recipes import SdpaBackwardResult as SdpaBackwardResult
 from ._tensor import Tensor
 
 __all__ = ["Device", "Graph", "Plan", "Tensor", "descriptors"]
