@@ -72,7 +72,7 @@ class Examples(Case):
         self.assertLess(found["after"], found["before"])
 
     def test_a_plan_outlives_its_parts_and_can_be_saved(self):
-        example = run_example("fused_graph.py")
+        example = runpy.run_module("backend_graph")
         plan, pack, y = (example[name] for name in ("plan", "pack", "y"))
         expected = y.clone()
         example.clear()
@@ -90,7 +90,7 @@ class Examples(Case):
             self.near(y, expected)
 
     def test_descriptors_are_read_back_from_a_plan(self):
-        plan = run_example("fused_graph.py")["plan"]
+        plan = runpy.run_module("backend_graph")["plan"]
         (config,) = plan.get_descriptors(
             cudnn.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG,
             cudnn.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR,
@@ -112,7 +112,7 @@ class Knobs(Case):
 
     def advice(self):
         """The engine configurations that heuristics give for a convolution."""
-        example = run_example("fused_graph.py")
+        example = runpy.run_module("backend_graph")
         like = (example[name] for name in "xwy")
         x, w, y = (example["tensor"](uid, each) for uid, each in enumerate(like, 1))
         graph = checked.BackendDescriptor(cudnn.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR)
