@@ -4,7 +4,9 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.platforms.emulated import Qemu, Wine
 from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
+from tests.support.machines import Machine
 
 settings.register_profile(
     "hunt", deadline=None, suppress_health_check=list(HealthCheck), print_blob=True
@@ -27,6 +29,11 @@ def pytest_addoption(parser):
         action="store_true",
         help="test all eight cuDNN releases, not three (7.6.5 needs a conda client)",
     )
+    parser.addoption(
+        "--platforms",
+        action="store_true",
+        help="run only the tests that take a machine, under Wine and qemu",
+    )
 
 
 def pytest_configure(config):
@@ -39,6 +46,33 @@ def pytest_generate_tests(metafunc):
     if "release" in metafunc.fixturenames:
         everything = metafunc.config.getoption("--all-releases")
         metafunc.parametrize("release", RELEASES if everything else EVERYDAY_RELEASES)
+    if "machine" in metafunc.fixturenames:
+        emulate = metafunc.config.getoption("--platforms")
+        machines = [Wine, Qemu] if emulate else [Machine]
+        names = [each.name for each in machines]
+        metafunc.parametrize(
+            "machine", machines, indirect=True, ids=names, scope="session"
+        )
+
+
+def pytest_collection_modifyitems(config, items):
+    def applies(item):
+        if "machine" not in item.fixturenames:
+            return not config.getoption("--platforms")
+        machine = item.callspec.params["machine"]
+        if machine is Qemu and item.get_closest_marker("any_processor"):
+            return False
+        return not item.get_closest_marker("linux" if machine.is_windows else "windows")
+
+    config.hook.pytest_deselected(items=[each for each in items if not applies(each)])
+    items[:] = filter(applies, items)
+
+
+@pytest.fixture(scope="session")
+def machine(request):
+    machine = request.param()
+    machine.prepare()
+    return machine
 
 
 @pytest.fixture(scope="session")

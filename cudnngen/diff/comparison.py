@@ -176,9 +176,9 @@ def library_changes(old: ir.Api, new: ir.Api) -> list[Change]:
         return []
     if "c++" in (old.language, new.language):  # Bindings build their own shim.
         return []
-    before, after = (f"lib{api.library}.so" for api in (old, new))
-    if old.version and new.version:
-        before, after = f"{before}.{old.version[0]}", f"{after}.{new.version[0]}"
+    before, after = (f"lib{api.library_stem}.so" for api in (old, new))
+    if old.so_version and new.so_version:
+        before, after = f"{before}.{old.so_version}", f"{after}.{new.so_version}"
     detail = became("the file", before, after, effects.BINARIES)
     return [] if before == after else changed(old.library, "library", [detail])
 

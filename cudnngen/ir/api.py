@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -37,12 +38,13 @@ from cudnngen.ir.declarations import (
 )
 
 Kind = TypeVar("Kind", bound=Declaration)
+VERSIONED_FILE = r"lib(.+?)\.so\.(\d{1,9}(?:\.\d{1,9})*)"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Api:
     name: str
-    library: str  # The shared library's stem: "foo" for libfoo.so.
+    library: str  # "foo" for libfoo.so, or a name with a version: "libfoo.so.1".
     profile: str | None = None
     language: Literal["c", "c++"] = "c"  # For C++, a shim exports the functions.
     version: tuple[int, ...] = ()  # Major, minor and patch, if the profile finds them.
@@ -54,6 +56,18 @@ class Api:
     skipped: tuple[Skipped, ...] = ()
     # What the user left out with --skip. Snapshots and hashes do not record it.
     excluded: frozenset[str] = field(default=frozenset(), compare=False)
+
+    @property
+    def library_stem(self) -> str:
+        file = re.fullmatch(VERSIONED_FILE, self.library)
+        return file[1] if file else self.library
+
+    @property
+    def so_version(self) -> str | None:
+        """The 9 of libfoo.so.9: as the library is named, or else its major version."""
+        if file := re.fullmatch(VERSIONED_FILE, self.library):
+            return file[2]
+        return str(self.version[0]) if self.version and self.language == "c" else None
 
     @cached_property
     def by_name(self) -> Mapping[str, Declaration]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from cudnngen.ir import Api, Named
+from cudnngen.ir import Api, Enum, Named
 from cudnngen.plans.planner import Plan, Planner
+from cudnngen.plans.steps import Require
 from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.reading import is_builtin
-from cudnngen.roles import Borrowed, Call, Object, RawOnly, Roles, find_roles
+from cudnngen.roles import Borrowed, Call, Object, RawOnly, Roles, Value, find_roles
 
 
 class CheckedApi:
@@ -19,9 +20,27 @@ class CheckedApi:
     def plans(self) -> tuple[Plan, ...]:
         slot_names: set[str] = set()
         return tuple(
-            Planner(each, self.roles, self.aliased, slot_names).plan()
+            Planner(
+                each, self.roles, self.aliased, slot_names, self.requirements(each)
+            ).plan()
             for each in self.calls
         )
+
+    def requirements(self, call: Call) -> list[Require]:
+        """The needed libraries that the library would abort this call without."""
+        needs, found = self.profile.late_for(self.api).needs, []
+        for library, globs in needs.required.items() if needs else ():
+            if matches(call.function.name, globs):
+                found.append(Require(library, None))
+                continue
+            for _, name, role in call.inputs:
+                enum = isinstance(role, Value) and self.api.definition(role.type)
+                found += [
+                    Require(library, (name, each.name))
+                    for each in (enum.enumerators if isinstance(enum, Enum) else ())
+                    if matches(each.name, globs)
+                ]
+        return found
 
     @cached_property
     def rewritable(self) -> set[str]:

@@ -1,6 +1,6 @@
 """From the roles of a call to its steps: their order, and the temporaries they need."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import NamedTuple, assert_never
 
@@ -29,8 +29,14 @@ class Planner:
     """Each parameter is prepared once, after whatever it depends on."""
 
     def __init__(
-        self, call: Call, roles: Roles, aliased: Container[str], slot_names: set[str]
+        self,
+        call: Call,
+        roles: Roles,
+        aliased: Container[str],
+        slot_names: set[str],
+        requirements: Sequence[step.Require],
     ) -> None:
+        self.requirements = requirements
         self.slot_names = slot_names  # Of the whole library.
         self.call, self.roles, self.aliased = call, roles, aliased
         self.arguments = {each.parameter.name: each for each in call.arguments}
@@ -47,6 +53,8 @@ class Planner:
     def plan(self) -> Plan:
         call, handles = self.call, self.roles.handles
         arguments = tuple(map(self.prepared, self.arguments))
+        self.steps += self.requirements
+        self.pinned.update(e.only_if[0] for e in self.requirements if e.only_if)
         keeps = [
             self.keep(keeper, each)
             for each in call.inputs

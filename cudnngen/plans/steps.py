@@ -218,6 +218,13 @@ class KeepRegistered(Struct, frozen=True):
 # The call, and what follows from it.
 
 
+class Require(Struct, frozen=True):
+    """Raise the loader's error if it cannot open a library that the call needs."""
+
+    library: str
+    only_if: tuple[Name, str] | None  # An argument, and the enumerator that it equals.
+
+
 class Keep(Struct, frozen=True):
     """Keep a value alive for as long as its owner, beside what the owner keeps.
 
@@ -279,6 +286,6 @@ Room: TypeAlias = Allocate | AllocateArray | AllocateText | AllocateElement
 Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | ToCount | NewToken
 Action: TypeAlias = (
     Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own
-    | ReleaseOthers | KeepRegistered
+    | ReleaseOthers | KeepRegistered | Require
 )  # fmt: skip
 Step: TypeAlias = Lookup | Input | Room | Action

@@ -61,6 +61,15 @@ def listed(key: str, kind: Kind, *globs: str | None) -> list[Mention]:
 def mentions(profile: Profile) -> Iterator[Mention]:
     yield from listed("skip", "declaration", *profile.skip)
     yield from listed("version_function", "function", profile.version_function)
+    for major, late in profile.late.items():
+        yield from listed(f"late.{major}.not_for", "function", *late.not_for)
+        if needs := late.needs:
+            key = f"late.{major}.needs"
+            yield from listed(
+                f"{key}.version_function", "function", needs.version_function
+            )
+            for globs in needs.required.values():
+                yield from listed(f"{key}.required", "name", *globs)
     yield from listed("status_type", "type", profile.status_type)
     yield from listed("device_parameters", "parameter", *profile.device_parameters)
     yield from trace_mentions(profile)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from cudnngen.errors import InputError
-from cudnngen.ir import Function, Parameter
+from cudnngen.ir import Api, Function, Parameter
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.graph_section import GraphSection, KindRule, read_schema
+from cudnngen.profiles.loading_section import USUAL_PACKINGS, Late, Packing
 from cudnngen.profiles.roles_section import RolesSection
 from cudnngen.profiles.sections import (
     DiffSection,
@@ -48,10 +49,12 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     proprietary: bool = False
     version_macros: Texts = Texts()
     version_function: str | None = None
+    version_packings: tuple[Packing, ...] = USUAL_PACKINGS
     status_type: str | None = None
     wheels: Texts = Texts()
     device_parameters: Texts = Texts()
     sublibraries: Mapping[str, Texts] = {}
+    late: Mapping[str, Late] = {}
 
     roles: RolesSection | None = None
     diff: DiffSection = DiffSection()
@@ -65,6 +68,8 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.releases and not self.name:
             raise ValueError("[releases] needs the library's 'name'")
+        if not self.version_packings:
+            raise ValueError("'version_packings' is empty")
         # These are written into generated code, where they must stay plain text.
         stems = [stem for each in self.sublibraries.values() for stem in each]
         for text in filter(None, [self.title, self.version_function, *stems]):
@@ -93,6 +98,9 @@ class Profile(ProfileKeys, frozen=True, kw_only=True):
     def file(self, name: str) -> Path:
         """A file that the profile names, which is relative to the profile."""
         return self.path.parent / name if self.path else Path(name)
+
+    def late_for(self, api: Api) -> Late:
+        return self.late.get(str(api.version[0]) if api.version else "", Late())
 
     def is_device_memory(self, function: Function, parameter: Parameter) -> bool:
         return matches(f"{function.name}.{parameter.name}", self.device_parameters)

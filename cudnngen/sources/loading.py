@@ -62,7 +62,8 @@ def renamed(api: Api, profile: Profile, source: Source) -> Api:
     elif library is None:
         # Where a profile names the library, --name renames only the bindings.
         library = api.library if profile.name or source.name is None else name
-    if file := re.fullmatch(r"lib(.+?)\.(so[.\d]*|dylib)|(.+)\.dll", library):
+    # A name such as libfoo.so.1 stays whole, because it says more than its stem.
+    if file := re.fullmatch(r"lib(.+?)\.(so|dylib)|(.+)\.dll", library):
         library = file[1] or file[3]
     if not LIBRARY_NAME.fullmatch(library):
         raise InputError(

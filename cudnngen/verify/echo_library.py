@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from cudnngen.targets.bindings import Library
+from cudnngen.targets.library import Library
 from cudnngen.templating import Templates
 from cudnngen.verify.oracle import Oracle
 from cudnngen.verify.sample_values import Samples
@@ -29,18 +29,12 @@ def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
             if returns.is_text:
                 result = f"from {symbol}".encode()
             elif name == library.version_function:  # The loader checks it.
-                number = version_number(oracle.api.version)
+                number = library.packings[0].pack(oracle.api.version)
                 result = number.to_bytes(returns.size, sys.byteorder)
             else:
                 result = Samples(f"{symbol} result").of(returns)
             stubs.setdefault(symbol, Stub(symbol, signature, result))
     return stubs
-
-
-def version_number(version: tuple[int, ...]) -> int:
-    """A version as the generated loaders expect it from the version function."""
-    major, minor, patch = (*version, 0, 0)[:3]
-    return major * (10000 if major >= 9 else 1000) + minor * 100 + patch
 
 
 def spelled(shape: Shape) -> str:
@@ -62,11 +56,10 @@ def build_library(oracle: Oracle, stubs: dict[str, Stub], library: Library) -> P
     compiler = oracle.compiler
     folder = compiler.folder / "library"
     folder.mkdir()
-    suffix = ".so" if library.major is None else f".so.{library.major}"
-    main = folder / f"lib{library.stem}{suffix}"
+    main = folder / library.linux_file()
     templates = Templates("verify", spelled=spelled)
     source = templates.render("library.c", stubs=stubs.values())
     compiler.compile(source, compiler.support(), "-shared", "-fPIC", "-o", str(main))
     for stem in library.sublibraries:
-        shutil.copy(main, folder / f"lib{stem}{suffix}")
+        shutil.copy(main, folder / library.linux_file(stem))
     return folder

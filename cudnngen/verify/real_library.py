@@ -14,7 +14,6 @@ from cudnngen.sources import Source
 from cudnngen.targets import Bindings
 from cudnngen.verify import tools
 from cudnngen.verify.driver_protocol import LOAD, Driver, Step
-from cudnngen.verify.echo_library import version_number
 from cudnngen.verify.languages.language import Language
 from cudnngen.verify.mismatch_report import Report
 
@@ -50,7 +49,7 @@ def check_exports(
     answers = list(zip(steps, driver.ask(steps, env), strict=True))
     versions = (answer for step, answer in answers if not step.group)
     for number in (read_number(each.value) for each in versions if not each.error):
-        if number < version_number(bindings.api.version):
+        if library.unpacked(number) < bindings.api.version[:3]:
             older = f"{loaded.value} is older ({number}) than {title}"
             report.notes.append(f"exports not checked: {older}")
             return

@@ -9,6 +9,7 @@ mod loader {
     #[allow(dead_code)] // Part of it is for run time alone.
     mod library;
     pub mod link;
+    #[allow(dead_code)]
     mod places;
 }
 

@@ -19,7 +19,9 @@ SCRATCH = tempfile.TemporaryDirectory()
 
 # Only libcuda.so.1 is certain to be there, and the bindings look for libcuda.so.
 with contextlib.suppress(OSError):
-    os.environ["DRIVER_LIBRARY"] = driver._loader.path_of(ctypes.CDLL("libcuda.so.1"))
+    os.environ["DRIVER_LIBRARY"] = driver._loader_system.path_of(
+        ctypes.CDLL("libcuda.so.1")
+    )
 
 
 def why_no_gpu():

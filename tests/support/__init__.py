@@ -39,7 +39,7 @@ def run(*command, cwd=None, env=None, status=0):
             key: str(value) for key, value in environment.items() if value is not None
         },
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         errors="replace",
     )
     output = f"{result.stdout[-6000:]}\n{result.stderr[-6000:]}"
@@ -68,7 +68,8 @@ def cudnn_header(version=PINNED):
 
 def cudnn_library_folder():
     """Where the installed wheel keeps the real library."""
-    return Path(distribution("nvidia-cudnn-cu13").locate_file("nvidia/cudnn/lib"))
+    folder = f"nvidia/cudnn/{'bin' if os.name == 'nt' else 'lib'}"
+    return Path(distribution("nvidia-cudnn-cu13").locate_file(folder))
 
 
 def build_library(folder, name, *sources, flags=()):

@@ -1,6 +1,7 @@
 """Building and running Rust programs against generated crates."""
 
 import json
+import os
 import shutil
 import tomllib
 from functools import cache
@@ -55,9 +56,16 @@ def write_program(folder, source, *crates, features=()):
     return folder
 
 
-def build_program(folder, source, *crates, features=(), env=None, release=False):
+def build_program(
+    folder, source, *crates, features=(), env=None, release=False, target=""
+):
     """Write and build such a project. Gives the executable, to pass to `run`."""
     write_program(folder, source, *crates, features=features)
-    cargo("build", *(["--release"] if release else []), cwd=folder, env=env)
-    built = Path(target_folder().name, "release" if release else "debug", "program")
+    options = [
+        *(["--release"] if release else []),
+        *(["--target", target] if target else []),
+    ]
+    cargo("build", *options, cwd=folder, env=env)
+    name = "program.exe" if "windows" in target or os.name == "nt" else "program"
+    built = Path(target_folder().name, target, "release" if release else "debug", name)
     return Path(shutil.copy(built, folder))

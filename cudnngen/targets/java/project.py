@@ -18,7 +18,10 @@ from cudnngen.targets.java.names import Names, cpp_name, package_of
 from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
 
-LOADER_CLASSES = ("FunctionPointer", "Library", "LibraryException", "Places", "Search")
+LOADER_CLASSES = (
+    *("Facts", "FileNames", "FunctionPointer", "Library", "LibraryException"),
+    *("Parts", "Places", "Search"),
+)
 RULES_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 
 

@@ -20,7 +20,8 @@ from cudnngen.templating import Templates
 def render(bindings: Bindings) -> Project:
     settings = read_settings(bindings)
     api, major = bindings.api, bindings.library.major
-    unix, windows = ("", "") if major is None else (f"@.{major}", f"64_{major}")
+    unix = f"@.{api.so_version}" if api.so_version else ""
+    windows = "" if major is None else f"64_{major}"
     preloads = [*bindings.library.sublibraries, *optional_libraries(settings, api)]
     text = Templates("java", quoted=json.dumps).render(
         "upstream.java",
@@ -28,11 +29,11 @@ def render(bindings: Bindings) -> Project:
         library=bindings.library,
         # The Parser follows no includes. The compiler wants the main header first.
         includes=[f"<{name}>" for name in (*api.files[-1:], *api.files[:-1])],
-        link=api.library + unix,
+        link=api.library_stem + unix,
         preloads=[stem + unix for stem in preloads],
         windows_preloads=[
             *settings.windows_preload,
-            *(stem + windows for stem in (*preloads, api.library)),
+            *(stem + windows for stem in (*preloads, api.library_stem)),
         ],
         groups={
             "Macros that decorate declarations": list(preprocessor_rules(settings)),

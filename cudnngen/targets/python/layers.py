@@ -15,7 +15,12 @@ from cudnngen.targets.python.module import Module, deprecation
 from cudnngen.targets.python.names import package_name
 from cudnngen.templating import Templates
 
-SUPPORT_FILES = ("_loader.py", "_runtime.py", "_typing.py")
+LOADER_MODULES = ("", "_facts", "_parts", "_places", "_search", "_system")
+SUPPORT_FILES = (
+    *(f"_loader{m}.py" for m in LOADER_MODULES),
+    "_runtime.py",
+    "_typing.py",
+)
 
 
 def render(bindings: Bindings) -> Project:

@@ -12,7 +12,10 @@ from cudnngen.targets.rust.names import Names, crate_name
 from cudnngen.templating import Templates
 
 RENDERED_MODULES = ("lib", "loader/library", "loader/uses")
-LOADER_MODULES = ("mod", "error", "files", "places", "search", "system")
+LOADER_MODULES = (
+    *("mod", "error", "files", "loaded"),
+    *("parts", "places", "search", "system"),
+)
 SUPPORT_FILES = ("src/support.rs", *(f"src/loader/{m}.rs" for m in LOADER_MODULES))
 LINKING_FILES = ("build.rs", "src/loader/link.rs")
 LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")

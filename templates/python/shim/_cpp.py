@@ -6,6 +6,8 @@ import ctypes
 import os
 
 from . import _loader
+from ._loader_search import Search
+from ._loader_system import dlopen
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,18 +24,19 @@ class Library(_loader.Library):
     """Opens this package's own shim, since another may have other kernels."""
 
     def open(self) -> ctypes.CDLL:
-        if self.handle is None and os.environ.get(f"{self.prefix}_LIBRARY"):
-            self.handle = _loader.Search(self).run()
+        variable = f"{self.facts.prefix}_LIBRARY"
+        if self.handle is None and os.environ.get(variable):
+            self.handle = Search(self.facts).run(in_process=False)
         if self.handle is None:
             here = os.path.dirname(os.path.abspath(__file__))
-            path = os.path.join(here, f"lib{self.stem}.so")
+            path = os.path.join(here, f"lib{self.facts.stem}.so")
             if not os.path.exists(path):
                 raise _loader.LibraryError(
                     f"{path} is not built yet: `pip install` this project, or set "
-                    f"{self.prefix}_LIBRARY to a library that shim/build.py has built"
+                    f"{variable} to a library that shim/build.py has built"
                 )
             try:
-                self.handle = _loader.dlopen(path)
+                self.handle = dlopen(path)
             except OSError as error:
                 raise _loader.LibraryError(str(error)) from None
         return self.handle

@@ -244,6 +244,15 @@ class Method(Speller):
         match step:
             case steps.Keep():
                 self.write(call(f"{names[step.owner]}.resource.keep", *self.kept(step)))
+            case steps.Require(only_if=only_if):
+                loader = f"{scope.names.package.name}.loader.Native.LIBRARY"
+                require = f'{loader}.require("{step.library}")'
+                if only_if:
+                    value, enumerator = self.read(only_if[0]), scope.function(
+                        only_if[1]
+                    )
+                    require = f"if ({value} == {enumerator}) {require}"
+                self.write(require)
             case steps.Invoke(into=into):
                 passed = self.passed(step, lambda e: f"({scope.raw_class(e)}) null")
                 native = call(scope.function(self.call.function.name), *passed)

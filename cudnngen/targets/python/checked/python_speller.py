@@ -186,6 +186,11 @@ class Function(Speller):
         match step:
             case steps.Keep():
                 self.write(call("_objects.keep", names[step.owner], *self.kept(step)))
+            case steps.Require(only_if=only_if):
+                require = f'_raw._library.require("{step.library}")'
+                if only_if:
+                    self.write(f"if {names[only_if[0]]} == {scope.raw[only_if[1]]}:")
+                self.write(f"    {require}" if only_if else require)
             case steps.Invoke(into=into):
                 passed = self.passed(step, lambda _: "None")
                 native = call(scope.natives[function], *passed)

@@ -232,6 +232,14 @@ class Function(Speller):
                     verb = "keep" if isinstance(step, steps.Keep) else "release_others"
                     kept = f'"{step.key}", {self.objects_in(value)}'
                     self.write(f"{names[step.owner]}.0.{verb}({kept});")
+            case steps.Require(only_if=(argument, enumerator)):
+                self.needs_call = True
+                constant = self.scope.names.item(enumerator)
+                self.write(f"if {names[argument]} == {constant} {{")
+                self.write(f'    call.require("{step.library}")?;')
+                self.write("}")
+            case steps.Require():
+                self.check("call.require", f'"{step.library}"')
             case steps.Invoke():
                 self.invoke(step)
             case steps.NoteSetting(status=status):

@@ -16,13 +16,20 @@ if TYPE_CHECKING:
     from . import _typing as _t
 
 _library = _cpp.Library(
-    stem="cutlass_shim",
-    title="CUTLASS",
-    prefix="CUTLASS",
-    version="4.2.0",
-    major=None,
-    sublibraries=[],
-    version_function=None,
+    _loader.Facts(
+        stem="cutlass_shim",
+        title="CUTLASS",
+        prefix="CUTLASS",
+        version="4.2.0",
+        major=None,
+        so_version=None,
+        sublibraries=[],
+        version_function=None,
+        packings=[
+            (10000, 100),
+            (1000, 100),
+        ],
+    ),
 )
 _native = _library.functions
 load = _library.load

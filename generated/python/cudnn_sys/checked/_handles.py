@@ -1217,6 +1217,12 @@ def backend_create_descriptor(
         "descriptor_type",
     )
     descriptor_raw = _raw.cudnnBackendDescriptor_t()
+    if descriptor_type == _raw.CUDNN_BACKEND_ENGINE_DESCRIPTOR:
+        _raw._library.require("cublasLt")
+    if descriptor_type == _raw.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR:
+        _raw._library.require("cublasLt")
+    if descriptor_type == _raw.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR:
+        _raw._library.require("cublasLt")
     status = _native.cudnnBackendCreateDescriptor(descriptor_type, descriptor_raw)
     if status:
         raise _failure(status, "cudnnBackendCreateDescriptor")

@@ -188,6 +188,15 @@ pub fn backend_create_descriptor(
     let call = begin!(cudnnBackendCreateDescriptor)?;
     call.listed("descriptor_type", &[descriptor_type])?;
     let mut descriptor_raw = ptr::null_mut();
+    if descriptor_type == sys::CUDNN_BACKEND_ENGINE_DESCRIPTOR {
+        call.require("cublasLt")?;
+    }
+    if descriptor_type == sys::CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR {
+        call.require("cublasLt")?;
+    }
+    if descriptor_type == sys::CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR {
+        call.require("cublasLt")?;
+    }
     let status = unsafe {
         sys::cudnnBackendCreateDescriptor(descriptor_type, &mut descriptor_raw)
     };
@@ -4660,6 +4669,7 @@ pub unsafe fn rnn_forward(
     y_desc.0.intact(call, "y_desc")?;
     h_desc.0.intact(call, "h_desc")?;
     c_desc.0.intact(call, "c_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNForward(
             handle.as_raw(),
@@ -5129,6 +5139,7 @@ pub unsafe fn multi_head_attn_forward(
     k_desc.0.intact(call, "k_desc")?;
     v_desc.0.intact(call, "v_desc")?;
     o_desc.0.intact(call, "o_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnForward(
             handle.as_raw(),
@@ -5223,6 +5234,7 @@ pub unsafe fn rnn_backward_data_v8(
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
     c_desc.0.intact(call, "c_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardData_v8(
             handle.as_raw(),
@@ -5296,6 +5308,7 @@ pub unsafe fn rnn_backward_weights_v8(
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
     y_desc.0.intact(call, "y_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardWeights_v8(
             handle.as_raw(),
@@ -5383,6 +5396,7 @@ pub unsafe fn multi_head_attn_backward_data(
     dq_desc.0.intact(call, "dq_desc")?;
     dk_desc.0.intact(call, "dk_desc")?;
     dv_desc.0.intact(call, "dv_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnBackwardData(
             handle.as_raw(),
@@ -5462,6 +5476,7 @@ pub unsafe fn multi_head_attn_backward_weights(
     k_desc.0.intact(call, "k_desc")?;
     v_desc.0.intact(call, "v_desc")?;
     do_desc.0.intact(call, "do_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnMultiHeadAttnBackwardWeights(
             handle.as_raw(),
@@ -6293,6 +6308,7 @@ pub fn get_convolution_forward_algorithm_v7(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionForwardAlgorithm_v7(
             handle.as_raw(),
@@ -6329,6 +6345,7 @@ pub fn find_convolution_forward_algorithm(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionForwardAlgorithm(
             handle.as_raw(),
@@ -6383,6 +6400,7 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionForwardAlgorithmEx(
             handle.as_raw(),
@@ -6504,6 +6522,7 @@ pub fn get_convolution_forward_workspace_size(
     y_desc.0.intact(call, "y_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionForwardWorkspaceSize(
             handle.as_raw(),
@@ -6570,6 +6589,7 @@ pub unsafe fn convolution_forward(
         Some(library::scaling(x_desc_data_type)),
     )?;
     y_desc.0.intact(call, "y_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionForward(
             handle.as_raw(),
@@ -6651,6 +6671,7 @@ pub unsafe fn convolution_bias_activation_forward(
     bias_desc.0.intact(call, "bias_desc")?;
     activation_desc.0.intact(call, "activation_desc")?;
     y_desc.0.intact(call, "y_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBiasActivationForward(
             handle.as_raw(),
@@ -6710,6 +6731,7 @@ pub fn find_convolution_backward_data_algorithm(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardDataAlgorithm(
             handle.as_raw(),
@@ -6764,6 +6786,7 @@ pub unsafe fn find_convolution_backward_data_algorithm_ex(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardDataAlgorithmEx(
             handle.as_raw(),
@@ -6805,6 +6828,7 @@ pub fn get_convolution_backward_data_algorithm_v7(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardDataAlgorithm_v7(
             handle.as_raw(),
@@ -6840,6 +6864,7 @@ pub fn get_convolution_backward_data_workspace_size(
     dx_desc.0.intact(call, "dx_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardDataWorkspaceSize(
             handle.as_raw(),
@@ -6906,6 +6931,7 @@ pub unsafe fn convolution_backward_data(
         Some(library::scaling(w_desc_data_type)),
     )?;
     dx_desc.0.intact(call, "dx_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardData(
             handle.as_raw(),
@@ -7029,6 +7055,7 @@ pub fn find_convolution_backward_filter_algorithm(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardFilterAlgorithm(
             handle.as_raw(),
@@ -7083,6 +7110,7 @@ pub unsafe fn find_convolution_backward_filter_algorithm_ex(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnFindConvolutionBackwardFilterAlgorithmEx(
             handle.as_raw(),
@@ -7124,6 +7152,7 @@ pub fn get_convolution_backward_filter_algorithm_v7(
     let mut returned_algo_count = Default::default();
     let capacity = call.size("requested_algo_count", requested_algo_count)?;
     let mut perf_results = unsafe { values::room(call, capacity)? };
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardFilterAlgorithm_v7(
             handle.as_raw(),
@@ -7159,6 +7188,7 @@ pub fn get_convolution_backward_filter_workspace_size(
     grad_desc.0.intact(call, "grad_desc")?;
     call.listed("algo", &[algo])?;
     let mut size_in_bytes = Default::default();
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnGetConvolutionBackwardFilterWorkspaceSize(
             handle.as_raw(),
@@ -7225,6 +7255,7 @@ pub unsafe fn convolution_backward_filter(
         Some(library::scaling(x_desc_data_type)),
     )?;
     dw_desc.0.intact(call, "dw_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardFilter(
             handle.as_raw(),
@@ -7481,6 +7512,7 @@ pub unsafe fn rnn_forward_without_cell(
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     h_desc.0.intact(call, "h_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNForward(
             handle.as_raw(),
@@ -7557,6 +7589,7 @@ pub unsafe fn rnn_backward_data_v8_without_cell(
     y_desc.0.intact(call, "y_desc")?;
     x_desc.0.intact(call, "x_desc")?;
     h_desc.0.intact(call, "h_desc")?;
+    call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnRNNBackwardData_v8(
             handle.as_raw(),

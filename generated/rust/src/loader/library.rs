@@ -9,7 +9,17 @@ pub const PREFIX: &str = "CUDNN";
 /// Of the header; empty if unknown.
 pub const VERSION: &str = "9.19.0";
 pub const MAJOR: Option<u32> = Some(9);
+/// In the names of its files: on Windows, and elsewhere.
+pub const DLL_VERSION: Option<&str> = Some("9");
+pub const SO_VERSION: Option<&str> = Some("9");
 pub const VERSION_FUNCTION: Option<&str> = Some("cudnnGetVersion");
+
+/// What a major and a minor version may count for in the version function's number.
+#[rustfmt::skip]
+pub const PACKINGS: &[(usize, usize)] = &[
+    (10000, 100),
+    (1000, 100),
+];
 
 /// In the order to open them.
 #[rustfmt::skip]
@@ -19,6 +29,119 @@ pub const SUBLIBRARIES: &[&str] = &[
     "cudnn_cnn",
     "cudnn_adv",
 ];
+
+/// Opened before the first call to any symbol but the early ones.
+#[rustfmt::skip]
+pub const LATE_PARTS: &[&str] = &[
+    "cudnn_engines_precompiled",
+    "cudnn_engines_runtime_compiled",
+    "cudnn_engines_tensor_ir",
+    "cudnn_heuristic",
+    "cudnn_ext",
+];
+#[rustfmt::skip]
+pub const EARLY_SYMBOLS: &[&str] = &[
+    "cudnnGetVersion",
+    "cudnnGetMaxDeviceVersion",
+    "cudnnGetCudartVersion",
+    "cudnnGetErrorString",
+    "cudnnGetLastErrorString",
+    "cudnnGetProperty",
+    "cudnnSetCallback",
+    "cudnnGetCallback",
+    "cudnnGraphVersionCheck",
+    "cudnnBackendCreateDescriptor",
+    "cudnnBackendDestroyDescriptor",
+    "cudnnCreateTensorDescriptor",
+    "cudnnSetTensor4dDescriptor",
+    "cudnnSetTensor4dDescriptorEx",
+    "cudnnGetTensor4dDescriptor",
+    "cudnnSetTensorNdDescriptor",
+    "cudnnSetTensorNdDescriptorEx",
+    "cudnnGetTensorNdDescriptor",
+    "cudnnGetTensorSizeInBytes",
+    "cudnnDestroyTensorDescriptor",
+    "cudnnCreateTensorTransformDescriptor",
+    "cudnnDestroyTensorTransformDescriptor",
+    "cudnnCreateOpTensorDescriptor",
+    "cudnnDestroyOpTensorDescriptor",
+    "cudnnCreateReduceTensorDescriptor",
+    "cudnnDestroyReduceTensorDescriptor",
+    "cudnnCreateFilterDescriptor",
+    "cudnnSetFilter4dDescriptor",
+    "cudnnGetFilter4dDescriptor",
+    "cudnnSetFilterNdDescriptor",
+    "cudnnGetFilterNdDescriptor",
+    "cudnnGetFilterSizeInBytes",
+    "cudnnDestroyFilterDescriptor",
+    "cudnnCreatePoolingDescriptor",
+    "cudnnSetPooling2dDescriptor",
+    "cudnnGetPooling2dDescriptor",
+    "cudnnSetPoolingNdDescriptor",
+    "cudnnGetPoolingNdDescriptor",
+    "cudnnGetPoolingNdForwardOutputDim",
+    "cudnnGetPooling2dForwardOutputDim",
+    "cudnnDestroyPoolingDescriptor",
+    "cudnnCreateActivationDescriptor",
+    "cudnnSetActivationDescriptor",
+    "cudnnGetActivationDescriptor",
+    "cudnnSetActivationDescriptorSwishBeta",
+    "cudnnGetActivationDescriptorSwishBeta",
+    "cudnnDestroyActivationDescriptor",
+    "cudnnCreateLRNDescriptor",
+    "cudnnDestroyLRNDescriptor",
+    "cudnnCreateSpatialTransformerDescriptor",
+    "cudnnDestroySpatialTransformerDescriptor",
+    "cudnnCreateDropoutDescriptor",
+    "cudnnDestroyDropoutDescriptor",
+    "cudnnOpsVersionCheck",
+    "cudnnCreateRNNDescriptor",
+    "cudnnDestroyRNNDescriptor",
+    "cudnnCreateRNNDataDescriptor",
+    "cudnnDestroyRNNDataDescriptor",
+    "cudnnCreateSeqDataDescriptor",
+    "cudnnDestroySeqDataDescriptor",
+    "cudnnCreateAttnDescriptor",
+    "cudnnDestroyAttnDescriptor",
+    "cudnnAdvVersionCheck",
+    "cudnnCreateCTCLossDescriptor",
+    "cudnnDestroyCTCLossDescriptor",
+    "cudnnCreateConvolutionDescriptor",
+    "cudnnDestroyConvolutionDescriptor",
+    "cudnnSetConvolutionMathType",
+    "cudnnGetConvolutionMathType",
+    "cudnnSetConvolutionGroupCount",
+    "cudnnGetConvolutionGroupCount",
+    "cudnnSetConvolutionReorderType",
+    "cudnnGetConvolutionReorderType",
+    "cudnnSetConvolution2dDescriptor",
+    "cudnnGetConvolution2dDescriptor",
+    "cudnnSetConvolutionNdDescriptor",
+    "cudnnGetConvolutionNdDescriptor",
+    "cudnnGetConvolution2dForwardOutputDim",
+    "cudnnGetConvolutionNdForwardOutputDim",
+    "cudnnCnnVersionCheck",
+];
+
+/// Other products' libraries, which this one opens while it runs.
+#[rustfmt::skip]
+pub const NEEDS: &[&str] = &[
+    "cublasLt",
+    "nvrtc-builtins",
+    "nvrtc",
+];
+#[rustfmt::skip]
+pub const NEEDS_FOLDERS: &[&str] = &[
+    ".",
+    "../../cu{major}/lib",
+    "../../cu{major}/bin/x86_64",
+    "../../cublas/lib",
+    "../../cublas/bin",
+    "../../cuda_nvrtc/bin",
+];
+/// A function, and what to divide its result by for their major version.
+#[rustfmt::skip]
+pub const NEEDS_VERSION: Option<(&str, usize)> = Some(("cudnnGetCudartVersion", 1000));
 
 /// Each function's C name, and the symbol that it calls.
 #[rustfmt::skip]

@@ -5,8 +5,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::files::{file_name, files_in, other_version};
-use super::library::{MAJOR, PREFIX, STEM, TITLE, VERSION};
+use super::files::{file_name, file_version, files_in, other_version, our_version, resolved};
+use super::library::{PREFIX, STEM, TITLE};
 use super::places::{self, at_or_under, path_list};
 
 /// An archive can be gigabytes, so it is not copied into the crate's own.
@@ -84,7 +84,7 @@ impl Linker {
         let other_version = |file| other_version(&self.os, file);
         if let Some(file) = files.iter().find(|file| other_version(file).is_none()) {
             let linked = self.link_file(file);
-            if name == STEM && MAJOR.is_none() && self.os != "windows" {
+            if name == STEM && file_version(&self.os).is_none() && self.os != "windows" {
                 // It may have a version in its name, which `load` has no other way to know.
                 println!("cargo:rustc-env=CUDNNGEN_LINKED_FILE={linked}");
             }
@@ -93,7 +93,8 @@ impl Linker {
         if let Some(file) = files.first() {
             let (found, file) = (other_version(file).unwrap_or_default(), file.display());
             return Err(format!(
-                "{file} is {TITLE} {found}, but these bindings are for {TITLE} {VERSION}"
+                "{file} is {TITLE} {found}, but these bindings are for {TITLE} {}",
+                our_version()
             ));
         }
         if name == STEM {
@@ -116,7 +117,10 @@ impl Linker {
         let names = match (self.os.as_str(), self.statically) {
             ("windows", _) => vec![format!("{name}.lib")],
             (_, true) => vec![format!("lib{name}.a"), format!("lib{name}_static.a")],
-            (os, false) if name != STEM => [MAJOR, None].map(|it| file_name(os, name, it)).into(),
+            (os, false) if name != STEM => {
+                let versions = [file_version(os), None];
+                versions.map(|it| file_name(os, name, it)).into()
+            }
             (os, false) => {
                 return match &self.chosen {
                     Some(file) if file.is_file() => vec![file.clone()],
@@ -131,7 +135,13 @@ impl Linker {
 
     /// Links a file by its full name, and returns that. A wheel has no `libfoo.so`.
     fn link_file(&self, file: &Path) -> String {
-        let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+        // The folder is kept, since the library finds its neighbours from there.
+        let real = resolved(file);
+        let beside = file.with_file_name(real.file_name().unwrap_or_default());
+        let file = match resolved(&beside) == real {
+            true => env::current_dir().unwrap_or_default().join(beside),
+            false => real,
+        };
         let folder = reachable_at_run_time(file.parent().unwrap_or(&file));
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let kind = match self.statically {

@@ -37,6 +37,43 @@ fn under(root: &Path) -> Vec<PathBuf> {
     ["lib", "lib64", "bin"].map(|name| root.join(name)).into()
 }
 
+/// `[9, 1]` for `9.1`.
+pub fn numbers_in(version: &str) -> Option<Vec<u32>> {
+    version.split('.').map(|each| each.parse().ok()).collect()
+}
+
+/// On Windows, NVIDIA sorts DLLs further: by CUDA's version, then by processor.
+pub fn with_inner(folder: PathBuf) -> Vec<PathBuf> {
+    let mut folders = vec![folder.clone()];
+    if cfg!(windows) {
+        let version = |path: &PathBuf| numbers_in(path.file_name()?.to_str()?);
+        let processors = |outer: &Path| ["x64", "x86_64", "arm64"].map(|it| outer.join(it));
+        let mut versions = entries(&folder);
+        versions.retain(|it| version(it).is_some());
+        versions.sort_by_key(version);
+        folders.extend(processors(&folder));
+        for outer in versions.into_iter().rev() {
+            folders.push(outer.clone());
+            folders.extend(processors(&outer));
+        }
+        folders.retain(|it| *it == folder || it.is_dir());
+    }
+    folders
+}
+
+pub fn before_system() -> Vec<PathBuf> {
+    [wheels(), conda()].concat()
+}
+
+/// The system loader's path, for files that it would not try, then toolkits.
+pub fn after_system() -> Vec<PathBuf> {
+    let path = match cfg!(windows) {
+        true => "PATH",
+        false => "LD_LIBRARY_PATH",
+    };
+    [path_list(path), toolkits()].concat()
+}
+
 pub fn wheels() -> Vec<PathBuf> {
     let inner = if cfg!(windows) { "bin" } else { "lib" };
     let mut folders = Vec::new();

@@ -41,12 +41,18 @@ impl Call {
     /// Gives an error where the raw function would panic.
     #[cold]
     fn find(self) -> Result<()> {
-        let message = match loader::load() {
+        let message = match loader::prepare(self.0) {
             Err(error) => error.to_string(),
             Ok(()) if loader::is_available(self.0) => return Ok(()),
             Ok(()) => "the library that is loaded has no such function".to_owned(),
         };
         Err(Error::new(ErrorKind::Unavailable, self.0, message))
+    }
+
+    /// Gives an error where the library would abort the process for want of another one.
+    pub(crate) fn require(self, library: &str) -> Result<()> {
+        let loaded = loader::require(library);
+        loaded.map_err(|error| Error::new(ErrorKind::Unavailable, self.0, error.to_string()))
     }
 
     #[inline]

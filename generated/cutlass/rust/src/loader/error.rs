@@ -4,7 +4,8 @@ use std::error::Error;
 use std::fmt;
 use std::path::PathBuf;
 
-use super::library::{PREFIX, TITLE, VERSION};
+use super::files::our_version;
+use super::library::{PREFIX, TITLE};
 
 /// Why the library could not be loaded.
 #[derive(Clone, PartialEq, Eq)]
@@ -36,6 +37,14 @@ pub enum LoadError {
         /// What the system's loader said.
         reason: String,
     },
+    /// The process already holds a part of another copy, which this one would call.
+    #[non_exhaustive]
+    Mixed {
+        /// The main library's file.
+        path: PathBuf,
+        /// The other copy's part.
+        other: PathBuf,
+    },
     /// The file is there, but the system's loader refuses it.
     #[non_exhaustive]
     Unloadable {
@@ -58,14 +67,22 @@ impl fmt::Display for LoadError {
             }
             Self::WrongVersion { path, found } => write!(
                 f,
-                "{} is {TITLE} {found}, but these bindings are for {TITLE} {VERSION}. \
+                "{} is {TITLE} {found}, but these bindings are for {TITLE} {}. \
                  Set {PREFIX}_LIBRARY to the same major version, or generate them again.",
-                path.display()
+                path.display(),
+                our_version()
             ),
             Self::MissingSublibrary { path, file, reason } => {
                 let path = path.display();
                 write!(f, "{path} needs {file}, which cannot be loaded: {reason}")
             }
+            Self::Mixed { path, other } => write!(
+                f,
+                "{} cannot be used, because this process already holds {}, \
+                 from another copy of {TITLE}",
+                path.display(),
+                other.display()
+            ),
             Self::Unloadable { path, reason } => {
                 write!(f, "{} cannot be loaded: {reason}", path.display())
             }

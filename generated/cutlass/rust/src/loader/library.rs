@@ -9,12 +9,41 @@ pub const PREFIX: &str = "CUTLASS";
 /// Of the header; empty if unknown.
 pub const VERSION: &str = "4.2.0";
 pub const MAJOR: Option<u32> = None;
+/// In the names of its files: on Windows, and elsewhere.
+pub const DLL_VERSION: Option<&str> = None;
+pub const SO_VERSION: Option<&str> = None;
 pub const VERSION_FUNCTION: Option<&str> = None;
+
+/// What a major and a minor version may count for in the version function's number.
+#[rustfmt::skip]
+pub const PACKINGS: &[(usize, usize)] = &[
+    (10000, 100),
+    (1000, 100),
+];
 
 /// In the order to open them.
 #[rustfmt::skip]
 pub const SUBLIBRARIES: &[&str] = &[
 ];
+
+/// Opened before the first call to any symbol but the early ones.
+#[rustfmt::skip]
+pub const LATE_PARTS: &[&str] = &[
+];
+#[rustfmt::skip]
+pub const EARLY_SYMBOLS: &[&str] = &[
+];
+
+/// Other products' libraries, which this one opens while it runs.
+#[rustfmt::skip]
+pub const NEEDS: &[&str] = &[
+];
+#[rustfmt::skip]
+pub const NEEDS_FOLDERS: &[&str] = &[
+];
+/// A function, and what to divide its result by for their major version.
+#[rustfmt::skip]
+pub const NEEDS_VERSION: Option<(&str, usize)> = None;
 
 /// Each function's C name, and the symbol that it calls.
 #[rustfmt::skip]

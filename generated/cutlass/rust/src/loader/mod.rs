@@ -8,6 +8,8 @@
 mod error;
 mod files;
 mod library;
+mod loaded;
+mod parts;
 mod places;
 mod search;
 mod system;
@@ -20,7 +22,7 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use error::LoadError;
-use search::Loaded;
+use loaded::Loaded;
 
 /// Loads the library, unless that is done already.
 ///
@@ -28,8 +30,8 @@ use search::Loaded;
 ///
 /// # Errors
 ///
-/// If the library is not found, has another major version than the bindings, or lacks a
-/// sub-library. The next call searches again.
+/// If the library is not found, has another major version than the bindings, lacks a
+/// sub-library, or would be mixed with another copy. The next call searches again.
 pub fn load() -> Result<(), LoadError> {
     if cfg!(linked_statically) {
         return Ok(());
@@ -55,10 +57,32 @@ pub fn library_path() -> Option<&'static Path> {
     loaded().ok().map(|it| it.path.as_path())
 }
 
+/// For the checked crate: loads what a call of the function with this C name may need.
+#[doc(hidden)]
+pub fn prepare(function: &str) -> Result<(), LoadError> {
+    if cfg!(linked_statically) {
+        return Ok(());
+    }
+    let known = library::FUNCTIONS.iter().find(|it| it.0 == function);
+    loaded()?.prepare(known.map_or(function, |&(_, symbol)| symbol))
+}
+
+/// For the checked crate: loads a library that this one would abort without.
+#[doc(hidden)]
+pub fn require(stem: &str) -> Result<(), LoadError> {
+    if cfg!(linked_statically) {
+        return Ok(());
+    }
+    loaded()?.require(stem)
+}
+
 fn loaded() -> Result<&'static Loaded, LoadError> {
     static LOADED: OnceLock<Loaded> = OnceLock::new();
     static SEARCHING: Mutex<()> = Mutex::new(());
 
+    if let Some(loaded) = LOADED.get() {
+        return Ok(loaded);
+    }
     let _turn = SEARCHING.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(loaded) = LOADED.get() {
         return Ok(loaded);
@@ -96,7 +120,7 @@ impl Symbol {
     #[inline(never)]
     #[track_caller]
     fn resolve(&self) -> *mut c_void {
-        let loaded = match loaded() {
+        let loaded = match loaded().and_then(|it| it.prepare(self.name).map(|()| it)) {
             Ok(loaded) => loaded,
             Err(error) => panic!("cannot call {}: {error}", self.name),
         };

@@ -2,38 +2,24 @@
 
 //! Tries each place in turn, and checks what it finds before any function is called.
 
-use std::env::consts::OS;
-use std::ffi::c_void;
-use std::mem;
+use std::env::{self, consts::OS};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
-use super::files::{file_name, files_in, other_version};
-use super::library::{FUNCTIONS, MAJOR, PREFIX, STEM, SUBLIBRARIES, VERSION_FUNCTION};
+use super::files::{file_name, file_version, files_in, other_version, own_file, resolved};
+use super::library::{MAJOR, PACKINGS, PREFIX, STEM, SUBLIBRARIES, VERSION_FUNCTION};
+use super::loaded::Loaded;
+use super::parts::Parts;
 use super::system::Handle;
 use super::{places, LoadError};
 
-/// A library that has passed every check.
-pub struct Loaded {
-    pub path: PathBuf,
-    main: Handle,
-    tracer: Option<Handle>,
-    _sublibraries: Vec<Handle>,
-}
-
-impl Loaded {
-    /// `LD_PRELOAD` has no effect on a look-up by handle, so a tracer has to be asked.
-    pub fn find(&self, symbol: &str) -> Option<*mut c_void> {
-        let real = self.main.find(symbol)?;
-        let traced = self.tracer.as_ref().and_then(|tracer| tracer.find(symbol));
-        Some(traced.unwrap_or(real))
-    }
-}
+/// The system's loader cannot list its files, so versions up to this one are tried.
+const LAST_GUESS: u32 = 99;
 
 pub fn search() -> Result<Loaded, LoadError> {
     let linked = option_env!("CUDNNGEN_LINKED_FILE").map(str::to_owned);
     let mut search = Search {
-        file: linked.unwrap_or_else(|| file_name(OS, STEM, MAJOR)),
+        file: linked.unwrap_or_else(|| own_file(OS, STEM)),
         searched: Vec::new(),
         refusal: None,
     };
@@ -59,130 +45,142 @@ struct Search {
 impl Search {
     fn everywhere(&mut self) -> Step {
         self.searched.push("the process".to_owned());
-        if let Some(handle) = Handle::in_process(&self.file) {
-            self.opened_by_name(handle)?;
+        for name in self.names() {
+            if let Some(handle) = Handle::in_process(&name) {
+                self.opened_by_name(handle, &name)?;
+            }
         }
         let variable = format!("{PREFIX}_LIBRARY");
         if let Some(chosen) = places::variable(&variable) {
             self.searched
                 .push(format!("{variable}={}", chosen.display()));
             if chosen.is_file() {
-                return self.file(&chosen);
+                return self.settle(admit(absolute(&chosen), None));
             }
             return self.folders(places::at_or_under(&chosen));
         }
         // A C++ shim is built with the crate, and is shipped beside the program.
         if let Some(built) = option_env!("CUDNNGEN_BUILT_FILE") {
-            let files = [Ok(PathBuf::from(built)), std::env::current_exe()];
+            let files = [Ok(PathBuf::from(built)), env::current_exe()];
             let folders = files.iter().flatten().filter_map(|it| it.parent());
             self.folders(folders.map(Path::to_owned).collect())?;
         }
-        self.folders(places::wheels())?;
-        self.folders(places::conda())?;
-        match Handle::open(Path::new(&self.file)) {
-            Ok(handle) => self.opened_by_name(handle)?,
-            Err(reason) => self
-                .searched
-                .push(format!("the system's loader ({reason})")),
-        }
-        self.folders(places::toolkits())?;
+        self.folders(places::before_system())?;
+        self.system()?;
+        self.folders(places::after_system())?;
         self.refusal = self.refusal.take().or_else(other_version_on_system);
         Continue(())
     }
 
+    /// What to ask the system's loader for.
+    fn names(&self) -> Vec<String> {
+        let mut names = vec![self.file.clone()];
+        if file_version(OS).is_none() {
+            names.extend((0..=LAST_GUESS).rev().map(name_of_version));
+        }
+        names
+    }
+
+    fn system(&mut self) -> Step {
+        for name in self.names() {
+            match Handle::open(Path::new(&name)) {
+                Ok(handle) => self.opened_by_name(handle, &name)?,
+                Err(why) if name == self.file => {
+                    self.searched.push(format!("the system's loader ({why})"));
+                }
+                Err(_) => {}
+            }
+        }
+        Continue(())
+    }
+
     fn folders(&mut self, folders: Vec<PathBuf>) -> Step {
-        for folder in folders {
+        for folder in folders.into_iter().flat_map(places::with_inner) {
             let place = folder.display().to_string();
             if !self.searched.contains(&place) {
                 self.searched.push(place);
-                for file in files_in(OS, &folder) {
-                    self.file(&file)?;
+                for file in files_in(OS, &absolute(&folder)) {
+                    self.settle(admit(file, None))?;
                 }
             }
         }
         Continue(())
     }
 
-    fn file(&mut self, path: &Path) -> Step {
-        let opened = check_name(path).and_then(|()| {
-            Handle::open(&resolved(path)).map_err(|reason| LoadError::Unloadable {
-                path: path.to_owned(),
-                reason,
-            })
-        });
-        self.settle(opened.and_then(|handle| complete(handle, path)))
-    }
-
-    fn opened_by_name(&mut self, handle: Handle) -> Step {
-        let path = path_of(&handle, &self.file);
-        self.settle(check_name(&path).and_then(|()| complete(handle, &path)))
+    fn opened_by_name(&mut self, handle: Handle, name: &str) -> Step {
+        let path = handle.path().map_or(name.into(), |path| absolute(&path));
+        self.settle(admit(path, Some(handle)))
     }
 
     /// After another version or a broken file, the search goes on.
     fn settle(&mut self, outcome: Result<Loaded, LoadError>) -> Step {
         match outcome {
-            Ok(_) | Err(LoadError::MissingSublibrary { .. }) => Break(outcome),
-            Err(error) => {
+            Err(error @ (LoadError::WrongVersion { .. } | LoadError::Unloadable { .. })) => {
                 self.refusal.get_or_insert(error);
                 Continue(())
             }
+            _ => Break(outcome),
         }
     }
 }
 
-/// This check comes first, because another major version has other sub-libraries.
+/// Checks one copy. If it will not do, none of it stays open.
+fn admit(path: PathBuf, main: Option<Handle>) -> Result<Loaded, LoadError> {
+    check_name(&path)?; // Another version has other parts.
+    let parts = Parts(&path);
+    let beside = parts.sublibraries_beside()?;
+    parts.refuse_mix()?;
+    let mut sublibraries = parts.open(beside)?;
+    let main = main.map_or_else(|| open(&path), Ok)?;
+    if sublibraries.is_empty() {
+        // Even the version function aborts without them.
+        sublibraries = parts.open(SUBLIBRARIES.iter().map(|stem| own_file(OS, stem).into()))?;
+    }
+    check_reported_version(&main, &path)?;
+    Ok(Loaded::new(path, main, sublibraries))
+}
+
+/// What it links to is beside either a link or the file that it leads to.
+fn open(path: &Path) -> Result<Handle, LoadError> {
+    let opened = Handle::open(path).or_else(|_| Handle::open(&resolved(path)));
+    let path = path.to_owned();
+    opened.map_err(|reason| LoadError::Unloadable { path, reason })
+}
+
 fn check_name(path: &Path) -> Result<(), LoadError> {
     other_version(OS, path).map_or(Ok(()), |found| Err(wrong_version(path, found)))
 }
 
-/// Even the version function aborts the process if a sub-library is missing.
-fn complete(main: Handle, path: &Path) -> Result<Loaded, LoadError> {
-    let sublibraries = SUBLIBRARIES.iter().map(|stem| open_sublibrary(stem, path));
-    let sublibraries = sublibraries.collect::<Result<_, _>>()?;
-    check_reported_version(&main, path)?;
-    Ok(Loaded {
-        path: resolved(path),
-        main,
-        tracer: Handle::in_process(&file_name(OS, &format!("{STEM}_trace"), None)),
-        _sublibraries: sublibraries,
-    })
-}
-
-fn open_sublibrary(stem: &str, main: &Path) -> Result<Handle, LoadError> {
-    let file = file_name(OS, stem, MAJOR);
-    let beside = [resolved(main), main.to_owned()].map(|main| main.with_file_name(&file));
-    let found = beside.iter().find(|path| path.is_file());
-    let wanted = found.map_or_else(|| PathBuf::from(&file), |path| resolved(path));
-    Handle::open(&wanted).map_err(|reason| LoadError::MissingSublibrary {
-        path: main.to_owned(),
-        file,
-        reason,
-    })
-}
-
+/// Of several packings, the one that comes nearest to our major version counts.
 fn check_reported_version(main: &Handle, path: &Path) -> Result<(), LoadError> {
-    let Some(address) = VERSION_FUNCTION.and_then(|name| main.find(name)) else {
+    let Some(number) = VERSION_FUNCTION.and_then(|name| main.call_for_size(name)) else {
         return Ok(());
     };
-    // SAFETY: the version function is a `size_t f(void)`.
-    let number = unsafe { mem::transmute::<*mut c_void, extern "C" fn() -> usize>(address)() };
-    let unit = if number < 10_000 { 1_000 } else { 10_000 };
-    let (major, minor, patch) = (number / unit, number % unit / 100, number % 100);
-    if u32::try_from(major).ok() == MAJOR {
-        return Ok(());
+    let ours = MAJOR.unwrap_or_default() as usize;
+    let unpack = |&(major, minor): &(usize, usize)| {
+        let rest = number % major;
+        (number / major, rest / minor, rest % minor)
+    };
+    let readings = PACKINGS.iter().map(unpack);
+    match readings.min_by_key(|(major, _, _)| major.abs_diff(ours)) {
+        Some((major, minor, patch)) if major != ours => {
+            Err(wrong_version(path, format!("{major}.{minor}.{patch}")))
+        }
+        _ => Ok(()),
     }
-    Err(wrong_version(path, format!("{major}.{minor}.{patch}")))
 }
 
-/// The system's loader cannot be listed, so it is asked for the neighbouring versions.
+/// So that the error can say what is installed instead.
 fn other_version_on_system() -> Option<LoadError> {
-    let major = MAJOR?;
-    let neighbours = major.saturating_sub(2)..=major.saturating_add(2);
-    neighbours.rev().find_map(|other| {
-        let file = file_name(OS, STEM, Some(other));
-        let handle = Handle::open(Path::new(&file)).ok()?;
-        check_name(&path_of(&handle, &file)).err()
+    let last = MAJOR?.saturating_add(2).min(LAST_GUESS);
+    (1..=last).rev().map(name_of_version).find_map(|name| {
+        let handle = Handle::open(Path::new(&name)).ok()?;
+        check_name(&handle.path().unwrap_or(name.into())).err()
     })
+}
+
+fn name_of_version(major: u32) -> String {
+    file_name(OS, STEM, Some(&major.to_string()))
 }
 
 fn wrong_version(path: &Path, found: String) -> LoadError {
@@ -190,13 +188,8 @@ fn wrong_version(path: &Path, found: String) -> LoadError {
     LoadError::WrongVersion { path, found }
 }
 
-fn path_of(handle: &Handle, file: &str) -> PathBuf {
-    let address = FUNCTIONS.iter().find_map(|(_, symbol)| handle.find(symbol));
-    let path = address.and_then(super::system::file_holding);
-    path.unwrap_or_else(|| PathBuf::from(file))
-}
-
-/// An absolute path in the folder of its dependencies, so that the system does not search.
-fn resolved(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+/// Links are kept: the library finds its neighbours from the path that it was opened by.
+fn absolute(path: &Path) -> PathBuf {
+    let whole = env::current_dir().unwrap_or_default().join(path);
+    whole.components().collect()
 }

@@ -460,6 +460,7 @@ def multi_head_attn_forward(
         _c.c_size_t,
         "reserve_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnMultiHeadAttnForward(
         _pointer(handle, Handle, "handle"),
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),
@@ -581,6 +582,7 @@ def multi_head_attn_backward_data(
         _c.c_size_t,
         "reserve_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnMultiHeadAttnBackwardData(
         _pointer(handle, Handle, "handle"),
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),
@@ -680,6 +682,7 @@ def multi_head_attn_backward_weights(
         _c.c_size_t,
         "reserve_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnMultiHeadAttnBackwardWeights(
         _pointer(handle, Handle, "handle"),
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),

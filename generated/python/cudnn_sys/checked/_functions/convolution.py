@@ -394,6 +394,7 @@ def get_convolution_forward_algorithm_v7(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionFwdAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionForwardAlgorithm_v7(
         _pointer(handle, Handle, "handle"),
         _pointer(src_desc, TensorDescriptor, "src_desc"),
@@ -426,6 +427,7 @@ def find_convolution_forward_algorithm(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionFwdAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionForwardAlgorithm(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -474,6 +476,7 @@ def find_convolution_forward_algorithm_ex(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionForwardAlgorithmEx(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -544,6 +547,7 @@ def get_convolution_forward_workspace_size(
     Deprecated.
     """
     size_in_bytes = _c.c_size_t()
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionForwardWorkspaceSize(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -590,6 +594,7 @@ def convolution_forward(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnConvolutionForward(
         _pointer(handle, Handle, "handle"),
         _scale(alpha, x_desc_data_type, "alpha"),
@@ -655,6 +660,7 @@ def convolution_bias_activation_forward(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnConvolutionBiasActivationForward(
         _pointer(handle, Handle, "handle"),
         _scale(alpha1, x_desc_data_type, "alpha1"),
@@ -719,6 +725,7 @@ def find_convolution_backward_data_algorithm(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionBwdDataAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionBackwardDataAlgorithm(
         _pointer(handle, Handle, "handle"),
         _pointer(w_desc, FilterDescriptor, "w_desc"),
@@ -767,6 +774,7 @@ def find_convolution_backward_data_algorithm_ex(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionBackwardDataAlgorithmEx(
         _pointer(handle, Handle, "handle"),
         _pointer(w_desc, FilterDescriptor, "w_desc"),
@@ -811,6 +819,7 @@ def get_convolution_backward_data_algorithm_v7(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionBwdDataAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionBackwardDataAlgorithm_v7(
         _pointer(handle, Handle, "handle"),
         _pointer(filter_desc, FilterDescriptor, "filter_desc"),
@@ -840,6 +849,7 @@ def get_convolution_backward_data_workspace_size(
     Deprecated.
     """
     size_in_bytes = _c.c_size_t()
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionBackwardDataWorkspaceSize(
         _pointer(handle, Handle, "handle"),
         _pointer(w_desc, FilterDescriptor, "w_desc"),
@@ -886,6 +896,7 @@ def convolution_backward_data(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnConvolutionBackwardData(
         _pointer(handle, Handle, "handle"),
         _scale(alpha, w_desc_data_type, "alpha"),
@@ -1001,6 +1012,7 @@ def find_convolution_backward_filter_algorithm(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionBwdFilterAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionBackwardFilterAlgorithm(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -1049,6 +1061,7 @@ def find_convolution_backward_filter_algorithm_ex(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnFindConvolutionBackwardFilterAlgorithmEx(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -1093,6 +1106,7 @@ def get_convolution_backward_filter_algorithm_v7(
     returned_algo_count = _c.c_int()
     capacity = _values.amount(requested_algo_count, "requested_algo_count")
     perf_results = _values.room(_raw.cudnnConvolutionBwdFilterAlgoPerf_t, capacity)
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         _pointer(handle, Handle, "handle"),
         _pointer(src_desc, TensorDescriptor, "src_desc"),
@@ -1122,6 +1136,7 @@ def get_convolution_backward_filter_workspace_size(
     Deprecated.
     """
     size_in_bytes = _c.c_size_t()
+    _raw._library.require("cublasLt")
     status = _native.cudnnGetConvolutionBackwardFilterWorkspaceSize(
         _pointer(handle, Handle, "handle"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
@@ -1168,6 +1183,7 @@ def convolution_backward_filter(
         _c.c_size_t,
         "work_space_size_in_bytes",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnConvolutionBackwardFilter(
         _pointer(handle, Handle, "handle"),
         _scale(alpha, x_desc_data_type, "alpha"),

@@ -500,6 +500,7 @@ def rnn_forward(
         _c.c_size_t,
         "reserve_space_size",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnRNNForward(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -593,6 +594,7 @@ def rnn_backward_data_v8(
         _c.c_size_t,
         "reserve_space_size",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnRNNBackwardData_v8(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -675,6 +677,7 @@ def rnn_backward_weights_v8(
         _c.c_size_t,
         "reserve_space_size",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnRNNBackwardWeights_v8(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -761,6 +764,7 @@ def rnn_forward_without_cell(
         _c.c_size_t,
         "reserve_space_size",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnRNNForward(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -848,6 +852,7 @@ def rnn_backward_data_v8_without_cell(
         _c.c_size_t,
         "reserve_space_size",
     )
+    _raw._library.require("cublasLt")
     status = _native.cudnnRNNBackwardData_v8(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),

@@ -155,6 +155,9 @@ public final class Cudnn {
         try (Call call = new Call("cudnnBackendCreateDescriptor")) {
             Values.given(descriptorType, "descriptorType");
             var descriptorRaw = new cudnngen.cudnn.cudnnBackendDescriptor_t();
+            if (descriptorType.value() == cudnn.CUDNN_BACKEND_ENGINE_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
+            if (descriptorType.value() == cudnn.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
+            if (descriptorType.value() == cudnn.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnBackendCreateDescriptor(descriptorType.value(), descriptorRaw);
             call.check(status);
             var descriptor = BackendDescriptor.fromOwnedRaw(descriptorRaw);
@@ -4370,6 +4373,7 @@ public final class Cudnn {
             Values.size(weightSpaceSize, "weightSpaceSize");
             Values.size(workSpaceSize, "workSpaceSize");
             Values.size(reserveSpaceSize, "reserveSpaceSize");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnRNNForward(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
@@ -4988,6 +4992,7 @@ public final class Cudnn {
             Values.size(weightSizeInBytes, "weightSizeInBytes");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
             Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnMultiHeadAttnForward(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
@@ -5068,6 +5073,7 @@ public final class Cudnn {
             Values.size(weightSpaceSize, "weightSpaceSize");
             Values.size(workSpaceSize, "workSpaceSize");
             Values.size(reserveSpaceSize, "reserveSpaceSize");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnRNNBackwardData_v8(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
@@ -5141,6 +5147,7 @@ public final class Cudnn {
             Values.size(weightSpaceSize, "weightSpaceSize");
             Values.size(workSpaceSize, "workSpaceSize");
             Values.size(reserveSpaceSize, "reserveSpaceSize");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnRNNBackwardWeights_v8(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
@@ -5218,6 +5225,7 @@ public final class Cudnn {
             Values.size(weightSizeInBytes, "weightSizeInBytes");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
             Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnMultiHeadAttnBackwardData(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
@@ -5282,6 +5290,7 @@ public final class Cudnn {
             Values.size(weightSizeInBytes, "weightSizeInBytes");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
             Values.size(reserveSpaceSizeInBytes, "reserveSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnMultiHeadAttnBackwardWeights(
                     call.use(handle, "handle"),
                     call.use(attnDesc, "attnDesc"),
@@ -6218,6 +6227,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionForwardAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(srcDesc, "srcDesc"),
@@ -6248,6 +6258,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionForwardAlgorithm(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6291,6 +6302,7 @@ public final class Cudnn {
             var perfResults = new cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionFwdAlgoPerf_t.class)));
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionForwardAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6389,6 +6401,7 @@ public final class Cudnn {
             ConvolutionFwdAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionForwardWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionForwardWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6428,6 +6441,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnConvolutionForward")) {
             var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnConvolutionForward(
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
@@ -6479,6 +6493,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnConvolutionBiasActivationForward")) {
             var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnConvolutionBiasActivationForward(
                     call.use(handle, "handle"),
                     call.element(alpha1, Queries.scaling(xDescDataType), "alpha1"),
@@ -6528,6 +6543,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionBackwardDataAlgorithm(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
@@ -6571,6 +6587,7 @@ public final class Cudnn {
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionBackwardDataAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
@@ -6606,6 +6623,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdDataAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionBackwardDataAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(filterDesc, "filterDesc"),
@@ -6633,6 +6651,7 @@ public final class Cudnn {
             ConvolutionBwdDataAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionBackwardDataWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionBackwardDataWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
@@ -6672,6 +6691,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnConvolutionBackwardData")) {
             var wDescDataType = Queries.askFilterNdDescriptorDataType(wDesc, "wDesc");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnConvolutionBackwardData(
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(wDescDataType), "alpha"),
@@ -6765,6 +6785,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionBackwardFilterAlgorithm(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6808,6 +6829,7 @@ public final class Cudnn {
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnFindConvolutionBackwardFilterAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6843,6 +6865,7 @@ public final class Cudnn {
             var capacity = Values.count(requestedAlgoCount, "requestedAlgoCount");
             var perfResults = new cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t(
                     call.room(capacity, Loader.sizeof(cudnngen.cudnn.cudnnConvolutionBwdFilterAlgoPerf_t.class)));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionBackwardFilterAlgorithm_v7(
                     call.use(handle, "handle"),
                     call.use(srcDesc, "srcDesc"),
@@ -6870,6 +6893,7 @@ public final class Cudnn {
             ConvolutionBwdFilterAlgo algo) {
         try (Call call = new Call("cudnnGetConvolutionBackwardFilterWorkspaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnGetConvolutionBackwardFilterWorkspaceSize(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
@@ -6909,6 +6933,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnConvolutionBackwardFilter")) {
             var xDescDataType = Queries.askTensorNdDescriptorDataType(xDesc, "xDesc");
             Values.size(workSpaceSizeInBytes, "workSpaceSizeInBytes");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnConvolutionBackwardFilter(
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
@@ -7112,6 +7137,7 @@ public final class Cudnn {
             Values.size(weightSpaceSize, "weightSpaceSize");
             Values.size(workSpaceSize, "workSpaceSize");
             Values.size(reserveSpaceSize, "reserveSpaceSize");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnRNNForward(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),
@@ -7176,6 +7202,7 @@ public final class Cudnn {
             Values.size(weightSpaceSize, "weightSpaceSize");
             Values.size(workSpaceSize, "workSpaceSize");
             Values.size(reserveSpaceSize, "reserveSpaceSize");
+            cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             var status = cudnn.cudnnRNNBackwardData_v8(
                     call.use(handle, "handle"),
                     call.use(rnnDesc, "rnnDesc"),

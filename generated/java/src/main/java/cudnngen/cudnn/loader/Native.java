@@ -3,6 +3,7 @@ package cudnngen.cudnn.loader;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.bytedeco.javacpp.annotation.Namespace;
 import org.bytedeco.javacpp.annotation.NoException;
 import org.bytedeco.javacpp.annotation.Properties;
@@ -15,15 +16,127 @@ import org.bytedeco.javacpp.annotation.Raw;
 public final class Native {
     /** What the bindings were generated for. */
     public static final Library LIBRARY = new Library(
-        /* title */ "cuDNN",
-        /* stem */ "cudnn",
-        /* prefix */ "CUDNN",
-        /* version */ "9.19.0",
-        /* major */ 9,
-        /* sublibraries */ List.of("cudnn_graph", "cudnn_ops", "cudnn_cnn", "cudnn_adv"),
-        /* versionFunction */ "cudnnGetVersion",
+        new Known(),
         /* uses */ List.of(),
         /* symbols */ Map.ofEntries());
+
+    private static final class Known extends Facts {
+        Known() {
+            title = "cuDNN";
+            stem = "cudnn";
+            prefix = "CUDNN";
+            version = "9.19.0";
+            major = 9;
+            soVersion = "9";
+            sublibraries = List.of(
+                "cudnn_graph",
+                "cudnn_ops",
+                "cudnn_cnn",
+                "cudnn_adv");
+            versionFunction = "cudnnGetVersion";
+            packings = List.of(new Packing(10000, 100), new Packing(1000, 100));
+            lateParts = List.of(
+                "cudnn_engines_precompiled",
+                "cudnn_engines_runtime_compiled",
+                "cudnn_engines_tensor_ir",
+                "cudnn_heuristic",
+                "cudnn_ext");
+            earlySymbols = Set.of(
+                "cudnnGetVersion",
+                "cudnnGetMaxDeviceVersion",
+                "cudnnGetCudartVersion",
+                "cudnnGetErrorString",
+                "cudnnGetLastErrorString",
+                "cudnnGetProperty",
+                "cudnnSetCallback",
+                "cudnnGetCallback",
+                "cudnnGraphVersionCheck",
+                "cudnnBackendCreateDescriptor",
+                "cudnnBackendDestroyDescriptor",
+                "cudnnCreateTensorDescriptor",
+                "cudnnSetTensor4dDescriptor",
+                "cudnnSetTensor4dDescriptorEx",
+                "cudnnGetTensor4dDescriptor",
+                "cudnnSetTensorNdDescriptor",
+                "cudnnSetTensorNdDescriptorEx",
+                "cudnnGetTensorNdDescriptor",
+                "cudnnGetTensorSizeInBytes",
+                "cudnnDestroyTensorDescriptor",
+                "cudnnCreateTensorTransformDescriptor",
+                "cudnnDestroyTensorTransformDescriptor",
+                "cudnnCreateOpTensorDescriptor",
+                "cudnnDestroyOpTensorDescriptor",
+                "cudnnCreateReduceTensorDescriptor",
+                "cudnnDestroyReduceTensorDescriptor",
+                "cudnnCreateFilterDescriptor",
+                "cudnnSetFilter4dDescriptor",
+                "cudnnGetFilter4dDescriptor",
+                "cudnnSetFilterNdDescriptor",
+                "cudnnGetFilterNdDescriptor",
+                "cudnnGetFilterSizeInBytes",
+                "cudnnDestroyFilterDescriptor",
+                "cudnnCreatePoolingDescriptor",
+                "cudnnSetPooling2dDescriptor",
+                "cudnnGetPooling2dDescriptor",
+                "cudnnSetPoolingNdDescriptor",
+                "cudnnGetPoolingNdDescriptor",
+                "cudnnGetPoolingNdForwardOutputDim",
+                "cudnnGetPooling2dForwardOutputDim",
+                "cudnnDestroyPoolingDescriptor",
+                "cudnnCreateActivationDescriptor",
+                "cudnnSetActivationDescriptor",
+                "cudnnGetActivationDescriptor",
+                "cudnnSetActivationDescriptorSwishBeta",
+                "cudnnGetActivationDescriptorSwishBeta",
+                "cudnnDestroyActivationDescriptor",
+                "cudnnCreateLRNDescriptor",
+                "cudnnDestroyLRNDescriptor",
+                "cudnnCreateSpatialTransformerDescriptor",
+                "cudnnDestroySpatialTransformerDescriptor",
+                "cudnnCreateDropoutDescriptor",
+                "cudnnDestroyDropoutDescriptor",
+                "cudnnOpsVersionCheck",
+                "cudnnCreateRNNDescriptor",
+                "cudnnDestroyRNNDescriptor",
+                "cudnnCreateRNNDataDescriptor",
+                "cudnnDestroyRNNDataDescriptor",
+                "cudnnCreateSeqDataDescriptor",
+                "cudnnDestroySeqDataDescriptor",
+                "cudnnCreateAttnDescriptor",
+                "cudnnDestroyAttnDescriptor",
+                "cudnnAdvVersionCheck",
+                "cudnnCreateCTCLossDescriptor",
+                "cudnnDestroyCTCLossDescriptor",
+                "cudnnCreateConvolutionDescriptor",
+                "cudnnDestroyConvolutionDescriptor",
+                "cudnnSetConvolutionMathType",
+                "cudnnGetConvolutionMathType",
+                "cudnnSetConvolutionGroupCount",
+                "cudnnGetConvolutionGroupCount",
+                "cudnnSetConvolutionReorderType",
+                "cudnnGetConvolutionReorderType",
+                "cudnnSetConvolution2dDescriptor",
+                "cudnnGetConvolution2dDescriptor",
+                "cudnnSetConvolutionNdDescriptor",
+                "cudnnGetConvolutionNdDescriptor",
+                "cudnnGetConvolution2dForwardOutputDim",
+                "cudnnGetConvolutionNdForwardOutputDim",
+                "cudnnCnnVersionCheck");
+            needs = List.of(
+                "cublasLt",
+                "nvrtc-builtins",
+                "nvrtc");
+            needsVersionFunction = "cudnnGetCudartVersion";
+            needsVersionUnit = 1000;
+            needsFolders = List.of(
+                ".",
+                "../../cu{major}/lib",
+                "../../cu{major}/bin/x86_64",
+                "../../cublas/lib",
+                "../../cublas/bin",
+                "../../cuda_nvrtc/bin");
+        }
+    }
 
     private Native() {}
 

@@ -5,32 +5,23 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.bytedeco.javacpp.Loader;
 
 /** The shared library behind the bindings, which is opened when it is first needed. */
 public final class Library {
-    final String title;
-    final String stem;
-    final String prefix;
-    final String version;
-    final Integer major; // Null where the header gives no version.
-    final List<String> sublibraries;
-    final String versionFunction; // Null where there is none.
+    private final Facts facts;
     private final List<Runnable> uses; // Each loads a library whose types these bindings use.
     private final Map<String, String> symbols; // Where a symbol differs from its function's name.
 
     private long handle;
     private volatile Path path;
+    private volatile boolean hasLateParts;
+    private final Set<String> required = ConcurrentHashMap.newKeySet();
 
-    Library(String title, String stem, String prefix, String version, Integer major,
-            List<String> sublibraries, String versionFunction, List<Runnable> uses, Map<String, String> symbols) {
-        this.title = title;
-        this.stem = stem;
-        this.prefix = prefix;
-        this.version = version;
-        this.major = major;
-        this.sublibraries = sublibraries;
-        this.versionFunction = versionFunction;
+    Library(Facts facts, List<Runnable> uses, Map<String, String> symbols) {
+        this.facts = facts;
         this.uses = uses;
         this.symbols = symbols;
     }
@@ -46,8 +37,8 @@ public final class Library {
             loadUsedLibraries();
             synchronized (this) {
                 if (path == null) {
-                    handle = new Search(this).run();
-                    path = Path.of(Native.pathOf(handle)).toAbsolutePath();
+                    handle = new Search(facts).run();
+                    path = Search.pathOf(handle);
                 }
             }
         }
@@ -89,15 +80,31 @@ public final class Library {
         return Native.find(handle, symbols.getOrDefault(function, function)) != 0;
     }
 
+    /**
+     * For the checked layer: opens a library that this one would abort the process without.
+     *
+     * @param stem its name, as the profile has it
+     */
+    public void require(String stem) {
+        if (required.contains(stem)) return;
+        Optional<LibraryException> error = new Parts(facts, load()).openNeeded(handle, stem);
+        if (error.isPresent()) throw error.get();
+        required.add(stem);
+    }
+
     long address(String symbol) {
         load();
         long address = Native.find(handle, symbol);
         if (address == 0) {
-            String origin = version.isEmpty() ? "" : "; these bindings are for " + title + " " + version;
+            String origin = facts.version.isEmpty() ? "" : "; these bindings are for " + facts.title + " " + facts.version;
             throw new LibraryException(path + " has no function " + symbol + origin);
         }
+        if (!hasLateParts && !facts.earlySymbols.contains(symbol)) {
+            new Parts(facts, path).openLate(handle);
+            hasLateParts = true;
+        }
         // LD_PRELOAD does not affect a lookup by handle, so a tracer is asked by name.
-        long tracer = Native.openIfLoaded(Search.fileName(stem + "_trace", null));
+        long tracer = Native.openIfLoaded(FileNames.of(facts.stem + "_trace", null));
         long traced = tracer == 0 ? 0 : Native.find(tracer, symbol);
         return traced == 0 ? address : traced;
     }

@@ -15,15 +15,24 @@ import org.bytedeco.javacpp.annotation.Raw;
 public final class Native {
     /** What the bindings were generated for. */
     public static final Library LIBRARY = new Library(
-        /* title */ "CUTLASS",
-        /* stem */ "cutlass_shim",
-        /* prefix */ "CUTLASS",
-        /* version */ "4.2.0",
-        /* major */ null,
-        /* sublibraries */ List.of(),
-        /* versionFunction */ null,
+        new Known(),
         /* uses */ List.of(),
         /* symbols */ Map.ofEntries());
+
+    private static final class Known extends Facts {
+        Known() {
+            title = "CUTLASS";
+            stem = "cutlass_shim";
+            prefix = "CUTLASS";
+            version = "4.2.0";
+            major = null;
+            soVersion = null;
+            sublibraries = List.of();
+            versionFunction = null;
+            packings = List.of(new Packing(10000, 100), new Packing(1000, 100));
+            lateParts = List.of();
+        }
+    }
 
     private Native() {}
 

@@ -5,209 +5,193 @@ import java.io.IOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bytedeco.javacpp.Loader;
 
 /** One search for the library. Each step gives a handle, or 0 to let the search go on. */
 final class Search {
-    private final Library library;
-    private final String fileName;
-    private final Pattern anyVersion;
-    private final List<String> searched = new ArrayList<>();
-    private String otherVersion; // Why the first copy of another major version was refused.
+    private static final int LAST_GUESS = 99; // The system's loader cannot list its files, so versions are tried.
 
-    Search(Library library) {
-        this.library = library;
-        fileName = fileName(library.stem, library.major);
-        String stem = Pattern.quote(library.stem);
-        anyVersion = Pattern.compile(
-            Places.WINDOWS ? stem + "(?:64_(\\d{1,9}))?\\.dll"
-                : Places.MAC ? "lib" + stem + "(?:\\.(\\d{1,9})[.\\d]*)?\\.dylib"
-                : "lib" + stem + "\\.so(?:\\.(\\d{1,9})[.\\d]*)?");
+    private final Facts facts;
+    private final String fileName;
+    private final String variable;
+    private final List<String> names = new ArrayList<>();
+    private final Set<String> searched = new LinkedHashSet<>();
+    private String refusal; // Why the first file that was found would not do.
+
+    Search(Facts facts) {
+        this.facts = facts;
+        fileName = facts.file(facts.stem);
+        variable = facts.prefix + "_LIBRARY";
+        names.add(fileName);
+        if (facts.fileVersion() == null) {
+            for (int major = LAST_GUESS; major >= 0; major--) names.add(FileNames.of(facts.stem, major));
+        }
     }
 
-    static String fileName(String stem, Integer major) {
-        if (major == null) return System.mapLibraryName(stem);
-        if (Places.WINDOWS) return stem + "64_" + major + ".dll";
-        return Places.MAC ? "lib" + stem + "." + major + ".dylib" : "lib" + stem + ".so." + major;
+    static Path pathOf(long handle) {
+        return Path.of(Native.pathOf(handle)).toAbsolutePath();
     }
 
     long run() {
         searched.add("the process");
-        long handle = accept(Native.openIfLoaded(fileName));
+        long handle = first(names, name -> openedByName(Native.openIfLoaded(name)));
         if (handle != 0) return handle;
 
-        String variable = library.prefix + "_LIBRARY";
         String chosen = System.getenv(variable);
-        boolean isChosen = chosen != null && !chosen.isEmpty();
-        handle = isChosen ? inChosenPlace(variable, chosen) : inUsualPlaces();
+        handle = chosen == null || chosen.isEmpty() ? inUsualPlaces() : inChosenPlace(chosen);
         if (handle != 0) return handle;
 
-        String places = "looked in:\n  " + String.join("\n  ", searched);
-        if (otherVersion != null) throw new LibraryException(otherVersion + "\n" + places);
-        throw new LibraryException(library.title + " (" + fileName + ") was not found; " + places
-            + "\nhint: set " + variable + " to the library or its folder");
+        if (refusal != null) throw new LibraryException(refusal);
+        throw new LibraryException(facts.title + " (" + fileName + ") was not found. Looked in:\n  "
+            + String.join("\n  ", searched) + "\nSet " + variable + " to the file or its folder.");
     }
 
-    private long inChosenPlace(String variable, String chosen) {
+    private long inChosenPlace(String chosen) {
         searched.add(variable + "=" + chosen);
         Path place = Places.path(chosen).orElse(null);
         if (place == null) return 0;
-        if (!Files.isDirectory(place)) return Files.exists(place) ? openFile(place) : 0;
-        long handle = inFolder(place);
-        return handle != 0 ? handle : inFolders(Places.libraryFolders(place));
+        if (Files.isRegularFile(place)) return admit(place.toAbsolutePath(), 0);
+        long handle = inFolders(List.of(place));
+        return handle != 0 ? handle : inFolders(Places.under(place));
+    }
+
+    private long inUsualPlaces() {
+        long handle = inJar();
+        if (handle == 0) handle = inFolders(Places.beforeSystem());
+        if (handle == 0) handle = first(names, this::throughSystem);
+        if (handle == 0) handle = inFolders(Places.afterSystem(facts.prefix));
+        if (handle == 0 && facts.major != null) lookForOtherVersions();
+        return handle;
     }
 
     /** A C++ shim is built with its bindings, and travels in their jar. */
     private long inJar() {
         URL resource = Search.class.getResource(fileName);
         try {
-            return resource == null ? 0 : openFile(Loader.cacheResource(resource).toPath());
+            return resource == null ? 0 : admit(Loader.cacheResource(resource).toPath().toAbsolutePath(), 0);
         } catch (IOException error) {
             searched.add(resource + " cannot be unpacked (" + error + ")");
             return 0;
         }
     }
 
-    private long inUsualPlaces() {
-        long built = inJar();
-        if (built != 0) return built;
-        for (Path site : Places.sitePackages()) {
-            List<Path> wheels = Places.wheels(site);
-            if (wheels.isEmpty()) searched.add(site.resolve("nvidia").toString());
-            long handle = inFolders(wheels);
-            if (handle != 0) return handle;
+    private long throughSystem(String name) {
+        long handle = Native.open(name);
+        if (handle == 0 && name.equals(fileName)) searched.add("the system's loader (" + Native.lastError() + ")");
+        return openedByName(handle);
+    }
+
+    private long openedByName(long handle) {
+        return handle == 0 ? 0 : admit(pathOf(handle), handle);
+    }
+
+    /** So that the error can say what is installed instead. */
+    private void lookForOtherVersions() {
+        for (int major = Math.min(facts.major + 2, LAST_GUESS); major > 0 && refusal == null; major--) {
+            long handle = Native.open(FileNames.of(facts.stem, major));
+            if (handle != 0) {
+                hasOurName(pathOf(handle));
+                Native.close(handle);
+            }
         }
-        long handle = inFolders(Places.conda());
-        if (handle == 0) handle = throughSystem();
-        if (handle == 0) handle = inFolders(Places.toolkits(library.prefix));
-        if (handle == 0 && otherVersion == null) noteOtherSystemVersion();
+    }
+
+    private long inFolders(List<Path> folders) {
+        return first(folders, folder -> first(Places.withInner(folder), this::inFolder));
+    }
+
+    /** The expected name first, then other versions, newest first. */
+    private long inFolder(Path folder) {
+        if (!searched.add(folder.toString())) return 0;
+        List<Path> files = new ArrayList<>(Places.glob(folder.toAbsolutePath(), "*" + facts.stem + "*"));
+        files.removeIf(file -> versionIn(file).isEmpty() || !Files.isRegularFile(file));
+        files.sort(Comparator.comparing((Path file) -> file.endsWith(fileName))
+            .thenComparing(file -> versionIn(file).orElseThrow(), Arrays::compare)
+            .reversed());
+        return first(files, file -> admit(file, 0));
+    }
+
+    /** Checks one copy, which may be open already. If it will not do, none of it stays open. */
+    private long admit(Path file, long main) {
+        Deque<Long> opened = new ArrayDeque<>(main == 0 ? List.of() : List.of(main));
+        try {
+            if (!hasOurName(file)) return 0; // Another version has other parts.
+            Parts parts = new Parts(facts, file);
+            List<Path> beside = parts.sublibrariesBeside();
+            parts.refuseMix();
+            beside.forEach(part -> opened.push(parts.open(part)));
+            if (main == 0) {
+                main = open(file);
+                if (main == 0) return 0;
+                opened.push(main);
+            }
+            if (beside.isEmpty()) { // Even the version function aborts without them.
+                facts.sublibraries.forEach(stem -> opened.push(parts.open(Path.of(facts.file(stem)))));
+            }
+            if (!reportsOurVersion(file, main)) return 0;
+            opened.clear();
+            return main;
+        } finally {
+            opened.forEach(Native::close);
+        }
+    }
+
+    /** What it links to is beside either a link or the file that it leads to. */
+    private long open(Path file) {
+        long handle = first(List.of(file, FileNames.resolved(file)), each -> Native.open(each.toString()));
+        if (handle == 0 && refusal == null) refusal = file + " cannot be loaded: " + Native.lastError();
         return handle;
     }
 
-    private long throughSystem() {
-        long handle = Native.open(fileName);
-        searched.add("the system's loader" + (handle == 0 ? " (" + Native.lastError() + ")" : ""));
-        return accept(handle);
+    private boolean hasOurName(Path file) {
+        if (facts.fileVersion() == null) return true;
+        int ours = FileNames.numbersIn(facts.fileVersion()).orElseThrow()[0];
+        int[] found = Stream.of(FileNames.resolved(file), file)
+            .flatMap(each -> versionIn(each).stream())
+            .filter(version -> version.length > 0)
+            .findFirst()
+            .orElse(new int[] {ours});
+        return found[0] == ours || refuseVersion(file, Arrays.stream(found).boxed());
     }
 
-    /** The system's loader cannot list its files, so the nearest versions are asked for. */
-    private void noteOtherSystemVersion() {
-        if (library.major == null) return;
-        for (int distance : new int[] {1, -1, 2, -2}) {
-            int major = library.major + distance;
-            long handle = Native.open(fileName(library.stem, major));
-            if (handle != 0) {
-                refuse(Native.pathOf(handle), String.valueOf(major));
-                Native.close(handle);
-                return;
-            }
+    private boolean reportsOurVersion(Path file, long handle) {
+        long function = facts.versionFunction == null ? 0 : Native.find(handle, facts.versionFunction);
+        if (function == 0) return true;
+        List<Long> found = facts.unpack(Native.callForSize(function));
+        return found.get(0) == facts.major.longValue() || refuseVersion(file, found.stream());
+    }
+
+    private boolean refuseVersion(Path file, Stream<? extends Number> found) {
+        if (refusal == null) {
+            refusal = file + " is " + facts.title + " " + found.map(String::valueOf).collect(Collectors.joining("."))
+                + ", but these bindings are for " + facts.title + " "
+                + (facts.version.isEmpty() ? facts.fileVersion() : facts.version)
+                + ". Set " + variable + " to the same major version, or generate them again.";
         }
+        return false;
     }
 
-    private long inFolders(Collection<Path> folders) {
-        for (Path folder : folders) {
-            long handle = inFolder(folder);
+    private Optional<int[]> versionIn(Path file) {
+        return FileNames.versionIn(facts.stem, file);
+    }
+
+    private static <T> long first(List<T> candidates, ToLongFunction<T> attempt) {
+        for (T candidate : candidates) {
+            long handle = attempt.applyAsLong(candidate);
             if (handle != 0) return handle;
         }
         return 0;
-    }
-
-    private long inFolder(Path folder) {
-        searched.add(folder.toString());
-        List<Path> files = new ArrayList<>(Places.glob(folder, "*" + library.stem + "*"));
-        files.removeIf(file -> !anyVersion.matcher(file.getFileName().toString()).matches() || !Files.exists(file));
-        // The exact name first, then the newest.
-        files.sort((a, b) -> Integer.compare(rank(b), rank(a)));
-        for (Path file : files) {
-            long handle = openFile(file);
-            if (handle != 0) return handle;
-        }
-        return 0;
-    }
-
-    private int rank(Path file) {
-        if (file.endsWith(fileName)) return Integer.MAX_VALUE;
-        Integer major = majorInName(file);
-        return major == null ? 0 : major;
-    }
-
-    private long openFile(Path file) {
-        if (isNamedForOtherVersion(file)) return 0;
-        long handle = Native.open(file.toAbsolutePath().toString());
-        if (handle == 0) searched.add(file + " cannot be opened (" + Native.lastError() + ")");
-        return accept(handle);
-    }
-
-    /** Asking for the version aborts without the sub-libraries, so the order matters. */
-    private long accept(long handle) {
-        if (handle == 0) return 0;
-        boolean accepted = false;
-        try {
-            Path file = Path.of(Native.pathOf(handle)).toAbsolutePath();
-            if (!isNamedForOtherVersion(file)) {
-                library.sublibraries.forEach(stem -> openSublibrary(file, stem));
-                accepted = reportsOurVersion(handle, file);
-            }
-        } finally {
-            if (!accepted) Native.close(handle);
-        }
-        return accepted ? handle : 0;
-    }
-
-    private void openSublibrary(Path main, String stem) {
-        String name = fileName(stem, library.major);
-        Path beside = main.resolveSibling(name);
-        if (!Files.exists(beside)) beside = realPath(main).resolveSibling(name);
-        if (Native.open(Files.exists(beside) ? beside.toString() : name) == 0) {
-            throw new LibraryException(main + " needs " + name + ", which cannot be loaded: " + Native.lastError());
-        }
-    }
-
-    private boolean isNamedForOtherVersion(Path file) {
-        Integer major = majorInName(realPath(file));
-        if (major == null) major = majorInName(file);
-        if (library.major == null || major == null || major.equals(library.major)) return false;
-        refuse(file.toString(), major.toString());
-        return true;
-    }
-
-    private boolean reportsOurVersion(long handle, Path file) {
-        if (library.versionFunction == null) return true;
-        long function = Native.find(handle, library.versionFunction);
-        if (function == 0) {
-            searched.add(file + " is not " + library.title + ": it has no " + library.versionFunction);
-            return false;
-        }
-        // The major version counts in thousands up to 8, and in ten thousands from 9.
-        long version = Native.callForSize(function);
-        long unit = version < 90000 ? 1000 : 10000;
-        long major = version / unit;
-        if (major != library.major) refuse(file.toString(), major + "." + version % unit / 100 + "." + version % 100);
-        return major == library.major;
-    }
-
-    private void refuse(String file, String version) {
-        if (otherVersion == null) {
-            otherVersion = file + " is " + library.title + " " + version + ", but these bindings are for "
-                + library.title + " " + library.version;
-        }
-    }
-
-    private Integer majorInName(Path file) {
-        Matcher name = anyVersion.matcher(file.getFileName().toString());
-        return name.matches() && name.group(1) != null ? Integer.valueOf(name.group(1)) : null;
-    }
-
-    private static Path realPath(Path file) {
-        try {
-            return file.toRealPath();
-        } catch (IOException gone) {
-            return file;
-        }
     }
 }

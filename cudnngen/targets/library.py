@@ -1,0 +1,59 @@
+"""What a loader must know to find the shared library, as docs/loading.md tells."""
+
+from dataclasses import dataclass
+
+from cudnngen.ir import Api
+from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.loading_section import Needs, Packing
+
+
+@dataclass(frozen=True)
+class Library:
+    stem: str  # "foo": libfoo.so, libfoo.dylib, foo.dll.
+    title: str
+    prefix: str  # Of its environment variables: FOO_LIBRARY, FOO_PATH.
+    version: str  # Of the header, for messages; "" if unknown.
+    major: int | None  # With one, the file on Windows is foo64_9.dll.
+    so_version: str | None  # With one, the file elsewhere is libfoo.so.9.
+    sublibraries: tuple[str, ...]  # Their stems, in the order to open them.
+    version_function: str | None  # A `size_t f(void)`.
+    packings: tuple[Packing, ...]  # How its result may be packed.
+    late_parts: tuple[str, ...]  # Opened before the first call to any function...
+    early_symbols: tuple[str, ...]  # ...that is not one of these.
+    needs: Needs | None
+    bundled: bool = False  # It is a C++ shim, which the project itself builds.
+
+    @staticmethod
+    def of(api: Api, profile: Profile) -> "Library":
+        is_cpp = api.language == "c++"
+        major = api.version[0] if api.version and not is_cpp else None
+        late = profile.late_for(api)
+        return Library(
+            stem=api.library_stem,
+            title=profile.title or api.name,
+            prefix=api.name.upper().replace("-", "_"),
+            version=".".join(map(str, api.version)),
+            major=major,
+            so_version=api.so_version,
+            sublibraries=profile.sublibraries.get(str(major), ()),
+            version_function=profile.version_function if api.version else None,
+            packings=profile.version_packings,
+            late_parts=late.parts,
+            early_symbols=tuple(
+                each.symbol
+                for each in api.functions
+                if matches(each.name, late.not_for)
+            ),
+            needs=late.needs,
+            bundled=is_cpp and bool(api.functions),
+        )
+
+    def unpacked(self, number: int) -> tuple[int, int, int]:
+        """As the loaders read it: by the packing nearest to our major version."""
+        readings = (each.unpack(number) for each in self.packings)
+        return min(readings, key=lambda each: abs(each[0] - (self.major or 0)))
+
+    def linux_file(self, stem: str | None = None) -> str:
+        """The name of the library's file, or of a sub-library's."""
+        suffix = f".{self.so_version}" if self.so_version else ""
+        return f"lib{stem or self.stem}.so{suffix}"

@@ -1,0 +1,60 @@
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** What the loader knows of the library. A subclass sets what applies; the rest is null or empty. */
+abstract class Facts {
+    String title;
+    String stem;
+    String prefix;
+    String version;
+    Integer major;
+    String soVersion;
+    List<String> sublibraries = List.of();
+    String versionFunction;
+    List<Packing> packings = List.of();
+
+    // The parts are opened before the first call to any symbol but these.
+    List<String> lateParts = List.of();
+    Set<String> earlySymbols = Set.of();
+
+    // Other products' libraries, which this one opens while it runs.
+    List<String> needs = List.of();
+    String needsVersionFunction;
+    long needsVersionUnit;
+    List<String> needsFolders = List.of();
+
+    /** What a major and a minor version count for in the version function's number. */
+    static final class Packing {
+        private final long major;
+        private final long minor;
+
+        Packing(long major, long minor) {
+            this.major = major;
+            this.minor = minor;
+        }
+
+        List<Long> unpack(long number) {
+            return List.of(number / major, number % major / minor, number % major % minor);
+        }
+    }
+
+    /** Of several packings, the one that comes nearest to our major version. */
+    List<Long> unpack(long number) {
+        return packings.stream()
+            .map(packing -> packing.unpack(number))
+            .min(Comparator.comparing(reading -> Math.abs(reading.get(0) - major)))
+            .orElseThrow();
+    }
+
+    /** The version in the names of the library's files, or null. */
+    String fileVersion() {
+        if (!Places.WINDOWS) return soVersion;
+        return major == null ? null : major.toString();
+    }
+
+    /** The name of the library's file, or of one of its parts. */
+    String file(String part) {
+        return FileNames.of(part, fileVersion());
+    }
+}

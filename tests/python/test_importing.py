@@ -1,0 +1,43 @@
+"""What only Python's loader does. tests/loading holds what all three do."""
+
+from tests.support import ROOT, cudnn_library_folder
+from tests.support.python import generate, run_program
+
+PACKAGE = ROOT / "generated" / "python"
+REAL = cudnn_library_folder() / "libcudnn.so.9"
+NOWHERE = dict.fromkeys(["VIRTUAL_ENV", "CONDA_PREFIX", "CUDNN_LIBRARY"])
+NOWHERE |= {"PATH": "/nonexistent", "HOME": "/nonexistent"}
+LOAD = "import cudnn_sys; print(cudnn_sys.load(), cudnn_sys.cudnnGetVersion())"
+
+
+def test_the_wheel_on_sys_path():
+    assert run_program(LOAD, PACKAGE, env=NOWHERE).stdout == f"{REAL} 91900\n"
+
+
+def test_importing_loads_nothing():
+    program = """
+        import sys, cudnn_sys
+        print("libcudnn" in open("/proc/self/maps").read(), "typing" in sys.modules)
+    """
+    assert run_program(program, PACKAGE, site=False).stdout == "False False\n"
+
+
+def test_older_bindings_on_a_newer_library(tmp_path):
+    generate(tmp_path, "--cudnn", "8.9.7.29", "--no-docs")
+    message = run_program(LOAD, tmp_path, status=1).stderr
+    assert f"{REAL} is cuDNN 9, but these bindings are for cuDNN 8.9.7" in message
+
+
+def test_newer_bindings_on_an_older_library(tmp_path):
+    generate(tmp_path, "--cudnn", "9.29.0.40", "--no-docs")
+    program = """
+        import inspect, cudnn_sys as cudnn
+        functions = [name for name in dir(cudnn) if name in cudnn._library.signatures]
+        missing = [name for name in functions if not cudnn.is_available(name)]
+        function = getattr(cudnn, missing[0])
+        try:
+            function(*[0] * len(inspect.signature(function).parameters))
+        except cudnn.MissingFunctionError as error:
+            print(len(missing), missing[0] in str(error), cudnn.cudnnGetVersion())
+    """
+    assert run_program(program, tmp_path).stdout == "23 True 91900\n"
