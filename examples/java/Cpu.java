@@ -34,6 +34,30 @@ final class Cpu {
         return y;
     }
 
+    /** Heads of length x size, one after another. Each query attends to the keys up to its own position. */
+    static float[] attendCausally(float[] q, float[] k, float[] v, int length, int size) {
+        float[] o = new float[q.length];
+        for (int query = 0; query < q.length / size; query++) {
+            double total = 0;
+            double[] sums = new double[size];
+            for (int key = query / length * length; key <= query; key++) {
+                double score = 0;
+                for (int index = 0; index < size; index++) {
+                    score += q[query * size + index] * k[key * size + index];
+                }
+                double weight = Math.exp(score / Math.sqrt(size));
+                total += weight;
+                for (int index = 0; index < size; index++) {
+                    sums[index] += weight * v[key * size + index];
+                }
+            }
+            for (int index = 0; index < size; index++) {
+                o[query * size + index] = (float) (sums[index] / total);
+            }
+        }
+        return o;
+    }
+
     static void assertClose(float[] expected, float[] found) {
         for (int index = 0; index < expected.length; index++) {
             if (!(Math.abs(expected[index] - found[index]) < 0.01)) {

@@ -4,6 +4,7 @@ import cudnngen.cudnn.checked.DeviceMemory;
 import cudnngen.driver.driver_context;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.ShortPointer;
 
 /** Memory on the first GPU, from the CUDA driver. Any class with an address can be DeviceMemory. */
 final class DeviceBuffer implements DeviceMemory, AutoCloseable {
@@ -28,6 +29,29 @@ final class DeviceBuffer implements DeviceMemory, AutoCloseable {
         try (var host = new FloatPointer(values)) {
             copyFrom(host);
         }
+    }
+
+    /** A bfloat16 is the upper half of a float. */
+    static DeviceBuffer ofBfloats(float[] values) {
+        var buffer = new DeviceBuffer((long) Short.BYTES * values.length);
+        try (var host = new ShortPointer(values.length)) {
+            for (int index = 0; index < values.length; index++) {
+                host.put(index, (short) (Float.floatToRawIntBits(values[index]) >> 16));
+            }
+            buffer.copyFrom(host);
+        }
+        return buffer;
+    }
+
+    float[] bfloats() {
+        float[] values = new float[Math.toIntExact(bytes / Short.BYTES)];
+        try (var host = new ShortPointer(values.length)) {
+            copyTo(host);
+            for (int index = 0; index < values.length; index++) {
+                values[index] = Float.intBitsToFloat(host.get(index) << 16);
+            }
+        }
+        return values;
     }
 
     float[] floats() {

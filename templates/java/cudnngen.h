@@ -101,6 +101,11 @@ inline const char *lastError() { return text.c_str(); }
 
 inline jlong callForSize(jlong address) { return static_cast<jlong>(fromJava<std::size_t (*)()>(address)()); }
 
+// On 64-bit platforms a function of fewer or narrower arguments ignores the rest of these registers.
+inline jint callForStatus(jlong address, jlong first, jlong second, jlong third, jlong fourth) {
+    return fromJava<int (*)(jlong, jlong, jlong, jlong)>(address)(first, second, third, fourth);
+}
+
 JavaVM *vm;
 jweak loader;
 

@@ -187,10 +187,10 @@ public class OnDevice {
     public static void aPlanOutlivesAllThatItWasMadeFrom() throws Exception {
         BackendDescriptor plan;
         try (var own = new Handle()) {
-            plan = FusedGraph.plan(own);
+            plan = UntypedGraph.plan(own);
         }
         collect();
-        FusedGraph.executeAndCheck(handle, plan);
+        UntypedGraph.executeAndCheck(handle, plan);
         Check.same('{', plan.getString(CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION).charAt(0));
         plan.close();
     }
@@ -200,7 +200,7 @@ public class OnDevice {
         try (var graph = new BackendDescriptor(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
                 var advice = new BackendDescriptor(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR)) {
             graph.set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, handle)
-                    .set(CUDNN_ATTR_OPERATIONGRAPH_OPS, FusedGraph.operations())
+                    .set(CUDNN_ATTR_OPERATIONGRAPH_OPS, UntypedGraph.operations())
                     .backendFinalize();
             advice.set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, graph)
                     .set(CUDNN_ATTR_ENGINEHEUR_MODE, BackendHeurMode.CUDNN_HEUR_MODE_A)

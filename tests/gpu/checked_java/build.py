@@ -9,5 +9,5 @@ HERE = Path(__file__).parent
 
 def build(folder):
     examples = sorted(ROOT.glob("examples/java/*.java"))
-    checks = (HERE / "OnDevice.java", java.PROGRAMS / "Check.java")
+    checks = (*sorted(HERE.glob("*.java")), java.PROGRAMS / "Check.java")
     programs.add_java(folder, *checks, *examples)

@@ -17,8 +17,8 @@ class Programs(unittest.TestCase):
     def test_the_convolution_example(self):
         self.assertRegex(run("Convolution"), r"^CUDNN_\w+ matches the CPU")
 
-    def test_the_graph_example(self):
-        self.assertIn("one fused graph matches the CPU", run("FusedGraph"))
+    def test_a_graph_of_untyped_descriptors(self):
+        self.assertIn("one fused graph matches the CPU", run("UntypedGraph"))
 
     def test_families_and_lifetimes(self):
         report = run("OnDevice")

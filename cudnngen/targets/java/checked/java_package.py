@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from cudnngen import ir
-from cudnngen.plans import checked_api
+from cudnngen.plans import CheckedApi
 from cudnngen.roles import Name, Query, RawOnly
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.checked import value_classes
@@ -18,29 +18,22 @@ from cudnngen.targets.java.checked.scope import (
     Unsupported,
     query_name,
 )
-from cudnngen.targets.java.javadoc import Javadoc, escape
+from cudnngen.targets.java.javadoc import escape
 from cudnngen.targets.java.literals import number_literal
-from cudnngen.targets.java.names import Names
-from cudnngen.targets.java.project import link, packaged
+from cudnngen.targets.java.project import packaged
 from cudnngen.templating import Templates
 
 
-def with_checked_layer(project: Project, bindings: Bindings) -> Project:
-    checked = checked_api(bindings.api, bindings.profile)
-    if checked is None:
-        return project
-    names, status = Names(bindings), checked.roles.statuses.type
-    scope = Scope(names, checked, Javadoc(partial(link, names)))
-    if status not in scope.classes:
-        note = f"there is no checked layer: {status} is not 32 bits wide"
-        return replace(project, notes=(*project.notes, note))
+def with_checked_layer(
+    project: Project, bindings: Bindings, checked: CheckedApi, scope: Scope
+) -> Project:
     methods, unsupported = {}, []
     for plan in checked.plans:
         try:
             methods[plan.call.name] = Method(plan, scope)
         except Unsupported as reason:
             unsupported.append(RawOnly(plan.call.function, str(reason)))
-    folder = f"src/main/java/{names.package.folder}/checked"
+    folder = f"src/main/java/{scope.names.package.folder}/checked"
     raw_only = [*checked.roles.raw_only, *unsupported]
     added = {
         f"{folder}/{name}.java": text

@@ -20,6 +20,29 @@ public class CudnnException extends RuntimeException {
     }
 
     /**
+     * Describes a call of the raw layer that has just failed in this thread.
+     *
+     * @param status what it returned
+     * @param function its name in C
+     * @return an exception of the status's class, with the library's reason
+     */
+    public static CudnnException of(int status, String function) {
+        return Failures.of(status, function, null);
+    }
+
+    /**
+     * Describes a failure in the caller's words.
+     *
+     * @param status which decides the exception's class
+     * @param function the name in C of the function that it concerns
+     * @param reason why it failed
+     * @return an exception to throw
+     */
+    public static CudnnException of(int status, String function, String reason) {
+        return Failures.because(status, function, reason);
+    }
+
+    /**
      * Says how the call failed.
      *
      * @return what the function returned

@@ -14,6 +14,10 @@ final class Failures {
         if (attribute != null) {
             reason = attribute + (reason.isEmpty() ? "" : ": " + reason);
         }
+        return because(status, function, reason);
+    }
+
+    static CudnnException because(int status, String function, String reason) {
         if (2000 <= status && status <= 2999) return new BadParamException(status, function, reason);
         if (5000 <= status && status <= 5999) return new ExecutionFailedException(status, function, reason);
         if (4000 <= status && status <= 4999) return new InternalException(status, function, reason);

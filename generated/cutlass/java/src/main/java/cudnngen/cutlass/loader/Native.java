@@ -44,7 +44,7 @@ public final class Native {
     }
 
     /** A handle, or 0 with the reason in {@code lastError}. */
-    static native long open(String file);
+    public static native long open(String file);
 
     /** A handle if the process already holds the library, else 0. */
     static native long openIfLoaded(String file);
@@ -56,7 +56,10 @@ public final class Native {
     static native String pathOf(long handle);
 
     /** An address, or 0. */
-    static native long find(long handle, String symbol);
+    public static native long find(long handle, String symbol);
 
     static native long callForSize(long address);
+
+    /** Calls a function that takes at most four integers or pointers, and returns an int. */
+    public static native int callForStatus(long address, long first, long second, long third, long fourth);
 }

@@ -1,0 +1,1 @@
+"""The graph layer of the Java target: the subpackage `graph`."""

@@ -1,0 +1,8 @@
+import java.util.Set;
+
+/** A descriptor that an operation graph can hold. */
+public abstract class Operation extends Descriptor {
+    Operation(BackendDescriptor untyped, Set<Integer> positions) {
+        super(untyped, positions);
+    }
+}
