@@ -262,3 +262,12 @@ def test_only_commands_that_need_the_schema_read_it(edited, tmp_path):
     cudnngen("ir", *source)
     result = cudnngen("python", *source, "--output", tmp_path / "out", status=2)
     assert "graph_schema.toml" in result.stderr
+
+
+def test_generating_bindings_tells_of_an_attribute_that_is_lacking(edited, tmp_path):
+    profile = edited({r"^vector_count .*\n": ""})
+    source = ("--snapshot", shipped_snapshot(PINNED), "--profile", profile)
+    result = cudnngen("python", *source, "--output", tmp_path / "out")
+    assert (
+        "note: the graph schema lacks CUDNN_ATTR_TENSOR_VECTOR_COUNT" in result.stderr
+    )
