@@ -78,8 +78,9 @@ def test_tensor_arrays_of_8_and_functions_that_the_library_lacks(kit, tmp_path, 
     # No function has an in-out array, so a copy of the profile says that one does.
     profiles = shutil.copytree(ROOT / "cudnngen" / "profiles", tmp_path / "profiles")
     roles = profiles / "cudnn" / "roles.toml"
-    listed = '[in_out]\ncudnnRNNForwardTraining = ["y"]'
-    roles.write_text(roles.read_text().replace("[in_out]", listed))
+    table = "[[parameters]]\n"
+    rule = 'functions = "cudnnRNNForwardTraining"\nnames = "y"\ndirection = "in,out"\n'
+    roles.write_text(roles.read_text().replace(table, table + rule + table, 1))
     make(write_tracer(tmp_path, "8.9.7.29", profile=profiles / "cudnn.toml"))
     tracer, program = tmp_path / "libcudnn_trace.so", tmp_path / "old"
     libraries = (tracer, "-Wl,--no-as-needed", *LINKED)
