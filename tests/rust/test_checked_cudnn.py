@@ -86,7 +86,9 @@ def spelled(spy, sample):
     match argument.role:
         case roles.Object(handle=handle, mutated=mutated, nullable=nullable):
             lent = f"&{'mut ' * mutated}{wrapped(handle, value)}"
-            return f"Some({lent})" if nullable else lent
+            return (
+                f"Some({lent})" if nullable and not argument.role.was_required else lent
+            )
         case roles.Objects(handle=handle):
             return f"&[{', '.join(f'&{wrapped(handle, each)}' for each in value)}]"
         case roles.Value(type=kind):
@@ -144,7 +146,9 @@ def test_each_release_is_whole_and_clean(release, cudnn_crate, tmp_path):
     loaded = load(Source(cudnn=release), docs=False)
     calls = find_roles(loaded.api, loaded.profile).calls
     found = FUNCTION.findall((root / "checked/src/functions.rs").read_text())
-    assert [name for _, name, *_ in found] == [*calls, "cudnnGetMultiHeadAttnBuffers"]
+    variants = ["cudnnGetMultiHeadAttnBuffers"]
+    variants += ["cudnnRNNForward", "cudnnRNNBackwardData_v8"] * (release[0] != "7")
+    assert [name for _, name, *_ in found] == [*calls, *variants]
     for doc, name, deprecated, unsafe, parameters in found:
         function = loaded.api.by_name[name]
         assert bool(deprecated) == (function.deprecated is not None), name

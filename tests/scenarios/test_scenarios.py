@@ -70,8 +70,8 @@ def test_16_bit_floats_round_as_numpy_does(build, language):
     values = [0.0, -0.0, math.inf, 65504.0, 65519.0, 65520.0, 2049.0, 2051.0, 2.0**-25]
     values += [draw.uniform(-1, 1) * 2.0 ** draw.randint(-28, 18) for _ in range(2000)]
     values += [draw.uniform(-1, 1) * 2.0 ** draw.randint(-140, 127) for _ in range(500)]
-    # What overflows is refused, as a scenario shows.
-    values = [each for each in values if abs(each) < 65520 or each == math.inf]
+    if language != "rust":  # They refuse what overflows, as a scenario shows.
+        values = [each for each in values if abs(each) < 65520 or each == math.inf]
     singles = numpy.array(values, "f4")
     with numpy.errstate(over="ignore"):
         halves = singles.astype("f2").view("u2").tolist()

@@ -137,7 +137,7 @@ def test_there_is_room_for_a_library_that_ignores_the_tag(monkeypatch):
         count.value = 300
         sizes.append(values and ctypes.sizeof(values))
 
-    monkeypatch.setattr(checked.BackendDescriptor, "_getter", get)
+    monkeypatch.setattr(checked.BackendDescriptor, "_getter", staticmethod(get))
     assert len(backend("RESAMPLE").get_bool_array(WEIGHTS)) == 300
     assert sizes == [None, 300 * ctypes.sizeof(cudnn.cudnnFraction_t)]
 

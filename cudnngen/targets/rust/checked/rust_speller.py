@@ -178,9 +178,8 @@ class Function(Speller):
             case steps.CopyString():
                 self.let(into, self.fallible("call.string", label, name), "{}.as_ptr()")
             case steps.EncodeScale():
-                width = f"Some(library::scaling({self.read(step.data_type)}))"
-                number = self.fallible("Number::encode", "call", label, name, width)
-                self.buffer(into, number, "{}.pointer()")
+                wide = call("library::scales_by_double", self.read(step.data_type))
+                self.buffer(into, call("Number::scale", name, wide), "{}.pointer()")
             case steps.EncodeElement():
                 encode, passed = "Number::encode", "{}.pointer()"
                 if step.nullable:

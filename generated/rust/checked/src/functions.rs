@@ -685,19 +685,9 @@ pub unsafe fn transform_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnTransformTensor)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensor(
@@ -740,19 +730,9 @@ pub unsafe fn transform_tensor_ex(
     let call = begin!(cudnnTransformTensorEx)?;
     trans_desc.0.intact(call, "trans_desc")?;
     let src_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(src_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(src_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(src_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
     dest_desc.0.intact(call, "dest_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformTensorEx(
@@ -794,19 +774,9 @@ pub unsafe fn add_tensor(
 ) -> Result<()> {
     let call = begin!(cudnnAddTensor)?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnAddTensor(
@@ -923,26 +893,11 @@ pub unsafe fn op_tensor(
     let call = begin!(cudnnOpTensor)?;
     op_tensor_desc.0.intact(call, "op_tensor_desc")?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha1_bytes = Number::encode(
-        call,
-        "alpha1",
-        alpha1,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut alpha2_bytes = Number::encode(
-        call,
-        "alpha2",
-        alpha2,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(a_desc_data_type));
     b_desc.0.intact(call, "b_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnOpTensor(
@@ -1138,19 +1093,9 @@ pub unsafe fn reduce_tensor(
     let call = begin!(cudnnReduceTensor)?;
     reduce_tensor_desc.0.intact(call, "reduce_tensor_desc")?;
     let a_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(a_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(a_desc_data_type));
     a_desc.0.intact(call, "a_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(a_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(a_desc_data_type));
     c_desc.0.intact(call, "c_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnReduceTensor(
@@ -1191,12 +1136,7 @@ pub unsafe fn set_tensor(
     let call = begin!(cudnnSetTensor)?;
     y_desc.0.intact(call, "y_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut value_ptr_bytes = Number::encode(
-        call,
-        "value_ptr",
-        value_ptr,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut value_ptr_bytes = Number::scale(value_ptr, library::scales_by_double(y_desc_data_type));
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSetTensor(handle.as_raw(), y_desc.as_raw(), y, value_ptr_bytes.pointer())
     });
@@ -1224,12 +1164,7 @@ pub unsafe fn scale_tensor(
     let call = begin!(cudnnScaleTensor)?;
     y_desc.0.intact(call, "y_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnScaleTensor(handle.as_raw(), y_desc.as_raw(), y, alpha_bytes.pointer())
     });
@@ -1423,19 +1358,9 @@ pub unsafe fn transform_filter(
     let call = begin!(cudnnTransformFilter)?;
     trans_desc.0.intact(call, "trans_desc")?;
     let src_desc_data_type = queries::ask_filter_nd_descriptor_data_type(src_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(src_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(src_desc_data_type));
     src_desc.0.intact(call, "src_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(src_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(src_desc_data_type));
     dest_desc.0.intact(call, "dest_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnTransformFilter(
@@ -1480,19 +1405,9 @@ pub unsafe fn softmax_forward(
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxForward(
@@ -1791,19 +1706,9 @@ pub unsafe fn pooling_forward(
     let call = begin!(cudnnPoolingForward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingForward(
@@ -1942,19 +1847,9 @@ pub unsafe fn activation_forward(
     let call = begin!(cudnnActivationForward)?;
     activation_desc.0.intact(call, "activation_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationForward(
@@ -2060,19 +1955,9 @@ pub unsafe fn lrn_cross_channel_forward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelForward(
@@ -2124,19 +2009,9 @@ pub unsafe fn divisive_normalization_forward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationForward(
@@ -2215,18 +2090,8 @@ pub unsafe fn batch_normalization_forward_inference(
     let call = begin!(cudnnBatchNormalizationForwardInference)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
@@ -2325,18 +2190,8 @@ pub unsafe fn normalization_forward_inference(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
@@ -2466,19 +2321,9 @@ pub unsafe fn spatial_tf_sampler_forward(
     let call = begin!(cudnnSpatialTfSamplerForward)?;
     st_desc.0.intact(call, "st_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerForward(
@@ -2724,20 +2569,10 @@ pub unsafe fn softmax_backward(
     call.listed("algo", &[algo])?;
     call.listed("mode", &[mode])?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSoftmaxBackward(
@@ -2790,21 +2625,11 @@ pub unsafe fn pooling_backward(
     let call = begin!(cudnnPoolingBackward)?;
     pooling_desc.0.intact(call, "pooling_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnPoolingBackward(
@@ -2858,21 +2683,11 @@ pub unsafe fn activation_backward(
     let call = begin!(cudnnActivationBackward)?;
     activation_desc.0.intact(call, "activation_desc")?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnActivationBackward(
@@ -2927,21 +2742,11 @@ pub unsafe fn lrn_cross_channel_backward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("lrn_mode", &[lrn_mode])?;
     let y_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(y_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(y_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(y_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(y_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnLRNCrossChannelBackward(
@@ -3002,19 +2807,9 @@ pub unsafe fn divisive_normalization_backward(
     norm_desc.0.intact(call, "norm_desc")?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dxd_means_desc.0.intact(call, "dxd_means_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnDivisiveNormalizationBackward(
@@ -3201,18 +2996,8 @@ pub unsafe fn batch_normalization_forward_training(
     let call = begin!(cudnnBatchNormalizationForwardTraining)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     y_desc.0.intact(call, "y_desc")?;
     bn_scale_bias_mean_var_desc.0.intact(call, "bn_scale_bias_mean_var_desc")?;
@@ -3301,18 +3086,8 @@ pub unsafe fn batch_normalization_forward_training_ex(
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     z_desc.iter().try_for_each(|it| it.0.intact(call, "z_desc"))?;
     y_desc.0.intact(call, "y_desc")?;
@@ -3398,30 +3173,22 @@ pub unsafe fn batch_normalization_backward(
     let call = begin!(cudnnBatchNormalizationBackward)?;
     call.listed("mode", &[mode])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::encode(
-        call,
-        "alpha_data_diff",
+    let mut alpha_data_diff_bytes = Number::scale(
         alpha_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_data_diff_bytes = Number::encode(
-        call,
-        "beta_data_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
         beta_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut alpha_param_diff_bytes = Number::encode(
-        call,
-        "alpha_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
         alpha_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_param_diff_bytes = Number::encode(
-        call,
-        "beta_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
         beta_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     dx_desc.0.intact(call, "dx_desc")?;
@@ -3521,30 +3288,22 @@ pub unsafe fn batch_normalization_backward_ex(
     call.listed("mode", &[mode])?;
     call.listed("bn_ops", &[bn_ops])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::encode(
-        call,
-        "alpha_data_diff",
+    let mut alpha_data_diff_bytes = Number::scale(
         alpha_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_data_diff_bytes = Number::encode(
-        call,
-        "beta_data_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
         beta_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut alpha_param_diff_bytes = Number::encode(
-        call,
-        "alpha_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
         alpha_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_param_diff_bytes = Number::encode(
-        call,
-        "beta_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
         beta_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -3791,18 +3550,8 @@ pub unsafe fn normalization_forward_training(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     norm_scale_bias_desc.0.intact(call, "norm_scale_bias_desc")?;
     norm_mean_var_desc.0.intact(call, "norm_mean_var_desc")?;
@@ -3917,30 +3666,22 @@ pub unsafe fn normalization_backward(
     call.listed("norm_ops", &[norm_ops])?;
     call.listed("algo", &[algo])?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_data_diff_bytes = Number::encode(
-        call,
-        "alpha_data_diff",
+    let mut alpha_data_diff_bytes = Number::scale(
         alpha_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_data_diff_bytes = Number::encode(
-        call,
-        "beta_data_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_data_diff_bytes = Number::scale(
         beta_data_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut alpha_param_diff_bytes = Number::encode(
-        call,
-        "alpha_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut alpha_param_diff_bytes = Number::scale(
         alpha_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
-    let mut beta_param_diff_bytes = Number::encode(
-        call,
-        "beta_param_diff",
+        library::scales_by_double(x_desc_data_type),
+    );
+    let mut beta_param_diff_bytes = Number::scale(
         beta_param_diff,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+        library::scales_by_double(x_desc_data_type),
+    );
     x_desc.0.intact(call, "x_desc")?;
     y_desc.iter().try_for_each(|it| it.0.intact(call, "y_desc"))?;
     dy_desc.0.intact(call, "dy_desc")?;
@@ -4050,33 +3791,19 @@ pub unsafe fn spatial_tf_sampler_backward(
     let call = begin!(cudnnSpatialTfSamplerBackward)?;
     st_desc.0.intact(call, "st_desc")?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
-    let mut alpha_dgrid_bytes = Number::encode(
-        call,
-        "alpha_dgrid",
+    let mut alpha_dgrid_bytes = Number::scale(
         alpha_dgrid,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+        library::scales_by_double(x_desc_data_type),
+    );
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_dgrid_bytes = Number::encode(
-        call,
-        "beta_dgrid",
+    let mut beta_dgrid_bytes = Number::scale(
         beta_dgrid,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+        library::scales_by_double(x_desc_data_type),
+    );
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnSpatialTfSamplerBackward(
             handle.as_raw(),
@@ -6572,22 +6299,12 @@ pub unsafe fn convolution_forward(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionForward)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     y_desc.0.intact(call, "y_desc")?;
     call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
@@ -6651,22 +6368,12 @@ pub unsafe fn convolution_bias_activation_forward(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBiasActivationForward)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha1_bytes = Number::encode(
-        call,
-        "alpha1",
-        alpha1,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha1_bytes = Number::scale(alpha1, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     w_desc.0.intact(call, "w_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut alpha2_bytes = Number::encode(
-        call,
-        "alpha2",
-        alpha2,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha2_bytes = Number::scale(alpha2, library::scales_by_double(x_desc_data_type));
     z_desc.0.intact(call, "z_desc")?;
     bias_desc.0.intact(call, "bias_desc")?;
     activation_desc.0.intact(call, "activation_desc")?;
@@ -6914,22 +6621,12 @@ pub unsafe fn convolution_backward_data(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardData)?;
     let w_desc_data_type = queries::ask_filter_nd_descriptor_data_type(w_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(w_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(w_desc_data_type));
     w_desc.0.intact(call, "w_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(w_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(w_desc_data_type));
     dx_desc.0.intact(call, "dx_desc")?;
     call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
@@ -7238,22 +6935,12 @@ pub unsafe fn convolution_backward_filter(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardFilter)?;
     let x_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(x_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(x_desc_data_type));
     x_desc.0.intact(call, "x_desc")?;
     dy_desc.0.intact(call, "dy_desc")?;
     conv_desc.0.intact(call, "conv_desc")?;
     call.listed("algo", &[algo])?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(x_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(x_desc_data_type));
     dw_desc.0.intact(call, "dw_desc")?;
     call.require("cublasLt")?;
     let status = object::in_turn([&handle.0], || unsafe {
@@ -7301,19 +6988,9 @@ pub unsafe fn convolution_backward_bias(
 ) -> Result<()> {
     let call = begin!(cudnnConvolutionBackwardBias)?;
     let dy_desc_data_type = queries::ask_tensor_nd_descriptor_data_type(dy_desc)?;
-    let mut alpha_bytes = Number::encode(
-        call,
-        "alpha",
-        alpha,
-        Some(library::scaling(dy_desc_data_type)),
-    )?;
+    let mut alpha_bytes = Number::scale(alpha, library::scales_by_double(dy_desc_data_type));
     dy_desc.0.intact(call, "dy_desc")?;
-    let mut beta_bytes = Number::encode(
-        call,
-        "beta",
-        beta,
-        Some(library::scaling(dy_desc_data_type)),
-    )?;
+    let mut beta_bytes = Number::scale(beta, library::scales_by_double(dy_desc_data_type));
     db_desc.0.intact(call, "db_desc")?;
     let status = object::in_turn([&handle.0], || unsafe {
         sys::cudnnConvolutionBackwardBias(

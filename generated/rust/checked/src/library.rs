@@ -324,12 +324,8 @@ impl Listed for sys::cudnnFusedOps_t {
     }
 }
 
-/// The width of a scaling factor, such as alpha.
-pub(crate) fn scaling(data_type: sys::cudnnDataType_t) -> Encoding {
-    match [sys::CUDNN_DATA_DOUBLE].contains(&data_type) {
-        true => Encoding::F64,
-        false => Encoding::F32,
-    }
+pub(crate) fn scales_by_double(data_type: sys::cudnnDataType_t) -> bool {
+    [sys::CUDNN_DATA_DOUBLE].contains(&data_type)
 }
 
 pub(crate) fn encoding(data_type: sys::cudnnDataType_t) -> Option<Encoding> {

@@ -106,32 +106,32 @@ pub(crate) enum Encoding {
 pub(crate) struct Number([u8; 8]);
 
 impl Number {
+    pub(crate) fn scale(value: f64, is_double: bool) -> Self {
+        match is_double {
+            true => Self(value.to_ne_bytes()),
+            false => Self::of(&(value as f32).to_ne_bytes()),
+        }
+    }
+
     fn encoding(call: Call, name: &str, found: Option<Encoding>) -> Result<Encoding> {
         found.ok_or_else(|| call.refuse(format_args!("{name} has no form in this data type")))
     }
 
-    /// Rounds to the nearest floating-point value. That must not overflow, and an integer must fit.
+    /// Rounds to the nearest floating-point value. An integer must fit as it is.
     pub(crate) fn encode(call: Call, name: &str, value: f64, to: Option<Encoding>) -> Result<Self> {
         let encoding = Self::encoding(call, name, to)?;
         let number = match encoding {
-            Encoding::F16 => Self::of(&narrow(value, 10).to_ne_bytes()),
-            Encoding::Bf16 => Self::of(&narrow(value, 7).to_ne_bytes()),
-            Encoding::F32 => Self::of(&(value as f32).to_ne_bytes()),
-            Encoding::F64 => Self(value.to_ne_bytes()),
+            Encoding::F16 => return Ok(Self::of(&narrow(value, 10).to_ne_bytes())),
+            Encoding::Bf16 => return Ok(Self::of(&narrow(value, 7).to_ne_bytes())),
+            Encoding::F32 => return Ok(Self::scale(value, false)),
+            Encoding::F64 => return Ok(Self::scale(value, true)),
             Encoding::I8 => Self::of(&(value as i8).to_ne_bytes()),
             Encoding::U8 => Self::of(&[value as u8]),
             Encoding::I32 => Self::of(&(value as i32).to_ne_bytes()),
             Encoding::U32 => Self::of(&(value as u32).to_ne_bytes()),
             Encoding::I64 => Self::of(&(value as i64).to_ne_bytes()),
         };
-        let stored = number.decode(encoding);
-        let fits = match encoding {
-            Encoding::F16 | Encoding::Bf16 | Encoding::F32 | Encoding::F64 => {
-                stored.is_infinite() == value.is_infinite()
-            }
-            _ => stored == value && value < i64::MAX as f64,
-        };
-        if fits {
+        if number.decode(encoding) == value && value < i64::MAX as f64 {
             return Ok(number);
         }
         Err(call.refuse(format_args!("{name} cannot be {value} in this data type")))
