@@ -38,13 +38,18 @@ class Handle(NamedTuple):
     methods: list[Method]
 
 
-def with_checked_layer(project: Project, bindings: Bindings) -> Project:
+def checked_scope(project: Project, bindings: Bindings) -> Scope | None:
+    """None for a library that has no checked layer."""
     left_out = project.left_out(bindings.api)
     api = bindings.api.without(left_out) if left_out else bindings.api
     checked = checked_api(api, bindings.profile)
-    if checked is None:
-        return project
-    scope, roles = Scope(checked), checked.roles
+    return Scope(checked) if checked else None
+
+
+def with_checked_layer(
+    project: Project, bindings: Bindings, scope: Scope, has_graph: bool
+) -> Project:
+    checked, api, roles = scope.checked, scope.api, scope.roles
     functions = {plan.call.name: Function(plan, scope) for plan in checked.plans}
     templates = templates_for(scope.names, "rust/checked")
     templates.environment.filters.update(
@@ -73,6 +78,7 @@ def with_checked_layer(project: Project, bindings: Bindings) -> Project:
         "threads": THREADS,
         "data_type": data_type(scope),
         "modules": modules,
+        "has_graph": has_graph,
         "raw_only": list(rustdoc.section("Only in the raw crate", raw_only)),
         "handles": handles,
         "functions": functions.values(),

@@ -25,6 +25,9 @@ macro_rules! begin {
 pub(crate) struct Call(&'static str);
 
 impl Call {
+    /// For checks that come before any call. Their caller gives the error a name.
+    pub(crate) const NONE: Self = Self("");
+
     #[inline]
     pub(crate) fn begin(function: &'static str, found: &AtomicBool) -> Result<Self> {
         let call = Self(function);

@@ -50,6 +50,8 @@ mod library;
 #[rustfmt::skip]
 mod queries;
 
+pub mod graph;
+
 pub use ::sys;
 
 pub use self::attribute::{OneOrMany, Tagged};

@@ -23,6 +23,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use error::LoadError;
 use loaded::Loaded;
+/// For code beside the bindings that must open another library, such as CUDA's driver.
+pub use system::Handle as SystemLibrary;
 
 /// Loads the library, unless that is done already.
 ///

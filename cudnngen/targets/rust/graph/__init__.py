@@ -1,0 +1,1 @@
+"""The `graph` module of the checked crate."""
