@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.gpu.bundle import CUDNN, DRIVER
-from tests.support import java, rust
+from tests.support import ROOT, java, rust
 
 SCRATCH = TemporaryDirectory(prefix="cudnngen-gpu-")
 PROJECTS = Path(SCRATCH.name)
@@ -34,6 +34,25 @@ def add_rust(folder, source, *dependencies):
     project = PROJECTS / f"{folder.name}-{source.stem}"
     program = rust.build_program(project, source, *(dependencies or crates()))
     shutil.copy(program, folder / source.stem)
+
+
+def add_rust_examples(folder, examples, sources):
+    """Examples as they stand, and more programs among them, as text by name."""
+    project = shutil.copytree(
+        ROOT / "examples" / "rust",
+        PROJECTS / f"{folder.name}-examples",
+        ignore=shutil.ignore_patterns("target", "Cargo.lock"),
+    )
+    manifest = (project / "Cargo.toml").read_text()
+    manifest = manifest.replace("../../generated/rust", crates()[0].as_posix())
+    (project / "Cargo.toml").write_text(manifest)
+    for name, text in sources.items():
+        (project / "src" / "bin" / f"{name}.rs").write_text(text)
+    names = [*examples, *sources]
+    wanted = (f"--bin={each}" for each in names)
+    rust.cargo("build", *wanted, cwd=project)
+    for name in names:
+        shutil.copy(Path(rust.target_folder().name, "debug", name), folder)
 
 
 def add_java(folder, *sources):

@@ -4,6 +4,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::OnceLock;
 
+use cudnn_checked::graph::Memory;
 use libloading::Library;
 
 use crate::Result;
@@ -52,11 +53,23 @@ impl Buffer {
         Ok(Self { address, bytes })
     }
 
-    pub fn upload(values: &[f32]) -> Result<Self> {
+    pub fn upload<T: Copy>(values: &[T]) -> Result<Self> {
         let buffer = Self::new(size_of_val(values))?;
         let (to, from, bytes) = (buffer.address, values.as_ptr(), buffer.bytes);
-        unsafe { driver!(cuMemcpyHtoD_v2(to => *mut c_void, from => *const f32, bytes => usize)) };
+        unsafe { driver!(cuMemcpyHtoD_v2(to => *mut c_void, from => *const T, bytes => usize)) };
         Ok(buffer)
+    }
+
+    /// A bfloat16 is the upper half of a float.
+    pub fn upload_bfloat16(values: &[f32]) -> Result<Self> {
+        let halves = values.iter().map(|each| (each.to_bits() >> 16) as u16);
+        Self::upload(&Vec::from_iter(halves))
+    }
+
+    pub fn download_bfloat16(&self) -> Result<Vec<f32>> {
+        let pairs = self.download()?.into_iter().map(f32::to_bits);
+        let halves = pairs.flat_map(|pair| [pair << 16, pair & 0xffff_0000]);
+        Ok(halves.map(f32::from_bits).collect())
     }
 
     /// Waits for the work on the default stream.
@@ -69,6 +82,10 @@ impl Buffer {
 
     pub fn address(&self) -> *mut c_void {
         self.address
+    }
+
+    pub fn memory(&self) -> Memory {
+        Memory::new(self.address, self.bytes)
     }
 
     fn free(&mut self) -> Result<()> {

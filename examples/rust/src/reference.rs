@@ -1,4 +1,4 @@
-//! Tensors are NHWC, and their shapes are given as cuDNN takes them: `[n, c, h, w]`.
+//! Images are NHWC, and their shapes are given as cuDNN takes them: `[n, c, h, w]`.
 
 use std::hash::{BuildHasher, RandomState};
 
@@ -33,11 +33,33 @@ pub fn convolve(
     (0..n * h * w * k).map(output).collect()
 }
 
+/// Causal attention, on packed tensors of `[batch, heads, positions, head size]`.
+pub fn attend(q: &[f32], k: &[f32], v: &[f32], [.., positions, size]: [i32; 4]) -> Vec<f32> {
+    let [q, k, v] = [q, k, v].map(|all| Vec::from_iter(all.chunks(size as usize)));
+    let mut output = Vec::new();
+    for (row, query) in q.iter().enumerate() {
+        let seen = row - row % positions as usize..=row;
+        let score = |key: &&[f32]| query.iter().zip(*key).map(|(a, b)| a * b).sum::<f32>();
+        let weight = |key| (score(key) / (size as f32).sqrt()).exp();
+        let weights = Vec::from_iter(k[seen.clone()].iter().map(weight));
+        let total: f32 = weights.iter().sum();
+        output.extend((0..size as usize).map(|column| {
+            let pairs = weights.iter().zip(&v[seen.clone()]);
+            pairs.map(|(w, value)| w * value[column]).sum::<f32>() / total
+        }));
+    }
+    output
+}
+
 pub fn compare(what: &str, found: &[f32], expected: &[f32]) -> Result<()> {
+    compare_within(what, found, expected, 1e-3)
+}
+
+pub fn compare_within(what: &str, found: &[f32], expected: &[f32], limit: f32) -> Result<()> {
     let close = found
         .iter()
         .zip(expected)
-        .filter(|(a, b)| (*a - *b).abs() < 1e-3)
+        .filter(|(a, b)| (*a - *b).abs() < limit)
         .count();
     if close != expected.len() || close != found.len() {
         return Err(format!("{what}: only {close} of {} values match", expected.len()).into());

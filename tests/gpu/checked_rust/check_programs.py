@@ -18,8 +18,8 @@ class Programs(unittest.TestCase):
     def test_convolution_example(self):
         self.check(2 * 16 * 9 * 11, "convolution")
 
-    def test_graph_example(self):
-        self.check(4 * 64 * 14 * 10, "fused_graph")
+    def test_a_graph_of_untyped_descriptors(self):
+        self.check(4 * 64 * 14 * 10, "untyped_graph")
 
     def test_convolution_scales_floats_and_doubles(self):
         output = harness.run(HERE / "operations", "scales")

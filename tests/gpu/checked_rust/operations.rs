@@ -8,8 +8,8 @@ use cudnn_examples::reference::{compare, convolve, random};
 use cudnn_examples::{use_first_gpu, Buffer, Result};
 
 #[allow(dead_code)]
-#[path = "fused_graph.rs"]
-mod fused_graph;
+#[path = "untyped_graph.rs"]
+mod untyped_graph;
 
 const X: [i32; 4] = [2, 3, 5, 9];
 const W: [i32; 4] = [4, 3, 3, 1];
@@ -93,7 +93,7 @@ fn batch_norm(handle: Handle) -> Result<()> {
 }
 
 fn threads(mut handle: Handle) -> Result<()> {
-    let (plan, raw) = (fused_graph::plan(&handle)?, handle.as_raw());
+    let (plan, raw) = (untyped_graph::plan(&handle)?, handle.as_raw());
     let json = || plan.get_string(CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION);
     let before = json()?;
     let other = std::thread::spawn(move || {
@@ -108,13 +108,13 @@ fn threads(mut handle: Handle) -> Result<()> {
     assert_eq!(kept.as_raw(), raw);
     drop(plan);
     assert!(get_stream(&kept)?.is_null());
-    fused_graph::plan(&kept)?;
+    untyped_graph::plan(&kept)?;
     println!("done");
     Ok(())
 }
 
 fn getters(handle: Handle) -> Result<()> {
-    let mut parts = vec![fused_graph::plan(&handle)?];
+    let mut parts = vec![untyped_graph::plan(&handle)?];
     for (name, kind) in [
         (CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR),
         (CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR),
@@ -139,7 +139,7 @@ fn getters(handle: Handle) -> Result<()> {
 fn knobs(handle: Handle) -> Result<()> {
     let (name, kind) = (CUDNN_ATTR_ENGINECFG_KNOB_CHOICES, CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR);
     let held = CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG;
-    let plan = fused_graph::plan(&handle)?;
+    let plan = untyped_graph::plan(&handle)?;
     let config = unsafe { plan.get_descriptors(held, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, Some(1))? }.remove(0);
     let room = std::result::Result::<Vec<_>, _>::from_iter((0..200).map(|_| BackendDescriptor::new(kind)))?;
     let (mut slots, mut count) = (Vec::from_iter(room.iter().map(BackendDescriptor::as_raw)), 0);
