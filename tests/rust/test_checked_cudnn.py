@@ -1,6 +1,5 @@
 """The checked crate for NVIDIA's headers, with the real library and no GPU."""
 
-import json
 import re
 from pathlib import Path
 
@@ -13,9 +12,9 @@ from tests.support import PINNED, ROOT, careless, run
 from tests.support.rust import (
     build_program,
     cargo,
+    check_rejected,
     generate_crate,
     lint,
-    write_program,
 )
 from tests.support.spy import spy_for
 
@@ -118,22 +117,7 @@ def test_every_argument_reaches_its_parameter(release, cudnn_crate, tmp_path):
 
 
 def test_what_must_not_compile(checked, tmp_path):
-    source = PROGRAMS / "rejected.rs"
-    write_program(tmp_path, source, checked)
-    output = cargo("check", "--message-format=json", cwd=tmp_path, status=101).stdout
-    messages = [json.loads(line).get("message") for line in output.splitlines()]
-    found = {
-        (span["line_start"], each["code"]["code"])
-        for each in messages
-        if each and each["level"] == "error"
-        for span in each["spans"]
-        if span["is_primary"]
-    }
-    assert found == {
-        (number, marked[1])
-        for number, line in enumerate(source.read_text().splitlines(), 1)
-        if (marked := re.search(r"\S // (\w+)$", line))
-    }
+    check_rejected(tmp_path, PROGRAMS / "rejected.rs", checked)
 
 
 def test_each_release_is_whole_and_clean(release, cudnn_crate, tmp_path):

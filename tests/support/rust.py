@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import tomllib
 from functools import cache
@@ -69,3 +70,23 @@ def build_program(
     name = "program.exe" if "windows" in target or os.name == "nt" else "program"
     built = Path(target_folder().name, target, "release" if release else "debug", name)
     return Path(shutil.copy(built, folder))
+
+
+def check_rejected(folder, source, *crates):
+    """Just the lines of the file that end with an error's code give that error."""
+    write_program(folder, source, *crates)
+    output = cargo("check", "--message-format=json", cwd=folder, status=101).stdout
+    messages = [json.loads(line).get("message") for line in output.splitlines()]
+    found = {
+        (span["line_start"], each["code"]["code"])
+        for each in messages
+        if each and each["level"] == "error"
+        for span in each["spans"]
+        if span["is_primary"]
+    }
+    marked = {
+        (number, code[1])
+        for number, line in enumerate(source.read_text().splitlines(), 1)
+        if (code := re.search(r"\S // (\w+)$", line))
+    }
+    assert found == marked, found ^ marked
