@@ -82,7 +82,7 @@ def test_an_unknown_release(monkeypatch):
         ("later.json", '{"format": 2}', "is in format 2"),
         ("absent.json", None, "absent.json: No such file"),
         ("absent.h", None, "absent.h: no such file"),
-        ("v9.19", None, "release"),
+        ("r9.19", None, "release"),
         ("bad.h", "int f(;", "bad.h:1"),
         (".", None, "holds no header"),
         ("", None, "a side is empty"),
@@ -99,3 +99,7 @@ def test_a_mistake_in_the_profile_is_named(tmp_path):
     write(tmp_path, {"p.toml": "format = 1\n[[diff.replacements]]\nname = 'f'"})
     result = cli("diff", *headers(tmp_path, "", ""), "--profile", "p.toml", status=2)
     assert "unknown key 'name'" in result.stderr
+
+
+def test_a_release_may_start_with_v():
+    assert "no changes" in cli("diff", "v9.19", "cudnn:v9.19", status=0).output
