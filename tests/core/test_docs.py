@@ -17,7 +17,9 @@ def test_the_readme_examples(tmp_path):
     assert len(commands) == 4
     for command in commands:
         cudnngen(*shlex.split(command, comments=True), cwd=tmp_path)
-    (program,) = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+    attention, program = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
+    # That one needs a GPU, where the example is run.
+    assert attention in (ROOT / "examples/python/attention.py").read_text("utf-8")
     printed = run_program(program, tmp_path / "bindings").stdout
     assert printed.splitlines() == re.findall(r"  # (.*)", program)
 

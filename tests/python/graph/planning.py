@@ -265,7 +265,7 @@ def test_a_device_is_saved_as_it_was_loaded():
 
 def test_the_error_has_the_reason_of_the_library():
     g, q, k, v = attention(size=60)
-    with pytest.raises(checked.NotSupportedError, match=r"(?s)no engine.*multiple of 8"):
+    with pytest.raises(checked.NotSupportedError, match="not a multiple of 8"):
         g.build([g.attention(q, k, v)], device=H200)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..checked import _values
 from ..checked._objects import kind_of
-from ..checked._values import real
+from ..checked._values import real as real
 from ._base import GraphBase
 from ._tensor import Tensor
 

@@ -95,8 +95,8 @@ class Descriptor(Untyped):
         for name, value in values.items():
             if value is None and (unless := self._table[name].required_unless):
                 holder, other = unless
-                state = values[holder]._state
-                if self._by_kind[state.kind]._table[other].name not in state.kept:
+                kind = self._by_name[self._table[holder].holds[0]]
+                if kind._table[other].name not in values[holder]._state.kept:
                     raise TypeError(f"{own} needs {name}, as {holder} has no {other}")
 
     def _store(self, attribute: Attribute, items: list[Any], label: str) -> None:
