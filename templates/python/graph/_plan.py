@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from operator import mod
 
 from ..checked._memory import DeviceMemory
 from ..checked._objects import kind_of
 from ..checked._streams import Stream
-from . import _gpu, _signature, _terms, descriptors
+from . import _gpu, _pytorch, _signature, _terms, descriptors
 from ._arrays import Slot, Workspace
 from ._context import Context
 from ._device import Device
@@ -35,6 +35,8 @@ class Plan:
         ]
         if self.workspace_size:
             self._slots.append(self._workspace)
+        self._alignments = [each.alignment for each in self._slots]
+        self._known: _pytorch.Known | None = None
 
     @property
     def inputs(self) -> tuple[Tensor, ...]:
@@ -64,28 +66,22 @@ class Plan:
         """
         if type(arrays) is not dict or len(arrays) != len(self._tensors):
             self._check_keys(arrays)
-        context = self._context
+        values = [*map(arrays.get, self._tensors)]
+        if self._workspace.size:
+            values.append(workspace)
+        context, known = self._context, self._known
+        if known and known.are_alike(*values):
+            addresses = [*map(known.address_of, values)]
+            if all(addresses) and not any(map(mod, addresses, self._alignments)):
+                queue = context.stream_for(stream, context.ordinal)
+                self._launcher.launch(addresses, queue)
+                return
+        self._check_keys(arrays)
         device = context.ordinal if context.handle else _gpu.current_device()
         queue = context.stream_for(stream, device)
-        addresses = []
-        for slot in self._slots:
-            value: Any = arrays.get(slot.tensor) if slot.tensor else workspace
-            kind, dtype, shape, strides, on = slot.passed
-            if not (
-                type(value) is kind
-                and value.dtype is dtype
-                and value.shape == shape
-                and value.stride() == strides
-                and value.is_cuda
-                and value.get_device() == on == device
-                and (start := value.data_ptr())
-                and not start % slot.alignment
-            ):
-                if value is None:
-                    self._check_keys(arrays)
-                start = slot.address(value, device, queue)
-            addresses.append(start)
-        self._launcher.launch(addresses, queue)
+        given = zip(self._slots, values, strict=True)
+        self._launcher.launch([e.address(x, device, queue) for e, x in given], queue)
+        self._known = _pytorch.known(values)
 
     def _check_keys(self, arrays: object) -> None:
         if not isinstance(arrays, Mapping):

@@ -68,6 +68,7 @@ class Products(unittest.TestCase):
 
     def test_wrong_tensors_are_refused_also_after_right_ones(self):
         self.assert_runs(self.plan)
+        self.assertIsNotNone(self.plan._known, "this PyTorch lacks the short cut")
         shifted = torch.empty(self.c.numel() + 1, dtype=torch.half, device="cuda")[1:]
         for error, message, wrong in (
             (TypeError, "not a host Tensor", self.c.cpu()),

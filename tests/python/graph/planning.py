@@ -159,18 +159,32 @@ def test_missing_and_extra_tensors(plan, built):
 
 
 class Torch:
-    """As much of PyTorch's tensor as the short cut for it reads."""
+    """As much of PyTorch's tensor as a run reads."""
 
-    half = "torch.float16"
-    dtype, shape, is_cuda = half, SHAPE, True
+    dtype, shape, is_cuda = "torch.float16", SHAPE, True
     strides, device, start = (2048, 32, 1), 0, START
 
     def __init__(self, **changes):
         vars(self).update(changes)
         self.stride, self.get_device = lambda: self.strides, lambda: self.device
-        self.data_ptr, self.element_size = lambda: self.start, lambda: 2
+        self.element_size = lambda: 2
+
+    def data_ptr(self):
+        return self.start
 
 
+class Guards:
+    def __init__(self, *tensors, **layouts):
+        self.expected = self.facts(tensors)
+
+    def facts(self, tensors):
+        return [(e.dtype, e.shape, e.strides, e.is_cuda, e.device) for e in tensors]
+
+    def check(self, *tensors):
+        return self.facts(tensors) == self.expected
+
+
+@pytest.mark.parametrize("guards", [{}, {"TensorGuards": Guards}])
 @pytest.mark.parametrize(
     "change",
     [
@@ -183,13 +197,21 @@ class Torch:
         {"start": 0},
     ],
 )
-def test_the_short_cut_for_pytorch_skips_no_check(plan, runs, monkeypatch, change):
-    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Torch))
+def test_no_check_is_skipped_for_pytorch(plan, runs, monkeypatch, guards, change):
+    internals = SimpleNamespace(
+        _dynamo=SimpleNamespace(guards=SimpleNamespace(**guards)),
+        _cuda_getCurrentRawStream=lambda device: 96,
+    )
+    torch = SimpleNamespace(Tensor=Torch, _C=internals)
+    monkeypatch.setitem(sys.modules, "torch", torch)
+    arrays = {e: Torch(shape=e.shape, strides=e.strides) for e in plan.inputs}
+    (output,) = plan.outputs
     for start in (START, 2 * START):
-        plan.run(given(plan, Torch(start=start)))
+        plan.run(arrays | {output: Torch(start=start)})
     with pytest.raises((TypeError, ValueError), match=r"^output 0 "):
-        plan.run(given(plan, Torch(**change)))
-    assert [e.addresses[plan.outputs[0].uid] for e in runs] == [START, 2 * START]
+        plan.run(arrays | {output: Torch(**change)})
+    found = [(each.addresses[output.uid], each.stream) for each in runs]
+    assert found == [(START, 96), (2 * START, 96)]
 
 
 def test_the_workspace_is_checked_and_shared_out(with_workspace, runs):

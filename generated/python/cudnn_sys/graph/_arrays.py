@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..checked import _dlpack, _memory
-from . import _gpu, _terms
+from . import _gpu, _pytorch, _terms
 from ._tensor import ALIGNMENT, TYPE_NAMES, Tensor, packed, type_name
 
 # From the checked layer's names for elements to those of NumPy and PyTorch.
@@ -36,9 +35,6 @@ class Slot:
     def __init__(self, name: str, tensor: Tensor | None, is_written: bool) -> None:
         self.name, self.tensor, self.is_written = name, tensor, is_written
         self.alignment = tensor.alignment if tensor else ALIGNMENT
-        # The class, type, shape, strides and device of the last PyTorch tensor that
-        # passed. Another like it needs only its address checked.
-        self.passed: tuple[Any, ...] = (None,) * 5
 
     def address(self, value: Any, device: int, stream: int) -> int:
         """Check a value in full. An address is trusted to have the right layout."""
@@ -53,8 +49,6 @@ class Slot:
         if (found := device_of(value, array, self.name)) not in (device, None):
             problem = f"is on device {found}, and the plan on device {device}"
             raise ValueError(f"{self.name} {problem}")
-        if is_pytorch(value):
-            self.passed = type(value), value.dtype, value.shape, value.stride(), device
         return self.aligned(array.start)
 
     def check(self, array: Array) -> None:
@@ -105,13 +99,9 @@ def has_strides(array: Array, strides: Sequence[int]) -> bool:
     return all(length == 1 or found == needed for length, found, needed in axes)
 
 
-def is_pytorch(value: object) -> bool:
-    return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
-
-
 def read(value: Any, name: str, stream: int | None) -> Array:
     """This also makes the stream wait for an array whose library names another."""
-    if is_pytorch(value):
+    if _pytorch.is_tensor(value):
         # Its own attributes are quicker than any protocol, and allow `requires_grad`.
         if not value.is_cuda:
             raise _memory.not_device_memory(value, name)
@@ -134,7 +124,7 @@ def in_elements(
 
 def device_of(value: Any, array: Array, name: str) -> int | None:
     """None for managed memory, which every device can use."""
-    if is_pytorch(value):
+    if _pytorch.is_tensor(value):
         return int(value.get_device())
     if hasattr(value, "__dlpack_device__"):
         kind, device = value.__dlpack_device__()
@@ -147,7 +137,7 @@ def device_of(value: Any, array: Array, name: str) -> int | None:
 
 def layout_of(like: Any) -> tuple[tuple[int, ...], tuple[Any, ...], str]:
     """The shape, strides and type of an array, which may be on the host."""
-    if is_pytorch(like):
+    if _pytorch.is_tensor(like):
         return tuple(like.shape), like.stride(), str(like.dtype).removeprefix("torch.")
     if hasattr(like, "__array_interface__"):
         strides = in_elements(like.shape, like.strides, like.itemsize)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 import threading
 import weakref
 from typing import Any
 
 from ..checked import _streams, _values
 from ..checked._objects import State, opened
-from . import _gpu, _terms
+from . import _gpu, _pytorch, _terms
 from ._device import Device
 from ._terms import Handle
 
@@ -54,12 +53,7 @@ class Context:
             return _streams.stream(stream, _terms.Stream, "stream").value or 0
         if self.is_borrowed:
             return self.handle._stream() if self.handle else 0
-        try:
-            # PyTorch's public call makes an object, which costs more than our checks.
-            current: int = sys.modules["torch"]._C._cuda_getCurrentRawStream(ordinal)
-        except (KeyError, AttributeError):  # It is not in use, or built without CUDA.
-            return 0
-        return current
+        return _pytorch.current_stream(ordinal)
 
     def handle_on(self, stream: int) -> Any:
         """The raw handle, set to a stream. The caller holds the lock."""
