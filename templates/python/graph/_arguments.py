@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Iterable
-from enum import Enum
 from typing import Any
 
+from .._runtime import Enum
 from ..checked import _values
 from ..checked._objects import kind_of
 from ..checked._values import real as real
