@@ -32,7 +32,7 @@ def built(case):
 
 
 def gradient(forward, *point):
-    """A reference: the gradient of `forward` at `point`, or else at its second array."""
+    """A reference: the gradient of `forward` at `point`, or at its second array."""
 
     def reference(dy, *others):
         x, *rest = [exact(each) for each in (*point, *others)]
