@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import torch
-from comparing import Comparison, call, exact, randn, run
+from comparing import Comparison, call, exact, poisoned, randn, run
 from cudnn_sys import graph
 from torch.nn import functional
 
@@ -118,7 +118,27 @@ class Pointwise(Operations):
             "less_equal": torch.le,
         }
         arrays = data().round(), data().round()
-        self.compare({e: Case(method(e), f, arrays) for e, f in references.items()})
+
+        def marked(name):
+            return lambda g, a, b: g.select(getattr(g, name)(a, b), g.exp(a), 0)
+
+        self.compare(
+            {
+                name: Case(marked(name), lambda a, b, f=f: f(a, b) * a.exp(), arrays)
+                for name, f in references.items()
+            }
+        )
+
+    def test_truth_values_are_written_as_bits(self):
+        x = data()
+        plan, given = built(Case(method("greater", 0), None, (x,)))
+        size = x.numel() // 8
+        written = poisoned(x.numel())
+        workspace = poisoned(plan.workspace_size)
+        plan.run(given | {plan.outputs[0]: written[:size]}, workspace=workspace)
+        self.assertTrue(bool((written[size:] == 0xFF).all()))
+        bits = written[:size, None] >> torch.arange(8, device=x.device) & 1
+        self.assertTrue(torch.equal(bits.view(x.shape), (x > 0).long()))
 
     def test_choices(self):
         def logic(g, x):
