@@ -171,7 +171,11 @@ class Pointwise(Operations):
                 "column": subtract((data(), randn(24, 1))),
                 "channels": subtract((images, randn(16, 1, 1))),
                 "vectors": subtract((randn(96), randn(96))),
-                "transposed": subtract((data().mT, data().mT)),
+                "matrix": subtract((data(), randn(24, 64))),
+                "batches": subtract((data(), randn(2, 1, 1))),
+                "columns of batches": subtract((data(), randn(2, 24, 1))),
+                "one element": subtract((data(), randn(1))),
+                "columns of a matrix": subtract((randn(24, 64), randn(24, 1))),
                 "number": Case(method("divide", 4), lambda x: x / 4, (data(HALF),)),
                 "number first": Case(
                     lambda g, x: g.divide(4, x), lambda x: 4 / x, (positive(),)
@@ -203,6 +207,11 @@ class Matmul(Operations):
                     lambda g, x, w, b: g.gelu(g.add(g.matmul(x, g.transpose(w)), b)),
                     lambda x, w, b: functional.gelu(functional.linear(x, w, b)),
                     halves((40, 32), (72, 32), (72,)),
+                ),
+                "layer of batches": Case(
+                    lambda g, x, w, b: g.add(g.matmul(x, w), b),
+                    lambda x, w, b: x @ w + b,
+                    halves((3, 40, 32), (32, 72), (72,)),
                 ),
                 "gradient of the weights": Case(
                     lambda g, dy, x: g.matmul(g.transpose(dy), x),
@@ -267,10 +276,6 @@ class Convolution(Operations):
         x, w = last(randn(2, 8, 5, 6, 7)), last(randn(16, 8, 3, 3, 3))
         self.compare(self.passes(x.bfloat16(), w.bfloat16(), padding=1))
 
-    def test_doubles(self):
-        x, w = randn(2, 3, 8, 8).double(), randn(4, 3, 3, 3).double()
-        self.compare(self.passes(x, w))
-
     def test_bias_and_relu(self):
         def ours(g, x, w, bias):
             return g.relu(g.add(g.convolution(x, w, padding=1), bias))
@@ -304,15 +309,19 @@ class Pooling(Operations):
                 x, dy = arrange(images), arrange(torch.randn_like(forward(images)))
                 ours = method("average_pool", 3, **options)
                 cases[f"{layout} {counted}"] = Case(ours, forward, (x,))
-                ours = method("average_pool_backward", x.shape, 3, **options)
+                ours = method("average_pool_backward", 3, **options)
+                # PyTorch's own kernel for channels last is left out of it.
+                back = gradient(forward, images)
                 cases[f"{layout} {counted} back"] = Case(
-                    ours, gradient(forward, x), (dy,)
+                    ours,
+                    lambda dy, *_, back=back: back(dy.contiguous()),
+                    (dy, x, arrange(forward(images))),
                 )
         self.compare(cases)
 
     def test_maxima(self):
         cases = {}
-        for shape in (2, 16, 11), (2, 16, 9, 12), (2, 8, 5, 6, 7):
+        for shape in (2, 16, 9, 12), (2, 8, 5, 6, 7):
             pool = getattr(functional, f"max_pool{len(shape) - 2}d")
             forward = partial(pool, kernel_size=3, stride=2, padding=1)
             x = last(randn(*shape) - 2)  # Below zero, so that padding with zeros shows.
@@ -344,17 +353,11 @@ class Reduction(Operations):
     def test_modes(self):
         references = {
             "sum": torch.sum,
-            "mean": torch.mean,
-            "product": torch.prod,
-            "nonzero_product": lambda x, **how: x.where(x != 0, 1).prod(**how),
             "max": torch.amax,
             "min": torch.amin,
             "abs_max": partial(torch.linalg.vector_norm, ord=torch.inf),
-            "norm1": partial(torch.linalg.vector_norm, ord=1),
-            "norm2": torch.linalg.vector_norm,
         }
-        x = randn(48, 16) + 1
-        x[::2, 3] = 0
+        x = randn(48, 16)
         self.compare(
             {
                 name: Case(
@@ -364,11 +367,22 @@ class Reduction(Operations):
             }
         )
 
+    def test_results_of_other_operations(self):
+        def summed(axes, x):
+            return Case(
+                lambda g, x: g.reduce_sum(g.relu(x), axes),
+                lambda x: x.relu().sum(axes, keepdim=True),
+                (x,),
+            )
+
+        images = last(randn(2, 16, 5, 8))
+        self.compare({str(axes): summed(axes, images) for axes in ([1], [0, 2, 3])})
+
     def test_axes_and_layouts(self):
         images = randn(2, 16, 5, 8, dtype=HALF)
-        tried = [(data(), axes) for axes in ([2], [1], [0, 1], [0, 1, 2])]
-        tried += [(last(images), [0, 2, 3]), (last(images), [2, 3]), (images, [-1])]
-        tried += [(randn(96), [0])]
+        tried = [(data(), axes) for axes in ([2], [0, 1], [0, 1, 2])]
+        tried += [(last(images), [0, 2, 3]), (images, [-1])]
+        tried += [(randn(96), [0]), (randn(48, 16), [0]), (images, [0, 1, 2, 3])]
         self.compare(
             {
                 f"{x.stride()} {axes}": Case(

@@ -57,6 +57,8 @@ def _convolved(
 def _sliding(
     x: Tensor, padding: list[int], stride: list[int], dilation: list[int]
 ) -> Node:
+    # It would need its factors as doubles, and with floats it returns nonsense.
+    require(x.dtype != CUDNN_DATA_DOUBLE, f"cannot convolve {x.dtype}")
     axes = len(x.shape) - 2
     paddings = _for_each_axis("padding", padding, axes, 0)
     return nodes.convolution(

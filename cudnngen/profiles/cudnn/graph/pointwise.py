@@ -64,23 +64,27 @@ def _common_type(a: Operand, b: Operand) -> cudnnDataType_t:
     return _leader(a, b).dtype
 
 
-def _operand(g: Graph, x: Operand, rank: int, compute: cudnnDataType_t) -> Tensor:
-    if isinstance(x, Tensor):
-        return _with_rank(g, x, max(rank, 3))
-    return g.scalar(x, max(rank, 3), compute)
+def _operand(
+    g: Graph, x: Operand, shape: list[int], compute: cudnnDataType_t
+) -> Tensor:
+    """As the operation must be given it, to be broadcast to `shape`."""
+    rank = max(len(shape), 3)
+    if not isinstance(x, Tensor):
+        return g.scalar(x, rank, compute)
+    padded = _with_rank(g, x, rank)
+    spans_batches = len(shape) == 3 and padded.shape[0] < shape[0]
+    if spans_batches or len(padded.shape) > max(len(x.shape), 3):
+        is_free = x.is_input or _count(x.shape) == 1
+        require(is_free, f"only an input can be broadcast from {x.shape} to {shape}")
+    if spans_batches and x.is_input:
+        # At rank 3, cuDNN steps from batch to batch even where there is only one.
+        return g.view(x, padded.shape, [0] + padded.strides[1:])
+    return padded
 
 
 def _port(g: Graph, x: Tensor) -> Tensor:
     """Two operations must agree on the rank of what they share, and matmul needs 3."""
     return _with_rank(g, x, 3)
-
-
-def _require_rank(x: Operand, shape: list[int]) -> None:
-    if isinstance(x, Tensor) and not x.is_input and _count(x.shape) > 1:
-        require(
-            len(shape) <= max(len(x.shape), 3),
-            f"cannot broadcast {x.shape} to {shape}: only an input can gain axes",
-        )
 
 
 def _apply(g: Graph, settings: Node, x: Tensor, dtype: cudnnDataType_t) -> Tensor:
@@ -98,12 +102,10 @@ def _combine(
     dtype: cudnnDataType_t,
 ) -> Tensor:
     shape = _broadcast(_shape_of(a), _shape_of(b))
-    _require_rank(a, shape)
-    _require_rank(b, shape)
     rank = len(shape)
     strides = _ordered_like(shape, _with_rank(g, _leader(a, b), rank))
-    first = _operand(g, a, rank, compute)
-    second = _operand(g, b, rank, compute)
+    first = _operand(g, a, shape, compute)
+    second = _operand(g, b, shape, compute)
     y = _result(g, shape, strides, dtype)
     settings = nodes.pointwise(mode=mode, compute_type=compute)
     g.emit(
@@ -202,18 +204,15 @@ def select(g: Graph, condition: Tensor, a: Operand, b: Operand) -> Tensor:
     """
     _require_truth("the condition", condition)
     shape = _broadcast(condition.shape, _broadcast(_shape_of(a), _shape_of(b)))
-    _require_rank(condition, shape)
-    _require_rank(a, shape)
-    _require_rank(b, shape)
     rank = len(shape)
     dtype = _common_type(a, b)
     compute = _compute_type(dtype)
     leader = _with_rank(g, _leader(_leader(a, b), condition), rank)
-    first = _operand(g, a, rank, compute)
-    second = _operand(g, b, rank, compute)
+    first = _operand(g, a, shape, compute)
+    second = _operand(g, b, shape, compute)
     y = _result(g, shape, _ordered_like(shape, leader), dtype)
     settings = nodes.pointwise(mode=CUDNN_POINTWISE_BINARY_SELECT, compute_type=compute)
-    t = _operand(g, condition, rank, compute)
+    t = _operand(g, condition, shape, compute)
     g.emit(
         nodes.operation_pointwise(
             pointwise=settings, x=first, b=second, t=t, y=_port(g, y)

@@ -12,7 +12,9 @@ def _pooled(
     x: list[int], window: list[int], stride: list[int] | None, padding: list[int]
 ) -> list[int]:
     """The shape of the result."""
-    axes = _spatial_axes(x)
+    # With one spatial axis, cuDNN builds a plan that writes nothing.
+    require(4 <= len(x) <= 5, f"shape {x} must have 2 or 3 axes after N and C")
+    axes = len(x) - 2
     sizes = _for_each_axis("the window", window, axes, 1)
     paddings = _for_each_axis("padding", padding, axes, 0)
     for axis in range(axes):
@@ -165,17 +167,26 @@ def max_pool_backward(
 def average_pool_backward(
     g: Graph,
     dy: Tensor,
-    x_shape: list[int],
+    x: Tensor,
+    y: Tensor,
     window: list[int],
     *,
     stride: list[int] | None = None,
     padding: list[int] = [0],
     count_padding: bool = True,
 ) -> Tensor:
-    """The gradient of `x`, from the gradient `dy` of `average_pool(x)`."""
-    _require_sizes("the shape", x_shape, 1)
-    _require_gradient(dy, _pooled(x_shape, window, stride, padding))
-    dx = _result(g, x_shape, _ordered_like(x_shape, dy), dy.dtype)
+    """The gradient of `x`, from `y = average_pool(x)` and its gradient `dy`.
+
+    If `dy` has its channels last, the plan reads neither `x` nor `y`.
+    """
+    _require_gradient(dy, _pooled(x.shape, window, stride, padding))
+    require(y.shape == dy.shape, f"y has shape {y.shape}, but dy has {dy.shape}")
+    dx = _like(g, x, dy.dtype)
     settings = _pooling(_averaging(count_padding), dy, window, stride, padding)
-    g.emit(nodes.operation_resample_backward(dy=dy, dx=dx, resample=settings))
+    if _has_channels_last(dy):
+        g.emit(nodes.operation_resample_backward(dy=dy, dx=dx, resample=settings))
+    else:
+        g.emit(
+            nodes.operation_resample_backward(dy=dy, dx=dx, x=x, y=y, resample=settings)
+        )
     return dx

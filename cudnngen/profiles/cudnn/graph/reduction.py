@@ -19,7 +19,9 @@ def _reduce(
 ) -> Tensor:
     """{} along some axes, which are kept with a length of 1.
 
-    The result has 32 bits if `x` has fewer.
+    The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima
+    and largest magnitudes: over the axis that is innermost in memory, all the others,
+    or all.
     """
     require(len(axes) > 0, f"no axis of {x.shape} is given to reduce")
     shape = x.shape
@@ -30,12 +32,19 @@ def _reduce(
     settings = nodes.reduction(mode=mode, compute_type=compute)
     if x.is_input:
         # cuDNN reduces only what has its channels last, and any input can be seen so.
-        whole = _with_rank(g, x, 2)
+        # At rank 3 it writes past the result, so that gets a fourth axis.
+        rank = 2 if len(shape) < 3 else 4
+        whole = _with_rank(g, x, rank)
         order = _as_channels_last(whole)
         source = _permuted_view(g, whole, order)
-        target = _permuted_view(g, _with_rank(g, y, 2), order)
+        target = _permuted_view(g, _with_rank(g, y, rank), order)
         g.emit(nodes.operation_reduction(x=source, y=target, reduction=settings))
     else:
+        port = _port(g, x)
+        require(
+            len(port.shape) > 3 or not _has_channels_last(port),
+            f"cannot reduce a result of shape {x.shape} and strides {x.strides}",
+        )
         g.emit(
             nodes.operation_reduction(x=_port(g, x), y=_port(g, y), reduction=settings)
         )

@@ -982,18 +982,23 @@ class Graph(GraphBase):
     def average_pool_backward(
         self,
         dy: Tensor,
-        x_shape: int | Sequence[int],
+        x: Tensor,
+        y: Tensor,
         window: int | Sequence[int],
         *,
         stride: int | Sequence[int] | None = None,
         padding: int | Sequence[int] = (0,),
         count_padding: bool = True,
     ) -> Tensor:
-        """The gradient of `x`, from the gradient `dy` of `average_pool(x)`."""
+        """The gradient of `x`, from `y = average_pool(x)` and its gradient `dy`.
+
+        If `dy` has its channels last, the plan reads neither `x` nor `y`.
+        """
         return _recipes.average_pool_backward(
             self,
             self._own(dy, "dy"),
-            _arguments.integers(x_shape, "x_shape"),
+            self._own(x, "x"),
+            self._own(y, "y"),
             _arguments.integers(window, "window"),
             None if stride is None else _arguments.integers(stride, "stride"),
             _arguments.integers(padding, "padding"),
@@ -1003,7 +1008,9 @@ class Graph(GraphBase):
     def reduce_sum(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The sum along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1015,7 +1022,9 @@ class Graph(GraphBase):
     def reduce_mean(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The mean along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1027,7 +1036,9 @@ class Graph(GraphBase):
     def reduce_product(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The product along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1040,7 +1051,9 @@ class Graph(GraphBase):
         """The product of non-zeros along some axes, which are kept with a length of
         1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1052,7 +1065,9 @@ class Graph(GraphBase):
     def reduce_max(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The maximum along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1064,7 +1079,9 @@ class Graph(GraphBase):
     def reduce_min(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The minimum along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1076,7 +1093,9 @@ class Graph(GraphBase):
     def reduce_abs_max(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The largest magnitude along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1088,7 +1107,9 @@ class Graph(GraphBase):
     def reduce_norm1(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The sum of magnitudes along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,
@@ -1100,7 +1121,9 @@ class Graph(GraphBase):
     def reduce_norm2(self, x: Tensor, axes: int | Sequence[int]) -> Tensor:
         """The Euclidean norm along some axes, which are kept with a length of 1.
 
-        The result has 32 bits if `x` has fewer.
+        The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
+        maxima, minima and largest magnitudes: over the axis that is innermost in
+        memory, all the others, or all.
         """
         return _recipes.reduce(
             self,

@@ -1122,6 +1122,8 @@ def sliding(
     stride: tuple[int, ...],
     dilation: tuple[int, ...],
 ) -> Node:
+    if x.dtype == _raw.CUDNN_DATA_DOUBLE:
+        raise ValueError(f"cannot convolve {x.dtype.name}")
     axes = len(x.shape) - 2
     paddings = for_each_axis("padding", padding, axes, 0)
     return Node(
@@ -1613,23 +1615,30 @@ def shape_of(x: Tensor | float) -> tuple[int, ...]:
     return x.shape if isinstance(x, Tensor) else (1,)
 
 
-def require_rank(x: Tensor | float, shape: tuple[int, ...]) -> None:
-    if isinstance(x, Tensor) and not x._is_input and count(x.shape) > 1:
-        if len(shape) > max(len(x.shape), 3):
-            raise ValueError(
-                f"cannot broadcast {list(x.shape)} to {list(shape)}: only an input can gain axes",
-            )
-
-
 def operand(
     g: GraphBase,
     x: Tensor | float,
-    rank: int,
+    shape: tuple[int, ...],
     compute: _raw.cudnnDataType_t,
 ) -> Tensor:
-    if isinstance(x, Tensor):
-        return with_rank(g, x, max(rank, 3))
-    return g._scalar(x, max(rank, 3), compute)
+    rank = max(len(shape), 3)
+    if not isinstance(x, Tensor):
+        return g._scalar(x, rank, compute)
+    padded_value = with_rank(g, x, rank)
+    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
+    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
+        is_free = x._is_input or count(x.shape) == 1
+        if not is_free:
+            raise ValueError(
+                f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
+            )
+    if spans_batches and x._is_input:
+        return g._view(
+            x,
+            padded_value.shape,
+            (0,) + padded_value.strides[1:len(padded_value.strides)],
+        )
+    return padded_value
 
 
 def combine(
@@ -1641,12 +1650,10 @@ def combine(
     dtype: _raw.cudnnDataType_t,
 ) -> Tensor:
     shape = broadcast(shape_of(a), shape_of(b))
-    require_rank(a, shape)
-    require_rank(b, shape)
     rank = len(shape)
     strides = ordered_like(shape, with_rank(g, leader(a, b), rank))
-    first = operand(g, a, rank, compute)
-    second = operand(g, b, rank, compute)
+    first = operand(g, a, shape, compute)
+    second = operand(g, b, shape, compute)
     y = result(g, shape, strides, dtype)
     settings = Node(_descriptors.Pointwise, mode=mode, compute_type=compute)
     g._emit(
@@ -1727,22 +1734,19 @@ def select(
 ) -> Tensor:
     require_truth("the condition", condition)
     shape = broadcast(condition.shape, broadcast(shape_of(a), shape_of(b)))
-    require_rank(condition, shape)
-    require_rank(a, shape)
-    require_rank(b, shape)
     rank = len(shape)
     dtype = common_type(a, b)
     compute = compute_type(dtype)
     leader_value = with_rank(g, leader(leader(a, b), condition), rank)
-    first = operand(g, a, rank, compute)
-    second = operand(g, b, rank, compute)
+    first = operand(g, a, shape, compute)
+    second = operand(g, b, shape, compute)
     y = result(g, shape, ordered_like(shape, leader_value), dtype)
     settings = Node(
         _descriptors.Pointwise,
         mode=_raw.CUDNN_POINTWISE_BINARY_SELECT,
         compute_type=compute,
     )
-    t = operand(g, condition, rank, compute)
+    t = operand(g, condition, shape, compute)
     g._emit(
         Node(
             _descriptors.OperationPointwise,
@@ -1795,7 +1799,9 @@ def pooled(
     stride: tuple[int, ...] | None,
     padding: tuple[int, ...],
 ) -> tuple[int, ...]:
-    axes = spatial_axes(x)
+    if not (4 <= len(x) and len(x) <= 5):
+        raise ValueError(f"shape {list(x)} must have 2 or 3 axes after N and C")
+    axes = len(x) - 2
     sizes = for_each_axis("the window", window, axes, 1)
     paddings = for_each_axis("padding", padding, axes, 0)
     for axis_value in range(axes):
@@ -1955,19 +1961,38 @@ def max_pool_backward(
 def average_pool_backward(
     g: GraphBase,
     dy: Tensor,
-    x_shape: tuple[int, ...],
+    x: Tensor,
+    y: Tensor,
     window: tuple[int, ...],
     stride: tuple[int, ...] | None,
     padding: tuple[int, ...],
     count_padding: bool,
 ) -> Tensor:
-    require_sizes("the shape", x_shape, 1)
-    require_gradient(dy, pooled(x_shape, window, stride, padding))
-    dx = result(g, x_shape, ordered_like(x_shape, dy), dy.dtype)
+    require_gradient(dy, pooled(x.shape, window, stride, padding))
+    if y.shape != dy.shape:
+        raise ValueError(f"y has shape {list(y.shape)}, but dy has {list(dy.shape)}")
+    dx = like(g, x, dy.dtype)
     settings = pooling(averaging(count_padding), dy, window, stride, padding)
-    g._emit(
-        Node(_descriptors.OperationResampleBackward, dy=dy, dx=dx, resample=settings),
-    )
+    if has_channels_last(dy):
+        g._emit(
+            Node(
+                _descriptors.OperationResampleBackward,
+                dy=dy,
+                dx=dx,
+                resample=settings,
+            ),
+        )
+    else:
+        g._emit(
+            Node(
+                _descriptors.OperationResampleBackward,
+                dy=dy,
+                dx=dx,
+                x=x,
+                y=y,
+                resample=settings,
+            ),
+        )
     return dx
 
 
@@ -1998,10 +2023,11 @@ def reduce(
     y = g._result(shape, ordered_like(shape, x), compute, None)
     settings = Node(_descriptors.Reduction, mode=mode, compute_type=compute)
     if x._is_input:
-        whole = with_rank(g, x, 2)
+        rank = 2 if len(shape) < 3 else 4
+        whole = with_rank(g, x, rank)
         order = as_channels_last(whole)
         source = permuted_view(g, whole, order)
-        target = permuted_view(g, with_rank(g, y, 2), order)
+        target = permuted_view(g, with_rank(g, y, rank), order)
         g._emit(
             Node(
                 _descriptors.OperationReduction,
@@ -2011,6 +2037,11 @@ def reduce(
             ),
         )
     else:
+        port_value = port(g, x)
+        if not (len(port_value.shape) > 3 or not has_channels_last(port_value)):
+            raise ValueError(
+                f"cannot reduce a result of shape {list(x.shape)} and strides {list(x.strides)}",
+            )
         g._emit(
             Node(
                 _descriptors.OperationReduction,
