@@ -92,13 +92,17 @@ class CallReader:
     def arguments(
         self, source: ast.Call, parameters: Sequence[Parameter]
     ) -> tuple[Expression, ...]:
-        callee, names = ast.unparse(source.func), [each.name for each in parameters]
+        names = [each.name for each in parameters]
+
+        def mistake(problem: str) -> Mistake:
+            return Mistake(source, f"{ast.unparse(source.func)} {problem}")
+
         if len(source.args) > len(names):
-            raise Mistake(source, f"{callee} takes only {len(names)} arguments")
+            raise mistake(f"takes only {len(names)} arguments")
         given = dict(zip(names, source.args, strict=False))
         for each in source.keywords:
             if each.arg not in names or each.arg in given:
-                raise Mistake(each.value, f"{callee} has no place for '{each.arg}'")
+                raise mistake(f"has no place for '{each.arg}'")
             given[each.arg] = each.value
         values: list[Expression] = []
         for name, type_, default in parameters:
@@ -107,7 +111,7 @@ class CallReader:
             elif default:
                 values.append(default)
             else:
-                raise Mistake(source, f"{callee} needs '{name}'")
+                raise mistake(f"needs '{name}'")
         return tuple(values)
 
     def node(self, source: ast.Call, name: str) -> tree.MakeNode:

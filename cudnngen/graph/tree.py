@@ -96,7 +96,8 @@ Operator: TypeAlias = Literal[
     "scratch",  # (graph, shape, strides, dtype) -> tensor, kept in the workspace.
     "tie",  # (graph, tensor, other): a plan that needs the one needs the other too.
     "narrow",  # (graph, tensor): even while it is virtual, it has its `dtype`.
-    "view",  # (graph, tensor, shape, strides) -> tensor: the same memory and id.
+    # The same memory and id. An axis of length 1 may have a stride of 0.
+    "view",  # (graph, tensor, shape, strides) -> tensor
     "scalar",  # (graph, float, rank, dtype) -> tensor, passed by value.
     "emit",  # (graph, node): add an operation.
     "loaded_version",  # (graph) -> int: major * 10000 + minor * 100 + patch.

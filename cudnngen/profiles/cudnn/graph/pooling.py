@@ -115,7 +115,7 @@ def max_pool_training(
 ) -> MaxPoolResult:
     """`max_pool` of data with its channels last, with what the backward pass needs."""
     shape = _pooled(x.shape, window, stride, padding)
-    # The engine for other layouts accepts the indices, and never writes them.
+    # For other layouts, no engine of the backward pass takes indices.
     is_last = _has_channels_last(x)
     require(is_last, f"x has strides {x.strides}, but must have its channels last")
     y = _result(g, shape, _ordered_like(shape, x), x.dtype)

@@ -2132,31 +2132,36 @@ impl Graph {
         )
     }
 
-    /// The gradient of `x`, from the gradient `dy` of `average_pool(x)`.
+    /// The gradient of `x`, from `y = average_pool(x)` and its gradient `dy`.
+    ///
+    /// If `dy` has its channels last, the plan reads neither `x` nor `y`.
     pub fn average_pool_backward(
         &self,
         dy: Tensor,
-        x_shape: &[i64],
+        x: Tensor,
+        y: Tensor,
         window: &[i64],
     ) -> Result<Tensor> {
-        self.average_pool_backward_with(dy, x_shape, window, Default::default())
+        self.average_pool_backward_with(dy, x, y, window, Default::default())
     }
 
     /// As [`average_pool_backward`](Self::average_pool_backward), with options.
     pub fn average_pool_backward_with(
         &self,
         dy: Tensor,
-        x_shape: &[i64],
+        x: Tensor,
+        y: Tensor,
         window: &[i64],
         options: AveragePoolBackwardOptions,
     ) -> Result<Tensor> {
         self.operation(
             "average_pool_backward",
-            &[("dy", &[dy])],
+            &[("dy", &[dy]), ("x", &[x]), ("y", &[y])],
             || pooling::average_pool_backward(
                 self,
                 dy,
-                x_shape,
+                x,
+                y,
                 window,
                 options.stride.as_deref(),
                 &options.padding,
@@ -2167,7 +2172,8 @@ impl Graph {
 
     /// The sum along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_sum(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_sum",
@@ -2178,7 +2184,8 @@ impl Graph {
 
     /// The mean along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_mean(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_mean",
@@ -2189,7 +2196,8 @@ impl Graph {
 
     /// The product along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_product(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_product",
@@ -2200,7 +2208,8 @@ impl Graph {
 
     /// The product of non-zeros along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_nonzero_product(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_nonzero_product",
@@ -2211,7 +2220,8 @@ impl Graph {
 
     /// The maximum along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_max(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_max",
@@ -2222,7 +2232,8 @@ impl Graph {
 
     /// The minimum along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_min(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_min",
@@ -2233,7 +2244,8 @@ impl Graph {
 
     /// The largest magnitude along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_abs_max(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_abs_max",
@@ -2244,7 +2256,8 @@ impl Graph {
 
     /// The sum of magnitudes along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_norm1(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_norm1",
@@ -2255,7 +2268,8 @@ impl Graph {
 
     /// The Euclidean norm along some axes, which are kept with a length of 1.
     ///
-    /// The result has 32 bits if `x` has fewer.
+    /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
+    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
     pub fn reduce_norm2(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_norm2",

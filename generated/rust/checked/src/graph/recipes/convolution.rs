@@ -75,6 +75,9 @@ pub(crate) fn sliding(
     stride: &[i64],
     dilation: &[i64],
 ) -> Result<Node> {
+    if x.dtype() == sys::CUDNN_DATA_DOUBLE {
+        refuse!("cannot convolve {:?}", x.dtype());
+    }
     let axes = x.shape().length() - 2;
     let paddings = convolution::for_each_axis("padding", padding, axes, 0)?;
     Ok(

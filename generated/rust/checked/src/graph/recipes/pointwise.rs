@@ -93,30 +93,36 @@ pub(crate) fn shape_of(x: Operand) -> Vec<i64> {
     if x.is_tensor() { x.unwrap_tensor().shape().to_vec() } else { vec![1] }
 }
 
-pub(crate) fn require_rank(x: Operand, shape: &[i64]) -> Result<()> {
-    if x.is_tensor()
-        && !x.unwrap_tensor().is_input()
-        && shapes::count(x.unwrap_tensor().shape()) > 1 {
-        if shape.length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
+pub(crate) fn operand(
+    g: &Graph,
+    x: Operand,
+    shape: &[i64],
+    compute: sys::cudnnDataType_t,
+) -> Result<Tensor> {
+    let rank = i64::max(shape.length(), 3);
+    if !x.is_tensor() {
+        return g.scalar(x.unwrap_number(), rank, compute);
+    }
+    let padded_value = shapes::with_rank(g, x.unwrap_tensor(), rank)?;
+    let spans_batches = shape.length() == 3 && padded_value.shape().at(0) < shape.at(0);
+    if spans_batches
+        || padded_value.shape().length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
+        let is_free = x.unwrap_tensor().is_input() || shapes::count(x.unwrap_tensor().shape()) == 1;
+        if !is_free {
             refuse!(
-                "cannot broadcast {:?} to {shape:?}: only an input can gain axes",
+                "only an input can be broadcast from {:?} to {shape:?}",
                 x.unwrap_tensor().shape(),
             );
         }
     }
-    Ok(())
-}
-
-pub(crate) fn operand(
-    g: &Graph,
-    x: Operand,
-    rank: i64,
-    compute: sys::cudnnDataType_t,
-) -> Result<Tensor> {
-    if x.is_tensor() {
-        return shapes::with_rank(g, x.unwrap_tensor(), i64::max(rank, 3));
+    if spans_batches && x.unwrap_tensor().is_input() {
+        return g.view(
+            x.unwrap_tensor(),
+            padded_value.shape(),
+            &[0].plus(padded_value.strides().between(1, padded_value.strides().length())),
+        );
     }
-    g.scalar(x.unwrap_number(), i64::max(rank, 3), compute)
+    Ok(padded_value)
 }
 
 pub(crate) fn combine(
@@ -128,15 +134,13 @@ pub(crate) fn combine(
     dtype: sys::cudnnDataType_t,
 ) -> Result<Tensor> {
     let shape = shapes::broadcast(&pointwise::shape_of(a), &pointwise::shape_of(b))?;
-    pointwise::require_rank(a, &shape)?;
-    pointwise::require_rank(b, &shape)?;
     let rank = shape.length();
     let strides = shapes::ordered_like(
         &shape,
         shapes::with_rank(g, pointwise::leader(a, b)?, rank)?,
     );
-    let first = pointwise::operand(g, a, rank, compute)?;
-    let second = pointwise::operand(g, b, rank, compute)?;
+    let first = pointwise::operand(g, a, &shape, compute)?;
+    let second = pointwise::operand(g, b, &shape, compute)?;
     let y = pointwise::result(g, &shape, &strides, dtype)?;
     let settings = node(sys::CUDNN_BACKEND_POINTWISE_DESCRIPTOR, [
         choice(sys::CUDNN_ATTR_POINTWISE_MODE, mode),
@@ -222,9 +226,6 @@ pub(crate) fn select(g: &Graph, condition: Tensor, a: Operand, b: Operand) -> Re
         condition.shape(),
         &shapes::broadcast(&pointwise::shape_of(a), &pointwise::shape_of(b))?,
     )?;
-    pointwise::require_rank(Operand::Tensor(condition), &shape)?;
-    pointwise::require_rank(a, &shape)?;
-    pointwise::require_rank(b, &shape)?;
     let rank = shape.length();
     let dtype = pointwise::common_type(a, b)?;
     let compute = pointwise::compute_type(dtype);
@@ -233,14 +234,14 @@ pub(crate) fn select(g: &Graph, condition: Tensor, a: Operand, b: Operand) -> Re
         pointwise::leader(Operand::Tensor(pointwise::leader(a, b)?), Operand::Tensor(condition))?,
         rank,
     )?;
-    let first = pointwise::operand(g, a, rank, compute)?;
-    let second = pointwise::operand(g, b, rank, compute)?;
+    let first = pointwise::operand(g, a, &shape, compute)?;
+    let second = pointwise::operand(g, b, &shape, compute)?;
     let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, leader_value), dtype)?;
     let settings = node(sys::CUDNN_BACKEND_POINTWISE_DESCRIPTOR, [
         choice(sys::CUDNN_ATTR_POINTWISE_MODE, sys::CUDNN_POINTWISE_BINARY_SELECT),
         choice(sys::CUDNN_ATTR_POINTWISE_MATH_PREC, compute),
     ]);
-    let t = pointwise::operand(g, Operand::Tensor(condition), rank, compute)?;
+    let t = pointwise::operand(g, Operand::Tensor(condition), &shape, compute)?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR, [
             holds(sys::CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR, [settings.clone()]),

@@ -8,7 +8,10 @@ pub(crate) fn pooled(
     stride: Option<&[i64]>,
     padding: &[i64],
 ) -> Result<Vec<i64>> {
-    let axes = convolution::spatial_axes(x)?;
+    if !(4 <= x.length() && x.length() <= 5) {
+        refuse!("shape {x:?} must have 2 or 3 axes after N and C");
+    }
+    let axes = x.length() - 2;
     let sizes = convolution::for_each_axis("the window", window, axes, 1)?;
     let paddings = convolution::for_each_axis("padding", padding, axes, 0)?;
     for axis_value in 0..axes {
@@ -195,15 +198,18 @@ pub(crate) fn max_pool_backward(
 pub(crate) fn average_pool_backward(
     g: &Graph,
     dy: Tensor,
-    x_shape: &[i64],
+    x: Tensor,
+    y: Tensor,
     window: &[i64],
     stride: Option<&[i64]>,
     padding: &[i64],
     count_padding: bool,
 ) -> Result<Tensor> {
-    shapes::require_sizes("the shape", x_shape, 1)?;
-    convolution::require_gradient(dy, &pooling::pooled(x_shape, window, stride, padding)?)?;
-    let dx = pointwise::result(g, x_shape, &shapes::ordered_like(x_shape, dy), dy.dtype())?;
+    convolution::require_gradient(dy, &pooling::pooled(x.shape(), window, stride, padding)?)?;
+    if y.shape() != dy.shape() {
+        refuse!("y has shape {:?}, but dy has {:?}", y.shape(), dy.shape());
+    }
+    let dx = pointwise::like(g, x, dy.dtype())?;
     let settings = pooling::pooling(
         pooling::averaging(count_padding),
         dy,
@@ -211,12 +217,24 @@ pub(crate) fn average_pool_backward(
         stride,
         padding,
     )?;
-    g.emit(
-        node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR, [
-            reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
-            writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
-            holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
-        ]),
-    );
+    if pooling::has_channels_last(dy) {
+        g.emit(
+            node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR, [
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
+                writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
+                holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
+            ]),
+        );
+    } else {
+        g.emit(
+            node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR, [
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
+                writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC, x),
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC, y),
+                holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
+            ]),
+        );
+    }
     Ok(dx)
 }

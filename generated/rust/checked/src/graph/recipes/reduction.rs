@@ -37,10 +37,11 @@ pub(crate) fn reduce(
         choice(sys::CUDNN_ATTR_REDUCTION_COMP_TYPE, compute),
     ]);
     if x.is_input() {
-        let whole = shapes::with_rank(g, x, 2)?;
+        let rank = if shape.length() < 3 { 2 } else { 4 };
+        let whole = shapes::with_rank(g, x, rank)?;
         let order = reduction::as_channels_last(whole);
         let source = layout::permuted_view(g, whole, &order)?;
-        let target = layout::permuted_view(g, shapes::with_rank(g, y, 2)?, &order)?;
+        let target = layout::permuted_view(g, shapes::with_rank(g, y, rank)?, &order)?;
         g.emit(
             node(sys::CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR, [
                 reads(sys::CUDNN_ATTR_OPERATION_REDUCTION_XDESC, source),
@@ -49,6 +50,14 @@ pub(crate) fn reduce(
             ]),
         );
     } else {
+        let port_value = pointwise::port(g, x)?;
+        if !(port_value.shape().length() > 3 || !pooling::has_channels_last(port_value)) {
+            refuse!(
+                "cannot reduce a result of shape {:?} and strides {:?}",
+                x.shape(),
+                x.strides(),
+            );
+        }
         g.emit(
             node(sys::CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR, [
                 reads(sys::CUDNN_ATTR_OPERATION_REDUCTION_XDESC, pointwise::port(g, x)?),

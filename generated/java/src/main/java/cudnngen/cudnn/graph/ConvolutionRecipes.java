@@ -84,6 +84,9 @@ final class ConvolutionRecipes {
     }
 
     static Node sliding(Tensor x, long[] padding, long[] stride, long[] dilation) {
+        if (x.dataType == CUDNN_DATA_DOUBLE) {
+            throw new IllegalArgumentException("cannot convolve " + x.dataType);
+        }
         long axes = x.shape.length - 2;
         long[] paddings = forEachAxis("padding", padding, axes, 0);
         return new Node(

@@ -1349,22 +1349,34 @@ public final class Graph {
     }
 
     /**
-     * The gradient of <code>x</code>, from the gradient <code>dy</code> of
-     * <code>averagePool(x)</code>.
+     * The gradient of <code>x</code>, from <code>y = averagePool(x)</code> and its gradient
+     * <code>dy</code>.
+     *
+     * <p>If <code>dy</code> has its channels last, the plan reads neither <code>x</code> nor
+     * <code>y</code>.
      */
-    public Tensor averagePoolBackward(Tensor dy, long[] xShape, long[] window) {
-        return averagePoolBackward(dy, xShape, window, new AveragePoolBackwardOptions());
+    public Tensor averagePoolBackward(Tensor dy, Tensor x, Tensor y, long[] window) {
+        return averagePoolBackward(dy, x, y, window, new AveragePoolBackwardOptions());
     }
 
     /**
-     * The gradient of <code>x</code>, from the gradient <code>dy</code> of
-     * <code>averagePool(x)</code>.
+     * The gradient of <code>x</code>, from <code>y = averagePool(x)</code> and its gradient
+     * <code>dy</code>.
+     *
+     * <p>If <code>dy</code> has its channels last, the plan reads neither <code>x</code> nor
+     * <code>y</code>.
      */
-    public Tensor averagePoolBackward(Tensor dy, long[] xShape, long[] window, AveragePoolBackwardOptions options) {
+    public Tensor averagePoolBackward(
+            Tensor dy,
+            Tensor x,
+            Tensor y,
+            long[] window,
+            AveragePoolBackwardOptions options) {
         return PoolingRecipes.averagePoolBackward(
                 draft,
                 draft.own(dy, "dy"),
-                Draft.given(xShape, "xShape").clone(),
+                draft.own(x, "x"),
+                draft.own(y, "y"),
                 Draft.given(window, "window").clone(),
                 options.stride,
                 options.padding,
@@ -1374,7 +1386,9 @@ public final class Graph {
     /**
      * The sum along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceSum(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1387,7 +1401,9 @@ public final class Graph {
     /**
      * The mean along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceMean(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1400,7 +1416,9 @@ public final class Graph {
     /**
      * The product along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceProduct(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1413,7 +1431,9 @@ public final class Graph {
     /**
      * The product of non-zeros along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceNonzeroProduct(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1426,7 +1446,9 @@ public final class Graph {
     /**
      * The maximum along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceMax(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1439,7 +1461,9 @@ public final class Graph {
     /**
      * The minimum along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceMin(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1452,7 +1476,9 @@ public final class Graph {
     /**
      * The largest magnitude along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceAbsMax(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1465,7 +1491,9 @@ public final class Graph {
     /**
      * The sum of magnitudes along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceNorm1(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1478,7 +1506,9 @@ public final class Graph {
     /**
      * The Euclidean norm along some axes, which are kept with a length of 1.
      *
-     * <p>The result has 32 bits if <code>x</code> has fewer.
+     * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
+     * minima and largest magnitudes: over the axis that is innermost in memory, all the
+     * others, or all.
      */
     public Tensor reduceNorm2(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(

@@ -104,30 +104,35 @@ final class PointwiseRecipes {
         return x.isTensor() ? x.tensor.shape : longs(1);
     }
 
-    static void requireRank(Operand x, long[] shape) {
-        if (x.isTensor() && !x.tensor.isInput && count(x.tensor.shape) > 1) {
-            if (shape.length > Math.max(x.tensor.shape.length, 3)) {
+    static Tensor operand(Draft g, Operand x, long[] shape, DataType compute) {
+        long rank = Math.max(shape.length, 3);
+        if (!x.isTensor()) {
+            return g.scalar(x.number, rank, compute);
+        }
+        Tensor paddedValue = withRank(g, x.tensor, rank);
+        boolean spansBatches = shape.length == 3 && paddedValue.shape[0] < shape[0];
+        if (spansBatches || paddedValue.shape.length > Math.max(x.tensor.shape.length, 3)) {
+            boolean isFree = x.tensor.isInput || count(x.tensor.shape) == 1;
+            if (!isFree) {
                 throw new IllegalArgumentException(
-                        "cannot broadcast " + Arrays.toString(x.tensor.shape) + " to " + Arrays.toString(shape) + ": only an input can gain axes");
+                        "only an input can be broadcast from " + Arrays.toString(x.tensor.shape) + " to " + Arrays.toString(shape));
             }
         }
-    }
-
-    static Tensor operand(Draft g, Operand x, long rank, DataType compute) {
-        if (x.isTensor()) {
-            return withRank(g, x.tensor, Math.max(rank, 3));
+        if (spansBatches && x.tensor.isInput) {
+            return g.view(
+                    x.tensor,
+                    paddedValue.shape,
+                    join(longs(0), slice(paddedValue.strides, 1, paddedValue.strides.length)));
         }
-        return g.scalar(x.number, Math.max(rank, 3), compute);
+        return paddedValue;
     }
 
     static Tensor combine(Draft g, PointwiseMode mode, Operand a, Operand b, DataType compute, DataType dtype) {
         long[] shape = broadcast(shapeOf(a), shapeOf(b));
-        requireRank(a, shape);
-        requireRank(b, shape);
         long rank = shape.length;
         long[] strides = orderedLike(shape, withRank(g, leader(a, b), rank));
-        Tensor first = operand(g, a, rank, compute);
-        Tensor second = operand(g, b, rank, compute);
+        Tensor first = operand(g, a, shape, compute);
+        Tensor second = operand(g, b, shape, compute);
         Tensor y = result(g, shape, strides, dtype);
         Node settings = new Node(
                 CUDNN_BACKEND_POINTWISE_DESCRIPTOR,
@@ -187,21 +192,18 @@ final class PointwiseRecipes {
     static Tensor select(Draft g, Tensor condition, Operand a, Operand b) {
         requireTruth("the condition", condition);
         long[] shape = broadcast(condition.shape, broadcast(shapeOf(a), shapeOf(b)));
-        requireRank(new Operand(condition), shape);
-        requireRank(a, shape);
-        requireRank(b, shape);
         long rank = shape.length;
         DataType dtype = commonType(a, b);
         DataType compute = computeType(dtype);
         Tensor leaderValue = withRank(g, leader(new Operand(leader(a, b)), new Operand(condition)), rank);
-        Tensor first = operand(g, a, rank, compute);
-        Tensor second = operand(g, b, rank, compute);
+        Tensor first = operand(g, a, shape, compute);
+        Tensor second = operand(g, b, shape, compute);
         Tensor y = result(g, shape, orderedLike(shape, leaderValue), dtype);
         Node settings = new Node(
                 CUDNN_BACKEND_POINTWISE_DESCRIPTOR,
                 set(CUDNN_ATTR_POINTWISE_MODE, PointwiseMode.CUDNN_POINTWISE_BINARY_SELECT),
                 set(CUDNN_ATTR_POINTWISE_MATH_PREC, compute));
-        Tensor t = operand(g, new Operand(condition), rank, compute);
+        Tensor t = operand(g, new Operand(condition), shape, compute);
         g.emit(
                 new Node(
                         CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR,

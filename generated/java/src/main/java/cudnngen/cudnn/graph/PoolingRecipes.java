@@ -31,7 +31,10 @@ final class PoolingRecipes {
     private PoolingRecipes() {}
 
     static long[] pooled(long[] x, long[] window, long[] stride, long[] padding) {
-        long axes = spatialAxes(x);
+        if (!(4 <= x.length && x.length <= 5)) {
+            throw new IllegalArgumentException("shape " + Arrays.toString(x) + " must have 2 or 3 axes after N and C");
+        }
+        long axes = x.length - 2;
         long[] sizes = forEachAxis("the window", window, axes, 1);
         long[] paddings = forEachAxis("padding", padding, axes, 0);
         for (long axisValue = 0; axisValue < axes; axisValue++) {
@@ -164,21 +167,36 @@ final class PoolingRecipes {
     static Tensor averagePoolBackward(
             Draft g,
             Tensor dy,
-            long[] xShape,
+            Tensor x,
+            Tensor y,
             long[] window,
             long[] stride,
             long[] padding,
             boolean countPadding) {
-        requireSizes("the shape", xShape, 1);
-        requireGradient(dy, pooled(xShape, window, stride, padding));
-        Tensor dx = result(g, xShape, orderedLike(xShape, dy), dy.dataType);
+        requireGradient(dy, pooled(x.shape, window, stride, padding));
+        if (!Arrays.equals(y.shape, dy.shape)) {
+            throw new IllegalArgumentException(
+                    "y has shape " + Arrays.toString(y.shape) + ", but dy has " + Arrays.toString(dy.shape));
+        }
+        Tensor dx = like(g, x, dy.dataType);
         Node settings = pooling(averaging(countPadding), dy, window, stride, padding);
-        g.emit(
-                new Node(
-                        CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR,
-                        reads(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
-                        writes(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
-                        holds(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, settings)));
+        if (hasChannelsLast(dy)) {
+            g.emit(
+                    new Node(
+                            CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR,
+                            reads(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
+                            writes(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
+                            holds(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, settings)));
+        } else {
+            g.emit(
+                    new Node(
+                            CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR,
+                            reads(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
+                            writes(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
+                            reads(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC, x),
+                            reads(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC, y),
+                            holds(CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, settings)));
+        }
         return dx;
     }
 }

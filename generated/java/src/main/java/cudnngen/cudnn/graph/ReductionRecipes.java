@@ -60,10 +60,11 @@ final class ReductionRecipes {
                 set(CUDNN_ATTR_REDUCTION_OPERATOR, mode),
                 set(CUDNN_ATTR_REDUCTION_COMP_TYPE, compute));
         if (x.isInput) {
-            Tensor whole = withRank(g, x, 2);
+            long rank = shape.length < 3 ? 2 : 4;
+            Tensor whole = withRank(g, x, rank);
             long[] order = asChannelsLast(whole);
             Tensor source = permutedView(g, whole, order);
-            Tensor target = permutedView(g, withRank(g, y, 2), order);
+            Tensor target = permutedView(g, withRank(g, y, rank), order);
             g.emit(
                     new Node(
                             CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR,
@@ -71,6 +72,11 @@ final class ReductionRecipes {
                             writes(CUDNN_ATTR_OPERATION_REDUCTION_YDESC, target),
                             holds(CUDNN_ATTR_OPERATION_REDUCTION_DESC, settings)));
         } else {
+            Tensor portValue = port(g, x);
+            if (!(portValue.shape.length > 3 || !hasChannelsLast(portValue))) {
+                throw new IllegalArgumentException(
+                        "cannot reduce a result of shape " + Arrays.toString(x.shape) + " and strides " + Arrays.toString(x.strides));
+            }
             g.emit(
                     new Node(
                             CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR,
