@@ -93,7 +93,7 @@ Operator: TypeAlias = Literal[
     "is_input",  # (tensor) -> bool: `Graph.input` made it, or the tensor that it views.
     # The graph, which is the first operand. Such calls nest, and any may fail.
     "result",  # (graph, shape, strides, dtype, optional type while virtual) -> tensor
-    "scratch",  # (graph, shape, strides, dtype) -> tensor, kept in the workspace.
+    "scratch",  # (graph, shape, strides, dtype) -> an output, or in the workspace.
     "tie",  # (graph, tensor, other): a plan that needs the one needs the other too.
     "narrow",  # (graph, tensor): even while it is virtual, it has its `dtype`.
     # The same memory and id. An axis of length 1 may have a stride of 0.

@@ -104,7 +104,7 @@ class GraphBase:
         results: dict[int, Tensor] = {}
         for position, each in enumerate(_values.listed(outputs, "outputs")):
             name = f"output {position}"
-            if self._own(each, name).uid not in self._virtual_types:
+            if self._own(each, name).uid in self._inputs:
                 raise ValueError(f"{name} is an input, not the result of an operation")
             if each.uid in results:
                 raise ValueError(f"{name} is given twice")
@@ -115,6 +115,7 @@ class GraphBase:
 
     def _signature(self, nodes: list[Node], results: tuple[Tensor, ...]) -> Signature:
         used = {e for node in nodes for e in node.uids("reads", "writes", "updates")}
+        used -= {each.uid for each in results}
         return Signature(
             tuple(each for uid, each in self._inputs.items() if uid in used),
             results,
@@ -177,7 +178,7 @@ class GraphBase:
     def _scratch(
         self, shape: Sequence[int], strides: Sequence[int], dtype: DataType
     ) -> Tensor:
-        """A result that is not virtual, and lives in the workspace."""
+        """A result that is never virtual: in the workspace, unless it is an output."""
         tensor = self._tensor(shape, strides, dtype)
         self._scratches[tensor.uid] = tensor
         return tensor

@@ -146,7 +146,7 @@ impl Graph {
         self.tensor(origin, dtype, Layout::new(shape, Some(strides))?, ALIGNMENT)
     }
 
-    /// A tensor that lives in the plan's workspace.
+    /// A result that is never virtual: in the workspace, unless it is an output.
     pub(super) fn scratch(
         &self,
         shape: &[i64],

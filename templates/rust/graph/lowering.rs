@@ -43,7 +43,7 @@ fn check_outputs(outputs: &[Tensor]) -> Result<()> {
         refuse!("a plan needs at least one output");
     }
     for (at, output) in outputs.iter().enumerate() {
-        if !matches!(output.origin, Origin::Result(_)) {
+        if !matches!(output.origin, Origin::Result(_) | Origin::Scratch) {
             refuse!("output {at} is an input, and not the result of an operation");
         }
         if outputs[..at].iter().any(|each| each.uid == output.uid) {
@@ -88,8 +88,10 @@ fn signature(inputs: &[Tensor], outputs: &[Tensor], used: &[(Flow, Tensor)]) -> 
     for tensor in used.into_values() {
         match tensor.origin {
             Origin::Value(_) => signature.values.push(tensor),
-            Origin::Scratch => signature.scratch.push(tensor),
-            Origin::Input | Origin::Result(_) => {}
+            Origin::Scratch if outputs.iter().all(|each| each.uid != tensor.uid) => {
+                signature.scratch.push(tensor);
+            }
+            Origin::Input | Origin::Result(_) | Origin::Scratch => {}
         }
     }
     signature

@@ -35,7 +35,7 @@ pub(super) enum Origin {
     Result(DataType),
     /// A number, which the plan passes itself.
     Value(f64),
-    /// It lives in the workspace.
+    /// It lives in the workspace, unless it is an output.
     Scratch,
 }
 

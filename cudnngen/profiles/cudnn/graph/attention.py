@@ -160,6 +160,7 @@ def _check_attention(
         (query_lengths is None) == (key_lengths is None),
         "give both query_lengths and key_lengths, or neither",
     )
+    _check_distinct([q, k, v])
     require(
         g.loaded_version() not in [91000, 91001],
         "attention is faulty in cuDNN 9.10.0 and 9.10.1; use 9.10.2 or later",

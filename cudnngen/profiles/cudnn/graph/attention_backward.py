@@ -36,6 +36,7 @@ def attention_backward(
     """
     _check_attention(g, q, k, v, query_lengths, key_lengths)
     _check_forward_results(d_output, q, v, output, statistics)
+    _check_distinct([d_output, q, k, v, output])
     require(
         q.shape[2] > 1 or k.shape[2] > 1,
         "cuDNN has no backward pass for one query with one key",

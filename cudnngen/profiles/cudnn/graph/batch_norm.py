@@ -35,24 +35,21 @@ def batch_norm(
     _check_channels("x", x)
     # No engine runs cuDNN's own operation alone. Its pointwise engine takes channels
     # that are not last only in a tensor with three axes.
-    data = x
-    if not _has_strides(x, _channels_last(x.shape)) or len(x.shape) == 2:
-        flat = x.shape[:2] + [_packed(x.shape)[1]]
+    data = _as_images(g, x)
+    if not _has_strides(x, _channels_last(x.shape)):
+        flat = x.shape[:2] + [_count(x.shape[2:])]
         data = g.view(x, flat, _packed(flat))
-    rank = len(data.shape)
-    spread = _per_channel(g, "variance", variance, data)
-    widened = _affine_step(g, CUDNN_POINTWISE_ADD, spread, _epsilon(g, epsilon, rank))
+    spread = _for_each_channel(g, "variance", variance, data)
+    average = _for_each_channel(g, "mean", mean, data)
+    factor = _for_each_channel(g, "scale", scale, data)
+    shift = _for_each_channel(g, "bias", bias, data)
+    least = _epsilon(g, epsilon, len(data.shape))
+    widened = _affine_step(g, CUDNN_POINTWISE_ADD, spread, least)
     inverse = _affine_step(g, CUDNN_POINTWISE_RSQRT, widened, None)
-    centred = _affine_step(
-        g, CUDNN_POINTWISE_SUB, data, _per_channel(g, "mean", mean, data)
-    )
+    centred = _affine_step(g, CUDNN_POINTWISE_SUB, data, average)
     normal = _affine_step(g, CUDNN_POINTWISE_MUL, centred, inverse)
-    scaled = _affine_step(
-        g, CUDNN_POINTWISE_MUL, normal, _per_channel(g, "scale", scale, data)
-    )
-    y = _affine_step(
-        g, CUDNN_POINTWISE_ADD, scaled, _per_channel(g, "bias", bias, data)
-    )
+    scaled = _affine_step(g, CUDNN_POINTWISE_MUL, normal, factor)
+    y = _affine_step(g, CUDNN_POINTWISE_ADD, scaled, shift)
     return g.view(y, x.shape, x.strides)
 
 
@@ -82,16 +79,20 @@ def batch_norm_training(
         (running_mean is None) == (running_variance is None),
         "give both running_mean and running_variance, or neither",
     )
+    given = [x, scale, bias]
+    if running_mean is not None and running_variance is not None:
+        given += [running_mean, running_variance]
+    _check_distinct(given)
     data = _as_images(g, x)
     y = g.result(x.shape, x.strides, x.dtype)
-    mean = _statistic(g, scale.shape)
-    inverse = _statistic(g, scale.shape)
+    mean = _stored(g, scale.shape, CUDNN_DATA_FLOAT)
+    inverse = _stored(g, scale.shape, CUDNN_DATA_FLOAT)
     next_mean: Tensor | None = None
     next_variance: Tensor | None = None
     weight: Tensor | None = None
     if running_mean is not None:
-        next_mean = _statistic(g, scale.shape)
-        next_variance = _statistic(g, scale.shape)
+        next_mean = _stored(g, scale.shape, CUDNN_DATA_FLOAT)
+        next_variance = _stored(g, scale.shape, CUDNN_DATA_FLOAT)
         weight = g.scalar(momentum, len(data.shape), CUDNN_DATA_FLOAT)
     g.emit(
         nodes.operation_norm_forward(
@@ -136,10 +137,11 @@ def batch_norm_backward(
         _has_strides(dy, x.strides),
         f"dy has strides {dy.strides}, and x has {x.strides}",
     )
+    _check_distinct([dy, x, scale, mean, inverse_deviation])
     data = _as_images(g, x)
     dx = g.result(x.shape, x.strides, x.dtype)
-    dscale = _gradient_of(g, scale)
-    dbias = _gradient_of(g, scale)
+    dscale = _stored(g, scale.shape, scale.dtype)
+    dbias = _stored(g, scale.shape, scale.dtype)
     g.emit(
         nodes.operation_norm_backward(
             mode=CUDNN_BATCH_NORM,
@@ -196,6 +198,11 @@ def _per_channel(g: Graph, name: str, values: Tensor, x: Tensor) -> Tensor:
     return g.view(values, shape, _channels_last(shape) if is_last else _packed(shape))
 
 
+def _for_each_channel(g: Graph, name: str, values: Tensor, x: Tensor) -> Tensor:
+    """As the operand of a pointwise operation."""
+    return _operand(g, _per_channel(g, name, values, x), x.shape, CUDNN_DATA_FLOAT)
+
+
 def _if_given(g: Graph, name: str, values: Tensor | None, x: Tensor) -> Tensor | None:
     return None if values is None else _per_channel(g, name, values, x)
 
@@ -203,6 +210,7 @@ def _if_given(g: Graph, name: str, values: Tensor | None, x: Tensor) -> Tensor |
 def _affine_step(
     g: Graph, mode: cudnnPointwiseMode_t, x: Tensor, b: Tensor | None
 ) -> Tensor:
-    y = g.result(x.shape, x.strides, x.dtype, CUDNN_DATA_FLOAT)
+    strides = [_count(x.shape[1:])] + x.strides[1:]  # A broadcast operand has 0 there.
+    y = g.result(x.shape, strides, x.dtype, CUDNN_DATA_FLOAT)
     _step_into(g, y, mode, x, b)
     return y

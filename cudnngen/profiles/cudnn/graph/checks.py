@@ -29,6 +29,16 @@ def _check_statistic(name: str, x: Tensor, shape: list[int]) -> None:
     _check_packed(name, x)
 
 
+def _check_distinct(tensors: list[Tensor]) -> None:
+    """cuDNN can lose an address if one tensor has two parts in a fused kernel."""
+    for later in range(len(tensors)):
+        for earlier in range(later):
+            require(
+                tensors[earlier].uid != tensors[later].uid,
+                "one tensor is given twice; make an input for each use of its array",
+            )
+
+
 def _has_strides(x: Tensor, strides: list[int]) -> bool:
     """The stride of an axis of length 1 means nothing."""
     for axis in range(len(strides)):

@@ -52,8 +52,8 @@ def layer_norm_training(
 
     epsilon: It is added to the variance.
     """
-    mean = _statistic(g, _sample_shape(x, scale))
-    inverse = _statistic(g, mean.shape)
+    mean = _stored(g, _sample_shape(x, scale), CUDNN_DATA_FLOAT)
+    inverse = _stored(g, mean.shape, CUDNN_DATA_FLOAT)
     y = _normalise(g, CUDNN_LAYER_NORM, x, scale, bias, epsilon, mean, inverse)
     return LayerNormResult(output=y, mean=mean, inverse_deviation=inverse)
 
@@ -68,7 +68,7 @@ def layer_norm_backward(
 ) -> NormGradients:
     """The gradients of `layer_norm_training`, from its statistics."""
     _check_statistic("mean", mean, _sample_shape(x, scale))
-    dbias = _gradient_of(g, scale)
+    dbias = _stored(g, scale.shape, scale.dtype)
     found = _normalise_backward(
         g, CUDNN_LAYER_NORM, dy, x, scale, mean, inverse_deviation, dbias
     )
@@ -94,7 +94,7 @@ def rms_norm_training(
 
     epsilon: It is added to the mean square.
     """
-    inverse = _statistic(g, _sample_shape(x, scale))
+    inverse = _stored(g, _sample_shape(x, scale), CUDNN_DATA_FLOAT)
     y = _normalise(g, CUDNN_RMS_NORM, x, scale, None, epsilon, None, inverse)
     return RmsNormResult(output=y, inverse_deviation=inverse)
 
@@ -123,19 +123,20 @@ def _normalise(
         _check_shape("bias", bias, scale.shape)
         _check_packed("bias", bias)
         _check_type("bias", bias, scale.dtype)
+        _check_distinct([x, scale, bias])
     y = g.result(x.shape, _packed(x.shape), x.dtype)
     phase = CUDNN_NORM_FWD_INFERENCE if inverse is None else CUDNN_NORM_FWD_TRAINING
     g.emit(
         nodes.operation_norm_forward(
             mode=mode,
             phase=phase,
-            x=x,
-            y=y,
+            x=_port(g, x),
+            y=_port(g, y),
             scale=_as_weights(g, scale, x),
             bias=None if bias is None else _as_weights(g, bias, x),
-            epsilon=_epsilon(g, epsilon, len(x.shape)),
-            mean=mean,
-            inv_variance=inverse,
+            epsilon=_epsilon(g, epsilon, max(len(x.shape), 3)),
+            mean=None if mean is None else _port(g, mean),
+            inv_variance=None if inverse is None else _port(g, inverse),
         )
     )
     return y
@@ -156,17 +157,18 @@ def _normalise_backward(
     _check_packed("dy", dy)
     _check_type("dy", dy, x.dtype)
     _check_statistic("inverse_deviation", inverse, _sample_shape(x, scale))
+    _check_distinct([dy, x, scale, inverse] + ([] if mean is None else [mean]))
     dx = g.result(x.shape, _packed(x.shape), x.dtype)
-    dscale = _gradient_of(g, scale)
+    dscale = _stored(g, scale.shape, scale.dtype)
     g.emit(
         nodes.operation_norm_backward(
             mode=mode,
-            x=x,
-            dy=dy,
-            dx=dx,
+            x=_port(g, x),
+            dy=_port(g, dy),
+            dx=_port(g, dx),
             scale=_as_weights(g, scale, x),
-            mean=mean,
-            inv_variance=inverse,
+            mean=None if mean is None else _port(g, mean),
+            inv_variance=_port(g, inverse),
             dscale=_as_weights(g, dscale, x),
             dbias=None if dbias is None else _as_weights(g, dbias, x),
         )
@@ -204,21 +206,15 @@ def _sample_shape(x: Tensor, scale: Tensor) -> list[int]:
 
 
 def _as_weights(g: Graph, weights: Tensor, x: Tensor) -> Tensor:
-    shape = [1] * (len(x.shape) - len(weights.shape)) + weights.shape
+    shape = _padded(weights.shape, max(len(x.shape), 3))
     return g.view(weights, shape, _packed(shape))
 
 
-def _statistic(g: Graph, shape: list[int]) -> Tensor:
-    """Training needs it to be described, even if nobody wants it."""
-    statistic = g.result(shape, _packed(shape), CUDNN_DATA_FLOAT)
-    g.narrow(statistic)
-    return statistic
-
-
-def _gradient_of(g: Graph, weights: Tensor) -> Tensor:
-    gradient = g.result(weights.shape, _packed(weights.shape), weights.dtype)
-    g.narrow(gradient)
-    return gradient
+def _stored(g: Graph, shape: list[int], dtype: cudnnDataType_t) -> Tensor:
+    """A result that the kernels write to memory, even if nobody wants it."""
+    result = g.scratch(shape, _packed(shape), dtype)
+    g.narrow(result)
+    return result
 
 
 def _epsilon(g: Graph, epsilon: float, rank: int) -> Tensor:

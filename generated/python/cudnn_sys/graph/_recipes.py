@@ -328,6 +328,15 @@ def check_heads(name: str, x: Tensor, q: Tensor) -> None:
             )
 
 
+def check_distinct(tensors: tuple[Tensor, ...]) -> None:
+    for later in range(len(tensors)):
+        for earlier in range(later):
+            if tensors[earlier].uid == tensors[later].uid:
+                raise ValueError(
+                    "one tensor is given twice; make an input for each use of its array",
+                )
+
+
 def check_attention(
     g: GraphBase,
     q: Tensor,
@@ -357,6 +366,7 @@ def check_attention(
         )
     if (query_lengths is None) != (key_lengths is None):
         raise ValueError("give both query_lengths and key_lengths, or neither")
+    check_distinct((q, k, v))
     if _operator.contains((91000, 91001), g._loaded_version()):
         raise ValueError(
             "attention is faulty in cuDNN 9.10.0 and 9.10.1; use 9.10.2 or later",
@@ -705,9 +715,9 @@ def row_sums(g: GraphBase, d_output: Tensor, output: Tensor) -> Tensor:
     sums = floats(g, shape)
     reduction_into(g, sums, _raw.CUDNN_REDUCE_TENSOR_ADD, products)
     kept = g._scalar(1.0, 4, _raw.CUDNN_DATA_FLOAT)
-    stored = g._scratch(shape, packed(shape), _raw.CUDNN_DATA_FLOAT)
-    step_into(g, stored, _raw.CUDNN_POINTWISE_MUL, sums, kept)
-    return stored
+    stored_value = g._scratch(shape, packed(shape), _raw.CUDNN_DATA_FLOAT)
+    step_into(g, stored_value, _raw.CUDNN_POINTWISE_MUL, sums, kept)
+    return stored_value
 
 
 def transpose_step(g: GraphBase, x: Tensor, dtype: _raw.cudnnDataType_t) -> Tensor:
@@ -755,6 +765,7 @@ def attention_backward(
 ) -> AttentionGradients:
     check_attention(g, q, k, v, query_lengths, key_lengths)
     check_forward_results(d_output, q, v, output, statistics)
+    check_distinct((d_output, q, k, v, output))
     if not (q.shape[2] > 1 or k.shape[2] > 1):
         raise ValueError("cuDNN has no backward pass for one query with one key")
     if not (k.shape[2] % 128 == 0 or key_lengths is not None or g._loaded_version() > 91500):
@@ -819,6 +830,39 @@ def check_channels(name: str, x: Tensor) -> None:
         )
 
 
+def as_images(g: GraphBase, x: Tensor) -> Tensor:
+    shape = x.shape + (1,) * (4 - len(x.shape))
+    if has_strides(x, channels_last(x.shape)):
+        return g._view(x, shape, channels_last(shape))
+    return g._view(x, shape, packed(shape))
+
+
+def operand(
+    g: GraphBase,
+    x: Tensor | float,
+    shape: tuple[int, ...],
+    compute: _raw.cudnnDataType_t,
+) -> Tensor:
+    rank = max(len(shape), 3)
+    if not isinstance(x, Tensor):
+        return g._scalar(x, rank, compute)
+    padded_value = with_rank(g, x, rank)
+    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
+    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
+        is_free = x._is_input or count(x.shape) == 1
+        if not is_free:
+            raise ValueError(
+                f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
+            )
+    if spans_batches and x._is_input:
+        return g._view(
+            x,
+            padded_value.shape,
+            (0,) + padded_value.strides[1:len(padded_value.strides)],
+        )
+    return padded_value
+
+
 def per_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
     check_type(name, values, _raw.CUDNN_DATA_FLOAT)
     check_packed(name, values)
@@ -832,21 +876,26 @@ def per_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
     return g._view(values, shape, channels_last(shape) if is_last else packed(shape))
 
 
-def affine_step(
-    g: GraphBase,
-    mode: _raw.cudnnPointwiseMode_t,
-    x: Tensor,
-    b: Tensor | None,
-) -> Tensor:
-    y = g._result(x.shape, x.strides, x.dtype, _raw.CUDNN_DATA_FLOAT)
-    step_into(g, y, mode, x, b)
-    return y
+def for_each_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
+    return operand(g, per_channel(g, name, values, x), x.shape, _raw.CUDNN_DATA_FLOAT)
 
 
 def epsilon(g: GraphBase, epsilon_value: float, rank: int) -> Tensor:
     if not (epsilon_value >= 0.0):
         raise ValueError("epsilon must not be negative")
     return g._scalar(epsilon_value, rank, _raw.CUDNN_DATA_FLOAT)
+
+
+def affine_step(
+    g: GraphBase,
+    mode: _raw.cudnnPointwiseMode_t,
+    x: Tensor,
+    b: Tensor | None,
+) -> Tensor:
+    strides = (count(x.shape[1:len(x.shape)]),) + x.strides[1:len(x.strides)]
+    y = g._result(x.shape, strides, x.dtype, _raw.CUDNN_DATA_FLOAT)
+    step_into(g, y, mode, x, b)
+    return y
 
 
 def batch_norm(
@@ -859,52 +908,28 @@ def batch_norm(
     epsilon_value: float,
 ) -> Tensor:
     check_channels("x", x)
-    data = x
-    if not has_strides(x, channels_last(x.shape)) or len(x.shape) == 2:
-        flat = x.shape[0:2] + (packed(x.shape)[1],)
+    data = as_images(g, x)
+    if not has_strides(x, channels_last(x.shape)):
+        flat = x.shape[0:2] + (count(x.shape[2:len(x.shape)]),)
         data = g._view(x, flat, packed(flat))
-    rank = len(data.shape)
-    spread = per_channel(g, "variance", variance, data)
-    widened = affine_step(
-        g,
-        _raw.CUDNN_POINTWISE_ADD,
-        spread,
-        epsilon(g, epsilon_value, rank),
-    )
+    spread = for_each_channel(g, "variance", variance, data)
+    average = for_each_channel(g, "mean", mean, data)
+    factor = for_each_channel(g, "scale", scale, data)
+    shift = for_each_channel(g, "bias", bias, data)
+    least = epsilon(g, epsilon_value, len(data.shape))
+    widened = affine_step(g, _raw.CUDNN_POINTWISE_ADD, spread, least)
     inverse = affine_step(g, _raw.CUDNN_POINTWISE_RSQRT, widened, None)
-    centred = affine_step(
-        g,
-        _raw.CUDNN_POINTWISE_SUB,
-        data,
-        per_channel(g, "mean", mean, data),
-    )
+    centred = affine_step(g, _raw.CUDNN_POINTWISE_SUB, data, average)
     normal = affine_step(g, _raw.CUDNN_POINTWISE_MUL, centred, inverse)
-    scaled = affine_step(
-        g,
-        _raw.CUDNN_POINTWISE_MUL,
-        normal,
-        per_channel(g, "scale", scale, data),
-    )
-    y = affine_step(
-        g,
-        _raw.CUDNN_POINTWISE_ADD,
-        scaled,
-        per_channel(g, "bias", bias, data),
-    )
+    scaled = affine_step(g, _raw.CUDNN_POINTWISE_MUL, normal, factor)
+    y = affine_step(g, _raw.CUDNN_POINTWISE_ADD, scaled, shift)
     return g._view(y, x.shape, x.strides)
 
 
-def as_images(g: GraphBase, x: Tensor) -> Tensor:
-    shape = x.shape + (1,) * (4 - len(x.shape))
-    if has_strides(x, channels_last(x.shape)):
-        return g._view(x, shape, channels_last(shape))
-    return g._view(x, shape, packed(shape))
-
-
-def statistic(g: GraphBase, shape: tuple[int, ...]) -> Tensor:
-    statistic_value = g._result(shape, packed(shape), _raw.CUDNN_DATA_FLOAT, None)
-    g._narrow(statistic_value)
-    return statistic_value
+def stored(g: GraphBase, shape: tuple[int, ...], dtype: _raw.cudnnDataType_t) -> Tensor:
+    result_value = g._scratch(shape, packed(shape), dtype)
+    g._narrow(result_value)
+    return result_value
 
 
 def if_given(
@@ -929,16 +954,20 @@ def batch_norm_training(
     check_channels("x", x)
     if (running_mean is None) != (running_variance is None):
         raise ValueError("give both running_mean and running_variance, or neither")
+    given = (x, scale, bias)
+    if running_mean is not None and running_variance is not None:
+        given = given + (running_mean, running_variance)
+    check_distinct(given)
     data = as_images(g, x)
     y = g._result(x.shape, x.strides, x.dtype, None)
-    mean = statistic(g, scale.shape)
-    inverse = statistic(g, scale.shape)
+    mean = stored(g, scale.shape, _raw.CUDNN_DATA_FLOAT)
+    inverse = stored(g, scale.shape, _raw.CUDNN_DATA_FLOAT)
     next_mean = None
     next_variance = None
     weight = None
     if running_mean is not None:
-        next_mean = statistic(g, scale.shape)
-        next_variance = statistic(g, scale.shape)
+        next_mean = stored(g, scale.shape, _raw.CUDNN_DATA_FLOAT)
+        next_variance = stored(g, scale.shape, _raw.CUDNN_DATA_FLOAT)
         weight = g._scalar(momentum, len(data.shape), _raw.CUDNN_DATA_FLOAT)
     g._emit(
         Node(
@@ -962,17 +991,6 @@ def batch_norm_training(
     return BatchNormResult(y, mean, inverse, next_mean, next_variance)
 
 
-def gradient_of(g: GraphBase, weights: Tensor) -> Tensor:
-    gradient_value = g._result(
-        weights.shape,
-        packed(weights.shape),
-        weights.dtype,
-        None,
-    )
-    g._narrow(gradient_value)
-    return gradient_value
-
-
 def batch_norm_backward(
     g: GraphBase,
     dy: Tensor,
@@ -988,10 +1006,11 @@ def batch_norm_backward(
         raise ValueError(
             f"dy has strides {list(dy.strides)}, and x has {list(x.strides)}",
         )
+    check_distinct((dy, x, scale, mean, inverse_deviation))
     data = as_images(g, x)
     dx = g._result(x.shape, x.strides, x.dtype, None)
-    dscale = gradient_of(g, scale)
-    dbias = gradient_of(g, scale)
+    dscale = stored(g, scale.shape, scale.dtype)
+    dbias = stored(g, scale.shape, scale.dtype)
     g._emit(
         Node(
             _descriptors.OperationNormBackward,
@@ -1410,7 +1429,7 @@ def check_samples(x: Tensor, scale: Tensor) -> None:
 
 
 def as_weights(g: GraphBase, weights: Tensor, x: Tensor) -> Tensor:
-    shape = (1,) * (len(x.shape) - len(weights.shape)) + weights.shape
+    shape = padded(weights.shape, max(len(x.shape), 3))
     return g._view(weights, shape, packed(shape))
 
 
@@ -1429,6 +1448,7 @@ def normalise(
         check_shape("bias", bias, scale.shape)
         check_packed("bias", bias)
         check_type("bias", bias, scale.dtype)
+        check_distinct((x, scale, bias))
     y = g._result(x.shape, packed(x.shape), x.dtype, None)
     phase = _raw.CUDNN_NORM_FWD_INFERENCE if inverse is None else _raw.CUDNN_NORM_FWD_TRAINING
     g._emit(
@@ -1436,13 +1456,13 @@ def normalise(
             _descriptors.OperationNormForward,
             mode=mode,
             phase=phase,
-            x=x,
-            y=y,
+            x=port(g, x),
+            y=port(g, y),
             scale=as_weights(g, scale, x),
             bias=None if bias is None else as_weights(g, bias, x),
-            epsilon=epsilon(g, epsilon_value, len(x.shape)),
-            mean=mean,
-            inv_variance=inverse,
+            epsilon=epsilon(g, epsilon_value, max(len(x.shape), 3)),
+            mean=None if mean is None else port(g, mean),
+            inv_variance=None if inverse is None else port(g, inverse),
         ),
     )
     return y
@@ -1479,8 +1499,8 @@ def layer_norm_training(
     bias: Tensor,
     epsilon_value: float,
 ) -> LayerNormResult:
-    mean = statistic(g, sample_shape(x, scale))
-    inverse = statistic(g, mean.shape)
+    mean = stored(g, sample_shape(x, scale), _raw.CUDNN_DATA_FLOAT)
+    inverse = stored(g, mean.shape, _raw.CUDNN_DATA_FLOAT)
     y = normalise(
         g,
         _raw.CUDNN_LAYER_NORM,
@@ -1509,18 +1529,19 @@ def normalise_backward(
     check_packed("dy", dy)
     check_type("dy", dy, x.dtype)
     check_statistic("inverse_deviation", inverse, sample_shape(x, scale))
+    check_distinct((dy, x, scale, inverse) + (() if mean is None else (mean,)))
     dx = g._result(x.shape, packed(x.shape), x.dtype, None)
-    dscale = gradient_of(g, scale)
+    dscale = stored(g, scale.shape, scale.dtype)
     g._emit(
         Node(
             _descriptors.OperationNormBackward,
             mode=mode,
-            x=x,
-            dy=dy,
-            dx=dx,
+            x=port(g, x),
+            dy=port(g, dy),
+            dx=port(g, dx),
             scale=as_weights(g, scale, x),
-            mean=mean,
-            inv_variance=inverse,
+            mean=None if mean is None else port(g, mean),
+            inv_variance=port(g, inverse),
             dscale=as_weights(g, dscale, x),
             dbias=None if dbias is None else as_weights(g, dbias, x),
         ),
@@ -1537,7 +1558,7 @@ def layer_norm_backward(
     inverse_deviation: Tensor,
 ) -> NormGradients:
     check_statistic("mean", mean, sample_shape(x, scale))
-    dbias = gradient_of(g, scale)
+    dbias = stored(g, scale.shape, scale.dtype)
     found = normalise_backward(
         g,
         _raw.CUDNN_LAYER_NORM,
@@ -1561,7 +1582,7 @@ def rms_norm_training(
     scale: Tensor,
     epsilon_value: float,
 ) -> RmsNormResult:
-    inverse = statistic(g, sample_shape(x, scale))
+    inverse = stored(g, sample_shape(x, scale), _raw.CUDNN_DATA_FLOAT)
     y = normalise(g, _raw.CUDNN_RMS_NORM, x, scale, None, epsilon_value, None, inverse)
     return RmsNormResult(y, inverse)
 
@@ -1613,32 +1634,6 @@ def common_type(a: Tensor | float, b: Tensor | float) -> _raw.cudnnDataType_t:
 
 def shape_of(x: Tensor | float) -> tuple[int, ...]:
     return x.shape if isinstance(x, Tensor) else (1,)
-
-
-def operand(
-    g: GraphBase,
-    x: Tensor | float,
-    shape: tuple[int, ...],
-    compute: _raw.cudnnDataType_t,
-) -> Tensor:
-    rank = max(len(shape), 3)
-    if not isinstance(x, Tensor):
-        return g._scalar(x, rank, compute)
-    padded_value = with_rank(g, x, rank)
-    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
-    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
-        is_free = x._is_input or count(x.shape) == 1
-        if not is_free:
-            raise ValueError(
-                f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
-            )
-    if spans_batches and x._is_input:
-        return g._view(
-            x,
-            padded_value.shape,
-            (0,) + padded_value.strides[1:len(padded_value.strides)],
-        )
-    return padded_value
 
 
 def combine(

@@ -46,6 +46,7 @@ pub(crate) fn check_attention(
     if query_lengths.is_none() != key_lengths.is_none() {
         refuse!("give both query_lengths and key_lengths, or neither");
     }
+    checks::check_distinct(&[q, k, v])?;
     if [91000, 91001].has(g.loaded_version()?) {
         refuse!("attention is faulty in cuDNN 9.10.0 and 9.10.1; use 9.10.2 or later");
     }

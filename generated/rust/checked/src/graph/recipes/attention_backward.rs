@@ -23,9 +23,9 @@ pub(crate) fn row_sums(g: &Graph, d_output: Tensor, output: Tensor) -> Result<Te
     let sums = attention_parts::floats(g, &shape)?;
     attention_parts::reduction_into(g, sums, sys::CUDNN_REDUCE_TENSOR_ADD, products)?;
     let kept = g.scalar(1.0, 4, sys::CUDNN_DATA_FLOAT)?;
-    let stored = g.scratch(&shape, &shapes::packed(&shape), sys::CUDNN_DATA_FLOAT)?;
-    attention_parts::step_into(g, stored, sys::CUDNN_POINTWISE_MUL, sums, Some(kept))?;
-    Ok(stored)
+    let stored_value = g.scratch(&shape, &shapes::packed(&shape), sys::CUDNN_DATA_FLOAT)?;
+    attention_parts::step_into(g, stored_value, sys::CUDNN_POINTWISE_MUL, sums, Some(kept))?;
+    Ok(stored_value)
 }
 
 pub(crate) fn transpose_step(g: &Graph, x: Tensor, dtype: sys::cudnnDataType_t) -> Result<Tensor> {
@@ -95,6 +95,7 @@ pub(crate) fn attention_backward(
 ) -> Result<AttentionGradients> {
     attention::check_attention(g, q, k, v, query_lengths, key_lengths)?;
     attention_backward::check_forward_results(d_output, q, v, output, statistics)?;
+    checks::check_distinct(&[d_output, q, k, v, output])?;
     if !(q.shape().at(2) > 1 || k.shape().at(2) > 1) {
         refuse!("cuDNN has no backward pass for one query with one key");
     }

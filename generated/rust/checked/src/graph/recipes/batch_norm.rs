@@ -21,6 +21,14 @@ pub(crate) fn check_channels(name: &str, x: Tensor) -> Result<()> {
     Ok(())
 }
 
+pub(crate) fn as_images(g: &Graph, x: Tensor) -> Result<Tensor> {
+    let shape = x.shape().plus(&[1].times(4 - x.shape().length()));
+    if checks::has_strides(x, &batch_norm::channels_last(x.shape())) {
+        return g.view(x, &shape, &batch_norm::channels_last(&shape));
+    }
+    g.view(x, &shape, &shapes::packed(&shape))
+}
+
 pub(crate) fn per_channel(g: &Graph, name: &str, values: Tensor, x: Tensor) -> Result<Tensor> {
     checks::check_type(name, values, sys::CUDNN_DATA_FLOAT)?;
     checks::check_packed(name, values)?;
@@ -38,13 +46,25 @@ pub(crate) fn per_channel(g: &Graph, name: &str, values: Tensor, x: Tensor) -> R
     )
 }
 
+pub(crate) fn for_each_channel(g: &Graph, name: &str, values: Tensor, x: Tensor) -> Result<Tensor> {
+    pointwise::operand(
+        g,
+        Operand::Tensor(batch_norm::per_channel(g, name, values, x)?),
+        x.shape(),
+        sys::CUDNN_DATA_FLOAT,
+    )
+}
+
 pub(crate) fn affine_step(
     g: &Graph,
     mode: sys::cudnnPointwiseMode_t,
     x: Tensor,
     b: Option<Tensor>,
 ) -> Result<Tensor> {
-    let y = g.result(x.shape(), x.strides(), x.dtype(), Some(sys::CUDNN_DATA_FLOAT))?;
+    let strides = [shapes::count(x.shape().between(1, x.shape().length()))].plus(
+        x.strides().between(1, x.strides().length()),
+    );
+    let y = g.result(x.shape(), &strides, x.dtype(), Some(sys::CUDNN_DATA_FLOAT))?;
     attention_parts::step_into(g, y, mode, x, b)?;
     Ok(y)
 }
@@ -59,49 +79,25 @@ pub(crate) fn batch_norm(
     epsilon_value: f64,
 ) -> Result<Tensor> {
     batch_norm::check_channels("x", x)?;
-    let mut data = x;
-    if !checks::has_strides(x, &batch_norm::channels_last(x.shape()))
-        || x.shape().length() == 2 {
-        let flat = x.shape().between(0, 2).plus(&[shapes::packed(x.shape()).at(1)]);
+    let mut data = batch_norm::as_images(g, x)?;
+    if !checks::has_strides(x, &batch_norm::channels_last(x.shape())) {
+        let flat = x.shape().between(0, 2).plus(
+            &[shapes::count(x.shape().between(2, x.shape().length()))],
+        );
         data = g.view(x, &flat, &shapes::packed(&flat))?;
     }
-    let rank = data.shape().length();
-    let spread = batch_norm::per_channel(g, "variance", variance, data)?;
-    let widened = batch_norm::affine_step(
-        g,
-        sys::CUDNN_POINTWISE_ADD,
-        spread,
-        Some(norms::epsilon(g, epsilon_value, rank)?),
-    )?;
+    let spread = batch_norm::for_each_channel(g, "variance", variance, data)?;
+    let average = batch_norm::for_each_channel(g, "mean", mean, data)?;
+    let factor = batch_norm::for_each_channel(g, "scale", scale, data)?;
+    let shift = batch_norm::for_each_channel(g, "bias", bias, data)?;
+    let least = norms::epsilon(g, epsilon_value, data.shape().length())?;
+    let widened = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_ADD, spread, Some(least))?;
     let inverse = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_RSQRT, widened, None)?;
-    let centred = batch_norm::affine_step(
-        g,
-        sys::CUDNN_POINTWISE_SUB,
-        data,
-        Some(batch_norm::per_channel(g, "mean", mean, data)?),
-    )?;
+    let centred = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_SUB, data, Some(average))?;
     let normal = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_MUL, centred, Some(inverse))?;
-    let scaled = batch_norm::affine_step(
-        g,
-        sys::CUDNN_POINTWISE_MUL,
-        normal,
-        Some(batch_norm::per_channel(g, "scale", scale, data)?),
-    )?;
-    let y = batch_norm::affine_step(
-        g,
-        sys::CUDNN_POINTWISE_ADD,
-        scaled,
-        Some(batch_norm::per_channel(g, "bias", bias, data)?),
-    )?;
+    let scaled = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_MUL, normal, Some(factor))?;
+    let y = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_ADD, scaled, Some(shift))?;
     g.view(y, x.shape(), x.strides())
-}
-
-pub(crate) fn as_images(g: &Graph, x: Tensor) -> Result<Tensor> {
-    let shape = x.shape().plus(&[1].times(4 - x.shape().length()));
-    if checks::has_strides(x, &batch_norm::channels_last(x.shape())) {
-        return g.view(x, &shape, &batch_norm::channels_last(&shape));
-    }
-    g.view(x, &shape, &shapes::packed(&shape))
 }
 
 pub(crate) fn if_given(
@@ -129,16 +125,21 @@ pub(crate) fn batch_norm_training(
     if running_mean.is_none() != running_variance.is_none() {
         refuse!("give both running_mean and running_variance, or neither");
     }
+    let mut given = vec![x, scale, bias];
+    if running_mean.is_some() && running_variance.is_some() {
+        given = given.plus(&[running_mean.unwrap(), running_variance.unwrap()]);
+    }
+    checks::check_distinct(&given)?;
     let data = batch_norm::as_images(g, x)?;
     let y = g.result(x.shape(), x.strides(), x.dtype(), None)?;
-    let mean = norms::statistic(g, scale.shape())?;
-    let inverse = norms::statistic(g, scale.shape())?;
+    let mean = norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?;
+    let inverse = norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?;
     let mut next_mean: Option<Tensor> = None;
     let mut next_variance: Option<Tensor> = None;
     let mut weight: Option<Tensor> = None;
     if running_mean.is_some() {
-        next_mean = Some(norms::statistic(g, scale.shape())?);
-        next_variance = Some(norms::statistic(g, scale.shape())?);
+        next_mean = Some(norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?);
+        next_variance = Some(norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?);
         weight = Some(g.scalar(momentum, data.shape().length(), sys::CUDNN_DATA_FLOAT)?);
     }
     g.emit(
@@ -211,10 +212,11 @@ pub(crate) fn batch_norm_backward(
     if !checks::has_strides(dy, x.strides()) {
         refuse!("dy has strides {:?}, and x has {:?}", dy.strides(), x.strides());
     }
+    checks::check_distinct(&[dy, x, scale, mean, inverse_deviation])?;
     let data = batch_norm::as_images(g, x)?;
     let dx = g.result(x.shape(), x.strides(), x.dtype(), None)?;
-    let dscale = norms::gradient_of(g, scale)?;
-    let dbias = norms::gradient_of(g, scale)?;
+    let dscale = norms::stored(g, scale.shape(), scale.dtype())?;
+    let dbias = norms::stored(g, scale.shape(), scale.dtype())?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR, [
             choice(sys::CUDNN_ATTR_OPERATION_NORM_BWD_MODE, sys::CUDNN_BATCH_NORM),

@@ -9,6 +9,17 @@ pub(crate) fn check_type(name: &str, x: Tensor, dtype: sys::cudnnDataType_t) -> 
     Ok(())
 }
 
+pub(crate) fn check_distinct(tensors: &[Tensor]) -> Result<()> {
+    for later in 0..tensors.length() {
+        for earlier in 0..later {
+            if tensors.at(earlier).uid() == tensors.at(later).uid() {
+                refuse!("one tensor is given twice; make an input for each use of its array");
+            }
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn has_strides(x: Tensor, strides: &[i64]) -> bool {
     for axis_value in 0..strides.length() {
         if x.shape().at(axis_value) != 1

@@ -9,21 +9,10 @@ pub(crate) fn epsilon(g: &Graph, epsilon_value: f64, rank: i64) -> Result<Tensor
     g.scalar(epsilon_value, rank, sys::CUDNN_DATA_FLOAT)
 }
 
-pub(crate) fn statistic(g: &Graph, shape: &[i64]) -> Result<Tensor> {
-    let statistic_value = g.result(shape, &shapes::packed(shape), sys::CUDNN_DATA_FLOAT, None)?;
-    g.narrow(statistic_value);
-    Ok(statistic_value)
-}
-
-pub(crate) fn gradient_of(g: &Graph, weights: Tensor) -> Result<Tensor> {
-    let gradient_value = g.result(
-        weights.shape(),
-        &shapes::packed(weights.shape()),
-        weights.dtype(),
-        None,
-    )?;
-    g.narrow(gradient_value);
-    Ok(gradient_value)
+pub(crate) fn stored(g: &Graph, shape: &[i64], dtype: sys::cudnnDataType_t) -> Result<Tensor> {
+    let result_value = g.scratch(shape, &shapes::packed(shape), dtype)?;
+    g.narrow(result_value);
+    Ok(result_value)
 }
 
 pub(crate) fn first_normalised_axis(x: Tensor, scale: Tensor) -> Result<i64> {
@@ -56,7 +45,7 @@ pub(crate) fn check_samples(x: Tensor, scale: Tensor) -> Result<()> {
 }
 
 pub(crate) fn as_weights(g: &Graph, weights: Tensor, x: Tensor) -> Result<Tensor> {
-    let shape = [1].times(x.shape().length() - weights.shape().length()).plus(weights.shape());
+    let shape = shapes::padded(weights.shape(), i64::max(x.shape().length(), 3));
     g.view(weights, &shape, &shapes::packed(&shape))
 }
 
@@ -75,6 +64,7 @@ pub(crate) fn normalise(
         checks::check_shape("bias", bias.unwrap(), scale.shape())?;
         checks::check_packed("bias", bias.unwrap())?;
         checks::check_type("bias", bias.unwrap(), scale.dtype())?;
+        checks::check_distinct(&[x, scale, bias.unwrap()])?;
     }
     let y = g.result(x.shape(), &shapes::packed(x.shape()), x.dtype(), None)?;
     let phase = if inverse.is_none() {
@@ -86,8 +76,8 @@ pub(crate) fn normalise(
         node(sys::CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR, [
             choice(sys::CUDNN_ATTR_OPERATION_NORM_FWD_MODE, mode),
             choice(sys::CUDNN_ATTR_OPERATION_NORM_FWD_PHASE, phase),
-            reads(sys::CUDNN_ATTR_OPERATION_NORM_FWD_XDESC, x),
-            writes(sys::CUDNN_ATTR_OPERATION_NORM_FWD_YDESC, y),
+            reads(sys::CUDNN_ATTR_OPERATION_NORM_FWD_XDESC, pointwise::port(g, x)?),
+            writes(sys::CUDNN_ATTR_OPERATION_NORM_FWD_YDESC, pointwise::port(g, y)?),
             reads(sys::CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC, norms::as_weights(g, scale, x)?),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC,
@@ -95,10 +85,16 @@ pub(crate) fn normalise(
             ),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC,
-                norms::epsilon(g, epsilon_value, x.shape().length())?,
+                norms::epsilon(g, epsilon_value, i64::max(x.shape().length(), 3))?,
             ),
-            updates(sys::CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC, mean.as_slice()),
-            updates(sys::CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC, inverse.as_slice()),
+            updates(
+                sys::CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC,
+                (if mean.is_none() { None } else { Some(pointwise::port(g, mean.unwrap())?) }).as_slice(),
+            ),
+            updates(
+                sys::CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC,
+                (if inverse.is_none() { None } else { Some(pointwise::port(g, inverse.unwrap())?) }).as_slice(),
+            ),
         ]),
     );
     Ok(y)
@@ -126,8 +122,8 @@ pub(crate) fn layer_norm_training(
     bias: Tensor,
     epsilon_value: f64,
 ) -> Result<LayerNormResult> {
-    let mean = norms::statistic(g, &norms::sample_shape(x, scale)?)?;
-    let inverse = norms::statistic(g, mean.shape())?;
+    let mean = norms::stored(g, &norms::sample_shape(x, scale)?, sys::CUDNN_DATA_FLOAT)?;
+    let inverse = norms::stored(g, mean.shape(), sys::CUDNN_DATA_FLOAT)?;
     let y = norms::normalise(
         g,
         sys::CUDNN_LAYER_NORM,
@@ -156,17 +152,26 @@ pub(crate) fn normalise_backward(
     checks::check_packed("dy", dy)?;
     checks::check_type("dy", dy, x.dtype())?;
     checks::check_statistic("inverse_deviation", inverse, &norms::sample_shape(x, scale)?)?;
+    checks::check_distinct(
+        &[dy, x, scale, inverse].plus(&if mean.is_none() { vec![] } else { vec![mean.unwrap()] }),
+    )?;
     let dx = g.result(x.shape(), &shapes::packed(x.shape()), x.dtype(), None)?;
-    let dscale = norms::gradient_of(g, scale)?;
+    let dscale = norms::stored(g, scale.shape(), scale.dtype())?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR, [
             choice(sys::CUDNN_ATTR_OPERATION_NORM_BWD_MODE, mode),
-            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_XDESC, x),
-            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC, dy),
-            writes(sys::CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC, dx),
+            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_XDESC, pointwise::port(g, x)?),
+            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC, pointwise::port(g, dy)?),
+            writes(sys::CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC, pointwise::port(g, dx)?),
             reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC, norms::as_weights(g, scale, x)?),
-            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC, mean.as_slice()),
-            reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC, inverse),
+            reads(
+                sys::CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC,
+                (if mean.is_none() { None } else { Some(pointwise::port(g, mean.unwrap())?) }).as_slice(),
+            ),
+            reads(
+                sys::CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC,
+                pointwise::port(g, inverse)?,
+            ),
             may_write(
                 sys::CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC,
                 norms::as_weights(g, dscale, x)?,
@@ -189,7 +194,7 @@ pub(crate) fn layer_norm_backward(
     inverse_deviation: Tensor,
 ) -> Result<NormGradients> {
     checks::check_statistic("mean", mean, &norms::sample_shape(x, scale)?)?;
-    let dbias = norms::gradient_of(g, scale)?;
+    let dbias = norms::stored(g, scale.shape(), scale.dtype())?;
     let found = norms::normalise_backward(
         g,
         sys::CUDNN_LAYER_NORM,
@@ -213,7 +218,7 @@ pub(crate) fn rms_norm_training(
     scale: Tensor,
     epsilon_value: f64,
 ) -> Result<RmsNormResult> {
-    let inverse = norms::statistic(g, &norms::sample_shape(x, scale)?)?;
+    let inverse = norms::stored(g, &norms::sample_shape(x, scale)?, sys::CUDNN_DATA_FLOAT)?;
     let y = norms::normalise(
         g,
         sys::CUDNN_RMS_NORM,

@@ -44,9 +44,9 @@ final class AttentionBackwardRecipes {
         Tensor sums = floats(g, shape);
         reductionInto(g, sums, ReduceTensorOp.CUDNN_REDUCE_TENSOR_ADD, products);
         Tensor kept = g.scalar(1.0, 4, CUDNN_DATA_FLOAT);
-        Tensor stored = g.scratch(shape, packed(shape), CUDNN_DATA_FLOAT);
-        stepInto(g, stored, PointwiseMode.CUDNN_POINTWISE_MUL, sums, kept);
-        return stored;
+        Tensor storedValue = g.scratch(shape, packed(shape), CUDNN_DATA_FLOAT);
+        stepInto(g, storedValue, PointwiseMode.CUDNN_POINTWISE_MUL, sums, kept);
+        return storedValue;
     }
 
     static Tensor transposeStep(Draft g, Tensor x, DataType dtype) {
@@ -92,6 +92,7 @@ final class AttentionBackwardRecipes {
             boolean deterministic) {
         checkAttention(g, q, k, v, queryLengths, keyLengths);
         checkForwardResults(dOutput, q, v, output, statistics);
+        checkDistinct(List.of(dOutput, q, k, v, output));
         if (!(q.shape[2] > 1 || k.shape[2] > 1)) {
             throw new IllegalArgumentException("cuDNN has no backward pass for one query with one key");
         }

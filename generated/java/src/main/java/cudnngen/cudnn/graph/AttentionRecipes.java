@@ -70,6 +70,7 @@ final class AttentionRecipes {
         if ((queryLengths == null) != (keyLengths == null)) {
             throw new IllegalArgumentException("give both query_lengths and key_lengths, or neither");
         }
+        checkDistinct(List.of(q, k, v));
         if (contains(longs(91000L, 91001L), g.loadedVersion())) {
             throw new IllegalArgumentException("attention is faulty in cuDNN 9.10.0 and 9.10.1; use 9.10.2 or later");
         }

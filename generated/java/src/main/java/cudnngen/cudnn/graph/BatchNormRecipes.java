@@ -47,6 +47,14 @@ final class BatchNormRecipes {
         }
     }
 
+    static Tensor asImages(Draft g, Tensor x) {
+        long[] shape = join(x.shape, repeat(longs(1), 4 - x.shape.length));
+        if (hasStrides(x, channelsLast(x.shape))) {
+            return g.view(x, shape, channelsLast(shape));
+        }
+        return g.view(x, shape, packed(shape));
+    }
+
     static Tensor perChannel(Draft g, String name, Tensor values, Tensor x) {
         checkType(name, values, CUDNN_DATA_FLOAT);
         checkPacked(name, values);
@@ -60,8 +68,13 @@ final class BatchNormRecipes {
         return g.view(values, shape, isLast ? channelsLast(shape) : packed(shape));
     }
 
+    static Tensor forEachChannel(Draft g, String name, Tensor values, Tensor x) {
+        return operand(g, new Operand(perChannel(g, name, values, x)), x.shape, CUDNN_DATA_FLOAT);
+    }
+
     static Tensor affineStep(Draft g, PointwiseMode mode, Tensor x, Tensor b) {
-        Tensor y = g.result(x.shape, x.strides, x.dataType, CUDNN_DATA_FLOAT);
+        long[] strides = join(longs(count(slice(x.shape, 1, x.shape.length))), slice(x.strides, 1, x.strides.length));
+        Tensor y = g.result(x.shape, strides, x.dataType, CUDNN_DATA_FLOAT);
         stepInto(g, y, mode, x, b);
         return y;
     }
@@ -75,28 +88,23 @@ final class BatchNormRecipes {
             Tensor variance,
             double epsilonValue) {
         checkChannels("x", x);
-        Tensor data = x;
-        if (!hasStrides(x, channelsLast(x.shape)) || x.shape.length == 2) {
-            long[] flat = join(slice(x.shape, 0, 2), longs(packed(x.shape)[1]));
+        Tensor data = asImages(g, x);
+        if (!hasStrides(x, channelsLast(x.shape))) {
+            long[] flat = join(slice(x.shape, 0, 2), longs(count(slice(x.shape, 2, x.shape.length))));
             data = g.view(x, flat, packed(flat));
         }
-        long rank = data.shape.length;
-        Tensor spread = perChannel(g, "variance", variance, data);
-        Tensor widened = affineStep(g, PointwiseMode.CUDNN_POINTWISE_ADD, spread, epsilon(g, epsilonValue, rank));
+        Tensor spread = forEachChannel(g, "variance", variance, data);
+        Tensor average = forEachChannel(g, "mean", mean, data);
+        Tensor factor = forEachChannel(g, "scale", scale, data);
+        Tensor shift = forEachChannel(g, "bias", bias, data);
+        Tensor least = epsilon(g, epsilonValue, data.shape.length);
+        Tensor widened = affineStep(g, PointwiseMode.CUDNN_POINTWISE_ADD, spread, least);
         Tensor inverse = affineStep(g, PointwiseMode.CUDNN_POINTWISE_RSQRT, widened, null);
-        Tensor centred = affineStep(g, PointwiseMode.CUDNN_POINTWISE_SUB, data, perChannel(g, "mean", mean, data));
+        Tensor centred = affineStep(g, PointwiseMode.CUDNN_POINTWISE_SUB, data, average);
         Tensor normal = affineStep(g, PointwiseMode.CUDNN_POINTWISE_MUL, centred, inverse);
-        Tensor scaled = affineStep(g, PointwiseMode.CUDNN_POINTWISE_MUL, normal, perChannel(g, "scale", scale, data));
-        Tensor y = affineStep(g, PointwiseMode.CUDNN_POINTWISE_ADD, scaled, perChannel(g, "bias", bias, data));
+        Tensor scaled = affineStep(g, PointwiseMode.CUDNN_POINTWISE_MUL, normal, factor);
+        Tensor y = affineStep(g, PointwiseMode.CUDNN_POINTWISE_ADD, scaled, shift);
         return g.view(y, x.shape, x.strides);
-    }
-
-    static Tensor asImages(Draft g, Tensor x) {
-        long[] shape = join(x.shape, repeat(longs(1), 4 - x.shape.length));
-        if (hasStrides(x, channelsLast(x.shape))) {
-            return g.view(x, shape, channelsLast(shape));
-        }
-        return g.view(x, shape, packed(shape));
     }
 
     static Tensor ifGiven(Draft g, String name, Tensor values, Tensor x) {
@@ -116,16 +124,21 @@ final class BatchNormRecipes {
         if ((runningMean == null) != (runningVariance == null)) {
             throw new IllegalArgumentException("give both running_mean and running_variance, or neither");
         }
+        List<Tensor> given = List.of(x, scale, bias);
+        if (runningMean != null && runningVariance != null) {
+            given = join(given, List.of(runningMean, runningVariance));
+        }
+        checkDistinct(given);
         Tensor data = asImages(g, x);
         Tensor y = g.result(x.shape, x.strides, x.dataType, null);
-        Tensor mean = statistic(g, scale.shape);
-        Tensor inverse = statistic(g, scale.shape);
+        Tensor mean = stored(g, scale.shape, CUDNN_DATA_FLOAT);
+        Tensor inverse = stored(g, scale.shape, CUDNN_DATA_FLOAT);
         Tensor nextMean = null;
         Tensor nextVariance = null;
         Tensor weight = null;
         if (runningMean != null) {
-            nextMean = statistic(g, scale.shape);
-            nextVariance = statistic(g, scale.shape);
+            nextMean = stored(g, scale.shape, CUDNN_DATA_FLOAT);
+            nextVariance = stored(g, scale.shape, CUDNN_DATA_FLOAT);
             weight = g.scalar(momentum, data.shape.length, CUDNN_DATA_FLOAT);
         }
         g.emit(
@@ -172,10 +185,11 @@ final class BatchNormRecipes {
             throw new IllegalArgumentException(
                     "dy has strides " + Arrays.toString(dy.strides) + ", and x has " + Arrays.toString(x.strides));
         }
+        checkDistinct(List.of(dy, x, scale, mean, inverseDeviation));
         Tensor data = asImages(g, x);
         Tensor dx = g.result(x.shape, x.strides, x.dataType, null);
-        Tensor dscale = gradientOf(g, scale);
-        Tensor dbias = gradientOf(g, scale);
+        Tensor dscale = stored(g, scale.shape, scale.dataType);
+        Tensor dbias = stored(g, scale.shape, scale.dataType);
         g.emit(
                 new Node(
                         CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR,

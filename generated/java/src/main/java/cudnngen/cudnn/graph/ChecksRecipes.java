@@ -36,6 +36,17 @@ final class ChecksRecipes {
         }
     }
 
+    static void checkDistinct(List<Tensor> tensors) {
+        for (long later = 0; later < tensors.size(); later++) {
+            for (long earlier = 0; earlier < later; earlier++) {
+                if (at(tensors, earlier).uid == at(tensors, later).uid) {
+                    throw new IllegalArgumentException(
+                            "one tensor is given twice; make an input for each use of its array");
+                }
+            }
+        }
+    }
+
     static boolean hasStrides(Tensor x, long[] strides) {
         for (long axisValue = 0; axisValue < strides.length; axisValue++) {
             if (at(x.shape, axisValue) != 1 && at(x.strides, axisValue) != at(strides, axisValue)) {

@@ -36,7 +36,7 @@ final class Draft {
         return tensor;
     }
 
-    /** It has memory, which is part of the plan's workspace. */
+    /** It has memory, which is part of the plan's workspace unless it is an output. */
     Tensor scratch(long[] shape, long[] strides, DataType dataType) {
         Tensor tensor = new Tensor(this, ++lastUid, dataType, shape, strides, Tensor.ALIGNMENT, false);
         scratch.add(tensor);

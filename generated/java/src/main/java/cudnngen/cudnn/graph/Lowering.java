@@ -29,7 +29,7 @@ final class Lowering implements AutoCloseable {
             throw new IllegalArgumentException("a plan needs at least one output");
         }
         for (Tensor each : wanted) {
-            if (!draft.virtualTypes.containsKey(each.uid)) {
+            if (each.isInput) {
                 throw new IllegalArgumentException(each + " is an input, and cannot be an output");
             }
             if (!outputs.add(each.uid)) {
@@ -86,7 +86,7 @@ final class Lowering implements AutoCloseable {
         List<Tensor> scratch = new ArrayList<>(draft.scratch);
         inputs.removeIf(each -> !used.contains(each.uid));
         scalars.removeIf(each -> !used.contains(each.tensor.uid));
-        scratch.removeIf(each -> !used.contains(each.uid));
+        scratch.removeIf(each -> !used.contains(each.uid) || outputs.contains(each.uid));
         return new Signature(inputs, wanted, scalars, scratch);
     }
 

@@ -37,16 +37,10 @@ final class NormsRecipes {
         return g.scalar(epsilonValue, rank, CUDNN_DATA_FLOAT);
     }
 
-    static Tensor statistic(Draft g, long[] shape) {
-        Tensor statisticValue = g.result(shape, packed(shape), CUDNN_DATA_FLOAT, null);
-        g.narrow(statisticValue);
-        return statisticValue;
-    }
-
-    static Tensor gradientOf(Draft g, Tensor weights) {
-        Tensor gradientValue = g.result(weights.shape, packed(weights.shape), weights.dataType, null);
-        g.narrow(gradientValue);
-        return gradientValue;
+    static Tensor stored(Draft g, long[] shape, DataType dtype) {
+        Tensor resultValue = g.scratch(shape, packed(shape), dtype);
+        g.narrow(resultValue);
+        return resultValue;
     }
 
     static long firstNormalisedAxis(Tensor x, Tensor scale) {
@@ -75,7 +69,7 @@ final class NormsRecipes {
     }
 
     static Tensor asWeights(Draft g, Tensor weights, Tensor x) {
-        long[] shape = join(repeat(longs(1), x.shape.length - weights.shape.length), weights.shape);
+        long[] shape = padded(weights.shape, Math.max(x.shape.length, 3));
         return g.view(weights, shape, packed(shape));
     }
 
@@ -93,6 +87,7 @@ final class NormsRecipes {
             checkShape("bias", bias, scale.shape);
             checkPacked("bias", bias);
             checkType("bias", bias, scale.dataType);
+            checkDistinct(List.of(x, scale, bias));
         }
         Tensor y = g.result(x.shape, packed(x.shape), x.dataType, null);
         BackendNormFwdPhase phase = inverse == null ? BackendNormFwdPhase.CUDNN_NORM_FWD_INFERENCE : BackendNormFwdPhase.CUDNN_NORM_FWD_TRAINING;
@@ -101,13 +96,17 @@ final class NormsRecipes {
                         CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR,
                         set(CUDNN_ATTR_OPERATION_NORM_FWD_MODE, mode),
                         set(CUDNN_ATTR_OPERATION_NORM_FWD_PHASE, phase),
-                        reads(CUDNN_ATTR_OPERATION_NORM_FWD_XDESC, x),
-                        writes(CUDNN_ATTR_OPERATION_NORM_FWD_YDESC, y),
+                        reads(CUDNN_ATTR_OPERATION_NORM_FWD_XDESC, port(g, x)),
+                        writes(CUDNN_ATTR_OPERATION_NORM_FWD_YDESC, port(g, y)),
                         reads(CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC, asWeights(g, scale, x)),
                         reads(CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC, bias == null ? null : asWeights(g, bias, x)),
-                        reads(CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC, epsilon(g, epsilonValue, x.shape.length)),
-                        updates(CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC, mean),
-                        updates(CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC, inverse)));
+                        reads(
+                                CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC,
+                                epsilon(g, epsilonValue, Math.max(x.shape.length, 3))),
+                        updates(CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC, mean == null ? null : port(g, mean)),
+                        updates(
+                                CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC,
+                                inverse == null ? null : port(g, inverse))));
         return y;
     }
 
@@ -121,8 +120,8 @@ final class NormsRecipes {
     }
 
     static LayerNormResult layerNormTraining(Draft g, Tensor x, Tensor scale, Tensor bias, double epsilonValue) {
-        Tensor mean = statistic(g, sampleShape(x, scale));
-        Tensor inverse = statistic(g, mean.shape);
+        Tensor mean = stored(g, sampleShape(x, scale), CUDNN_DATA_FLOAT);
+        Tensor inverse = stored(g, mean.shape, CUDNN_DATA_FLOAT);
         Tensor y = normalise(g, BackendNormMode.CUDNN_LAYER_NORM, x, scale, bias, epsilonValue, mean, inverse);
         return new LayerNormResult(y, mean, inverse);
     }
@@ -141,18 +140,19 @@ final class NormsRecipes {
         checkPacked("dy", dy);
         checkType("dy", dy, x.dataType);
         checkStatistic("inverse_deviation", inverse, sampleShape(x, scale));
+        checkDistinct(join(List.of(dy, x, scale, inverse), mean == null ? List.of() : List.of(mean)));
         Tensor dx = g.result(x.shape, packed(x.shape), x.dataType, null);
-        Tensor dscale = gradientOf(g, scale);
+        Tensor dscale = stored(g, scale.shape, scale.dataType);
         g.emit(
                 new Node(
                         CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR,
                         set(CUDNN_ATTR_OPERATION_NORM_BWD_MODE, mode),
-                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_XDESC, x),
-                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC, dy),
-                        writes(CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC, dx),
+                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_XDESC, port(g, x)),
+                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC, port(g, dy)),
+                        writes(CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC, port(g, dx)),
                         reads(CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC, asWeights(g, scale, x)),
-                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC, mean),
-                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC, inverse),
+                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC, mean == null ? null : port(g, mean)),
+                        reads(CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC, port(g, inverse)),
                         mayWrite(CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC, asWeights(g, dscale, x)),
                         mayWrite(
                                 CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC,
@@ -168,7 +168,7 @@ final class NormsRecipes {
             Tensor mean,
             Tensor inverseDeviation) {
         checkStatistic("mean", mean, sampleShape(x, scale));
-        Tensor dbias = gradientOf(g, scale);
+        Tensor dbias = stored(g, scale.shape, scale.dataType);
         RmsNormGradients found = normaliseBackward(
                 g,
                 BackendNormMode.CUDNN_LAYER_NORM,
@@ -186,7 +186,7 @@ final class NormsRecipes {
     }
 
     static RmsNormResult rmsNormTraining(Draft g, Tensor x, Tensor scale, double epsilonValue) {
-        Tensor inverse = statistic(g, sampleShape(x, scale));
+        Tensor inverse = stored(g, sampleShape(x, scale), CUDNN_DATA_FLOAT);
         Tensor y = normalise(g, BackendNormMode.CUDNN_RMS_NORM, x, scale, null, epsilonValue, null, inverse);
         return new RmsNormResult(y, inverse);
     }
