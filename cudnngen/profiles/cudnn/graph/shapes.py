@@ -28,6 +28,10 @@ def _is_inside(x: Tensor, axis: int, other: int) -> bool:
 
 def _ordered_like(shape: list[int], x: Tensor) -> list[int]:
     """Packed strides, with the axes in the order that those of `x` have in memory."""
+    room = 9223372036854775807  # Not every language has larger integers.
+    for length in shape:
+        room //= max(length, 1)
+    require(room > 0, f"a tensor of shape {shape} is too large")
     strides = [1] * len(shape)
     for axis in range(len(shape)):
         for other in range(len(shape)):

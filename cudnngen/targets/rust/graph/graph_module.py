@@ -13,8 +13,9 @@ from cudnngen.targets.rust.checked.checked_crate import data_type, pattern
 from cudnngen.targets.rust.checked.scope import Scope
 from cudnngen.targets.rust.crate import templates_for
 from cudnngen.targets.rust.formatting import STYLE
+from cudnngen.targets.rust.graph.rust_expressions import is_copy
 from cudnngen.targets.rust.graph.rust_methods import Method, doc_lines
-from cudnngen.targets.rust.graph.rust_recipes import RustRecipes, is_copy
+from cudnngen.targets.rust.graph.rust_recipes import RustRecipes
 from cudnngen.targets.rust.graph.typed_descriptors import TypedDescriptors
 
 RENDERED = ("backend", "descriptors", "methods", "recipes/mod", "tags")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from cudnngen.graph import tree
 from cudnngen.targets import layout
 from cudnngen.targets.layout import Brackets, Code, between, call
-from cudnngen.targets.rust.graph.rust_recipes import RustRecipes, element_of
+from cudnngen.targets.rust.graph.rust_expressions import element_of
+from cudnngen.targets.rust.graph.rust_recipes import RustRecipes
 
 
 class OptionField(NamedTuple):

@@ -152,6 +152,12 @@ def is_inside(x: Tensor, axis_value: int, other: int) -> bool:
 
 
 def ordered_like(shape: tuple[int, ...], x: Tensor) -> tuple[int, ...]:
+    room = 9223372036854775807
+    for length_index in range(len(shape)):
+        length = shape[length_index]
+        room = room // max(length, 1)
+    if room <= 0:
+        raise ValueError(f"a tensor of shape {list(shape)} is too large")
     strides = (1,) * len(shape)
     for axis_value in range(len(shape)):
         for other in range(len(shape)):

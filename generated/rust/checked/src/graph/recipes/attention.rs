@@ -59,23 +59,22 @@ pub(crate) fn lengths(
     lengths_value: Option<Tensor>,
     batch: i64,
 ) -> Result<Option<Tensor>> {
-    if lengths_value.is_none() {
+    let Some(lengths_value) = lengths_value else {
         return Ok(None);
+    };
+    checks::check_type(name, lengths_value, sys::CUDNN_DATA_INT32)?;
+    if !(lengths_value.shape() == [batch] || lengths_value.shape() == [batch, 1, 1, 1]) {
+        refuse!("{name} must have shape {:?}, not {:?}", [batch], lengths_value.shape());
     }
-    checks::check_type(name, lengths_value.unwrap(), sys::CUDNN_DATA_INT32)?;
-    if !(lengths_value.unwrap().shape() == [batch]
-        || lengths_value.unwrap().shape() == [batch, 1, 1, 1]) {
-        refuse!("{name} must have shape {:?}, not {:?}", [batch], lengths_value.unwrap().shape());
-    }
-    checks::check_packed(name, lengths_value.unwrap())?;
-    Ok(Some(g.view(lengths_value.unwrap(), &[batch, 1, 1, 1], &[1, 1, 1, 1])?))
+    checks::check_packed(name, lengths_value)?;
+    Ok(Some(g.view(lengths_value, &[batch, 1, 1, 1], &[1, 1, 1, 1])?))
 }
 
 pub(crate) fn attention_scale(g: &Graph, q: Tensor, scale: Option<f64>) -> Result<Tensor> {
-    let factor = if scale.is_none() {
-        1.0 / f64::sqrt(q.shape().at(3) as f64)
+    let factor = if let Some(scale) = scale {
+        scale
     } else {
-        scale.unwrap()
+        1.0 / f64::sqrt(q.shape().at(3) as f64)
     };
     g.scalar(factor, 4, sys::CUDNN_DATA_FLOAT)
 }
@@ -98,7 +97,7 @@ pub(crate) fn attend(
     let keys = attention::lengths(g, "key_lengths", key_lengths, q.shape().at(0))?;
     let factor = attention::attention_scale(g, q, scale)?;
     let shape = q.shape().between(0, 3).plus(&[v.shape().at(3)]);
-    let output = g.result(&shape, &shapes::ordered_like(&shape, q), q.dtype(), None)?;
+    let output = g.result(&shape, &shapes::ordered_like(&shape, q)?, q.dtype(), None)?;
     let statistics = attention_parts::floats(g, &q.shape().between(0, 3).plus(&[1]))?;
     let result_value = AttentionResult { output, statistics };
     let version = g.loaded_version()?;

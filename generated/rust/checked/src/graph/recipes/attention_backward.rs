@@ -110,9 +110,9 @@ pub(crate) fn attention_backward(
     let queries = attention::lengths(g, "query_lengths", query_lengths, q.shape().at(0))?;
     let keys = attention::lengths(g, "key_lengths", key_lengths, q.shape().at(0))?;
     let factor = attention::attention_scale(g, q, scale)?;
-    let dq = g.result(q.shape(), &shapes::ordered_like(q.shape(), q), q.dtype(), None)?;
-    let dk = g.result(k.shape(), &shapes::ordered_like(k.shape(), k), q.dtype(), None)?;
-    let dv = g.result(v.shape(), &shapes::ordered_like(v.shape(), v), q.dtype(), None)?;
+    let dq = g.result(q.shape(), &shapes::ordered_like(q.shape(), q)?, q.dtype(), None)?;
+    let dk = g.result(k.shape(), &shapes::ordered_like(k.shape(), k)?, q.dtype(), None)?;
+    let dv = g.result(v.shape(), &shapes::ordered_like(v.shape(), v)?, q.dtype(), None)?;
     let gradients = AttentionGradients { dq, dk, dv };
     let is_own = g.loaded_version()? >= 92900 && !deterministic;
     let row_sums_value = attention_backward::row_sums(g, d_output, output)?;

@@ -145,14 +145,14 @@ pub(crate) fn without_padding(
     queries: Option<Tensor>,
     keys: Option<Tensor>,
 ) -> Result<Tensor> {
-    if queries.is_none() {
+    let Some(queries) = queries else {
         return Ok(scores_value);
-    }
+    };
     let rows = attention_parts::test(
         g,
         sys::CUDNN_POINTWISE_CMP_LT,
         attention_parts::positions(g, scores_value, 2)?,
-        Some(queries.unwrap()),
+        Some(queries),
     )?;
     let columns = attention_parts::test(
         g,

@@ -107,7 +107,7 @@ pub(crate) fn if_given(
     x: Tensor,
 ) -> Result<Option<Tensor>> {
     Ok(
-        if values.is_none() { None } else { Some(batch_norm::per_channel(g, name, values.unwrap(), x)?) },
+        if let Some(values) = values { Some(batch_norm::per_channel(g, name, values, x)?) } else { None },
     )
 }
 
@@ -137,7 +137,7 @@ pub(crate) fn batch_norm_training(
     let mut next_mean: Option<Tensor> = None;
     let mut next_variance: Option<Tensor> = None;
     let mut weight: Option<Tensor> = None;
-    if running_mean.is_some() {
+    if let Some(running_mean) = running_mean {
         next_mean = Some(norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?);
         next_variance = Some(norms::stored(g, scale.shape(), sys::CUDNN_DATA_FLOAT)?);
         weight = Some(g.scalar(momentum, data.shape().length(), sys::CUDNN_DATA_FLOAT)?);

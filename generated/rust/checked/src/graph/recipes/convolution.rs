@@ -110,7 +110,7 @@ pub(crate) fn convolution(
 ) -> Result<Tensor> {
     let shape = convolution::convolved(x.shape(), w.shape(), padding, stride, dilation, groups)?;
     matmul::factors(g, x, w)?;
-    let y = matmul::product(g, &shape, &shapes::ordered_like(&shape, x), x)?;
+    let y = matmul::product(g, &shape, &shapes::ordered_like(&shape, x)?, x)?;
     let settings = convolution::sliding(x, padding, stride, dilation)?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR, [
@@ -148,7 +148,7 @@ pub(crate) fn convolution_backward_data(
         &convolution::convolved(x_shape, w.shape(), padding, stride, dilation, groups)?,
     )?;
     matmul::factors(g, dy, w)?;
-    let dx = matmul::product(g, x_shape, &shapes::ordered_like(x_shape, dy), dy)?;
+    let dx = matmul::product(g, x_shape, &shapes::ordered_like(x_shape, dy)?, dy)?;
     let settings = convolution::sliding(dy, padding, stride, dilation)?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR, [
@@ -179,7 +179,7 @@ pub(crate) fn convolution_backward_filter(
         &convolution::convolved(x.shape(), w_shape, padding, stride, dilation, groups)?,
     )?;
     matmul::factors(g, dy, x)?;
-    let dw = matmul::product(g, w_shape, &shapes::ordered_like(w_shape, x), x)?;
+    let dw = matmul::product(g, w_shape, &shapes::ordered_like(w_shape, x)?, x)?;
     let settings = convolution::sliding(x, padding, stride, dilation)?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR, [

@@ -134,7 +134,7 @@ pub(crate) fn concatenate(g: &Graph, inputs: &[Tensor], axis_value: i64) -> Resu
         g.narrow(x);
         ports = ports.plus(&[pointwise::port(g, x)?]);
     }
-    let y = g.result(&shape, &shapes::ordered_like(&shape, first), first.dtype(), None)?;
+    let y = g.result(&shape, &shapes::ordered_like(&shape, first)?, first.dtype(), None)?;
     along += i64::max(3 - shape.length(), 0);
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR, [

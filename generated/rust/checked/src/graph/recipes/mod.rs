@@ -6,6 +6,7 @@
 #![allow(unused_assignments, unused_mut, unused_variables)]
 // A translation keeps the form of its recipe, and has a `Vec` for each list that it names.
 #![allow(clippy::collapsible_if, clippy::unnecessary_unwrap, clippy::useless_vec)]
+#![allow(clippy::collapsible_else_if, clippy::manual_map, clippy::question_mark)]
 // `!(x > 0.0)` refuses NaN too.
 #![allow(clippy::neg_cmp_op_on_partial_ord)]
 

@@ -60,17 +60,17 @@ pub(crate) fn normalise(
     inverse: Option<Tensor>,
 ) -> Result<Tensor> {
     norms::check_samples(x, scale)?;
-    if bias.is_some() {
-        checks::check_shape("bias", bias.unwrap(), scale.shape())?;
-        checks::check_packed("bias", bias.unwrap())?;
-        checks::check_type("bias", bias.unwrap(), scale.dtype())?;
-        checks::check_distinct(&[x, scale, bias.unwrap()])?;
+    if let Some(bias) = bias {
+        checks::check_shape("bias", bias, scale.shape())?;
+        checks::check_packed("bias", bias)?;
+        checks::check_type("bias", bias, scale.dtype())?;
+        checks::check_distinct(&[x, scale, bias])?;
     }
     let y = g.result(x.shape(), &shapes::packed(x.shape()), x.dtype(), None)?;
-    let phase = if inverse.is_none() {
-        sys::CUDNN_NORM_FWD_INFERENCE
-    } else {
+    let phase = if let Some(inverse) = inverse {
         sys::CUDNN_NORM_FWD_TRAINING
+    } else {
+        sys::CUDNN_NORM_FWD_INFERENCE
     };
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR, [
@@ -81,7 +81,7 @@ pub(crate) fn normalise(
             reads(sys::CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC, norms::as_weights(g, scale, x)?),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC,
-                (if bias.is_none() { None } else { Some(norms::as_weights(g, bias.unwrap(), x)?) }).as_slice(),
+                (if let Some(bias) = bias { Some(norms::as_weights(g, bias, x)?) } else { None }).as_slice(),
             ),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC,
@@ -89,11 +89,11 @@ pub(crate) fn normalise(
             ),
             updates(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC,
-                (if mean.is_none() { None } else { Some(pointwise::port(g, mean.unwrap())?) }).as_slice(),
+                (if let Some(mean) = mean { Some(pointwise::port(g, mean)?) } else { None }).as_slice(),
             ),
             updates(
                 sys::CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC,
-                (if inverse.is_none() { None } else { Some(pointwise::port(g, inverse.unwrap())?) }).as_slice(),
+                (if let Some(inverse) = inverse { Some(pointwise::port(g, inverse)?) } else { None }).as_slice(),
             ),
         ]),
     );
@@ -153,7 +153,7 @@ pub(crate) fn normalise_backward(
     checks::check_type("dy", dy, x.dtype())?;
     checks::check_statistic("inverse_deviation", inverse, &norms::sample_shape(x, scale)?)?;
     checks::check_distinct(
-        &[dy, x, scale, inverse].plus(&if mean.is_none() { vec![] } else { vec![mean.unwrap()] }),
+        &[dy, x, scale, inverse].plus(&if let Some(mean) = mean { vec![mean] } else { vec![] }),
     )?;
     let dx = g.result(x.shape(), &shapes::packed(x.shape()), x.dtype(), None)?;
     let dscale = norms::stored(g, scale.shape(), scale.dtype())?;
@@ -166,7 +166,7 @@ pub(crate) fn normalise_backward(
             reads(sys::CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC, norms::as_weights(g, scale, x)?),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC,
-                (if mean.is_none() { None } else { Some(pointwise::port(g, mean.unwrap())?) }).as_slice(),
+                (if let Some(mean) = mean { Some(pointwise::port(g, mean)?) } else { None }).as_slice(),
             ),
             reads(
                 sys::CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC,
@@ -178,7 +178,7 @@ pub(crate) fn normalise_backward(
             ),
             may_write(
                 sys::CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC,
-                (if dbias.is_none() { None } else { Some(norms::as_weights(g, dbias.unwrap(), x)?) }).as_slice(),
+                (if let Some(dbias) = dbias { Some(norms::as_weights(g, dbias, x)?) } else { None }).as_slice(),
             ),
         ]),
     );

@@ -19,14 +19,14 @@ pub(crate) fn gen_stats(
         "sum",
         sum_shape,
         sum_strides,
-        if sum_dtype.is_none() { x.dtype() } else { sum_dtype.unwrap() },
+        sum_dtype.unwrap_or(x.dtype()),
     )?;
     let square_sum = shapes::given_result(
         g,
         "square_sum",
         square_sum_shape,
         square_sum_strides,
-        if square_sum_dtype.is_none() { x.dtype() } else { square_sum_dtype.unwrap() },
+        square_sum_dtype.unwrap_or(x.dtype()),
     )?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR, [
@@ -77,54 +77,54 @@ pub(crate) fn bn_finalize(
         "mean",
         mean_shape,
         mean_strides,
-        if mean_dtype.is_none() { sum.dtype() } else { mean_dtype.unwrap() },
+        mean_dtype.unwrap_or(sum.dtype()),
     )?;
     let inv_std = shapes::given_result(
         g,
         "inv_std",
         inv_std_shape,
         inv_std_strides,
-        if inv_std_dtype.is_none() { sum.dtype() } else { inv_std_dtype.unwrap() },
+        inv_std_dtype.unwrap_or(sum.dtype()),
     )?;
     let eq_scale = shapes::given_result(
         g,
         "eq_scale",
         eq_scale_shape,
         eq_scale_strides,
-        if eq_scale_dtype.is_none() { sum.dtype() } else { eq_scale_dtype.unwrap() },
+        eq_scale_dtype.unwrap_or(sum.dtype()),
     )?;
     let eq_bias = shapes::given_result(
         g,
         "eq_bias",
         eq_bias_shape,
         eq_bias_strides,
-        if eq_bias_dtype.is_none() { sum.dtype() } else { eq_bias_dtype.unwrap() },
+        eq_bias_dtype.unwrap_or(sum.dtype()),
     )?;
-    let next_running_mean = if next_running_mean_shape.is_none() {
-        None
-    } else {
+    let next_running_mean = if let Some(next_running_mean_shape) = next_running_mean_shape {
         Some(
             shapes::given_result(
                 g,
                 "next_running_mean",
-                next_running_mean_shape.unwrap(),
+                next_running_mean_shape,
                 next_running_mean_strides,
-                if next_running_mean_dtype.is_none() { sum.dtype() } else { next_running_mean_dtype.unwrap() },
+                next_running_mean_dtype.unwrap_or(sum.dtype()),
             )?,
         )
-    };
-    let next_running_variance = if next_running_variance_shape.is_none() {
-        None
     } else {
+        None
+    };
+    let next_running_variance = if let Some(next_running_variance_shape) = next_running_variance_shape {
         Some(
             shapes::given_result(
                 g,
                 "next_running_variance",
-                next_running_variance_shape.unwrap(),
+                next_running_variance_shape,
                 next_running_variance_strides,
-                if next_running_variance_dtype.is_none() { sum.dtype() } else { next_running_variance_dtype.unwrap() },
+                next_running_variance_dtype.unwrap_or(sum.dtype()),
             )?,
         )
+    } else {
+        None
     };
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR, [
@@ -200,35 +200,35 @@ pub(crate) fn bn_backward_weights(
         "dscale",
         dscale_shape,
         dscale_strides,
-        if dscale_dtype.is_none() { x.dtype() } else { dscale_dtype.unwrap() },
+        dscale_dtype.unwrap_or(x.dtype()),
     )?;
     let dbias = shapes::given_result(
         g,
         "dbias",
         dbias_shape,
         dbias_strides,
-        if dbias_dtype.is_none() { x.dtype() } else { dbias_dtype.unwrap() },
+        dbias_dtype.unwrap_or(x.dtype()),
     )?;
     let eq_dy_scale = shapes::given_result(
         g,
         "eq_dy_scale",
         eq_dy_scale_shape,
         eq_dy_scale_strides,
-        if eq_dy_scale_dtype.is_none() { x.dtype() } else { eq_dy_scale_dtype.unwrap() },
+        eq_dy_scale_dtype.unwrap_or(x.dtype()),
     )?;
     let eq_x_scale = shapes::given_result(
         g,
         "eq_x_scale",
         eq_x_scale_shape,
         eq_x_scale_strides,
-        if eq_x_scale_dtype.is_none() { x.dtype() } else { eq_x_scale_dtype.unwrap() },
+        eq_x_scale_dtype.unwrap_or(x.dtype()),
     )?;
     let eq_bias = shapes::given_result(
         g,
         "eq_bias",
         eq_bias_shape,
         eq_bias_strides,
-        if eq_bias_dtype.is_none() { x.dtype() } else { eq_bias_dtype.unwrap() },
+        eq_bias_dtype.unwrap_or(x.dtype()),
     )?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR, [
@@ -258,13 +258,7 @@ pub(crate) fn signal(
     y_strides: Option<&[i64]>,
     y_dtype: Option<sys::cudnnDataType_t>,
 ) -> Result<Tensor> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { x.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(x.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR, [
             choice(sys::CUDNN_ATTR_OPERATION_SIGNAL_MODE, mode),
@@ -328,13 +322,7 @@ pub(crate) fn paged_cache_load(
     y_strides: Option<&[i64]>,
     y_dtype: Option<sys::cudnnDataType_t>,
 ) -> Result<Tensor> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { container.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(container.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR, [
             reads(sys::CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC, container),
@@ -358,19 +346,13 @@ pub(crate) fn block_scale_quantize(
     scale_strides: Option<&[i64]>,
     scale_dtype: Option<sys::cudnnDataType_t>,
 ) -> Result<BlockScaleQuantizeResult> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { x.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(x.dtype()))?;
     let scale = shapes::given_result(
         g,
         "scale",
         scale_shape,
         scale_strides,
-        if scale_dtype.is_none() { x.dtype() } else { scale_dtype.unwrap() },
+        scale_dtype.unwrap_or(x.dtype()),
     )?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR, [
@@ -395,13 +377,7 @@ pub(crate) fn block_scale_dequantize(
     y_dtype: Option<sys::cudnnDataType_t>,
     is_negative_scale: Option<bool>,
 ) -> Result<Tensor> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { x.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(x.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR, [
             reads(sys::CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC, x),
@@ -431,13 +407,7 @@ pub(crate) fn expand_band_matrix(
     kv_token_offset: Option<Tensor>,
     speculative_mask: Option<Tensor>,
 ) -> Result<Tensor> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { x.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(x.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR, [
             reads(sys::CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC, x),
@@ -480,13 +450,7 @@ pub(crate) fn contract_band_matrix(
     pad_value: Option<f64>,
     max_token_value: Option<i64>,
 ) -> Result<Tensor> {
-    let y = shapes::given_result(
-        g,
-        "y",
-        y_shape,
-        y_strides,
-        if y_dtype.is_none() { x.dtype() } else { y_dtype.unwrap() },
-    )?;
+    let y = shapes::given_result(g, "y", y_shape, y_strides, y_dtype.unwrap_or(x.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR, [
             reads(sys::CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC, x),
@@ -532,7 +496,7 @@ pub(crate) fn moe_grouped_matmul(
         "output",
         output_shape,
         output_strides,
-        if output_dtype.is_none() { token.dtype() } else { output_dtype.unwrap() },
+        output_dtype.unwrap_or(token.dtype()),
     )?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR, [
@@ -577,27 +541,9 @@ pub(crate) fn sdpa_backward(
     seq_len_q: Option<Tensor>,
     seq_len_kv: Option<Tensor>,
 ) -> Result<SdpaBackwardResult> {
-    let dq = shapes::given_result(
-        g,
-        "dq",
-        dq_shape,
-        dq_strides,
-        if dq_dtype.is_none() { q.dtype() } else { dq_dtype.unwrap() },
-    )?;
-    let dk = shapes::given_result(
-        g,
-        "dk",
-        dk_shape,
-        dk_strides,
-        if dk_dtype.is_none() { q.dtype() } else { dk_dtype.unwrap() },
-    )?;
-    let dv = shapes::given_result(
-        g,
-        "dv",
-        dv_shape,
-        dv_strides,
-        if dv_dtype.is_none() { q.dtype() } else { dv_dtype.unwrap() },
-    )?;
+    let dq = shapes::given_result(g, "dq", dq_shape, dq_strides, dq_dtype.unwrap_or(q.dtype()))?;
+    let dk = shapes::given_result(g, "dk", dk_shape, dk_strides, dk_dtype.unwrap_or(q.dtype()))?;
+    let dv = shapes::given_result(g, "dv", dv_shape, dv_strides, dv_dtype.unwrap_or(q.dtype()))?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR, [
             reads(sys::CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC, q),

@@ -22,7 +22,7 @@ pub(crate) fn result(
 }
 
 pub(crate) fn like(g: &Graph, x: Tensor, dtype: sys::cudnnDataType_t) -> Result<Tensor> {
-    pointwise::result(g, x.shape(), &shapes::ordered_like(x.shape(), x), dtype)
+    pointwise::result(g, x.shape(), &shapes::ordered_like(x.shape(), x)?, dtype)
 }
 
 pub(crate) fn port(g: &Graph, x: Tensor) -> Result<Tensor> {
@@ -138,7 +138,7 @@ pub(crate) fn combine(
     let strides = shapes::ordered_like(
         &shape,
         shapes::with_rank(g, pointwise::leader(a, b)?, rank)?,
-    );
+    )?;
     let first = pointwise::operand(g, a, &shape, compute)?;
     let second = pointwise::operand(g, b, &shape, compute)?;
     let y = pointwise::result(g, &shape, &strides, dtype)?;
@@ -236,7 +236,7 @@ pub(crate) fn select(g: &Graph, condition: Tensor, a: Operand, b: Operand) -> Re
     )?;
     let first = pointwise::operand(g, a, &shape, compute)?;
     let second = pointwise::operand(g, b, &shape, compute)?;
-    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, leader_value), dtype)?;
+    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, leader_value)?, dtype)?;
     let settings = node(sys::CUDNN_BACKEND_POINTWISE_DESCRIPTOR, [
         choice(sys::CUDNN_ATTR_POINTWISE_MODE, sys::CUDNN_POINTWISE_BINARY_SELECT),
         choice(sys::CUDNN_ATTR_POINTWISE_MATH_PREC, compute),

@@ -22,7 +22,7 @@ pub(crate) fn pooled(
     }
     let steps = convolution::for_each_axis(
         "stride",
-        &if stride.is_none() { window.to_vec() } else { stride.unwrap().to_vec() },
+        &if let Some(stride) = stride { stride.to_vec() } else { window.to_vec() },
         axes,
         1,
     )?;
@@ -52,7 +52,7 @@ pub(crate) fn pooling(
                 sys::CUDNN_ATTR_RESAMPLE_STRIDES,
                 convolution::for_each_axis(
                     "stride",
-                    &if stride.is_none() { window.to_vec() } else { stride.unwrap().to_vec() },
+                    &if let Some(stride) = stride { stride.to_vec() } else { window.to_vec() },
                     axes,
                     1,
                 )?,
@@ -77,7 +77,7 @@ pub(crate) fn pool(
     padding: &[i64],
 ) -> Result<Tensor> {
     let shape = pooling::pooled(x.shape(), window, stride, padding)?;
-    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, x), x.dtype())?;
+    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, x)?, x.dtype())?;
     let settings = pooling::pooling(mode, x, window, stride, padding)?;
     g.emit(
         node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR, [
@@ -135,7 +135,7 @@ pub(crate) fn max_pool_training(
     if !is_last {
         refuse!("x has strides {:?}, but must have its channels last", x.strides());
     }
-    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, x), x.dtype())?;
+    let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, x)?, x.dtype())?;
     let places_value = g.result(&shape, y.strides(), sys::CUDNN_DATA_INT8, None)?;
     let settings = pooling::pooling(sys::CUDNN_RESAMPLE_MAXPOOL, x, window, stride, padding)?;
     g.emit(
@@ -165,7 +165,20 @@ pub(crate) fn max_pool_backward(
     }
     let dx = pointwise::like(g, x, dy.dtype())?;
     let settings = pooling::pooling(sys::CUDNN_RESAMPLE_MAXPOOL, dy, window, stride, padding)?;
-    if indices_value.is_none() {
+    if let Some(indices_value) = indices_value {
+        let found = indices_value.shape().to_vec();
+        if found != dy.shape() {
+            refuse!("indices has shape {found:?}, but dy has {:?}", dy.shape());
+        }
+        g.emit(
+            node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR, [
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
+                writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
+                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC, indices_value),
+                holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
+            ]),
+        );
+    } else {
         if pooling::has_channels_last(dy) {
             refuse!("dy has its channels last, so give indices");
         }
@@ -175,19 +188,6 @@ pub(crate) fn max_pool_backward(
                 writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
                 reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC, x),
                 reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC, y),
-                holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
-            ]),
-        );
-    } else {
-        let found = indices_value.unwrap().shape().to_vec();
-        if found != dy.shape() {
-            refuse!("indices has shape {found:?}, but dy has {:?}", dy.shape());
-        }
-        g.emit(
-            node(sys::CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR, [
-                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC, dy),
-                writes(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC, dx),
-                reads(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC, indices_value.unwrap()),
                 holds(sys::CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC, [settings.clone()]),
             ]),
         );

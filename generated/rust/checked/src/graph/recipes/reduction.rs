@@ -31,7 +31,7 @@ pub(crate) fn reduce(
         shape = shape.with(shapes::axis(axis_value, x.shape())?, 1);
     }
     let compute = pointwise::compute_type(x.dtype());
-    let y = g.result(&shape, &shapes::ordered_like(&shape, x), compute, None)?;
+    let y = g.result(&shape, &shapes::ordered_like(&shape, x)?, compute, None)?;
     let settings = node(sys::CUDNN_BACKEND_REDUCTION_DESCRIPTOR, [
         choice(sys::CUDNN_ATTR_REDUCTION_OPERATOR, mode),
         choice(sys::CUDNN_ATTR_REDUCTION_COMP_TYPE, compute),

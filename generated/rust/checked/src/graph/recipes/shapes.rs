@@ -12,7 +12,15 @@ pub(crate) fn is_inside(x: Tensor, axis_value: i64, other: i64) -> bool {
     axis_value > other
 }
 
-pub(crate) fn ordered_like(shape: &[i64], x: Tensor) -> Vec<i64> {
+pub(crate) fn ordered_like(shape: &[i64], x: Tensor) -> Result<Vec<i64>> {
+    let mut room = 9223372036854775807;
+    for length_index in 0..shape.length() {
+        let length = shape.at(length_index);
+        room = i64::div_euclid(room, i64::max(length, 1));
+    }
+    if room <= 0 {
+        refuse!("a tensor of shape {shape:?} is too large");
+    }
     let mut strides = [1].times(shape.length());
     for axis_value in 0..shape.length() {
         for other in 0..shape.length() {
@@ -21,7 +29,7 @@ pub(crate) fn ordered_like(shape: &[i64], x: Tensor) -> Vec<i64> {
             }
         }
     }
-    strides
+    Ok(strides)
 }
 
 pub(crate) fn padded(shape: &[i64], rank: i64) -> Vec<i64> {
@@ -113,17 +121,17 @@ pub(crate) fn given_result(
         refuse!("{name} has shape {shape:?}, but needs 1 to 8 axes");
     }
     shapes::require_sizes("the shape", shape, 1)?;
-    if strides.is_none() {
+    let Some(strides) = strides else {
         return g.result(shape, &shapes::packed(shape), dtype, None);
+    };
+    if strides.length() != shape.length() {
+        refuse!("strides {strides:?} do not fit shape {shape:?}");
     }
-    if strides.unwrap().length() != shape.length() {
-        refuse!("strides {:?} do not fit shape {shape:?}", strides.unwrap());
-    }
-    for stride_index in 0..strides.unwrap().length() {
-        let stride = strides.unwrap().at(stride_index);
+    for stride_index in 0..strides.length() {
+        let stride = strides.at(stride_index);
         if stride <= 0 {
-            refuse!("{name} has strides {:?}, but each must be positive", strides.unwrap());
+            refuse!("{name} has strides {strides:?}, but each must be positive");
         }
     }
-    g.result(shape, strides.unwrap(), dtype, None)
+    g.result(shape, strides, dtype, None)
 }

@@ -41,6 +41,14 @@ final class ShapesRecipes {
     }
 
     static long[] orderedLike(long[] shape, Tensor x) {
+        long room = 9223372036854775807L;
+        for (long lengthIndex = 0; lengthIndex < shape.length; lengthIndex++) {
+            long length = at(shape, lengthIndex);
+            room = Math.floorDiv(room, Math.max(length, 1));
+        }
+        if (room <= 0) {
+            throw new IllegalArgumentException("a tensor of shape " + Arrays.toString(shape) + " is too large");
+        }
         long[] strides = repeat(longs(1), shape.length);
         for (long axisValue = 0; axisValue < shape.length; axisValue++) {
             for (long other = 0; other < shape.length; other++) {
