@@ -6,9 +6,15 @@ import pytest
 
 from tests.graph.graph_list import listed_graphs
 from tests.rust.graph import programs
-from tests.support import PINNED, run
+from tests.support import PINNED, ROOT, run
 from tests.support.graphs import DEVICE, GRAPH_RELEASES, plan_environment
-from tests.support.rust import build_program, check_rejected, generate_crate
+from tests.support.rust import (
+    build_program,
+    cargo,
+    check_rejected,
+    generate_crate,
+    write_program,
+)
 
 CHECKS = ("descriptors", "graphs", "saving", "runs", "workspace", "determinism")
 
@@ -37,11 +43,18 @@ def test_on_the_real_library(program, check):
     run(program, DEVICE, check, env=plan_environment() | {"CUDA_VISIBLE_DEVICES": ""})
 
 
+def test_the_manuals_examples_compile(cudnn_crate, tmp_path):
+    manual = (ROOT / "docs" / "graph.md").read_text("utf-8")
+    first, second = (each.split("```")[0] for each in manual.split("```rust")[1:])
+    source = f"mod first {{ {first} }} mod second {{ {second} }} fn main() {{}}"
+    cargo("check", cwd=write_program(tmp_path, source, cudnn_crate / "checked"))
+
+
 def test_what_must_not_compile(cudnn_crate, tmp_path):
     check_rejected(tmp_path, programs.HERE / "rejected.rs", cudnn_crate / "checked")
 
 
-def test_careless_arguments_crash_no_typed_descriptor(version, checked, tmp_path):
+def test_careless_arguments_crash_nothing(version, checked, tmp_path):
     built = build_program(tmp_path, programs.careless_source(version), checked)
     result = run(built, DEVICE, 1, 300, env=plan_environment(version), status=None)
     assert result.returncode == 0, result.stderr[-2000:]

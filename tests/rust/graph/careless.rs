@@ -1,6 +1,6 @@
-//! Makes and reads each kind of typed descriptor with careless arguments.
+//! Makes each kind of typed descriptor, and calls each method of `Graph`, with careless arguments.
 //!
-//! An error is fine; a crash is not. `programs.py` appends a case for each kind. This takes a
+//! An error is fine; a crash or a panic is not. `programs.py` appends the cases. This takes a
 //! device's JSON, a seed and a number of rounds. It logs each argument, and counts successes.
 #![allow(deprecated, unused_mut, unused_variables)]
 #![forbid(unsafe_code)]
@@ -10,11 +10,12 @@ use std::ffi::c_void;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-use cudnn_checked::graph::descriptors::*;
+use cudnn_checked::graph::{self, descriptors::*, Graph};
 use cudnn_checked::{sys::*, Result};
 
 thread_local! {
     static SEED: Cell<u64> = const { Cell::new(1) };
+    static GRAPH: Graph = Graph::new();
     static ROUND: Cell<usize> = const { Cell::new(0) };
     /// Descriptors that could be made, which later rounds take as arguments.
     static MADE: RefCell<Vec<Rc<dyn std::any::Any>>> = RefCell::default();
@@ -90,11 +91,25 @@ impl Any for cudnn_checked::Handle {
     }
 }
 
+impl Any for graph::Tensor {
+    fn one() -> Option<Self> {
+        let tame: [&[i64]; 4] = [&[2, 8, 8, 8], &[8, 8, 3, 3], &[1, 8, 1, 1], &[2, 8, 8]];
+        let wild: [&[i64]; 4] = [&[1], &[1; 8], &[1 << 62], &[1 << 30, 1 << 30, 1, 1]];
+        let dtype = pick(&[CUDNN_DATA_HALF, CUDNN_DATA_FLOAT], &[CUDNN_DATA_BOOLEAN]);
+        GRAPH.with(|g| g.input(dtype, pick(&tame, &wild)).ok())
+    }
+}
+
+fn maybe<T>(draw: fn() -> Option<T>) -> Option<T> {
+    pick(&[false, true], &[true]).then(draw)?
+}
+
 trait Kept: Clone + Debug + 'static {
     /// Calls each getter.
     fn read(&self);
 
     fn keep(self) {
+        eprint!(" -> {self:?}");
         self.read();
         MADE.with_borrow_mut(|made| made.push(Rc::new(self)));
     }
@@ -103,9 +118,14 @@ trait Kept: Clone + Debug + 'static {
 impl<T: Kept> Any for T {
     fn one() -> Option<Self> {
         let all = MADE
-            .with_borrow(|it| Vec::from_iter(it.iter().filter_map(|e| e.downcast_ref().cloned())));
+            .with_borrow(|it| Vec::from_iter(it.iter().filter_map(|e| e.downcast_ref::<T>().cloned())));
         (!all.is_empty()).then(|| all[below(all.len())].clone())
     }
+}
+
+fn operations() -> Vec<Box<dyn Operation>> {
+    let drawn = (0..99).filter_map(|_| OPERATIONS[below(OPERATIONS.len())]());
+    drawn.take(pick(&[1, 1, 2], &[0, 3])).collect()
 }
 
 /// A matmul that works, so that there are engines to misuse.

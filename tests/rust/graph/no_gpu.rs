@@ -21,9 +21,9 @@ fn descriptors(device: &str) -> Result<()> {
     assert!(tensor(4).is_virtual(true).build()?.is_virtual()?);
     let set = unsafe { tensor(4).untyped(|it| it.set_bool(CUDNN_ATTR_TENSOR_IS_VIRTUAL, true)) };
     assert!(set.build()?.as_untyped().get_bool(CUDNN_ATTR_TENSOR_IS_VIRTUAL)?);
-    let relu = || typed::Pointwise::builder(CUDNN_POINTWISE_RELU_FWD, CUDNN_DATA_FLOAT);
-    assert_eq!(relu().relu_upper_clip(6.0_f32).build()?.mode()?, CUDNN_POINTWISE_RELU_FWD);
-    assert_eq!(relu().relu_upper_clip(0.1).build()?.compute_type()?, CUDNN_DATA_FLOAT);
+    let padded = || typed::Matmul::builder(CUDNN_DATA_FLOAT);
+    assert_eq!(padded().padding_value(0.1).build()?.compute_type()?, CUDNN_DATA_FLOAT);
+    padded().padding_value(1_i32).build()?;
 
     let matmul = typed::OperationMatmul::new(&a, &b, &c, &typed::Matmul::new(CUDNN_DATA_FLOAT)?)?;
     let graph = typed::OperationGraph::new(&[&matmul])?;
@@ -63,7 +63,7 @@ fn graphs(options: BuildOptions) -> Result<()> {
 
     let (x, foreign) = (input(&[1, 64, 64])?, other.input(CUDNN_DATA_HALF, &[1, 64, 64])?);
     let y = g.matmul(x, input(&[1, 64, 64])?)?;
-    refused(g.add(x, 1e300), "add: a scalar cannot be 1000");
+    refused(g.constant(300.0, 1, CUDNN_DATA_INT8), "constant: a scalar cannot be 300");
     refused(g.add(x, foreign), "add: b belongs to another graph");
     let lengths = AttentionOptions { key_lengths: Some(foreign), ..Default::default() };
     refused(g.attention_with(x, x, x, lengths), "key_lengths belongs to another graph");
@@ -139,14 +139,18 @@ fn runs(options: BuildOptions) -> Result<()> {
     Ok(())
 }
 
-/// Attention's gradient keeps two float tensors of its own in the workspace.
-fn workspace(options: BuildOptions) -> Result<()> {
+fn attention_gradients() -> Result<(Graph, [Tensor; 3])> {
     let g = Graph::new();
     let input = || g.input(CUDNN_DATA_HALF, &[1, 2, 128, 64]);
     let statistics = g.input(CUDNN_DATA_FLOAT, &[1, 2, 128, 1])?;
     let found =
         g.attention_backward(input()?, input()?, input()?, input()?, input()?, statistics)?;
-    let outputs = [found.dq, found.dk, found.dv];
+    Ok((g, [found.dq, found.dk, found.dv]))
+}
+
+/// Attention's gradient keeps two float tensors of its own in the workspace.
+fn workspace(options: BuildOptions) -> Result<()> {
+    let (g, outputs) = attention_gradients()?;
     let plan = g.build_with(&outputs, options)?;
     let (size, scratch) = (plan.workspace_size(), 2 * 128 * (64 + 1) * 4);
     assert_eq!(size, plan.descriptor().workspace_size()? as usize + scratch);
@@ -166,11 +170,16 @@ fn workspace(options: BuildOptions) -> Result<()> {
 }
 
 fn determinism(options: BuildOptions) -> Result<()> {
-    let g = Graph::new();
-    let input = || g.input(CUDNN_DATA_HALF, &[1, 64, 64]);
-    let total = g.reduce_sum(g.matmul(input()?, input()?)?, &[1, 2])?;
-    println!("{:?}", g.build_with(&[total], options));
-    println!("{:?}", g.build_with(&[total], BuildOptions { deterministic: true, ..options }));
+    let (g, outputs) = attention_gradients()?;
+    let varies = |plan: Plan| -> Result<bool> {
+        let engine = plan.descriptor().engine_config()?.unwrap().engine()?;
+        Ok(engine.numerical_notes()?.contains(&CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC))
+    };
+    assert!(varies(g.build_with(&outputs, options)?)?);
+    match g.build_with(&outputs, BuildOptions { deterministic: true, ..options }) {
+        Ok(plan) => assert!(!varies(plan)?),
+        Err(error) => assert!(error.message().contains("an engine is not deterministic")),
+    }
     Ok(())
 }
 

@@ -85,16 +85,37 @@ def careless_source(release):
         reads = "".join(reading(each) for each in kind.attributes if each.readable)
         lines.append(f"impl Kept for {kind.name.pascal} {{ fn read(&self) {{")
         lines.append(f"{reads} }} }}")
-    lines.append("fn operations() -> Vec<Box<dyn Operation>> {")
-    lines.append("let mut all: Vec<Box<dyn Operation>> = Vec::new();")
+    lines.append("const OPERATIONS: &[fn() -> Option<Box<dyn Operation>>] = &[")
     for name in (each.name.pascal for each in kinds if each.is_operation):
-        lines.append(f"all.extend({name}::one().map(|it| Box::new(it) as _));")
-    lines.append("(0..pick(&[1, 1, 2], &[0, 3]).min(all.len()))")
-    lines.append('.map(|_| { let at = below(all.len()); eprint!(" {at}");')
-    lines.append("all.swap_remove(at) }).collect() }")
+        lines.append(f"|| Some(Box::new(one::<{name}>()?)),")
+    lines.append("];")
     lines.append("const CASES: &[(&str, fn() -> Option<()>)] = &[")
     lines += [making(each, schema) for each in kinds if each.can_be_made]
+    lines += map(calling, find_recipes(checked, schema).methods)
     return "\n".join([*lines, "];"])
+
+
+def calling(method):
+    def argument(type_, lent=""):
+        match type_:
+            case tree.OptionalType(of):
+                return f"maybe(|| Some({argument(of)}))" + ".as_deref()" * bool(
+                    lent and isinstance(of, tree.ListType)
+                )
+            case tree.ListType():
+                return f"{lent}many()?"
+        return "one::<graph::Tensor>()?" if type_ == "operand" else "one()?"
+
+    name = method.name.snake
+    arguments = [argument(each.type, "&") for each in method.parameters]
+    lines = [f'("{name}", || GRAPH.with(|g| {{']
+    if method.options:
+        lines.append(f"let mut it = graph::{method.options_name.pascal}::default();")
+        for each in (option.variable for option in method.options):
+            setting = f"it.{each.name.snake} = {argument(each.type)};"
+            lines.append(f"if below(3) == 0 {{ {setting} }}")
+        name, arguments = f"{name}_with", [*arguments, "it"]
+    return "\n".join([*lines, f"g.{name}({', '.join(arguments)}).ok().map(drop) }})),"])
 
 
 def reading(attribute):
