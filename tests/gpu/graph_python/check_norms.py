@@ -84,8 +84,9 @@ class BatchNorm(Norm):
                 references[0], *running, *references[1:], training, 0.25, EPSILON
             )
 
-        found = call("batch_norm", x, scale, bias, mean, variance, epsilon=EPSILON)
-        self.near(found, reference(training=False))
+        if x.stride(1) == 1:  # Inference takes only channels last.
+            y = call("batch_norm", x, scale, bias, mean, variance, epsilon=EPSILON)
+            self.near(y, reference(training=False))
         y, *saved, next_mean, next_variance = call(
             "batch_norm_training",
             *(x, scale, bias),

@@ -27,22 +27,23 @@ def batch_norm(
 ) -> Tensor:
     """Batch norm for inference, with a known mean and variance.
 
-    `x` is (batch, channels, ...), packed with its channels either second or last. The
-    others hold one float32 for each channel.
+    `x` is (batch, channels, ...), packed with its channels last in memory. The others
+    hold one float32 for each channel.
 
     epsilon: It is added to the variance.
     """
-    _check_channels("x", x)
-    # No engine runs cuDNN's own operation alone. Its pointwise engine takes channels
-    # that are not last only in a tensor with three axes.
+    _check_channels(x)
+    # No engine runs cuDNN's own operation alone. With channels second, its pointwise
+    # engine refuses four axes, and computes nonsense for the same data as three.
+    require(
+        _has_strides(x, _channels_last(x.shape)),
+        f"batch_norm needs channels last in memory, and x has strides {x.strides}",
+    )
     data = _as_images(g, x)
-    if not _has_strides(x, _channels_last(x.shape)):
-        flat = x.shape[:2] + [_count(x.shape[2:])]
-        data = g.view(x, flat, _packed(flat))
-    spread = _for_each_channel(g, "variance", variance, data)
-    average = _for_each_channel(g, "mean", mean, data)
-    factor = _for_each_channel(g, "scale", scale, data)
-    shift = _for_each_channel(g, "bias", bias, data)
+    spread = _per_channel(g, "variance", variance, data)
+    average = _per_channel(g, "mean", mean, data)
+    factor = _per_channel(g, "scale", scale, data)
+    shift = _per_channel(g, "bias", bias, data)
     least = _epsilon(g, epsilon, len(data.shape))
     widened = _affine_step(g, CUDNN_POINTWISE_ADD, spread, least)
     inverse = _affine_step(g, CUDNN_POINTWISE_RSQRT, widened, None)
@@ -74,7 +75,7 @@ def batch_norm_training(
     running_variance: Likewise, of the unbiased variance. Give both or neither.
     momentum: The weight of this batch in the running statistics.
     """
-    _check_channels("x", x)
+    _check_channels(x)
     require(
         (running_mean is None) == (running_variance is None),
         "give both running_mean and running_variance, or neither",
@@ -130,7 +131,7 @@ def batch_norm_backward(
     inverse_deviation: Tensor,
 ) -> NormGradients:
     """The gradients of `batch_norm_training`. `dy` must be laid out as `x` is."""
-    _check_channels("x", x)
+    _check_channels(x)
     _check_shape("dy", dy, x.shape)
     _check_type("dy", dy, x.dtype)
     require(
@@ -158,15 +159,15 @@ def batch_norm_backward(
     return NormGradients(dx=dx, dscale=dscale, dbias=dbias)
 
 
-def _check_channels(name: str, x: Tensor) -> None:
-    _check_floating(name, x)
+def _check_channels(x: Tensor) -> None:
+    _check_floating("x", x)
     require(
         len(x.shape) in [2, 3, 4, 5],
-        f"{name} must be (batch, channels) and up to three more axes, not {x.shape}",
+        f"x must be (batch, channels) and up to three more axes, not {x.shape}",
     )
     require(
         _has_strides(x, _packed(x.shape)) or _has_strides(x, _channels_last(x.shape)),
-        f"{name} must be packed with its channels second or last, not as {x.strides}",
+        f"x must be packed with its channels second or last, not as {x.strides}",
     )
 
 
@@ -198,11 +199,6 @@ def _per_channel(g: Graph, name: str, values: Tensor, x: Tensor) -> Tensor:
     return g.view(values, shape, _channels_last(shape) if is_last else _packed(shape))
 
 
-def _for_each_channel(g: Graph, name: str, values: Tensor, x: Tensor) -> Tensor:
-    """As the operand of a pointwise operation."""
-    return _operand(g, _per_channel(g, name, values, x), x.shape, CUDNN_DATA_FLOAT)
-
-
 def _if_given(g: Graph, name: str, values: Tensor | None, x: Tensor) -> Tensor | None:
     return None if values is None else _per_channel(g, name, values, x)
 
@@ -210,7 +206,6 @@ def _if_given(g: Graph, name: str, values: Tensor | None, x: Tensor) -> Tensor |
 def _affine_step(
     g: Graph, mode: cudnnPointwiseMode_t, x: Tensor, b: Tensor | None
 ) -> Tensor:
-    strides = [_count(x.shape[1:])] + x.strides[1:]  # A broadcast operand has 0 there.
-    y = g.result(x.shape, strides, x.dtype, CUDNN_DATA_FLOAT)
+    y = g.result(x.shape, x.strides, x.dtype, CUDNN_DATA_FLOAT)
     _step_into(g, y, mode, x, b)
     return y

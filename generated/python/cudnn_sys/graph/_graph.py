@@ -267,8 +267,8 @@ class Graph(GraphBase):
     ) -> Tensor:
         """Batch norm for inference, with a known mean and variance.
 
-        `x` is (batch, channels, ...), packed with its channels either second or
-        last. The others hold one float32 for each channel.
+        `x` is (batch, channels, ...), packed with its channels last in memory.
+        The others hold one float32 for each channel.
 
         Args:
             epsilon: It is added to the variance.

@@ -824,15 +824,15 @@ def channels_last(shape: tuple[int, ...]) -> tuple[int, ...]:
     return (strides[0], 1) + strides[1:-1]
 
 
-def check_channels(name: str, x: Tensor) -> None:
-    check_floating(name, x)
+def check_channels(x: Tensor) -> None:
+    check_floating("x", x)
     if not _operator.contains((2, 3, 4, 5), len(x.shape)):
         raise ValueError(
-            f"{name} must be (batch, channels) and up to three more axes, not {list(x.shape)}",
+            f"x must be (batch, channels) and up to three more axes, not {list(x.shape)}",
         )
     if not (has_strides(x, packed(x.shape)) or has_strides(x, channels_last(x.shape))):
         raise ValueError(
-            f"{name} must be packed with its channels second or last, not as {list(x.strides)}",
+            f"x must be packed with its channels second or last, not as {list(x.strides)}",
         )
 
 
@@ -841,32 +841,6 @@ def as_images(g: GraphBase, x: Tensor) -> Tensor:
     if has_strides(x, channels_last(x.shape)):
         return g._view(x, shape, channels_last(shape))
     return g._view(x, shape, packed(shape))
-
-
-def operand(
-    g: GraphBase,
-    x: Tensor | float,
-    shape: tuple[int, ...],
-    compute: _raw.cudnnDataType_t,
-) -> Tensor:
-    rank = max(len(shape), 3)
-    if not isinstance(x, Tensor):
-        return g._scalar(x, rank, compute)
-    padded_value = with_rank(g, x, rank)
-    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
-    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
-        is_free = x._is_input or count(x.shape) == 1
-        if not is_free:
-            raise ValueError(
-                f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
-            )
-    if spans_batches and x._is_input:
-        return g._view(
-            x,
-            padded_value.shape,
-            (0,) + padded_value.strides[1:len(padded_value.strides)],
-        )
-    return padded_value
 
 
 def per_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
@@ -882,10 +856,6 @@ def per_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
     return g._view(values, shape, channels_last(shape) if is_last else packed(shape))
 
 
-def for_each_channel(g: GraphBase, name: str, values: Tensor, x: Tensor) -> Tensor:
-    return operand(g, per_channel(g, name, values, x), x.shape, _raw.CUDNN_DATA_FLOAT)
-
-
 def epsilon(g: GraphBase, epsilon_value: float, rank: int) -> Tensor:
     if not (epsilon_value >= 0.0):
         raise ValueError("epsilon must not be negative")
@@ -898,8 +868,7 @@ def affine_step(
     x: Tensor,
     b: Tensor | None,
 ) -> Tensor:
-    strides = (count(x.shape[1:len(x.shape)]),) + x.strides[1:len(x.strides)]
-    y = g._result(x.shape, strides, x.dtype, _raw.CUDNN_DATA_FLOAT)
+    y = g._result(x.shape, x.strides, x.dtype, _raw.CUDNN_DATA_FLOAT)
     step_into(g, y, mode, x, b)
     return y
 
@@ -913,15 +882,16 @@ def batch_norm(
     variance: Tensor,
     epsilon_value: float,
 ) -> Tensor:
-    check_channels("x", x)
-    data = as_images(g, x)
+    check_channels(x)
     if not has_strides(x, channels_last(x.shape)):
-        flat = x.shape[0:2] + (count(x.shape[2:len(x.shape)]),)
-        data = g._view(x, flat, packed(flat))
-    spread = for_each_channel(g, "variance", variance, data)
-    average = for_each_channel(g, "mean", mean, data)
-    factor = for_each_channel(g, "scale", scale, data)
-    shift = for_each_channel(g, "bias", bias, data)
+        raise ValueError(
+            f"batch_norm needs channels last in memory, and x has strides {list(x.strides)}",
+        )
+    data = as_images(g, x)
+    spread = per_channel(g, "variance", variance, data)
+    average = per_channel(g, "mean", mean, data)
+    factor = per_channel(g, "scale", scale, data)
+    shift = per_channel(g, "bias", bias, data)
     least = epsilon(g, epsilon_value, len(data.shape))
     widened = affine_step(g, _raw.CUDNN_POINTWISE_ADD, spread, least)
     inverse = affine_step(g, _raw.CUDNN_POINTWISE_RSQRT, widened, None)
@@ -957,7 +927,7 @@ def batch_norm_training(
     running_variance: Tensor | None,
     momentum: float,
 ) -> BatchNormResult:
-    check_channels("x", x)
+    check_channels(x)
     if (running_mean is None) != (running_variance is None):
         raise ValueError("give both running_mean and running_variance, or neither")
     given = (x, scale, bias)
@@ -1005,7 +975,7 @@ def batch_norm_backward(
     mean: Tensor,
     inverse_deviation: Tensor,
 ) -> NormGradients:
-    check_channels("x", x)
+    check_channels(x)
     check_shape("dy", dy, x.shape)
     check_type("dy", dy, x.dtype)
     if not has_strides(dy, x.strides):
@@ -1640,6 +1610,32 @@ def common_type(a: Tensor | float, b: Tensor | float) -> _raw.cudnnDataType_t:
 
 def shape_of(x: Tensor | float) -> tuple[int, ...]:
     return x.shape if isinstance(x, Tensor) else (1,)
+
+
+def operand(
+    g: GraphBase,
+    x: Tensor | float,
+    shape: tuple[int, ...],
+    compute: _raw.cudnnDataType_t,
+) -> Tensor:
+    rank = max(len(shape), 3)
+    if not isinstance(x, Tensor):
+        return g._scalar(x, rank, compute)
+    padded_value = with_rank(g, x, rank)
+    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
+    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
+        is_free = x._is_input or count(x.shape) == 1
+        if not is_free:
+            raise ValueError(
+                f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
+            )
+    if spans_batches and x._is_input:
+        return g._view(
+            x,
+            padded_value.shape,
+            (0,) + padded_value.strides[1:len(padded_value.strides)],
+        )
+    return padded_value
 
 
 def combine(

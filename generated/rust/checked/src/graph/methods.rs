@@ -1254,8 +1254,8 @@ impl Graph {
 
     /// Batch norm for inference, with a known mean and variance.
     ///
-    /// `x` is (batch, channels, ...), packed with its channels either second or last. The others
-    /// hold one float32 for each channel.
+    /// `x` is (batch, channels, ...), packed with its channels last in memory. The others hold one
+    /// float32 for each channel.
     pub fn batch_norm(
         &self,
         x: Tensor,

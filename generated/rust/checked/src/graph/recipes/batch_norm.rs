@@ -9,14 +9,14 @@ pub(crate) fn channels_last(shape: &[i64]) -> Vec<i64> {
     [strides.at(0), 1].plus(strides.between(1, -1))
 }
 
-pub(crate) fn check_channels(name: &str, x: Tensor) -> Result<()> {
-    checks::check_floating(name, x)?;
+pub(crate) fn check_channels(x: Tensor) -> Result<()> {
+    checks::check_floating("x", x)?;
     if ![2, 3, 4, 5].has(x.shape().length()) {
-        refuse!("{name} must be (batch, channels) and up to three more axes, not {:?}", x.shape());
+        refuse!("x must be (batch, channels) and up to three more axes, not {:?}", x.shape());
     }
     if !(checks::has_strides(x, &shapes::packed(x.shape()))
         || checks::has_strides(x, &batch_norm::channels_last(x.shape()))) {
-        refuse!("{name} must be packed with its channels second or last, not as {:?}", x.strides());
+        refuse!("x must be packed with its channels second or last, not as {:?}", x.strides());
     }
     Ok(())
 }
@@ -46,25 +46,13 @@ pub(crate) fn per_channel(g: &Graph, name: &str, values: Tensor, x: Tensor) -> R
     )
 }
 
-pub(crate) fn for_each_channel(g: &Graph, name: &str, values: Tensor, x: Tensor) -> Result<Tensor> {
-    pointwise::operand(
-        g,
-        Operand::Tensor(batch_norm::per_channel(g, name, values, x)?),
-        x.shape(),
-        sys::CUDNN_DATA_FLOAT,
-    )
-}
-
 pub(crate) fn affine_step(
     g: &Graph,
     mode: sys::cudnnPointwiseMode_t,
     x: Tensor,
     b: Option<Tensor>,
 ) -> Result<Tensor> {
-    let strides = [shapes::count(x.shape().between(1, x.shape().length()))].plus(
-        x.strides().between(1, x.strides().length()),
-    );
-    let y = g.result(x.shape(), &strides, x.dtype(), Some(sys::CUDNN_DATA_FLOAT))?;
+    let y = g.result(x.shape(), x.strides(), x.dtype(), Some(sys::CUDNN_DATA_FLOAT))?;
     attention_parts::step_into(g, y, mode, x, b)?;
     Ok(y)
 }
@@ -78,18 +66,15 @@ pub(crate) fn batch_norm(
     variance: Tensor,
     epsilon_value: f64,
 ) -> Result<Tensor> {
-    batch_norm::check_channels("x", x)?;
-    let mut data = batch_norm::as_images(g, x)?;
+    batch_norm::check_channels(x)?;
     if !checks::has_strides(x, &batch_norm::channels_last(x.shape())) {
-        let flat = x.shape().between(0, 2).plus(
-            &[shapes::count(x.shape().between(2, x.shape().length()))],
-        );
-        data = g.view(x, &flat, &shapes::packed(&flat))?;
+        refuse!("batch_norm needs channels last in memory, and x has strides {:?}", x.strides());
     }
-    let spread = batch_norm::for_each_channel(g, "variance", variance, data)?;
-    let average = batch_norm::for_each_channel(g, "mean", mean, data)?;
-    let factor = batch_norm::for_each_channel(g, "scale", scale, data)?;
-    let shift = batch_norm::for_each_channel(g, "bias", bias, data)?;
+    let data = batch_norm::as_images(g, x)?;
+    let spread = batch_norm::per_channel(g, "variance", variance, data)?;
+    let average = batch_norm::per_channel(g, "mean", mean, data)?;
+    let factor = batch_norm::per_channel(g, "scale", scale, data)?;
+    let shift = batch_norm::per_channel(g, "bias", bias, data)?;
     let least = norms::epsilon(g, epsilon_value, data.shape().length())?;
     let widened = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_ADD, spread, Some(least))?;
     let inverse = batch_norm::affine_step(g, sys::CUDNN_POINTWISE_RSQRT, widened, None)?;
@@ -121,7 +106,7 @@ pub(crate) fn batch_norm_training(
     running_variance: Option<Tensor>,
     momentum: f64,
 ) -> Result<BatchNormResult> {
-    batch_norm::check_channels("x", x)?;
+    batch_norm::check_channels(x)?;
     if running_mean.is_none() != running_variance.is_none() {
         refuse!("give both running_mean and running_variance, or neither");
     }
@@ -206,7 +191,7 @@ pub(crate) fn batch_norm_backward(
     mean: Tensor,
     inverse_deviation: Tensor,
 ) -> Result<NormGradients> {
-    batch_norm::check_channels("x", x)?;
+    batch_norm::check_channels(x)?;
     checks::check_shape("dy", dy, x.shape())?;
     checks::check_type("dy", dy, x.dtype())?;
     if !checks::has_strides(dy, x.strides()) {

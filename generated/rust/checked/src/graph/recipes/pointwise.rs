@@ -46,38 +46,6 @@ pub(crate) fn apply(
     Ok(y)
 }
 
-pub(crate) fn operand(
-    g: &Graph,
-    x: Operand,
-    shape: &[i64],
-    compute: sys::cudnnDataType_t,
-) -> Result<Tensor> {
-    let rank = i64::max(shape.length(), 3);
-    if !x.is_tensor() {
-        return g.scalar(x.unwrap_number(), rank, compute);
-    }
-    let padded_value = shapes::with_rank(g, x.unwrap_tensor(), rank)?;
-    let spans_batches = shape.length() == 3 && padded_value.shape().at(0) < shape.at(0);
-    if spans_batches
-        || padded_value.shape().length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
-        let is_free = x.unwrap_tensor().is_input() || shapes::count(x.unwrap_tensor().shape()) == 1;
-        if !is_free {
-            refuse!(
-                "only an input can be broadcast from {:?} to {shape:?}",
-                x.unwrap_tensor().shape(),
-            );
-        }
-    }
-    if spans_batches && x.unwrap_tensor().is_input() {
-        return g.view(
-            x.unwrap_tensor(),
-            padded_value.shape(),
-            &[0].plus(padded_value.strides().between(1, padded_value.strides().length())),
-        );
-    }
-    Ok(padded_value)
-}
-
 pub(crate) fn is_integer(dtype: sys::cudnnDataType_t) -> bool {
     dtype == sys::CUDNN_DATA_INT8
         || dtype == sys::CUDNN_DATA_UINT8
@@ -123,6 +91,38 @@ pub(crate) fn common_type(a: Operand, b: Operand) -> Result<sys::cudnnDataType_t
 
 pub(crate) fn shape_of(x: Operand) -> Vec<i64> {
     if x.is_tensor() { x.unwrap_tensor().shape().to_vec() } else { vec![1] }
+}
+
+pub(crate) fn operand(
+    g: &Graph,
+    x: Operand,
+    shape: &[i64],
+    compute: sys::cudnnDataType_t,
+) -> Result<Tensor> {
+    let rank = i64::max(shape.length(), 3);
+    if !x.is_tensor() {
+        return g.scalar(x.unwrap_number(), rank, compute);
+    }
+    let padded_value = shapes::with_rank(g, x.unwrap_tensor(), rank)?;
+    let spans_batches = shape.length() == 3 && padded_value.shape().at(0) < shape.at(0);
+    if spans_batches
+        || padded_value.shape().length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
+        let is_free = x.unwrap_tensor().is_input() || shapes::count(x.unwrap_tensor().shape()) == 1;
+        if !is_free {
+            refuse!(
+                "only an input can be broadcast from {:?} to {shape:?}",
+                x.unwrap_tensor().shape(),
+            );
+        }
+    }
+    if spans_batches && x.unwrap_tensor().is_input() {
+        return g.view(
+            x.unwrap_tensor(),
+            padded_value.shape(),
+            &[0].plus(padded_value.strides().between(1, padded_value.strides().length())),
+        );
+    }
+    Ok(padded_value)
 }
 
 pub(crate) fn combine(

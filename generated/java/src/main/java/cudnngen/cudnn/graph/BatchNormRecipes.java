@@ -35,15 +35,15 @@ final class BatchNormRecipes {
         return join(longs(strides[0], 1), slice(strides, 1, -1));
     }
 
-    static void checkChannels(String name, Tensor x) {
-        checkFloating(name, x);
+    static void checkChannels(Tensor x) {
+        checkFloating("x", x);
         if (!contains(longs(2, 3, 4, 5), x.shape.length)) {
             throw new IllegalArgumentException(
-                    String.valueOf(name) + " must be (batch, channels) and up to three more axes, not " + Arrays.toString(x.shape));
+                    "x must be (batch, channels) and up to three more axes, not " + Arrays.toString(x.shape));
         }
         if (!(hasStrides(x, packed(x.shape)) || hasStrides(x, channelsLast(x.shape)))) {
             throw new IllegalArgumentException(
-                    String.valueOf(name) + " must be packed with its channels second or last, not as " + Arrays.toString(x.strides));
+                    "x must be packed with its channels second or last, not as " + Arrays.toString(x.strides));
         }
     }
 
@@ -68,13 +68,8 @@ final class BatchNormRecipes {
         return g.view(values, shape, isLast ? channelsLast(shape) : packed(shape));
     }
 
-    static Tensor forEachChannel(Draft g, String name, Tensor values, Tensor x) {
-        return operand(g, new Operand(perChannel(g, name, values, x)), x.shape, CUDNN_DATA_FLOAT);
-    }
-
     static Tensor affineStep(Draft g, PointwiseMode mode, Tensor x, Tensor b) {
-        long[] strides = join(longs(count(slice(x.shape, 1, x.shape.length))), slice(x.strides, 1, x.strides.length));
-        Tensor y = g.result(x.shape, strides, x.dataType, CUDNN_DATA_FLOAT);
+        Tensor y = g.result(x.shape, x.strides, x.dataType, CUDNN_DATA_FLOAT);
         stepInto(g, y, mode, x, b);
         return y;
     }
@@ -87,16 +82,16 @@ final class BatchNormRecipes {
             Tensor mean,
             Tensor variance,
             double epsilonValue) {
-        checkChannels("x", x);
-        Tensor data = asImages(g, x);
+        checkChannels(x);
         if (!hasStrides(x, channelsLast(x.shape))) {
-            long[] flat = join(slice(x.shape, 0, 2), longs(count(slice(x.shape, 2, x.shape.length))));
-            data = g.view(x, flat, packed(flat));
+            throw new IllegalArgumentException(
+                    "batch_norm needs channels last in memory, and x has strides " + Arrays.toString(x.strides));
         }
-        Tensor spread = forEachChannel(g, "variance", variance, data);
-        Tensor average = forEachChannel(g, "mean", mean, data);
-        Tensor factor = forEachChannel(g, "scale", scale, data);
-        Tensor shift = forEachChannel(g, "bias", bias, data);
+        Tensor data = asImages(g, x);
+        Tensor spread = perChannel(g, "variance", variance, data);
+        Tensor average = perChannel(g, "mean", mean, data);
+        Tensor factor = perChannel(g, "scale", scale, data);
+        Tensor shift = perChannel(g, "bias", bias, data);
         Tensor least = epsilon(g, epsilonValue, data.shape.length);
         Tensor widened = affineStep(g, PointwiseMode.CUDNN_POINTWISE_ADD, spread, least);
         Tensor inverse = affineStep(g, PointwiseMode.CUDNN_POINTWISE_RSQRT, widened, null);
@@ -120,7 +115,7 @@ final class BatchNormRecipes {
             Tensor runningMean,
             Tensor runningVariance,
             double momentum) {
-        checkChannels("x", x);
+        checkChannels(x);
         if ((runningMean == null) != (runningVariance == null)) {
             throw new IllegalArgumentException("give both running_mean and running_variance, or neither");
         }
@@ -178,7 +173,7 @@ final class BatchNormRecipes {
             Tensor scale,
             Tensor mean,
             Tensor inverseDeviation) {
-        checkChannels("x", x);
+        checkChannels(x);
         checkShape("dy", dy, x.shape);
         checkType("dy", dy, x.dataType);
         if (!hasStrides(dy, x.strides)) {

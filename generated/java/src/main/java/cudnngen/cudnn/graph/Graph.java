@@ -322,8 +322,8 @@ public final class Graph {
     /**
      * Batch norm for inference, with a known mean and variance.
      *
-     * <p><code>x</code> is (batch, channels, ...), packed with its channels either second or
-     * last. The others hold one float32 for each channel.
+     * <p><code>x</code> is (batch, channels, ...), packed with its channels last in memory.
+     * The others hold one float32 for each channel.
      */
     public Tensor batchNorm(Tensor x, Tensor scale, Tensor bias, Tensor mean, Tensor variance) {
         return batchNorm(x, scale, bias, mean, variance, new BatchNormOptions());
@@ -332,8 +332,8 @@ public final class Graph {
     /**
      * Batch norm for inference, with a known mean and variance.
      *
-     * <p><code>x</code> is (batch, channels, ...), packed with its channels either second or
-     * last. The others hold one float32 for each channel.
+     * <p><code>x</code> is (batch, channels, ...), packed with its channels last in memory.
+     * The others hold one float32 for each channel.
      */
     public Tensor batchNorm(
             Tensor x,

@@ -63,29 +63,6 @@ final class PointwiseRecipes {
         return y;
     }
 
-    static Tensor operand(Draft g, Operand x, long[] shape, DataType compute) {
-        long rank = Math.max(shape.length, 3);
-        if (!x.isTensor()) {
-            return g.scalar(x.number, rank, compute);
-        }
-        Tensor paddedValue = withRank(g, x.tensor, rank);
-        boolean spansBatches = shape.length == 3 && paddedValue.shape[0] < shape[0];
-        if (spansBatches || paddedValue.shape.length > Math.max(x.tensor.shape.length, 3)) {
-            boolean isFree = x.tensor.isInput || count(x.tensor.shape) == 1;
-            if (!isFree) {
-                throw new IllegalArgumentException(
-                        "only an input can be broadcast from " + Arrays.toString(x.tensor.shape) + " to " + Arrays.toString(shape));
-            }
-        }
-        if (spansBatches && x.tensor.isInput) {
-            return g.view(
-                    x.tensor,
-                    paddedValue.shape,
-                    join(longs(0), slice(paddedValue.strides, 1, paddedValue.strides.length)));
-        }
-        return paddedValue;
-    }
-
     static boolean isInteger(DataType dtype) {
         return dtype == CUDNN_DATA_INT8 || dtype == CUDNN_DATA_UINT8 || dtype == CUDNN_DATA_INT32 || dtype == CUDNN_DATA_INT64;
     }
@@ -125,6 +102,29 @@ final class PointwiseRecipes {
 
     static long[] shapeOf(Operand x) {
         return x.isTensor() ? x.tensor.shape : longs(1);
+    }
+
+    static Tensor operand(Draft g, Operand x, long[] shape, DataType compute) {
+        long rank = Math.max(shape.length, 3);
+        if (!x.isTensor()) {
+            return g.scalar(x.number, rank, compute);
+        }
+        Tensor paddedValue = withRank(g, x.tensor, rank);
+        boolean spansBatches = shape.length == 3 && paddedValue.shape[0] < shape[0];
+        if (spansBatches || paddedValue.shape.length > Math.max(x.tensor.shape.length, 3)) {
+            boolean isFree = x.tensor.isInput || count(x.tensor.shape) == 1;
+            if (!isFree) {
+                throw new IllegalArgumentException(
+                        "only an input can be broadcast from " + Arrays.toString(x.tensor.shape) + " to " + Arrays.toString(shape));
+            }
+        }
+        if (spansBatches && x.tensor.isInput) {
+            return g.view(
+                    x.tensor,
+                    paddedValue.shape,
+                    join(longs(0), slice(paddedValue.strides, 1, paddedValue.strides.length)));
+        }
+        return paddedValue;
     }
 
     static Tensor combine(Draft g, PointwiseMode mode, Operand a, Operand b, DataType compute, DataType dtype) {
