@@ -80,6 +80,7 @@ class CallReader:
             "view": ([tensor, shape, strides], "tensor"),
             "scalar": ([value, rank, dtype], "tensor"),
             "emit": ([Parameter("node", "node")], "nothing"),
+            "has_emitted": ([Parameter("kind", self.vocabulary.kind_type)], "bool"),
             "loaded_version": ([], "int"),
         }
         for operator, (takes, gives) in primitives.items():

@@ -96,10 +96,10 @@ Operator: TypeAlias = Literal[
     "scratch",  # (graph, shape, strides, dtype) -> an output, or in the workspace.
     "tie",  # (graph, tensor, other): a plan that needs the one needs the other too.
     "narrow",  # (graph, tensor): even while it is virtual, it has its `dtype`.
-    # The same memory and id. An axis of length 1 may have a stride of 0.
-    "view",  # (graph, tensor, shape, strides) -> tensor
+    "view",  # (graph, tensor, shape, strides) -> tensor: the same memory and id.
     "scalar",  # (graph, float, rank, dtype) -> tensor, passed by value.
     "emit",  # (graph, node): add an operation.
+    "has_emitted",  # (graph, the enumerator of a kind) -> bool
     "loaded_version",  # (graph) -> int: major * 10000 + minor * 100 + patch.
 ]
 

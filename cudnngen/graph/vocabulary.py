@@ -53,6 +53,7 @@ class Vocabulary:
         }
         tensor = {each.name.snake: each for each in self.kinds["tensor"].attributes}
         self.data_type = self.type_of_tag(tensor["data_type"], tensor["data_type"].tag)
+        self.kind_type = self.member(self.kinds["tensor"].enumerator.name).type
         self.records: dict[str, tree.RecordType] = {}
 
     def member(self, c_name: str) -> tree.Constant:

@@ -63,6 +63,10 @@ final class Draft {
         operations.add(operation);
     }
 
+    boolean hasEmitted(BackendDescriptorType kind) {
+        return operations.stream().anyMatch(each -> each.kind.equals(kind));
+    }
+
     long loadedVersion() {
         return Backend.version();
     }

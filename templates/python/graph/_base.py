@@ -207,6 +207,9 @@ class GraphBase:
     def _emit(self, node: Node) -> None:
         self._nodes.append(node)
 
+    def _has_emitted(self, kind: object) -> bool:
+        return any(each.kind._own_kind == kind for each in self._nodes)
+
     def _loaded_version(self) -> int:
         return _terms.version()
 

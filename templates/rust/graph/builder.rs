@@ -5,7 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 
-use super::backend::{self, DataType};
+use super::backend::{self, DataType, Kind};
 use super::engines::{self, BuildOptions};
 use super::lowering;
 use super::node::Node;
@@ -184,6 +184,10 @@ impl Graph {
 
     pub(super) fn emit(&self, node: Node) {
         self.nodes.borrow_mut().push(node);
+    }
+
+    pub(super) fn has_emitted(&self, kind: Kind) -> bool {
+        self.nodes.borrow().iter().any(|node| node.kind == kind)
     }
 
     pub(super) fn loaded_version(&self) -> Result<i64> {

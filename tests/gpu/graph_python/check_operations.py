@@ -166,13 +166,11 @@ class Pointwise(Operations):
         subtract = partial(Case, method("subtract"), torch.subtract)
         self.compare(
             {
-                "row": subtract((data(BFLOAT), randn(64, dtype=BFLOAT))),
-                "row first": subtract((randn(64), data())),
-                "column": subtract((data(), randn(24, 1))),
+                "row": subtract((data(BFLOAT)[0], randn(64, dtype=BFLOAT))),
+                "row first": subtract((randn(64), data()[:1])),
                 "channels": subtract((images, randn(16, 1, 1))),
                 "vectors": subtract((randn(96), randn(96))),
                 "matrix": subtract((data(), randn(24, 64))),
-                "batches": subtract((data(), randn(2, 1, 1))),
                 "columns of batches": subtract((data(), randn(2, 24, 1))),
                 "one element": subtract((data(), randn(1))),
                 "columns of a matrix": subtract((randn(24, 64), randn(24, 1))),
@@ -382,7 +380,7 @@ class Reduction(Operations):
         images = randn(2, 16, 5, 8, dtype=HALF)
         tried = [(data(), axes) for axes in ([2], [0, 1], [0, 1, 2])]
         tried += [(last(images), [0, 2, 3]), (images, [-1])]
-        tried += [(randn(96), [0]), (randn(48, 16), [0]), (images, [0, 1, 2, 3])]
+        tried += [(randn(96), [0]), (images, [0, 1, 2, 3])]
         self.compare(
             {
                 f"{x.stride()} {axes}": Case(
@@ -396,22 +394,10 @@ class Reduction(Operations):
 
 
 class Layout(Operations):
-    def test_views_and_concatenation(self):
-        def joined(g, a, b, w):
-            return g.convolution(g.concatenate([a, b], 1), w)
-
-        shapes = (2, 32, 6, 6), (2, 64, 6, 6), (32, 96, 1, 1)
-        self.compare(
-            {
-                "permute": Case(
-                    lambda g, x: g.relu(g.permute(x, [0, 3, 1, 2])),
-                    lambda x: x.permute(0, 3, 1, 2).relu(),
-                    (randn(2, 5, 7, 16),),
-                ),
-                "concatenate": Case(
-                    joined,
-                    lambda a, b, w: functional.conv2d(torch.cat([a, b], 1), w),
-                    tuple(last(randn(*each, dtype=HALF)) for each in shapes),
-                ),
-            }
+    def test_permuted_input(self):
+        case = Case(
+            lambda g, x: g.relu(g.permute(x, [0, 3, 1, 2])),
+            lambda x: x.permute(0, 3, 1, 2).relu(),
+            (randn(2, 5, 7, 16),),
         )
+        self.compare({"permute": case})

@@ -72,14 +72,23 @@ def _operand(
     if not isinstance(x, Tensor):
         return g.scalar(x, rank, compute)
     padded = _with_rank(g, x, rank)
-    spans_batches = len(shape) == 3 and padded.shape[0] < shape[0]
-    if spans_batches or len(padded.shape) > max(len(x.shape), 3):
+    if len(padded.shape) > max(len(x.shape), 3):
         is_free = x.is_input or _count(x.shape) == 1
         require(is_free, f"only an input can be broadcast from {x.shape} to {shape}")
-    if spans_batches and x.is_input:
-        # At rank 3, cuDNN steps from batch to batch even where there is only one.
-        return g.view(x, padded.shape, [0] + padded.strides[1:])
     return padded
+
+
+def _require_sound(g: Graph, x: Operand, shape: list[int], leader: Tensor) -> None:
+    """Over batches of matrices, cuDNN misreads a vector, except after a matmul."""
+    own = _padded(_shape_of(x), 3)
+    if len(shape) == 3 and shape[0] > 1 and own != shape and _count(own) > 1:
+        is_vector = _count(own) == max(own[0], max(own[1], own[2]))
+        has_matmul = g.has_emitted(CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR)
+        follows_matmul = has_matmul and not leader.is_input and own[0] == 1
+        require(
+            follows_matmul or not is_vector,
+            f"cuDNN cannot broadcast {_shape_of(x)} to {shape}: reshape to two axes",
+        )
 
 
 def _port(g: Graph, x: Tensor) -> Tensor:
@@ -103,7 +112,10 @@ def _combine(
 ) -> Tensor:
     shape = _broadcast(_shape_of(a), _shape_of(b))
     rank = len(shape)
-    strides = _ordered_like(shape, _with_rank(g, _leader(a, b), rank))
+    leader = _with_rank(g, _leader(a, b), rank)
+    _require_sound(g, a, shape, leader)
+    _require_sound(g, b, shape, leader)
+    strides = _ordered_like(shape, leader)
     first = _operand(g, a, shape, compute)
     second = _operand(g, b, shape, compute)
     y = _result(g, shape, strides, dtype)
@@ -208,6 +220,9 @@ def select(g: Graph, condition: Tensor, a: Operand, b: Operand) -> Tensor:
     dtype = _common_type(a, b)
     compute = _compute_type(dtype)
     leader = _with_rank(g, _leader(_leader(a, b), condition), rank)
+    _require_sound(g, condition, shape, leader)
+    _require_sound(g, a, shape, leader)
+    _require_sound(g, b, shape, leader)
     first = _operand(g, a, shape, compute)
     second = _operand(g, b, shape, compute)
     y = _result(g, shape, _ordered_like(shape, leader), dtype)

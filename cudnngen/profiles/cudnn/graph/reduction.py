@@ -20,8 +20,8 @@ def _reduce(
     """{} along some axes, which are kept with a length of 1.
 
     The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima
-    and largest magnitudes: over the axis that is innermost in memory, all the others,
-    or all.
+    and largest magnitudes: over the axis that is innermost in memory or over all axes,
+    and from rank 3 also over all but the innermost.
     """
     require(len(axes) > 0, f"no axis of {x.shape} is given to reduce")
     shape = x.shape

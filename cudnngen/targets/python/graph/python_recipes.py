@@ -61,6 +61,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "view": Sends("_view"),
     "scalar": Sends("_scalar"),
     "emit": Sends("_emit"),
+    "has_emitted": Sends("_has_emitted"),
     "loaded_version": Sends("_loaded_version"),
 }
 CLASSES: Mapping[tree.Type, str] = {

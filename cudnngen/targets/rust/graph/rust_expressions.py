@@ -70,6 +70,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "narrow": Sends("narrow"),
     "tie": Sends("tie"),
     "emit": Sends("emit"),
+    "has_emitted": Sends("has_emitted"),
     **{each: Sends(each, "?") for each in FALLIBLE},
 }
 GIVE_SLICES = ("shape", "strides", "slice", "unwrap", "some")

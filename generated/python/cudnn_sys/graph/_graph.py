@@ -1010,7 +1010,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1024,7 +1024,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1038,7 +1038,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1053,7 +1053,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1067,7 +1067,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1081,7 +1081,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1095,7 +1095,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1109,7 +1109,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,
@@ -1123,7 +1123,7 @@ class Graph(GraphBase):
 
         The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums,
         maxima, minima and largest magnitudes: over the axis that is innermost in
-        memory, all the others, or all.
+        memory or over all axes, and from rank 3 also over all but the innermost.
         """
         return _recipes.reduce(
             self,

@@ -1612,6 +1612,23 @@ def shape_of(x: Tensor | float) -> tuple[int, ...]:
     return x.shape if isinstance(x, Tensor) else (1,)
 
 
+def require_sound(
+    g: GraphBase,
+    x: Tensor | float,
+    shape: tuple[int, ...],
+    leader_value: Tensor,
+) -> None:
+    own = padded(shape_of(x), 3)
+    if len(shape) == 3 and shape[0] > 1 and own != shape and count(own) > 1:
+        is_vector = count(own) == max(own[0], max(own[1], own[2]))
+        has_matmul = g._has_emitted(_raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR)
+        follows_matmul = has_matmul and not leader_value._is_input and own[0] == 1
+        if not (follows_matmul or not is_vector):
+            raise ValueError(
+                f"cuDNN cannot broadcast {list(shape_of(x))} to {list(shape)}: reshape to two axes",
+            )
+
+
 def operand(
     g: GraphBase,
     x: Tensor | float,
@@ -1622,19 +1639,12 @@ def operand(
     if not isinstance(x, Tensor):
         return g._scalar(x, rank, compute)
     padded_value = with_rank(g, x, rank)
-    spans_batches = len(shape) == 3 and padded_value.shape[0] < shape[0]
-    if spans_batches or len(padded_value.shape) > max(len(x.shape), 3):
+    if len(padded_value.shape) > max(len(x.shape), 3):
         is_free = x._is_input or count(x.shape) == 1
         if not is_free:
             raise ValueError(
                 f"only an input can be broadcast from {list(x.shape)} to {list(shape)}",
             )
-    if spans_batches and x._is_input:
-        return g._view(
-            x,
-            padded_value.shape,
-            (0,) + padded_value.strides[1:len(padded_value.strides)],
-        )
     return padded_value
 
 
@@ -1648,7 +1658,10 @@ def combine(
 ) -> Tensor:
     shape = broadcast(shape_of(a), shape_of(b))
     rank = len(shape)
-    strides = ordered_like(shape, with_rank(g, leader(a, b), rank))
+    leader_value = with_rank(g, leader(a, b), rank)
+    require_sound(g, a, shape, leader_value)
+    require_sound(g, b, shape, leader_value)
+    strides = ordered_like(shape, leader_value)
     first = operand(g, a, shape, compute)
     second = operand(g, b, shape, compute)
     y = result(g, shape, strides, dtype)
@@ -1735,6 +1748,9 @@ def select(
     dtype = common_type(a, b)
     compute = compute_type(dtype)
     leader_value = with_rank(g, leader(leader(a, b), condition), rank)
+    require_sound(g, condition, shape, leader_value)
+    require_sound(g, a, shape, leader_value)
+    require_sound(g, b, shape, leader_value)
     first = operand(g, a, shape, compute)
     second = operand(g, b, shape, compute)
     y = result(g, shape, ordered_like(shape, leader_value), dtype)

@@ -2173,7 +2173,8 @@ impl Graph {
     /// The sum along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_sum(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_sum",
@@ -2185,7 +2186,8 @@ impl Graph {
     /// The mean along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_mean(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_mean",
@@ -2197,7 +2199,8 @@ impl Graph {
     /// The product along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_product(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_product",
@@ -2209,7 +2212,8 @@ impl Graph {
     /// The product of non-zeros along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_nonzero_product(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_nonzero_product",
@@ -2221,7 +2225,8 @@ impl Graph {
     /// The maximum along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_max(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_max",
@@ -2233,7 +2238,8 @@ impl Graph {
     /// The minimum along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_min(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_min",
@@ -2245,7 +2251,8 @@ impl Graph {
     /// The largest magnitude along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_abs_max(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_abs_max",
@@ -2257,7 +2264,8 @@ impl Graph {
     /// The sum of magnitudes along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_norm1(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_norm1",
@@ -2269,7 +2277,8 @@ impl Graph {
     /// The Euclidean norm along some axes, which are kept with a length of 1.
     ///
     /// The result has 32 bits if `x` has fewer. cuDNN 9.19 has only sums, maxima, minima and
-    /// largest magnitudes: over the axis that is innermost in memory, all the others, or all.
+    /// largest magnitudes: over the axis that is innermost in memory or over all axes, and from
+    /// rank 3 also over all but the innermost.
     pub fn reduce_norm2(&self, x: Tensor, axes: &[i64]) -> Result<Tensor> {
         self.operation(
             "reduce_norm2",

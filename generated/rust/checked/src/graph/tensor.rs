@@ -66,9 +66,7 @@ impl Layout {
             count = count.checked_mul(size).ok_or_else(too_large)?;
         }
         if let Some(strides) = strides {
-            // A recipe may give a stride of 0 to an axis that it broadcasts.
-            let mut axes = shape.iter().zip(strides);
-            if strides.len() != rank || axes.any(|(&size, &step)| step < i64::from(size > 1)) {
+            if strides.len() != rank || strides.iter().any(|&stride| stride < 1) {
                 refuse!("shape {shape:?} cannot have strides {strides:?}");
             }
             layout.strides[..rank].copy_from_slice(strides);

@@ -93,6 +93,27 @@ pub(crate) fn shape_of(x: Operand) -> Vec<i64> {
     if x.is_tensor() { x.unwrap_tensor().shape().to_vec() } else { vec![1] }
 }
 
+pub(crate) fn require_sound(
+    g: &Graph,
+    x: Operand,
+    shape: &[i64],
+    leader_value: Tensor,
+) -> Result<()> {
+    let own = shapes::padded(&pointwise::shape_of(x), 3);
+    if shape.length() == 3 && shape.at(0) > 1 && own != shape && shapes::count(&own) > 1 {
+        let is_vector = shapes::count(&own) == i64::max(own.at(0), i64::max(own.at(1), own.at(2)));
+        let has_matmul = g.has_emitted(sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
+        let follows_matmul = has_matmul && !leader_value.is_input() && own.at(0) == 1;
+        if !(follows_matmul || !is_vector) {
+            refuse!(
+                "cuDNN cannot broadcast {:?} to {shape:?}: reshape to two axes",
+                pointwise::shape_of(x),
+            );
+        }
+    }
+    Ok(())
+}
+
 pub(crate) fn operand(
     g: &Graph,
     x: Operand,
@@ -104,9 +125,7 @@ pub(crate) fn operand(
         return g.scalar(x.unwrap_number(), rank, compute);
     }
     let padded_value = shapes::with_rank(g, x.unwrap_tensor(), rank)?;
-    let spans_batches = shape.length() == 3 && padded_value.shape().at(0) < shape.at(0);
-    if spans_batches
-        || padded_value.shape().length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
+    if padded_value.shape().length() > i64::max(x.unwrap_tensor().shape().length(), 3) {
         let is_free = x.unwrap_tensor().is_input() || shapes::count(x.unwrap_tensor().shape()) == 1;
         if !is_free {
             refuse!(
@@ -114,13 +133,6 @@ pub(crate) fn operand(
                 x.unwrap_tensor().shape(),
             );
         }
-    }
-    if spans_batches && x.unwrap_tensor().is_input() {
-        return g.view(
-            x.unwrap_tensor(),
-            padded_value.shape(),
-            &[0].plus(padded_value.strides().between(1, padded_value.strides().length())),
-        );
     }
     Ok(padded_value)
 }
@@ -135,10 +147,10 @@ pub(crate) fn combine(
 ) -> Result<Tensor> {
     let shape = shapes::broadcast(&pointwise::shape_of(a), &pointwise::shape_of(b))?;
     let rank = shape.length();
-    let strides = shapes::ordered_like(
-        &shape,
-        shapes::with_rank(g, pointwise::leader(a, b)?, rank)?,
-    )?;
+    let leader_value = shapes::with_rank(g, pointwise::leader(a, b)?, rank)?;
+    pointwise::require_sound(g, a, &shape, leader_value)?;
+    pointwise::require_sound(g, b, &shape, leader_value)?;
+    let strides = shapes::ordered_like(&shape, leader_value)?;
     let first = pointwise::operand(g, a, &shape, compute)?;
     let second = pointwise::operand(g, b, &shape, compute)?;
     let y = pointwise::result(g, &shape, &strides, dtype)?;
@@ -234,6 +246,9 @@ pub(crate) fn select(g: &Graph, condition: Tensor, a: Operand, b: Operand) -> Re
         pointwise::leader(Operand::Tensor(pointwise::leader(a, b)?), Operand::Tensor(condition))?,
         rank,
     )?;
+    pointwise::require_sound(g, Operand::Tensor(condition), &shape, leader_value)?;
+    pointwise::require_sound(g, a, &shape, leader_value)?;
+    pointwise::require_sound(g, b, &shape, leader_value)?;
     let first = pointwise::operand(g, a, &shape, compute)?;
     let second = pointwise::operand(g, b, &shape, compute)?;
     let y = pointwise::result(g, &shape, &shapes::ordered_like(&shape, leader_value)?, dtype)?;

@@ -1387,8 +1387,8 @@ public final class Graph {
      * The sum along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceSum(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1402,8 +1402,8 @@ public final class Graph {
      * The mean along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceMean(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1417,8 +1417,8 @@ public final class Graph {
      * The product along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceProduct(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1432,8 +1432,8 @@ public final class Graph {
      * The product of non-zeros along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceNonzeroProduct(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1447,8 +1447,8 @@ public final class Graph {
      * The maximum along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceMax(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1462,8 +1462,8 @@ public final class Graph {
      * The minimum along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceMin(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1477,8 +1477,8 @@ public final class Graph {
      * The largest magnitude along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceAbsMax(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1492,8 +1492,8 @@ public final class Graph {
      * The sum of magnitudes along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceNorm1(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(
@@ -1507,8 +1507,8 @@ public final class Graph {
      * The Euclidean norm along some axes, which are kept with a length of 1.
      *
      * <p>The result has 32 bits if <code>x</code> has fewer. cuDNN 9.19 has only sums, maxima,
-     * minima and largest magnitudes: over the axis that is innermost in memory, all the
-     * others, or all.
+     * minima and largest magnitudes: over the axis that is innermost in memory or over all
+     * axes, and from rank 3 also over all but the innermost.
      */
     public Tensor reduceNorm2(Tensor x, long[] axes) {
         return ReductionRecipes.reduce(

@@ -104,25 +104,31 @@ final class PointwiseRecipes {
         return x.isTensor() ? x.tensor.shape : longs(1);
     }
 
+    static void requireSound(Draft g, Operand x, long[] shape, Tensor leaderValue) {
+        long[] own = padded(shapeOf(x), 3);
+        if (shape.length == 3 && shape[0] > 1 && !Arrays.equals(own, shape) && count(own) > 1) {
+            boolean isVector = count(own) == Math.max(own[0], Math.max(own[1], own[2]));
+            boolean hasMatmul = g.hasEmitted(BackendDescriptorType.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
+            boolean followsMatmul = hasMatmul && !leaderValue.isInput && own[0] == 1;
+            if (!(followsMatmul || !isVector)) {
+                throw new IllegalArgumentException(
+                        "cuDNN cannot broadcast " + Arrays.toString(shapeOf(x)) + " to " + Arrays.toString(shape) + ": reshape to two axes");
+            }
+        }
+    }
+
     static Tensor operand(Draft g, Operand x, long[] shape, DataType compute) {
         long rank = Math.max(shape.length, 3);
         if (!x.isTensor()) {
             return g.scalar(x.number, rank, compute);
         }
         Tensor paddedValue = withRank(g, x.tensor, rank);
-        boolean spansBatches = shape.length == 3 && paddedValue.shape[0] < shape[0];
-        if (spansBatches || paddedValue.shape.length > Math.max(x.tensor.shape.length, 3)) {
+        if (paddedValue.shape.length > Math.max(x.tensor.shape.length, 3)) {
             boolean isFree = x.tensor.isInput || count(x.tensor.shape) == 1;
             if (!isFree) {
                 throw new IllegalArgumentException(
                         "only an input can be broadcast from " + Arrays.toString(x.tensor.shape) + " to " + Arrays.toString(shape));
             }
-        }
-        if (spansBatches && x.tensor.isInput) {
-            return g.view(
-                    x.tensor,
-                    paddedValue.shape,
-                    join(longs(0), slice(paddedValue.strides, 1, paddedValue.strides.length)));
         }
         return paddedValue;
     }
@@ -130,7 +136,10 @@ final class PointwiseRecipes {
     static Tensor combine(Draft g, PointwiseMode mode, Operand a, Operand b, DataType compute, DataType dtype) {
         long[] shape = broadcast(shapeOf(a), shapeOf(b));
         long rank = shape.length;
-        long[] strides = orderedLike(shape, withRank(g, leader(a, b), rank));
+        Tensor leaderValue = withRank(g, leader(a, b), rank);
+        requireSound(g, a, shape, leaderValue);
+        requireSound(g, b, shape, leaderValue);
+        long[] strides = orderedLike(shape, leaderValue);
         Tensor first = operand(g, a, shape, compute);
         Tensor second = operand(g, b, shape, compute);
         Tensor y = result(g, shape, strides, dtype);
@@ -196,6 +205,9 @@ final class PointwiseRecipes {
         DataType dtype = commonType(a, b);
         DataType compute = computeType(dtype);
         Tensor leaderValue = withRank(g, leader(new Operand(leader(a, b)), new Operand(condition)), rank);
+        requireSound(g, new Operand(condition), shape, leaderValue);
+        requireSound(g, a, shape, leaderValue);
+        requireSound(g, b, shape, leaderValue);
         Tensor first = operand(g, a, shape, compute);
         Tensor second = operand(g, b, shape, compute);
         Tensor y = result(g, shape, orderedLike(shape, leaderValue), dtype);
