@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from cudnngen import ir, targets
+from cudnngen.availability import Availability
 from cudnngen.dependencies import dependencies, fingerprint, normalized
 from cudnngen.errors import InputError
 from cudnngen.options import flag, many, one
@@ -99,6 +100,8 @@ def check_documents_survive(results: Sequence[Result]) -> None:
 
 def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
     api = loaded.api
+    if job.target in targets.LANGUAGES:
+        api = Availability(api, loaded.profile).documented()
     uses = dependencies(job.uses, job.target, job.output, api, planned)
     bindings = targets.Bindings(
         api, loaded.profile, job.package, uses, job.upstream, job.publication

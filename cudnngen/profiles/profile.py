@@ -50,6 +50,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     version_macros: Texts = Texts()
     version_function: str | None = None
     version_packings: tuple[Packing, ...] = USUAL_PACKINGS
+    history: str | None = None  # A file, which `history.py` reads.
     status_type: str | None = None
     wheels: Texts = Texts()
     device_parameters: Texts = Texts()

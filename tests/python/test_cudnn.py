@@ -83,7 +83,7 @@ def test_doxygen_becomes_sections_of_the_docstring(tmp_path):
     lines = [
         line.strip() for line in cudnn.cudnnSetTensor4dDescriptor.__doc__.splitlines()
     ]
-    assert {"Args:", "Returns:", "See Also:", "Since:"} <= set(lines)
+    assert {"Args:", "Returns:", "See Also:", "Since: cuDNN 9.0"} <= set(lines)
     assert any(line.startswith("tensorDesc: [in,out] ") for line in lines)
     assert "Deprecated:" in cudnn.cudnnConvolutionForward.__doc__
     assert "@" not in cudnn.cudnnConvolutionForward.__doc__

@@ -38,7 +38,8 @@ def docstring(
     blocks += section("Args", parameters, width)
     blocks += section("Returns", returns, width)
     blocks += section("See Also", [", ".join(f"`{each}`" for each in doc.see)], width)
-    blocks += section("Since", [doc.since or ""], width)
+    if doc.since:
+        blocks.append(wrap(f"Since: {doc.since}", width))
     return quoted("\n\n".join(map("\n".join, blocks)), indent)
 
 

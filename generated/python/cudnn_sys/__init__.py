@@ -141,7 +141,10 @@ MissingFunctionError = _loader.MissingFunctionError
 
 
 class cudnnStatus_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_STATUS_SUCCESS = _rt.Member(0)
     CUDNN_STATUS_NOT_INITIALIZED = _rt.Member(1001)
@@ -200,137 +203,206 @@ class cudnnStatus_t(_rt.Enum):
 
 
 CUDNN_STATUS_SUCCESS = cudnnStatus_t.CUDNN_STATUS_SUCCESS
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_INITIALIZED = cudnnStatus_t.CUDNN_STATUS_NOT_INITIALIZED
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_DEPRECATED = cudnnStatus_t.CUDNN_STATUS_DEPRECATED
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_LICENSE_ERROR = cudnnStatus_t.CUDNN_STATUS_LICENSE_ERROR
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_RUNTIME_IN_PROGRESS = cudnnStatus_t.CUDNN_STATUS_RUNTIME_IN_PROGRESS
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_RUNTIME_FP_OVERFLOW = cudnnStatus_t.CUDNN_STATUS_RUNTIME_FP_OVERFLOW
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED = (
     cudnnStatus_t.CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED
 )
+"""Since: cuDNN 9.2"""
 CUDNN_STATUS_BAD_PARAM = cudnnStatus_t.CUDNN_STATUS_BAD_PARAM
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_NULL_POINTER = cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_NULL_POINTER
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND = cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH
 )
+"""Since: cuDNN 9.5"""
 CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE = (
     cudnnStatus_t.CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE
 )
+"""Since: cuDNN 9.6"""
 CUDNN_STATUS_NOT_SUPPORTED = cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_SHAPE = cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_SHAPE
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_LAYOUT = cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_LAYOUT
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_PADDING = cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_PADDING
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API
 )
+"""Since: cuDNN 9.5"""
 CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE = (
     cudnnStatus_t.CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE
 )
+"""Since: cuDNN 9.18"""
 CUDNN_STATUS_INTERNAL_ERROR = cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED = (
     cudnnStatus_t.CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_EXECUTION_FAILED = cudnnStatus_t.CUDNN_STATUS_EXECUTION_FAILED
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER = (
     cudnnStatus_t.CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_EXECUTION_FAILED_CUBLAS = (
     cudnnStatus_t.CUDNN_STATUS_EXECUTION_FAILED_CUBLAS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_EXECUTION_FAILED_CUDART = (
     cudnnStatus_t.CUDNN_STATUS_EXECUTION_FAILED_CUDART
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_EXECUTION_FAILED_CURAND = (
     cudnnStatus_t.CUDNN_STATUS_EXECUTION_FAILED_CURAND
 )
+"""Since: cuDNN 9.0"""
 CUDNN_STATUS_ALLOC_FAILED = cudnnStatus_t.CUDNN_STATUS_ALLOC_FAILED
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_STATUS_INVALID_VALUE = cudnnStatus_t.CUDNN_STATUS_INVALID_VALUE
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_STATUS_ARCH_MISMATCH = cudnnStatus_t.CUDNN_STATUS_ARCH_MISMATCH
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_STATUS_MAPPING_ERROR = cudnnStatus_t.CUDNN_STATUS_MAPPING_ERROR
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING = (
     cudnnStatus_t.CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_STATUS_VERSION_MISMATCH = cudnnStatus_t.CUDNN_STATUS_VERSION_MISMATCH
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 
 
 class cudnnErrQueryMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_ERRQUERY_RAWCODE = _rt.Member(0)
     CUDNN_ERRQUERY_NONBLOCKING = _rt.Member(1)
@@ -338,8 +410,11 @@ class cudnnErrQueryMode_t(_rt.Enum):
 
 
 CUDNN_ERRQUERY_RAWCODE = cudnnErrQueryMode_t.CUDNN_ERRQUERY_RAWCODE
+"""Since: cuDNN 9.0"""
 CUDNN_ERRQUERY_NONBLOCKING = cudnnErrQueryMode_t.CUDNN_ERRQUERY_NONBLOCKING
+"""Since: cuDNN 9.0"""
 CUDNN_ERRQUERY_BLOCKING = cudnnErrQueryMode_t.CUDNN_ERRQUERY_BLOCKING
+"""Since: cuDNN 9.0"""
 
 
 class libraryPropertyType(_rt.Enum):
@@ -356,7 +431,10 @@ PATCH_LEVEL = libraryPropertyType.PATCH_LEVEL
 
 
 class cudnnDataType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_DATA_FLOAT = _rt.Member(0)
     CUDNN_DATA_DOUBLE = _rt.Member(1)
@@ -383,34 +461,65 @@ class cudnnDataType_t(_rt.Enum):
 
 
 CUDNN_DATA_FLOAT = cudnnDataType_t.CUDNN_DATA_FLOAT
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_DOUBLE = cudnnDataType_t.CUDNN_DATA_DOUBLE
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_HALF = cudnnDataType_t.CUDNN_DATA_HALF
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_INT8 = cudnnDataType_t.CUDNN_DATA_INT8
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_INT32 = cudnnDataType_t.CUDNN_DATA_INT32
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_INT8x4 = cudnnDataType_t.CUDNN_DATA_INT8x4
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_DATA_UINT8 = cudnnDataType_t.CUDNN_DATA_UINT8
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_UINT8x4 = cudnnDataType_t.CUDNN_DATA_UINT8x4
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_DATA_INT8x32 = cudnnDataType_t.CUDNN_DATA_INT8x32
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_DATA_BFLOAT16 = cudnnDataType_t.CUDNN_DATA_BFLOAT16
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_INT64 = cudnnDataType_t.CUDNN_DATA_INT64
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_BOOLEAN = cudnnDataType_t.CUDNN_DATA_BOOLEAN
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_FP8_E4M3 = cudnnDataType_t.CUDNN_DATA_FP8_E4M3
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_FP8_E5M2 = cudnnDataType_t.CUDNN_DATA_FP8_E5M2
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_FAST_FLOAT_FOR_FP8 = cudnnDataType_t.CUDNN_DATA_FAST_FLOAT_FOR_FP8
+"""Since: cuDNN 9.0"""
 CUDNN_DATA_FP8_E8M0 = cudnnDataType_t.CUDNN_DATA_FP8_E8M0
+"""Since: cuDNN 9.7"""
 CUDNN_DATA_FP4_E2M1 = cudnnDataType_t.CUDNN_DATA_FP4_E2M1
+"""Since: cuDNN 9.7"""
 CUDNN_DATA_INT4 = cudnnDataType_t.CUDNN_DATA_INT4
+"""Since: cuDNN 9.11"""
 CUDNN_DATA_UINT4 = cudnnDataType_t.CUDNN_DATA_UINT4
+"""Since: cuDNN 9.11"""
 CUDNN_DATA_UINT32 = cudnnDataType_t.CUDNN_DATA_UINT32
+"""Since: cuDNN 9.11"""
 CUDNN_DATA_COMPLEX_FP32 = cudnnDataType_t.CUDNN_DATA_COMPLEX_FP32
+"""Since: cuDNN 9.14"""
 CUDNN_DATA_COMPLEX_FP64 = cudnnDataType_t.CUDNN_DATA_COMPLEX_FP64
+"""Since: cuDNN 9.14"""
 
 
 class cudnnMathType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_DEFAULT_MATH = _rt.Member(0)
     CUDNN_TENSOR_OP_MATH = _rt.Member(1)
@@ -419,39 +528,60 @@ class cudnnMathType_t(_rt.Enum):
 
 
 CUDNN_DEFAULT_MATH = cudnnMathType_t.CUDNN_DEFAULT_MATH
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_OP_MATH = cudnnMathType_t.CUDNN_TENSOR_OP_MATH
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION = (
     cudnnMathType_t.CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FMA_MATH = cudnnMathType_t.CUDNN_FMA_MATH
+"""Since: cuDNN 9.0"""
 
 
 class cudnnNanPropagation_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_NOT_PROPAGATE_NAN = _rt.Member(0)
     CUDNN_PROPAGATE_NAN = _rt.Member(1)
 
 
 CUDNN_NOT_PROPAGATE_NAN = cudnnNanPropagation_t.CUDNN_NOT_PROPAGATE_NAN
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_PROPAGATE_NAN = cudnnNanPropagation_t.CUDNN_PROPAGATE_NAN
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 
 
 class cudnnCTCGradMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CTC_ZERO_OOB_GRADIENTS = _rt.Member(0)
     CUDNN_CTC_SKIP_OOB_GRADIENTS = _rt.Member(1)
 
 
 CUDNN_CTC_ZERO_OOB_GRADIENTS = cudnnCTCGradMode_t.CUDNN_CTC_ZERO_OOB_GRADIENTS
+"""Since: cuDNN 9.0"""
 CUDNN_CTC_SKIP_OOB_GRADIENTS = cudnnCTCGradMode_t.CUDNN_CTC_SKIP_OOB_GRADIENTS
+"""Since: cuDNN 9.0"""
 
 
 class cudnnTensorFormat_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_TENSOR_NCHW = _rt.Member(0)
     CUDNN_TENSOR_NHWC = _rt.Member(1)
@@ -459,12 +589,18 @@ class cudnnTensorFormat_t(_rt.Enum):
 
 
 CUDNN_TENSOR_NCHW = cudnnTensorFormat_t.CUDNN_TENSOR_NCHW
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_NHWC = cudnnTensorFormat_t.CUDNN_TENSOR_NHWC
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_NCHW_VECT_C = cudnnTensorFormat_t.CUDNN_TENSOR_NCHW_VECT_C
+"""Since: cuDNN 9.0"""
 
 
 class cudnnReduceTensorOp_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_REDUCE_TENSOR_ADD = _rt.Member(0)
     CUDNN_REDUCE_TENSOR_MUL = _rt.Member(1)
@@ -478,16 +614,25 @@ class cudnnReduceTensorOp_t(_rt.Enum):
 
 
 CUDNN_REDUCE_TENSOR_ADD = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_ADD
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_MUL = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_MUL
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_MIN = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_MIN
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_MAX = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_MAX
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_AMAX = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_AMAX
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_AVG = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_AVG
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_NORM1 = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_NORM1
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_NORM2 = cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_NORM2
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS = (
     cudnnReduceTensorOp_t.CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -495,6 +640,8 @@ class cudnnActivationMode_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_ACTIVATION_SIGMOID = _rt.Member(0)
@@ -507,16 +654,26 @@ class cudnnActivationMode_t(_rt.Enum):
 
 
 CUDNN_ACTIVATION_SIGMOID = cudnnActivationMode_t.CUDNN_ACTIVATION_SIGMOID
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_RELU = cudnnActivationMode_t.CUDNN_ACTIVATION_RELU
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_TANH = cudnnActivationMode_t.CUDNN_ACTIVATION_TANH
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_CLIPPED_RELU = cudnnActivationMode_t.CUDNN_ACTIVATION_CLIPPED_RELU
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_ELU = cudnnActivationMode_t.CUDNN_ACTIVATION_ELU
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_IDENTITY = cudnnActivationMode_t.CUDNN_ACTIVATION_IDENTITY
+"""Since: cuDNN 9.0"""
 CUDNN_ACTIVATION_SWISH = cudnnActivationMode_t.CUDNN_ACTIVATION_SWISH
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSeverity_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SEV_FATAL = _rt.Member(0)
     CUDNN_SEV_ERROR = _rt.Member(1)
@@ -525,20 +682,29 @@ class cudnnSeverity_t(_rt.Enum):
 
 
 CUDNN_SEV_FATAL = cudnnSeverity_t.CUDNN_SEV_FATAL
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_ERROR = cudnnSeverity_t.CUDNN_SEV_ERROR
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_WARNING = cudnnSeverity_t.CUDNN_SEV_WARNING
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_INFO = cudnnSeverity_t.CUDNN_SEV_INFO
+"""Since: cuDNN 9.0"""
 
 
 class cudnnConvolutionMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CONVOLUTION = _rt.Member(0)
     CUDNN_CROSS_CORRELATION = _rt.Member(1)
 
 
 CUDNN_CONVOLUTION = cudnnConvolutionMode_t.CUDNN_CONVOLUTION
+"""Since: cuDNN 9.0"""
 CUDNN_CROSS_CORRELATION = cudnnConvolutionMode_t.CUDNN_CROSS_CORRELATION
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -546,6 +712,8 @@ class cudnnReorderType_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_DEFAULT_REORDER = _rt.Member(0)
@@ -553,11 +721,16 @@ class cudnnReorderType_t(_rt.Enum):
 
 
 CUDNN_DEFAULT_REORDER = cudnnReorderType_t.CUDNN_DEFAULT_REORDER
+"""Since: cuDNN 9.0"""
 CUDNN_NO_REORDER = cudnnReorderType_t.CUDNN_NO_REORDER
+"""Since: cuDNN 9.0"""
 
 
 class cudnnPointwiseMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_POINTWISE_ADD = _rt.Member(0)
     CUDNN_POINTWISE_ADD_SQUARE = _rt.Member(5)
@@ -613,64 +786,118 @@ class cudnnPointwiseMode_t(_rt.Enum):
 
 
 CUDNN_POINTWISE_ADD = cudnnPointwiseMode_t.CUDNN_POINTWISE_ADD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ADD_SQUARE = cudnnPointwiseMode_t.CUDNN_POINTWISE_ADD_SQUARE
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_DIV = cudnnPointwiseMode_t.CUDNN_POINTWISE_DIV
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_MAX = cudnnPointwiseMode_t.CUDNN_POINTWISE_MAX
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_MIN = cudnnPointwiseMode_t.CUDNN_POINTWISE_MIN
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_MOD = cudnnPointwiseMode_t.CUDNN_POINTWISE_MOD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_MUL = cudnnPointwiseMode_t.CUDNN_POINTWISE_MUL
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_POW = cudnnPointwiseMode_t.CUDNN_POINTWISE_POW
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SUB = cudnnPointwiseMode_t.CUDNN_POINTWISE_SUB
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ABS = cudnnPointwiseMode_t.CUDNN_POINTWISE_ABS
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CEIL = cudnnPointwiseMode_t.CUDNN_POINTWISE_CEIL
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_COS = cudnnPointwiseMode_t.CUDNN_POINTWISE_COS
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_EXP = cudnnPointwiseMode_t.CUDNN_POINTWISE_EXP
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_FLOOR = cudnnPointwiseMode_t.CUDNN_POINTWISE_FLOOR
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_LOG = cudnnPointwiseMode_t.CUDNN_POINTWISE_LOG
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_NEG = cudnnPointwiseMode_t.CUDNN_POINTWISE_NEG
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_RSQRT = cudnnPointwiseMode_t.CUDNN_POINTWISE_RSQRT
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SIN = cudnnPointwiseMode_t.CUDNN_POINTWISE_SIN
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SQRT = cudnnPointwiseMode_t.CUDNN_POINTWISE_SQRT
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_TAN = cudnnPointwiseMode_t.CUDNN_POINTWISE_TAN
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ERF = cudnnPointwiseMode_t.CUDNN_POINTWISE_ERF
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_IDENTITY = cudnnPointwiseMode_t.CUDNN_POINTWISE_IDENTITY
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_RECIPROCAL = cudnnPointwiseMode_t.CUDNN_POINTWISE_RECIPROCAL
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ATAN2 = cudnnPointwiseMode_t.CUDNN_POINTWISE_ATAN2
+"""Since: cuDNN 9.1"""
 CUDNN_POINTWISE_RELU_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_RELU_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_TANH_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_TANH_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SIGMOID_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SIGMOID_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ELU_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_ELU_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_GELU_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_GELU_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SOFTPLUS_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SOFTPLUS_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SWISH_FWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SWISH_FWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_GELU_APPROX_TANH_FWD = (
     cudnnPointwiseMode_t.CUDNN_POINTWISE_GELU_APPROX_TANH_FWD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_RELU_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_RELU_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_TANH_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_TANH_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SIGMOID_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SIGMOID_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_ELU_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_ELU_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_GELU_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_GELU_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SOFTPLUS_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SOFTPLUS_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_SWISH_BWD = cudnnPointwiseMode_t.CUDNN_POINTWISE_SWISH_BWD
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_GELU_APPROX_TANH_BWD = (
     cudnnPointwiseMode_t.CUDNN_POINTWISE_GELU_APPROX_TANH_BWD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_EQ = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_EQ
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_NEQ = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_NEQ
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_GT = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_GT
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_GE = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_GE
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_LT = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_LT
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_CMP_LE = cudnnPointwiseMode_t.CUDNN_POINTWISE_CMP_LE
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_LOGICAL_AND = cudnnPointwiseMode_t.CUDNN_POINTWISE_LOGICAL_AND
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_LOGICAL_OR = cudnnPointwiseMode_t.CUDNN_POINTWISE_LOGICAL_OR
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_LOGICAL_NOT = cudnnPointwiseMode_t.CUDNN_POINTWISE_LOGICAL_NOT
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_GEN_INDEX = cudnnPointwiseMode_t.CUDNN_POINTWISE_GEN_INDEX
+"""Since: cuDNN 9.0"""
 CUDNN_POINTWISE_BINARY_SELECT = cudnnPointwiseMode_t.CUDNN_POINTWISE_BINARY_SELECT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnResampleMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RESAMPLE_NEAREST = _rt.Member(0)
     CUDNN_RESAMPLE_BILINEAR = _rt.Member(1)
@@ -681,39 +908,57 @@ class cudnnResampleMode_t(_rt.Enum):
 
 
 CUDNN_RESAMPLE_NEAREST = cudnnResampleMode_t.CUDNN_RESAMPLE_NEAREST
+"""Since: cuDNN 9.0"""
 CUDNN_RESAMPLE_BILINEAR = cudnnResampleMode_t.CUDNN_RESAMPLE_BILINEAR
+"""Since: cuDNN 9.0"""
 CUDNN_RESAMPLE_AVGPOOL = cudnnResampleMode_t.CUDNN_RESAMPLE_AVGPOOL
+"""Since: cuDNN 9.0"""
 CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = (
     cudnnResampleMode_t.CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING = (
     cudnnResampleMode_t.CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RESAMPLE_MAXPOOL = cudnnResampleMode_t.CUDNN_RESAMPLE_MAXPOOL
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSignalMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SIGNAL_SET = _rt.Member(0)
     CUDNN_SIGNAL_WAIT = _rt.Member(1)
 
 
 CUDNN_SIGNAL_SET = cudnnSignalMode_t.CUDNN_SIGNAL_SET
+"""Since: cuDNN 9.0"""
 CUDNN_SIGNAL_WAIT = cudnnSignalMode_t.CUDNN_SIGNAL_WAIT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnGenStatsMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_GENSTATS_SUM_SQSUM = _rt.Member(0)
 
 
 CUDNN_GENSTATS_SUM_SQSUM = cudnnGenStatsMode_t.CUDNN_GENSTATS_SUM_SQSUM
+"""Since: cuDNN 9.0"""
 
 
 class cudnnBnFinalizeStatsMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_BN_FINALIZE_STATISTICS_TRAINING = _rt.Member(0)
     CUDNN_BN_FINALIZE_STATISTICS_INFERENCE = _rt.Member(1)
@@ -722,13 +967,18 @@ class cudnnBnFinalizeStatsMode_t(_rt.Enum):
 CUDNN_BN_FINALIZE_STATISTICS_TRAINING = (
     cudnnBnFinalizeStatsMode_t.CUDNN_BN_FINALIZE_STATISTICS_TRAINING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BN_FINALIZE_STATISTICS_INFERENCE = (
     cudnnBnFinalizeStatsMode_t.CUDNN_BN_FINALIZE_STATISTICS_INFERENCE
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRngDistribution_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNG_DISTRIBUTION_BERNOULLI = _rt.Member(0)
     CUDNN_RNG_DISTRIBUTION_UNIFORM = _rt.Member(1)
@@ -738,12 +988,18 @@ class cudnnRngDistribution_t(_rt.Enum):
 CUDNN_RNG_DISTRIBUTION_BERNOULLI = (
     cudnnRngDistribution_t.CUDNN_RNG_DISTRIBUTION_BERNOULLI
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RNG_DISTRIBUTION_UNIFORM = cudnnRngDistribution_t.CUDNN_RNG_DISTRIBUTION_UNIFORM
+"""Since: cuDNN 9.0"""
 CUDNN_RNG_DISTRIBUTION_NORMAL = cudnnRngDistribution_t.CUDNN_RNG_DISTRIBUTION_NORMAL
+"""Since: cuDNN 9.0"""
 
 
 class cudnnMoeGroupedMatmulMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.15
+    """
 
     CUDNN_MOE_GROUPED_MATMUL_MODE_NONE = _rt.Member(0)
     CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER = _rt.Member(1)
@@ -753,16 +1009,22 @@ class cudnnMoeGroupedMatmulMode_t(_rt.Enum):
 CUDNN_MOE_GROUPED_MATMUL_MODE_NONE = (
     cudnnMoeGroupedMatmulMode_t.CUDNN_MOE_GROUPED_MATMUL_MODE_NONE
 )
+"""Since: cuDNN 9.15"""
 CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER = (
     cudnnMoeGroupedMatmulMode_t.CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER
 )
+"""Since: cuDNN 9.15"""
 CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER = (
     cudnnMoeGroupedMatmulMode_t.CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER
 )
+"""Since: cuDNN 9.15"""
 
 
 class cudnnBackendAttributeName_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_ATTR_POINTWISE_MODE = _rt.Member(0)
     CUDNN_ATTR_POINTWISE_MATH_PREC = _rt.Member(1)
@@ -1060,858 +1322,1170 @@ class cudnnBackendAttributeName_t(_rt.Enum):
 
 
 CUDNN_ATTR_POINTWISE_MODE = cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_MATH_PREC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_NAN_PROPAGATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_NAN_PROPAGATION
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_ELU_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_ELU_ALPHA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_SWISH_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_SWISH_BETA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_POINTWISE_AXIS = cudnnBackendAttributeName_t.CUDNN_ATTR_POINTWISE_AXIS
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_COMP_TYPE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_COMP_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_CONV_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_CONV_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_DILATIONS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_DILATIONS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_POST_PADDINGS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_POST_PADDINGS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINEHEUR_MODE = cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINEHEUR_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINEHEUR_RESULTS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINEHEUR_RESULTS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINEHEUR_DEVICEPROP = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINEHEUR_DEVICEPROP
 )
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_ENGINECFG_ENGINE = cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINECFG_ENGINE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINECFG_KNOB_CHOICES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINECFG_KNOB_CHOICES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE
 )
+"""Since: cuDNN 9.2"""
 CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED
 )
+"""Since: cuDNN 9.2"""
 CUDNN_ATTR_EXECUTION_PLAN_HANDLE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_HANDLE
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP
 )
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_INTERMEDIATE_INFO_SIZE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_INTERMEDIATE_INFO_SIZE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_BDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_BDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1 = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2 = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_DXDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_DXDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_DYDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_DYDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_POINTWISE_TDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_POINTWISE_TDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_GENSTATS_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_GENSTATS_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_GENSTATS_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_GENSTATS_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATIONGRAPH_HANDLE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATIONGRAPH_HANDLE
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATIONGRAPH_OPS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATIONGRAPH_OPS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY
 )
+"""Since: cuDNN 9.6"""
 CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_DATA_TYPE = cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_DATA_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_DIMENSIONS = cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_DIMENSIONS
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_STRIDES = cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_STRIDES
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_VECTOR_COUNT = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_VECTOR_COUNT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_UNIQUE_ID = cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_UNIQUE_ID
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_IS_VIRTUAL = cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_IS_VIRTUAL
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_IS_BY_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_IS_BY_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_REORDERING_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_REORDERING_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_VARIANT_PACK_WORKSPACE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_WORKSPACE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS
 )
+"""Since: cuDNN 9.18"""
 CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES
 )
+"""Since: cuDNN 9.18"""
 CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES
 )
+"""Since: cuDNN 9.18"""
 CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_LAYOUT_INFO_TYPES = cudnnBackendAttributeName_t.CUDNN_ATTR_LAYOUT_INFO_TYPES
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_INFO_TYPE = cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_INFO_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KNOB_INFO_STRIDE = cudnnBackendAttributeName_t.CUDNN_ATTR_KNOB_INFO_STRIDE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_OPERATION_GRAPH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_OPERATION_GRAPH
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_GLOBAL_INDEX = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_GLOBAL_INDEX
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_KNOB_INFO = cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_KNOB_INFO
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_NUMERICAL_NOTE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_NUMERICAL_NOTE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_LAYOUT_INFO = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_LAYOUT_INFO
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_SM_COUNT_TARGET = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_SM_COUNT_TARGET
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_ENGINE_DEVICEPROP = cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_DEVICEPROP
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_MATMUL_COMP_TYPE = cudnnBackendAttributeName_t.CUDNN_ATTR_MATMUL_COMP_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_MATMUL_PADDING_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_MATMUL_PADDING_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_ADESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_ADESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_BDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_BDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_CDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_CDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_REDUCTION_OPERATOR = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_REDUCTION_OPERATOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_REDUCTION_COMP_TYPE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_REDUCTION_COMP_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC
 )
+"""Since: cuDNN 9.11"""
 CUDNN_ATTR_OPERATION_REDUCTION_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_REDUCTION_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_REDUCTION_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_REDUCTION_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_REDUCTION_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_REDUCTION_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_MODE = cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_COMP_TYPE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_COMP_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_POST_PADDINGS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_POST_PADDINGS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_PRE_PADDINGS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_PRE_PADDINGS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_STRIDES = cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_STRIDES
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_WINDOW_DIMS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_WINDOW_DIMS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RESAMPLE_PADDING_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RESAMPLE_PADDING_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONCAT_AXIS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONCAT_AXIS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_SIGNAL_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SIGNAL_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_SIGNAL_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SIGNAL_VALUE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_SIGNAL_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SIGNAL_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_SIGNAL_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SIGNAL_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC
 )
+"""Since: cuDNN 9.4"""
 CUDNN_ATTR_OPERATION_NORM_FWD_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_PHASE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_PHASE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESHAPE_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESHAPE_XDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RESHAPE_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RESHAPE_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_RNG_DISTRIBUTION = cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_DISTRIBUTION
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RNG_NORMAL_DIST_MEAN = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_NORMAL_DIST_MEAN
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RNG_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RNG_YDESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RNG_SEED = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RNG_SEED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RNG_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RNG_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH
 )
+"""Since: cuDNN 9.5"""
 CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED
 )
+"""Since: cuDNN 9.4, but it differs from 9.4 until 9.5"""
 CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION
 )
+"""Since: cuDNN 9.10"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE
 )
+"""Since: cuDNN 9.7"""
 CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_DEVICEPROP_DEVICE_ID = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_DEVICEPROP_DEVICE_ID
 )
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_DEVICEPROP_HANDLE = cudnnBackendAttributeName_t.CUDNN_ATTR_DEVICEPROP_HANDLE
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION
 )
+"""Since: cuDNN 9.8"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC
 )
+"""Since: cuDNN 9.13"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC
 )
+"""Since: cuDNN 9.14"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC
 )
+"""Since: cuDNN 9.17"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC
 )
+"""Since: cuDNN 9.15"""
 CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K = (
     cudnnBackendAttributeName_t.CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K
 )
+"""Since: cuDNN 9.15"""
 
 
 class cudnnBackendAttributeType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_TYPE_HANDLE = _rt.Member(0)
     CUDNN_TYPE_DATA_TYPE = _rt.Member(1)
@@ -1947,51 +2521,87 @@ class cudnnBackendAttributeType_t(_rt.Enum):
 
 
 CUDNN_TYPE_HANDLE = cudnnBackendAttributeType_t.CUDNN_TYPE_HANDLE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_DATA_TYPE = cudnnBackendAttributeType_t.CUDNN_TYPE_DATA_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_BOOLEAN = cudnnBackendAttributeType_t.CUDNN_TYPE_BOOLEAN
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_INT64 = cudnnBackendAttributeType_t.CUDNN_TYPE_INT64
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_FLOAT = cudnnBackendAttributeType_t.CUDNN_TYPE_FLOAT
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_DOUBLE = cudnnBackendAttributeType_t.CUDNN_TYPE_DOUBLE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_VOID_PTR = cudnnBackendAttributeType_t.CUDNN_TYPE_VOID_PTR
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_CONVOLUTION_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_CONVOLUTION_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_HEUR_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_HEUR_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_KNOB_TYPE = cudnnBackendAttributeType_t.CUDNN_TYPE_KNOB_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_NAN_PROPOGATION = cudnnBackendAttributeType_t.CUDNN_TYPE_NAN_PROPOGATION
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_TYPE_NUMERICAL_NOTE = cudnnBackendAttributeType_t.CUDNN_TYPE_NUMERICAL_NOTE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_LAYOUT_TYPE = cudnnBackendAttributeType_t.CUDNN_TYPE_LAYOUT_TYPE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_ATTRIB_NAME = cudnnBackendAttributeType_t.CUDNN_TYPE_ATTRIB_NAME
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_POINTWISE_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_POINTWISE_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_BACKEND_DESCRIPTOR = (
     cudnnBackendAttributeType_t.CUDNN_TYPE_BACKEND_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_GENSTATS_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_GENSTATS_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_BN_FINALIZE_STATS_MODE = (
     cudnnBackendAttributeType_t.CUDNN_TYPE_BN_FINALIZE_STATS_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_REDUCTION_OPERATOR_TYPE = (
     cudnnBackendAttributeType_t.CUDNN_TYPE_REDUCTION_OPERATOR_TYPE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_BEHAVIOR_NOTE = cudnnBackendAttributeType_t.CUDNN_TYPE_BEHAVIOR_NOTE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_TENSOR_REORDERING_MODE = (
     cudnnBackendAttributeType_t.CUDNN_TYPE_TENSOR_REORDERING_MODE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_RESAMPLE_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_RESAMPLE_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_PADDING_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_PADDING_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_INT32 = cudnnBackendAttributeType_t.CUDNN_TYPE_INT32
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_CHAR = cudnnBackendAttributeType_t.CUDNN_TYPE_CHAR
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_SIGNAL_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_SIGNAL_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_FRACTION = cudnnBackendAttributeType_t.CUDNN_TYPE_FRACTION
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_NORM_MODE = cudnnBackendAttributeType_t.CUDNN_TYPE_NORM_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_NORM_FWD_PHASE = cudnnBackendAttributeType_t.CUDNN_TYPE_NORM_FWD_PHASE
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_RNG_DISTRIBUTION = cudnnBackendAttributeType_t.CUDNN_TYPE_RNG_DISTRIBUTION
+"""Since: cuDNN 9.0"""
 CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE = (
     cudnnBackendAttributeType_t.CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE
 )
+"""Since: cuDNN 9.15"""
 
 
 class cudnnBackendDescriptorType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_BACKEND_POINTWISE_DESCRIPTOR = _rt.Member(0)
     CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR = _rt.Member(1)
@@ -2042,137 +2652,184 @@ class cudnnBackendDescriptorType_t(_rt.Enum):
 CUDNN_BACKEND_POINTWISE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_POINTWISE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_ENGINE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_ENGINE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_ENGINECFG_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_ENGINECFG_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_TENSOR_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_TENSOR_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_MATMUL_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_MATMUL_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_REDUCTION_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_REDUCTION_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_RESAMPLE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_RESAMPLE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_RNG_DESCRIPTOR = cudnnBackendDescriptorType_t.CUDNN_BACKEND_RNG_DESCRIPTOR
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR
 )
+"""Since: cuDNN 9.4"""
 CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR
 )
+"""Since: cuDNN 9.4"""
 CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR
 )
+"""Since: cuDNN 9.7, but it differs from 9.10 until 9.10.1"""
 CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR
 )
+"""Since: cuDNN 9.7, but it differs from 9.10 until 9.10.1"""
 CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR
 )
+"""Since: cuDNN 9.8, but it differs from 9.10 until 9.10.1"""
 CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR
 )
+"""Since: cuDNN 9.10, but it differs from 9.10 until 9.10.1"""
 CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR
 )
+"""Since: cuDNN 9.10, but it differs from 9.10 until 9.10.1"""
 CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR
 )
+"""Since: cuDNN 9.13"""
 CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR
 )
+"""Since: cuDNN 9.15"""
 CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR = (
     cudnnBackendDescriptorType_t.CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR
 )
+"""Since: cuDNN 9.17"""
 
 
 class cudnnBackendNumericalNote_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_NUMERICAL_NOTE_TENSOR_CORE = _rt.Member(0)
     CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS = _rt.Member(1)
@@ -2190,38 +2847,52 @@ class cudnnBackendNumericalNote_t(_rt.Enum):
 CUDNN_NUMERICAL_NOTE_TENSOR_CORE = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_TENSOR_CORE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_FFT = cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_FFT
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_WINOGRAD = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_WINOGRAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4 = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6 = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13 = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13
 )
+"""Since: cuDNN 9.0"""
 CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP
 )
+"""Since: cuDNN 9.1"""
 CUDNN_NUMERICAL_NOTE_TYPE_COUNT = (
     cudnnBackendNumericalNote_t.CUDNN_NUMERICAL_NOTE_TYPE_COUNT
 )
+"""Since: cuDNN 9.0, but it differs from 9.0 until 9.1"""
 
 
 class cudnnBackendBehaviorNote_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION = _rt.Member(0)
     CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER = _rt.Member(1)
@@ -2234,25 +2905,34 @@ class cudnnBackendBehaviorNote_t(_rt.Enum):
 CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API
 )
+"""Since: cuDNN 9.5"""
 CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY
 )
+"""Since: cuDNN 9.15"""
 CUDNN_BEHAVIOR_NOTE_TYPE_COUNT = (
     cudnnBackendBehaviorNote_t.CUDNN_BEHAVIOR_NOTE_TYPE_COUNT
 )
+"""Since: cuDNN 9.0, but it differs from 9.0 until 9.15"""
 
 
 class cudnnBackendKnobType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_KNOB_TYPE_SPLIT_K = _rt.Member(0)
     CUDNN_KNOB_TYPE_SWIZZLE = _rt.Member(1)
@@ -2302,73 +2982,151 @@ class cudnnBackendKnobType_t(_rt.Enum):
 
 
 CUDNN_KNOB_TYPE_SPLIT_K = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_K
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SWIZZLE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SWIZZLE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILE_SIZE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_SIZE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_USE_TEX = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_USE_TEX
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_EDGE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_EDGE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_KBLOCK = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_KBLOCK
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_LDGA = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_LDGA
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_LDGB = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_LDGB
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_CHUNK_K = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_CHUNK_K
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SPLIT_H = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_H
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_WINO_TILE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_WINO_TILE
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_MULTIPLY = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_MULTIPLY
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_SPLIT_K_BUF = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_K_BUF
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILEK = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILEK
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_STAGES = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_STAGES
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_REDUCTION_MODE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_REDUCTION_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE = (
     cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE
 )
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SPLIT_K_SLC = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_K_SLC
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_IDX_MODE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_IDX_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_SLICED = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SLICED
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SPLIT_RS = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_RS
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SINGLEBUFFER = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SINGLEBUFFER
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_LDGC = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_LDGC
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SPECFILT = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPECFILT
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_KERNEL_CFG = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_KERNEL_CFG
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_WORKSPACE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_WORKSPACE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILE_CGA = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_CGA
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_TILE_CGA_M = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_CGA_M
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILE_CGA_N = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_CGA_N
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_BLOCK_SIZE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_BLOCK_SIZE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_OCCUPANCY = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_OCCUPANCY
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD = (
     cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK
-"""Deprecated."""
+"""Deprecated.
+
+Since: cuDNN 9.0
+"""
 CUDNN_KNOB_TYPE_SPLIT_COLS = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_COLS
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILE_ROWS = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_ROWS
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_TILE_COLS = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_COLS
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_LOAD_SIZE = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_LOAD_SIZE
+"""Since: cuDNN 9.0"""
 CUDNN_KNOB_TYPE_CTA_COUNT = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_CTA_COUNT
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_STREAM_K = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_STREAM_K
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_SPLIT_P_SLC = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SPLIT_P_SLC
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_TILE_M = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_M
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_TILE_N = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_TILE_N
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_WARP_SPEC_CFG = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_WARP_SPEC_CFG
+"""Since: cuDNN 9.7"""
 CUDNN_KNOB_TYPE_SWAP_AB = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_SWAP_AB
+"""Since: cuDNN 9.18"""
 CUDNN_KNOB_TYPE_COUNTS = cudnnBackendKnobType_t.CUDNN_KNOB_TYPE_COUNTS
+"""Since: cuDNN 9.0, but it differs from 9.0 until 9.18"""
 
 
 class cudnnBackendLayoutType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_LAYOUT_TYPE_PREFERRED_NCHW = _rt.Member(0)
     CUDNN_LAYOUT_TYPE_PREFERRED_NHWC = _rt.Member(1)
@@ -2380,20 +3138,28 @@ class cudnnBackendLayoutType_t(_rt.Enum):
 CUDNN_LAYOUT_TYPE_PREFERRED_NCHW = (
     cudnnBackendLayoutType_t.CUDNN_LAYOUT_TYPE_PREFERRED_NCHW
 )
+"""Since: cuDNN 9.0"""
 CUDNN_LAYOUT_TYPE_PREFERRED_NHWC = (
     cudnnBackendLayoutType_t.CUDNN_LAYOUT_TYPE_PREFERRED_NHWC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK = (
     cudnnBackendLayoutType_t.CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK
 )
+"""Since: cuDNN 9.0"""
 CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK = (
     cudnnBackendLayoutType_t.CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK
 )
+"""Since: cuDNN 9.0"""
 CUDNN_LAYOUT_TYPE_COUNT = cudnnBackendLayoutType_t.CUDNN_LAYOUT_TYPE_COUNT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnBackendHeurMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_HEUR_MODE_INSTANT = _rt.Member(0)
     CUDNN_HEUR_MODE_B = _rt.Member(1)
@@ -2403,14 +3169,22 @@ class cudnnBackendHeurMode_t(_rt.Enum):
 
 
 CUDNN_HEUR_MODE_INSTANT = cudnnBackendHeurMode_t.CUDNN_HEUR_MODE_INSTANT
+"""Since: cuDNN 9.0"""
 CUDNN_HEUR_MODE_B = cudnnBackendHeurMode_t.CUDNN_HEUR_MODE_B
+"""Since: cuDNN 9.0"""
 CUDNN_HEUR_MODE_FALLBACK = cudnnBackendHeurMode_t.CUDNN_HEUR_MODE_FALLBACK
+"""Since: cuDNN 9.0"""
 CUDNN_HEUR_MODE_A = cudnnBackendHeurMode_t.CUDNN_HEUR_MODE_A
+"""Since: cuDNN 9.0"""
 CUDNN_HEUR_MODES_COUNT = cudnnBackendHeurMode_t.CUDNN_HEUR_MODES_COUNT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnBackendTensorReordering_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_TENSOR_REORDERING_NONE = _rt.Member(0)
     CUDNN_TENSOR_REORDERING_INT8x32 = _rt.Member(1)
@@ -2421,19 +3195,26 @@ class cudnnBackendTensorReordering_t(_rt.Enum):
 CUDNN_TENSOR_REORDERING_NONE = (
     cudnnBackendTensorReordering_t.CUDNN_TENSOR_REORDERING_NONE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_REORDERING_INT8x32 = (
     cudnnBackendTensorReordering_t.CUDNN_TENSOR_REORDERING_INT8x32
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_REORDERING_F16x16 = (
     cudnnBackendTensorReordering_t.CUDNN_TENSOR_REORDERING_F16x16
 )
+"""Since: cuDNN 9.0"""
 CUDNN_TENSOR_REORDERING_F8_128x4 = (
     cudnnBackendTensorReordering_t.CUDNN_TENSOR_REORDERING_F8_128x4
 )
+"""Since: cuDNN 9.7"""
 
 
 class cudnnPaddingMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_ZERO_PAD = _rt.Member(0)
     CUDNN_NEG_INF_PAD = _rt.Member(1)
@@ -2441,12 +3222,18 @@ class cudnnPaddingMode_t(_rt.Enum):
 
 
 CUDNN_ZERO_PAD = cudnnPaddingMode_t.CUDNN_ZERO_PAD
+"""Since: cuDNN 9.0"""
 CUDNN_NEG_INF_PAD = cudnnPaddingMode_t.CUDNN_NEG_INF_PAD
+"""Since: cuDNN 9.0"""
 CUDNN_EDGE_VAL_PAD = cudnnPaddingMode_t.CUDNN_EDGE_VAL_PAD
+"""Since: cuDNN 9.0"""
 
 
 class cudnnBackendNormMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_LAYER_NORM = _rt.Member(0)
     CUDNN_INSTANCE_NORM = _rt.Member(1)
@@ -2457,48 +3244,72 @@ class cudnnBackendNormMode_t(_rt.Enum):
 
 
 CUDNN_LAYER_NORM = cudnnBackendNormMode_t.CUDNN_LAYER_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_INSTANCE_NORM = cudnnBackendNormMode_t.CUDNN_INSTANCE_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_BATCH_NORM = cudnnBackendNormMode_t.CUDNN_BATCH_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_GROUP_NORM = cudnnBackendNormMode_t.CUDNN_GROUP_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_RMS_NORM = cudnnBackendNormMode_t.CUDNN_RMS_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_ADA_LAYER_NORM = cudnnBackendNormMode_t.CUDNN_ADA_LAYER_NORM
+"""Since: cuDNN 9.7"""
 
 
 class cudnnBackendNormFwdPhase_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_NORM_FWD_INFERENCE = _rt.Member(0)
     CUDNN_NORM_FWD_TRAINING = _rt.Member(1)
 
 
 CUDNN_NORM_FWD_INFERENCE = cudnnBackendNormFwdPhase_t.CUDNN_NORM_FWD_INFERENCE
+"""Since: cuDNN 9.0"""
 CUDNN_NORM_FWD_TRAINING = cudnnBackendNormFwdPhase_t.CUDNN_NORM_FWD_TRAINING
+"""Since: cuDNN 9.0"""
 
 
 class cudnnDeterminism_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_NON_DETERMINISTIC = _rt.Member(0)
     CUDNN_DETERMINISTIC = _rt.Member(1)
 
 
 CUDNN_NON_DETERMINISTIC = cudnnDeterminism_t.CUDNN_NON_DETERMINISTIC
+"""Since: cuDNN 9.0"""
 CUDNN_DETERMINISTIC = cudnnDeterminism_t.CUDNN_DETERMINISTIC
+"""Since: cuDNN 9.0"""
 
 
 class cudnnFoldingDirection_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_TRANSFORM_FOLD = _rt.Member(0)
     CUDNN_TRANSFORM_UNFOLD = _rt.Member(1)
 
 
 CUDNN_TRANSFORM_FOLD = cudnnFoldingDirection_t.CUDNN_TRANSFORM_FOLD
+"""Since: cuDNN 9.0"""
 CUDNN_TRANSFORM_UNFOLD = cudnnFoldingDirection_t.CUDNN_TRANSFORM_UNFOLD
+"""Since: cuDNN 9.0"""
 
 
 class cudnnOpTensorOp_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_OP_TENSOR_ADD = _rt.Member(0)
     CUDNN_OP_TENSOR_MUL = _rt.Member(1)
@@ -2509,11 +3320,17 @@ class cudnnOpTensorOp_t(_rt.Enum):
 
 
 CUDNN_OP_TENSOR_ADD = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_ADD
+"""Since: cuDNN 9.0"""
 CUDNN_OP_TENSOR_MUL = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_MUL
+"""Since: cuDNN 9.0"""
 CUDNN_OP_TENSOR_MIN = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_MIN
+"""Since: cuDNN 9.0"""
 CUDNN_OP_TENSOR_MAX = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_MAX
+"""Since: cuDNN 9.0"""
 CUDNN_OP_TENSOR_SQRT = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_SQRT
+"""Since: cuDNN 9.0"""
 CUDNN_OP_TENSOR_NOT = cudnnOpTensorOp_t.CUDNN_OP_TENSOR_NOT
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2521,6 +3338,8 @@ class cudnnReduceTensorIndices_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_REDUCE_TENSOR_NO_INDICES = _rt.Member(0)
@@ -2530,9 +3349,11 @@ class cudnnReduceTensorIndices_t(_rt.Enum):
 CUDNN_REDUCE_TENSOR_NO_INDICES = (
     cudnnReduceTensorIndices_t.CUDNN_REDUCE_TENSOR_NO_INDICES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_REDUCE_TENSOR_FLATTENED_INDICES = (
     cudnnReduceTensorIndices_t.CUDNN_REDUCE_TENSOR_FLATTENED_INDICES
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2540,6 +3361,8 @@ class cudnnIndicesType_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_32BIT_INDICES = _rt.Member(0)
@@ -2549,13 +3372,20 @@ class cudnnIndicesType_t(_rt.Enum):
 
 
 CUDNN_32BIT_INDICES = cudnnIndicesType_t.CUDNN_32BIT_INDICES
+"""Since: cuDNN 9.0"""
 CUDNN_64BIT_INDICES = cudnnIndicesType_t.CUDNN_64BIT_INDICES
+"""Since: cuDNN 9.0"""
 CUDNN_16BIT_INDICES = cudnnIndicesType_t.CUDNN_16BIT_INDICES
+"""Since: cuDNN 9.0"""
 CUDNN_8BIT_INDICES = cudnnIndicesType_t.CUDNN_8BIT_INDICES
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSoftmaxAlgorithm_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SOFTMAX_FAST = _rt.Member(0)
     CUDNN_SOFTMAX_ACCURATE = _rt.Member(1)
@@ -2563,19 +3393,27 @@ class cudnnSoftmaxAlgorithm_t(_rt.Enum):
 
 
 CUDNN_SOFTMAX_FAST = cudnnSoftmaxAlgorithm_t.CUDNN_SOFTMAX_FAST
+"""Since: cuDNN 9.0"""
 CUDNN_SOFTMAX_ACCURATE = cudnnSoftmaxAlgorithm_t.CUDNN_SOFTMAX_ACCURATE
+"""Since: cuDNN 9.0"""
 CUDNN_SOFTMAX_LOG = cudnnSoftmaxAlgorithm_t.CUDNN_SOFTMAX_LOG
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSoftmaxMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SOFTMAX_MODE_INSTANCE = _rt.Member(0)
     CUDNN_SOFTMAX_MODE_CHANNEL = _rt.Member(1)
 
 
 CUDNN_SOFTMAX_MODE_INSTANCE = cudnnSoftmaxMode_t.CUDNN_SOFTMAX_MODE_INSTANCE
+"""Since: cuDNN 9.0"""
 CUDNN_SOFTMAX_MODE_CHANNEL = cudnnSoftmaxMode_t.CUDNN_SOFTMAX_MODE_CHANNEL
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2583,6 +3421,8 @@ class cudnnPoolingMode_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_POOLING_MAX = _rt.Member(0)
@@ -2592,31 +3432,43 @@ class cudnnPoolingMode_t(_rt.Enum):
 
 
 CUDNN_POOLING_MAX = cudnnPoolingMode_t.CUDNN_POOLING_MAX
+"""Since: cuDNN 9.0"""
 CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING = (
     cudnnPoolingMode_t.CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING = (
     cudnnPoolingMode_t.CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_POOLING_MAX_DETERMINISTIC = cudnnPoolingMode_t.CUDNN_POOLING_MAX_DETERMINISTIC
+"""Since: cuDNN 9.0"""
 
 
 class cudnnLRNMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_LRN_CROSS_CHANNEL_DIM1 = _rt.Member(0)
 
 
 CUDNN_LRN_CROSS_CHANNEL_DIM1 = cudnnLRNMode_t.CUDNN_LRN_CROSS_CHANNEL_DIM1
+"""Since: cuDNN 9.0"""
 
 
 class cudnnDivNormMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_DIVNORM_PRECOMPUTED_MEANS = _rt.Member(0)
 
 
 CUDNN_DIVNORM_PRECOMPUTED_MEANS = cudnnDivNormMode_t.CUDNN_DIVNORM_PRECOMPUTED_MEANS
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2624,6 +3476,8 @@ class cudnnBatchNormMode_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_BATCHNORM_PER_ACTIVATION = _rt.Member(0)
@@ -2632,10 +3486,13 @@ class cudnnBatchNormMode_t(_rt.Enum):
 
 
 CUDNN_BATCHNORM_PER_ACTIVATION = cudnnBatchNormMode_t.CUDNN_BATCHNORM_PER_ACTIVATION
+"""Since: cuDNN 9.0"""
 CUDNN_BATCHNORM_SPATIAL = cudnnBatchNormMode_t.CUDNN_BATCHNORM_SPATIAL
+"""Since: cuDNN 9.0"""
 CUDNN_BATCHNORM_SPATIAL_PERSISTENT = (
     cudnnBatchNormMode_t.CUDNN_BATCHNORM_SPATIAL_PERSISTENT
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2643,6 +3500,8 @@ class cudnnBatchNormOps_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_BATCHNORM_OPS_BN = _rt.Member(0)
@@ -2651,12 +3510,15 @@ class cudnnBatchNormOps_t(_rt.Enum):
 
 
 CUDNN_BATCHNORM_OPS_BN = cudnnBatchNormOps_t.CUDNN_BATCHNORM_OPS_BN
+"""Since: cuDNN 9.0"""
 CUDNN_BATCHNORM_OPS_BN_ACTIVATION = (
     cudnnBatchNormOps_t.CUDNN_BATCHNORM_OPS_BN_ACTIVATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION = (
     cudnnBatchNormOps_t.CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2664,6 +3526,8 @@ class cudnnNormMode_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_NORM_PER_ACTIVATION = _rt.Member(0)
@@ -2671,7 +3535,9 @@ class cudnnNormMode_t(_rt.Enum):
 
 
 CUDNN_NORM_PER_ACTIVATION = cudnnNormMode_t.CUDNN_NORM_PER_ACTIVATION
+"""Since: cuDNN 9.0"""
 CUDNN_NORM_PER_CHANNEL = cudnnNormMode_t.CUDNN_NORM_PER_CHANNEL
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2679,6 +3545,8 @@ class cudnnNormAlgo_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_NORM_ALGO_STANDARD = _rt.Member(0)
@@ -2686,7 +3554,9 @@ class cudnnNormAlgo_t(_rt.Enum):
 
 
 CUDNN_NORM_ALGO_STANDARD = cudnnNormAlgo_t.CUDNN_NORM_ALGO_STANDARD
+"""Since: cuDNN 9.0"""
 CUDNN_NORM_ALGO_PERSIST = cudnnNormAlgo_t.CUDNN_NORM_ALGO_PERSIST
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -2694,6 +3564,8 @@ class cudnnNormOps_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_NORM_OPS_NORM = _rt.Member(0)
@@ -2702,21 +3574,31 @@ class cudnnNormOps_t(_rt.Enum):
 
 
 CUDNN_NORM_OPS_NORM = cudnnNormOps_t.CUDNN_NORM_OPS_NORM
+"""Since: cuDNN 9.0"""
 CUDNN_NORM_OPS_NORM_ACTIVATION = cudnnNormOps_t.CUDNN_NORM_OPS_NORM_ACTIVATION
+"""Since: cuDNN 9.0"""
 CUDNN_NORM_OPS_NORM_ADD_ACTIVATION = cudnnNormOps_t.CUDNN_NORM_OPS_NORM_ADD_ACTIVATION
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSamplerType_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SAMPLER_BILINEAR = _rt.Member(0)
 
 
 CUDNN_SAMPLER_BILINEAR = cudnnSamplerType_t.CUDNN_SAMPLER_BILINEAR
+"""Since: cuDNN 9.0"""
 
 
 class cudnnConvolutionFwdAlgo_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM = _rt.Member(0)
     CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM = _rt.Member(1)
@@ -2732,34 +3614,46 @@ class cudnnConvolutionFwdAlgo_t(_rt.Enum):
 CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_GEMM = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_GEMM
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_DIRECT = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_DIRECT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_FFT = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_FFT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_FWD_ALGO_COUNT = (
     cudnnConvolutionFwdAlgo_t.CUDNN_CONVOLUTION_FWD_ALGO_COUNT
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnConvolutionBwdFilterAlgo_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0 = _rt.Member(0)
     CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1 = _rt.Member(1)
@@ -2774,31 +3668,42 @@ class cudnnConvolutionBwdFilterAlgo_t(_rt.Enum):
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0 = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1 = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3 = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT = (
     cudnnConvolutionBwdFilterAlgo_t.CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnConvolutionBwdDataAlgo_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CONVOLUTION_BWD_DATA_ALGO_0 = _rt.Member(0)
     CUDNN_CONVOLUTION_BWD_DATA_ALGO_1 = _rt.Member(1)
@@ -2812,41 +3717,56 @@ class cudnnConvolutionBwdDataAlgo_t(_rt.Enum):
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_0 = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_0
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_1 = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_1
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT = (
     cudnnConvolutionBwdDataAlgo_t.CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnCTCLossAlgo_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_CTC_LOSS_ALGO_DETERMINISTIC = _rt.Member(0)
     CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC = _rt.Member(1)
 
 
 CUDNN_CTC_LOSS_ALGO_DETERMINISTIC = cudnnCTCLossAlgo_t.CUDNN_CTC_LOSS_ALGO_DETERMINISTIC
+"""Since: cuDNN 9.0"""
 CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC = (
     cudnnCTCLossAlgo_t.CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNAlgo_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNN_ALGO_STANDARD = _rt.Member(0)
     CUDNN_RNN_ALGO_PERSIST_STATIC = _rt.Member(1)
@@ -2856,27 +3776,40 @@ class cudnnRNNAlgo_t(_rt.Enum):
 
 
 CUDNN_RNN_ALGO_STANDARD = cudnnRNNAlgo_t.CUDNN_RNN_ALGO_STANDARD
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_ALGO_PERSIST_STATIC = cudnnRNNAlgo_t.CUDNN_RNN_ALGO_PERSIST_STATIC
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_ALGO_PERSIST_DYNAMIC = cudnnRNNAlgo_t.CUDNN_RNN_ALGO_PERSIST_DYNAMIC
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H = (
     cudnnRNNAlgo_t.CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_ALGO_COUNT = cudnnRNNAlgo_t.CUDNN_RNN_ALGO_COUNT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnForwardMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_FWD_MODE_INFERENCE = _rt.Member(0)
     CUDNN_FWD_MODE_TRAINING = _rt.Member(1)
 
 
 CUDNN_FWD_MODE_INFERENCE = cudnnForwardMode_t.CUDNN_FWD_MODE_INFERENCE
+"""Since: cuDNN 9.0"""
 CUDNN_FWD_MODE_TRAINING = cudnnForwardMode_t.CUDNN_FWD_MODE_TRAINING
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNN_RELU = _rt.Member(0)
     CUDNN_RNN_TANH = _rt.Member(1)
@@ -2885,13 +3818,20 @@ class cudnnRNNMode_t(_rt.Enum):
 
 
 CUDNN_RNN_RELU = cudnnRNNMode_t.CUDNN_RNN_RELU
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_TANH = cudnnRNNMode_t.CUDNN_RNN_TANH
+"""Since: cuDNN 9.0"""
 CUDNN_LSTM = cudnnRNNMode_t.CUDNN_LSTM
+"""Since: cuDNN 9.0"""
 CUDNN_GRU = cudnnRNNMode_t.CUDNN_GRU
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNBiasMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNN_NO_BIAS = _rt.Member(0)
     CUDNN_RNN_SINGLE_INP_BIAS = _rt.Member(1)
@@ -2900,46 +3840,68 @@ class cudnnRNNBiasMode_t(_rt.Enum):
 
 
 CUDNN_RNN_NO_BIAS = cudnnRNNBiasMode_t.CUDNN_RNN_NO_BIAS
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_SINGLE_INP_BIAS = cudnnRNNBiasMode_t.CUDNN_RNN_SINGLE_INP_BIAS
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_DOUBLE_BIAS = cudnnRNNBiasMode_t.CUDNN_RNN_DOUBLE_BIAS
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_SINGLE_REC_BIAS = cudnnRNNBiasMode_t.CUDNN_RNN_SINGLE_REC_BIAS
+"""Since: cuDNN 9.0"""
 
 
 class cudnnDirectionMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_UNIDIRECTIONAL = _rt.Member(0)
     CUDNN_BIDIRECTIONAL = _rt.Member(1)
 
 
 CUDNN_UNIDIRECTIONAL = cudnnDirectionMode_t.CUDNN_UNIDIRECTIONAL
+"""Since: cuDNN 9.0"""
 CUDNN_BIDIRECTIONAL = cudnnDirectionMode_t.CUDNN_BIDIRECTIONAL
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNInputMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_LINEAR_INPUT = _rt.Member(0)
     CUDNN_SKIP_INPUT = _rt.Member(1)
 
 
 CUDNN_LINEAR_INPUT = cudnnRNNInputMode_t.CUDNN_LINEAR_INPUT
+"""Since: cuDNN 9.0"""
 CUDNN_SKIP_INPUT = cudnnRNNInputMode_t.CUDNN_SKIP_INPUT
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNClipMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNN_CLIP_NONE = _rt.Member(0)
     CUDNN_RNN_CLIP_MINMAX = _rt.Member(1)
 
 
 CUDNN_RNN_CLIP_NONE = cudnnRNNClipMode_t.CUDNN_RNN_CLIP_NONE
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_CLIP_MINMAX = cudnnRNNClipMode_t.CUDNN_RNN_CLIP_MINMAX
+"""Since: cuDNN 9.0"""
 
 
 class cudnnRNNDataLayout_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED = _rt.Member(0)
     CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED = _rt.Member(1)
@@ -2949,16 +3911,22 @@ class cudnnRNNDataLayout_t(_rt.Enum):
 CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED = (
     cudnnRNNDataLayout_t.CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED = (
     cudnnRNNDataLayout_t.CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED
 )
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED = (
     cudnnRNNDataLayout_t.CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnSeqDataAxis_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_SEQDATA_TIME_DIM = _rt.Member(0)
     CUDNN_SEQDATA_BATCH_DIM = _rt.Member(1)
@@ -2967,13 +3935,20 @@ class cudnnSeqDataAxis_t(_rt.Enum):
 
 
 CUDNN_SEQDATA_TIME_DIM = cudnnSeqDataAxis_t.CUDNN_SEQDATA_TIME_DIM
+"""Since: cuDNN 9.0"""
 CUDNN_SEQDATA_BATCH_DIM = cudnnSeqDataAxis_t.CUDNN_SEQDATA_BATCH_DIM
+"""Since: cuDNN 9.0"""
 CUDNN_SEQDATA_BEAM_DIM = cudnnSeqDataAxis_t.CUDNN_SEQDATA_BEAM_DIM
+"""Since: cuDNN 9.0"""
 CUDNN_SEQDATA_VECT_DIM = cudnnSeqDataAxis_t.CUDNN_SEQDATA_VECT_DIM
+"""Since: cuDNN 9.0"""
 
 
 class cudnnMultiHeadAttnWeightKind_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_MH_ATTN_Q_WEIGHTS = _rt.Member(0)
     CUDNN_MH_ATTN_K_WEIGHTS = _rt.Member(1)
@@ -2986,28 +3961,44 @@ class cudnnMultiHeadAttnWeightKind_t(_rt.Enum):
 
 
 CUDNN_MH_ATTN_Q_WEIGHTS = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_Q_WEIGHTS
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_K_WEIGHTS = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_K_WEIGHTS
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_V_WEIGHTS = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_V_WEIGHTS
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_O_WEIGHTS = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_O_WEIGHTS
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_Q_BIASES = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_Q_BIASES
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_K_BIASES = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_K_BIASES
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_V_BIASES = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_V_BIASES
+"""Since: cuDNN 9.0"""
 CUDNN_MH_ATTN_O_BIASES = cudnnMultiHeadAttnWeightKind_t.CUDNN_MH_ATTN_O_BIASES
+"""Since: cuDNN 9.0"""
 
 
 class cudnnWgradMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_WGRAD_MODE_ADD = _rt.Member(0)
     CUDNN_WGRAD_MODE_SET = _rt.Member(1)
 
 
 CUDNN_WGRAD_MODE_ADD = cudnnWgradMode_t.CUDNN_WGRAD_MODE_ADD
+"""Since: cuDNN 9.0"""
 CUDNN_WGRAD_MODE_SET = cudnnWgradMode_t.CUDNN_WGRAD_MODE_SET
+"""Since: cuDNN 9.0"""
 
 
 class cudnnLossNormalizationMode_t(_rt.Enum):
-    """A C enum of type `int`."""
+    """A C enum of type `int`.
+
+    Since: cuDNN 9.0
+    """
 
     CUDNN_LOSS_NORMALIZATION_NONE = _rt.Member(0)
     CUDNN_LOSS_NORMALIZATION_SOFTMAX = _rt.Member(1)
@@ -3016,9 +4007,11 @@ class cudnnLossNormalizationMode_t(_rt.Enum):
 CUDNN_LOSS_NORMALIZATION_NONE = (
     cudnnLossNormalizationMode_t.CUDNN_LOSS_NORMALIZATION_NONE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_LOSS_NORMALIZATION_SOFTMAX = (
     cudnnLossNormalizationMode_t.CUDNN_LOSS_NORMALIZATION_SOFTMAX
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3026,6 +4019,8 @@ class cudnnFusedOps_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS = _rt.Member(0)
@@ -3040,24 +4035,31 @@ class cudnnFusedOps_t(_rt.Enum):
 CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS = (
     cudnnFusedOps_t.CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD = (
     cudnnFusedOps_t.CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING = (
     cudnnFusedOps_t.CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE = (
     cudnnFusedOps_t.CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION = (
     cudnnFusedOps_t.CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK = (
     cudnnFusedOps_t.CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK
 )
+"""Since: cuDNN 9.0"""
 CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM = (
     cudnnFusedOps_t.CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3065,6 +4067,8 @@ class cudnnFusedOpsConstParamLabel_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_PARAM_XDESC = _rt.Member(0)
@@ -3109,98 +4113,137 @@ class cudnnFusedOpsConstParamLabel_t(_rt.Enum):
 
 
 CUDNN_PARAM_XDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_XDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_XDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_XDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_MODE = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_MODE
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_EQSCALEBIAS_DESC = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_EQSCALEBIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_ACTIVATION_DESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_ACTIVATION_DESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_CONV_DESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_CONV_DESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_WDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_WDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_WDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_WDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DWDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DWDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DWDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DWDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_YDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_YDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_YDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_YDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DYDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DYDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DYDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DYDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_YSTATS_DESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_YSTATS_DESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_YSUM_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_YSUM_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_YSQSUM_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_YSQSUM_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_SCALE_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_SCALE_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_BIAS_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_BIAS_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_ZDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_ZDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_ZDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_ZDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_ACTIVATION_BITMASK_DESC = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_ACTIVATION_BITMASK_DESC
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DXDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DXDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DXDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DXDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DZDESC = cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DZDESC
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_DZDATA_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_DZDATA_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_DSCALE_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_DSCALE_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PARAM_BN_DBIAS_PLACEHOLDER = (
     cudnnFusedOpsConstParamLabel_t.CUDNN_PARAM_BN_DBIAS_PLACEHOLDER
 )
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3208,6 +4251,8 @@ class cudnnFusedOpsPointerPlaceHolder_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_PTR_NULL = _rt.Member(0)
@@ -3216,8 +4261,11 @@ class cudnnFusedOpsPointerPlaceHolder_t(_rt.Enum):
 
 
 CUDNN_PTR_NULL = cudnnFusedOpsPointerPlaceHolder_t.CUDNN_PTR_NULL
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_ELEM_ALIGNED = cudnnFusedOpsPointerPlaceHolder_t.CUDNN_PTR_ELEM_ALIGNED
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_16B_ALIGNED = cudnnFusedOpsPointerPlaceHolder_t.CUDNN_PTR_16B_ALIGNED
+"""Since: cuDNN 9.0"""
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3225,6 +4273,8 @@ class cudnnFusedOpsVariantParamLabel_t(_rt.Enum):
     """A C enum of type `int`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     CUDNN_PTR_XDATA = _rt.Member(0)
@@ -3258,43 +4308,71 @@ class cudnnFusedOpsVariantParamLabel_t(_rt.Enum):
 
 
 CUDNN_PTR_XDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_XDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_EQSCALE = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_EQSCALE
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_EQBIAS = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_EQBIAS
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_WDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_WDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_DWDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_DWDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_YDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_YDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_DYDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_DYDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_YSUM = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_YSUM
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_YSQSUM = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_YSQSUM
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_WORKSPACE = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_WORKSPACE
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_SCALE = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_SCALE
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_BIAS = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_BIAS
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_SAVED_MEAN = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_SAVED_MEAN
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_SAVED_INVSTD = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_SAVED_INVSTD
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_RUNNING_MEAN = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_RUNNING_MEAN
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_RUNNING_VAR = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_RUNNING_VAR
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_ZDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_ZDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_Z_EQSCALE = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_Z_EQSCALE
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_Z_EQBIAS = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_Z_EQBIAS
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_ACTIVATION_BITMASK = (
     cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_ACTIVATION_BITMASK
 )
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_DXDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_DXDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_DZDATA = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_DZDATA
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_DSCALE = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_DSCALE
+"""Since: cuDNN 9.0"""
 CUDNN_PTR_BN_DBIAS = cudnnFusedOpsVariantParamLabel_t.CUDNN_PTR_BN_DBIAS
+"""Since: cuDNN 9.0"""
 CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES = (
     cudnnFusedOpsVariantParamLabel_t.CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES
 )
+"""Since: cuDNN 9.0"""
 CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT = (
     cudnnFusedOpsVariantParamLabel_t.CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT
 )
+"""Since: cuDNN 9.0"""
 CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR = (
     cudnnFusedOpsVariantParamLabel_t.CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR
 )
+"""Since: cuDNN 9.0"""
 CUDNN_SCALAR_DOUBLE_BN_EPSILON = (
     cudnnFusedOpsVariantParamLabel_t.CUDNN_SCALAR_DOUBLE_BN_EPSILON
 )
+"""Since: cuDNN 9.0"""
 
 
 class cudnnContext(_c.Structure):
@@ -3394,7 +4472,10 @@ class cudnnFusedOpsPlanStruct(_c.Structure):
 
 
 class cudnnHandle_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 class cudaStream_t(_rt.Handle):
@@ -3402,7 +4483,10 @@ class cudaStream_t(_rt.Handle):
 
 
 class cudnnBackendDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 class cudaGraph_t(_rt.Handle):
@@ -3410,7 +4494,10 @@ class cudaGraph_t(_rt.Handle):
 
 
 class cudnnTensorDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3418,6 +4505,8 @@ class cudnnPoolingDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3426,11 +4515,16 @@ class cudnnFilterDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
 class cudnnLRNDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3438,11 +4532,16 @@ class cudnnActivationDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
 class cudnnSpatialTransformerDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3450,6 +4549,8 @@ class cudnnOpTensorDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3458,11 +4559,16 @@ class cudnnReduceTensorDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
 class cudnnCTCLossDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3470,19 +4576,30 @@ class cudnnTensorTransformDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
 class cudnnDropoutDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 class cudnnRNNDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 class cudnnRNNDataDescriptor_t(_rt.Handle):
-    """An opaque handle."""
+    """An opaque handle.
+
+    Since: cuDNN 9.0
+    """
 
 
 @_rt.deprecated("The header marks this as deprecated.")
@@ -3490,6 +4607,8 @@ class cudnnSeqDataDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3498,6 +4617,8 @@ class cudnnAttnDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3506,6 +4627,8 @@ class cudnnConvolutionDescriptor_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3514,6 +4637,8 @@ class cudnnFusedOpsConstParamPack_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3522,6 +4647,8 @@ class cudnnFusedOpsVariantParamPack_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
@@ -3530,11 +4657,16 @@ class cudnnFusedOpsPlan_t(_rt.Handle):
     """An opaque handle.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
 
 class cudnnDebug_t(_c.Structure):
-    """A C struct."""
+    """A C struct.
+
+    Since: cuDNN 9.0
+    """
 
     cudnn_version: int
     cudnnStatus: cudnnStatus_t
@@ -3550,7 +4682,10 @@ class cudnnDebug_t(_c.Structure):
 
 
 class cudnnFraction_t(_c.Structure):
-    """A C struct."""
+    """A C struct.
+
+    Since: cuDNN 9.0
+    """
 
     numerator: int
     denominator: int
@@ -3561,6 +4696,8 @@ class cudnnConvolutionFwdAlgoPerf_t(_c.Structure):
     """A C struct.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     algo: cudnnConvolutionFwdAlgo_t
@@ -3577,6 +4714,8 @@ class cudnnConvolutionBwdDataAlgoPerf_t(_c.Structure):
     """A C struct.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     algo: cudnnConvolutionBwdDataAlgo_t
@@ -3593,6 +4732,8 @@ class cudnnConvolutionBwdFilterAlgoPerf_t(_c.Structure):
     """A C struct.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
 
     algo: cudnnConvolutionBwdFilterAlgo_t
@@ -3623,10 +4764,14 @@ cudnnDebug_t._fields_ = [
 
 
 cudnnDebugStruct = cudnnDebug_t
+"""Since: cuDNN 9.0"""
 
 
 class cudnnCallback_t(_rt.Callback):
-    """A callback. Keep it alive for as long as the library may call it."""
+    """A callback. Keep it alive for as long as the library may call it.
+
+    Since: cuDNN 9.0
+    """
 
     _flags_ = _rt.CDECL
     _restype_ = None
@@ -3654,6 +4799,7 @@ cudnnFraction_t._fields_ = [
 
 
 cudnnFractionStruct = cudnnFraction_t
+"""Since: cuDNN 9.0"""
 
 
 cudnnConvolutionFwdAlgoPerf_t._fields_ = [
@@ -3668,6 +4814,7 @@ cudnnConvolutionFwdAlgoPerf_t._fields_ = [
 
 
 cudnnConvolutionFwdAlgoPerfStruct = cudnnConvolutionFwdAlgoPerf_t
+"""Since: cuDNN 9.0"""
 
 
 cudnnConvolutionBwdDataAlgoPerf_t._fields_ = [
@@ -3682,6 +4829,7 @@ cudnnConvolutionBwdDataAlgoPerf_t._fields_ = [
 
 
 cudnnConvolutionBwdDataAlgoPerfStruct = cudnnConvolutionBwdDataAlgoPerf_t
+"""Since: cuDNN 9.0"""
 
 
 cudnnConvolutionBwdFilterAlgoPerf_t._fields_ = [
@@ -3696,6 +4844,7 @@ cudnnConvolutionBwdFilterAlgoPerf_t._fields_ = [
 
 
 cudnnConvolutionBwdFilterAlgoPerfStruct = cudnnConvolutionBwdFilterAlgoPerf_t
+"""Since: cuDNN 9.0"""
 
 
 if _rt.has_data_model(pointer_size=8, long_size=8):
@@ -3757,48 +4906,87 @@ _rt.read_as_enum(cudnnConvolutionBwdFilterAlgoPerf_t, "mathType", cudnnMathType_
 
 
 CUDNN_MAJOR: _t.Final = 9
+"""Since: cuDNN 9.0"""
 CUDNN_MINOR: _t.Final = 19
+"""Since: cuDNN 9.0"""
 CUDNN_PATCHLEVEL: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_VERSION: _t.Final = 91900
+"""Since: cuDNN 9.0"""
 CUDNN_MAX_SM_MAJOR_NUMBER: _t.Final = 12
+"""Since: cuDNN 9.0"""
 CUDNN_MAX_SM_MINOR_NUMBER: _t.Final = 1
+"""Since: cuDNN 9.0"""
 CUDNN_MAX_DEVICE_VERSION: _t.Final = 1210
+"""Since: cuDNN 9.0"""
 CUDNN_GRAPH_MAJOR: _t.Final = 9
+"""Since: cuDNN 9.0"""
 CUDNN_GRAPH_MINOR: _t.Final = 19
+"""Since: cuDNN 9.0"""
 CUDNN_GRAPH_PATCH: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_ERROR_EN: _t.Final = 2
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_WARNING_EN: _t.Final = 4
+"""Since: cuDNN 9.0"""
 CUDNN_SEV_INFO_EN: _t.Final = 8
+"""Since: cuDNN 9.0"""
 CUDNN_DIM_MAX: _t.Final = 8
+"""Since: cuDNN 9.0"""
 CUDNN_OPS_MAJOR: _t.Final = 9
+"""Since: cuDNN 9.0"""
 CUDNN_OPS_MINOR: _t.Final = 19
+"""Since: cuDNN 9.0"""
 CUDNN_OPS_PATCH: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_LRN_MIN_N: _t.Final = 1
+"""Since: cuDNN 9.0"""
 CUDNN_LRN_MAX_N: _t.Final = 16
+"""Since: cuDNN 9.0"""
 CUDNN_LRN_MIN_K: _t.Final = 1e-05
+"""Since: cuDNN 9.0"""
 CUDNN_LRN_MIN_BETA: _t.Final = 0.01
+"""Since: cuDNN 9.0"""
 CUDNN_BN_MIN_EPSILON: _t.Final = 0.0
+"""Since: cuDNN 9.0"""
 CUDNN_ADV_MAJOR: _t.Final = 9
+"""Since: cuDNN 9.0"""
 CUDNN_ADV_MINOR: _t.Final = 19
+"""Since: cuDNN 9.0"""
 CUDNN_ADV_PATCH: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_PADDED_IO_DISABLED: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_RNN_PADDED_IO_ENABLED: _t.Final = 1
+"""Since: cuDNN 9.0"""
 CUDNN_SEQDATA_DIM_COUNT: _t.Final = 4
+"""Since: cuDNN 9.0"""
 CUDNN_ATTN_QUERYMAP_ALL_TO_ONE: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_ATTN_QUERYMAP_ONE_TO_ONE: _t.Final = 1
+"""Since: cuDNN 9.0"""
 CUDNN_ATTN_DISABLE_PROJ_BIASES: _t.Final = 0
+"""Since: cuDNN 9.0"""
 CUDNN_ATTN_ENABLE_PROJ_BIASES: _t.Final = 2
+"""Since: cuDNN 9.0"""
 CUDNN_ATTN_WKIND_COUNT: _t.Final = 8
+"""Since: cuDNN 9.0"""
 CUDNN_CNN_MAJOR: _t.Final = 9
+"""Since: cuDNN 9.0"""
 CUDNN_CNN_MINOR: _t.Final = 19
+"""Since: cuDNN 9.0"""
 CUDNN_CNN_PATCH: _t.Final = 0
+"""Since: cuDNN 9.0"""
 
 
 def CUDNN_STATUS_FULL_ERROR_CODE(
     category: int,
     specific_err: int,
 ) -> cudnnStatus_t:
-    """A C macro, computed as C would."""
+    """A C macro, computed as C would.
+
+    Since: cuDNN 9.0
+    """
     _rt.require(_c.c_int, category)
     _rt.require(_c.c_int, specific_err)
     return cudnnStatus_t(_rt.wrap(_c.c_int, _rt.wrap(_c.c_int, 0 + category) + specific_err))  # fmt: skip
@@ -3807,7 +4995,10 @@ def CUDNN_STATUS_FULL_ERROR_CODE(
 def CUDNN_STATUS_CATEGORY(
     full_error_code: int,
 ) -> int:
-    """A C macro, computed as C would."""
+    """A C macro, computed as C would.
+
+    Since: cuDNN 9.0
+    """
     _rt.require(_c.c_int, full_error_code)
     return _rt.wrap(_c.c_int, _rt.divide(full_error_code, 1000) * 1000)
 
@@ -3815,28 +5006,40 @@ def CUDNN_STATUS_CATEGORY(
 def CUDNN_STATUS_SPECIFIC_ERROR(
     full_error_code: int,
 ) -> int:
-    """A C macro, computed as C would."""
+    """A C macro, computed as C would.
+
+    Since: cuDNN 9.0
+    """
     _rt.require(_c.c_int, full_error_code)
     return _rt.remainder(full_error_code, 1000)
 
 
 @_library.declare(_c.c_size_t)
 def cudnnGetVersion() -> int:
-    """Call `cudnnGetVersion`."""
+    """Call `cudnnGetVersion`.
+
+    Since: cuDNN 9.0
+    """
     _result: int = _native.cudnnGetVersion()
     return _result
 
 
 @_library.declare(_c.c_size_t)
 def cudnnGetMaxDeviceVersion() -> int:
-    """Call `cudnnGetMaxDeviceVersion`."""
+    """Call `cudnnGetMaxDeviceVersion`.
+
+    Since: cuDNN 9.0
+    """
     _result: int = _native.cudnnGetMaxDeviceVersion()
     return _result
 
 
 @_library.declare(_c.c_size_t)
 def cudnnGetCudartVersion() -> int:
-    """Call `cudnnGetCudartVersion`."""
+    """Call `cudnnGetCudartVersion`.
+
+    Since: cuDNN 9.0
+    """
     _result: int = _native.cudnnGetCudartVersion()
     return _result
 
@@ -3845,7 +5048,10 @@ def cudnnGetCudartVersion() -> int:
 def cudnnGetErrorString(
     status: cudnnStatus_t,
 ) -> _t.MaybeBytes:
-    """Call `cudnnGetErrorString`."""
+    """Call `cudnnGetErrorString`.
+
+    Since: cuDNN 9.0
+    """
     _result: _t.MaybeBytes = _native.cudnnGetErrorString(status)
     return _result
 
@@ -3855,7 +5061,10 @@ def cudnnGetLastErrorString(
     message: _t.Ref[_c.c_char],
     max_size: int,
 ) -> None:
-    """Call `cudnnGetLastErrorString`."""
+    """Call `cudnnGetLastErrorString`.
+
+    Since: cuDNN 9.0
+    """
     _native.cudnnGetLastErrorString(message, max_size)
 
 
@@ -3876,6 +5085,8 @@ def cudnnQueryRuntimeError(
     """Call `cudnnQueryRuntimeError`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnQueryRuntimeError(handle, rstatus, mode, tag)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -3886,7 +5097,10 @@ def cudnnGetProperty(
     type: libraryPropertyType,
     value: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetProperty`."""
+    """Call `cudnnGetProperty`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetProperty(type, value)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3895,7 +5109,10 @@ def cudnnGetProperty(
 def cudnnCreate(
     handle: _t.Ref[cudnnHandle_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreate`."""
+    """Call `cudnnCreate`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreate(handle)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3904,7 +5121,10 @@ def cudnnCreate(
 def cudnnDestroy(
     handle: cudnnHandle_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroy`."""
+    """Call `cudnnDestroy`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroy(handle)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3914,7 +5134,10 @@ def cudnnSetStream(
     handle: cudnnHandle_t | None,
     streamId: cudaStream_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetStream`."""
+    """Call `cudnnSetStream`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetStream(handle, streamId)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3924,7 +5147,10 @@ def cudnnGetStream(
     handle: cudnnHandle_t | None,
     streamId: _t.Ref[cudaStream_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetStream`."""
+    """Call `cudnnGetStream`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetStream(handle, streamId)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3935,7 +5161,10 @@ def cudnnSetCallback(
     udata: _t.Address,
     fptr: cudnnCallback_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetCallback`."""
+    """Call `cudnnSetCallback`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetCallback(mask, udata, fptr)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3951,14 +5180,20 @@ def cudnnGetCallback(
     udata: _t.Ref[_c.c_void_p],
     fptr: _t.Ref[cudnnCallback_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetCallback`."""
+    """Call `cudnnGetCallback`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetCallback(mask, udata, fptr)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
 
 @_library.declare(_c.c_int)
 def cudnnGraphVersionCheck() -> cudnnStatus_t:
-    """Call `cudnnGraphVersionCheck`."""
+    """Call `cudnnGraphVersionCheck`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGraphVersionCheck()
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3968,7 +5203,10 @@ def cudnnBackendCreateDescriptor(
     descriptorType: cudnnBackendDescriptorType_t,
     descriptor: _t.Ref[cudnnBackendDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendCreateDescriptor`."""
+    """Call `cudnnBackendCreateDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendCreateDescriptor(descriptorType, descriptor)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3977,7 +5215,10 @@ def cudnnBackendCreateDescriptor(
 def cudnnBackendDestroyDescriptor(
     descriptor: cudnnBackendDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendDestroyDescriptor`."""
+    """Call `cudnnBackendDestroyDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendDestroyDescriptor(descriptor)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -3990,6 +5231,8 @@ def cudnnBackendInitialize(
     """Call `cudnnBackendInitialize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBackendInitialize(descriptor)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -3999,7 +5242,10 @@ def cudnnBackendInitialize(
 def cudnnBackendFinalize(
     descriptor: cudnnBackendDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendFinalize`."""
+    """Call `cudnnBackendFinalize`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendFinalize(descriptor)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4019,7 +5265,10 @@ def cudnnBackendSetAttribute(
     elementCount: int,
     arrayOfElements: _t.ConstAddress,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendSetAttribute`."""
+    """Call `cudnnBackendSetAttribute`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendSetAttribute(
         descriptor,
         attributeName,
@@ -4047,7 +5296,10 @@ def cudnnBackendGetAttribute(
     elementCount: _t.Ref[_c.c_int64],
     arrayOfElements: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendGetAttribute`."""
+    """Call `cudnnBackendGetAttribute`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendGetAttribute(
         descriptor,
         attributeName,
@@ -4070,7 +5322,10 @@ def cudnnBackendExecute(
     executionPlan: cudnnBackendDescriptor_t | None,
     variantPack: cudnnBackendDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendExecute`."""
+    """Call `cudnnBackendExecute`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBackendExecute(handle, executionPlan, variantPack)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4088,7 +5343,10 @@ def cudnnBackendPopulateCudaGraph(
     variantPack: cudnnBackendDescriptor_t | None,
     graph: cudaGraph_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendPopulateCudaGraph`."""
+    """Call `cudnnBackendPopulateCudaGraph`.
+
+    Since: cuDNN 9.5
+    """
     _result = _native.cudnnBackendPopulateCudaGraph(
         handle,
         executionPlan,
@@ -4111,7 +5369,10 @@ def cudnnBackendUpdateCudaGraph(
     variantPack: cudnnBackendDescriptor_t | None,
     graph: cudaGraph_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnBackendUpdateCudaGraph`."""
+    """Call `cudnnBackendUpdateCudaGraph`.
+
+    Since: cuDNN 9.5
+    """
     _result = _native.cudnnBackendUpdateCudaGraph(
         handle,
         executionPlan,
@@ -4125,7 +5386,10 @@ def cudnnBackendUpdateCudaGraph(
 def cudnnCreateTensorDescriptor(
     tensorDesc: _t.Ref[cudnnTensorDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateTensorDescriptor`."""
+    """Call `cudnnCreateTensorDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateTensorDescriptor(tensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4149,7 +5413,10 @@ def cudnnSetTensor4dDescriptor(
     h: int,
     w: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetTensor4dDescriptor`."""
+    """Call `cudnnSetTensor4dDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetTensor4dDescriptor(
         tensorDesc,
         format,
@@ -4187,7 +5454,10 @@ def cudnnSetTensor4dDescriptorEx(
     hStride: int,
     wStride: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetTensor4dDescriptorEx`."""
+    """Call `cudnnSetTensor4dDescriptorEx`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetTensor4dDescriptorEx(
         tensorDesc,
         dataType,
@@ -4228,7 +5498,10 @@ def cudnnGetTensor4dDescriptor(
     hStride: _t.Ref[_c.c_int],
     wStride: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetTensor4dDescriptor`."""
+    """Call `cudnnGetTensor4dDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetTensor4dDescriptor(
         tensorDesc,
         dataType,
@@ -4259,7 +5532,10 @@ def cudnnSetTensorNdDescriptor(
     dimA: _t.Ref[_c.c_int],
     strideA: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnSetTensorNdDescriptor`."""
+    """Call `cudnnSetTensorNdDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetTensorNdDescriptor(
         tensorDesc,
         dataType,
@@ -4285,7 +5561,10 @@ def cudnnSetTensorNdDescriptorEx(
     nbDims: int,
     dimA: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnSetTensorNdDescriptorEx`."""
+    """Call `cudnnSetTensorNdDescriptorEx`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetTensorNdDescriptorEx(
         tensorDesc,
         format,
@@ -4313,7 +5592,10 @@ def cudnnGetTensorNdDescriptor(
     dimA: _t.Ref[_c.c_int],
     strideA: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetTensorNdDescriptor`."""
+    """Call `cudnnGetTensorNdDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetTensorNdDescriptor(
         tensorDesc,
         nbDimsRequested,
@@ -4330,7 +5612,10 @@ def cudnnGetTensorSizeInBytes(
     tensorDesc: cudnnTensorDescriptor_t | None,
     size: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetTensorSizeInBytes`."""
+    """Call `cudnnGetTensorSizeInBytes`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetTensorSizeInBytes(tensorDesc, size)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4339,7 +5624,10 @@ def cudnnGetTensorSizeInBytes(
 def cudnnDestroyTensorDescriptor(
     tensorDesc: cudnnTensorDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyTensorDescriptor`."""
+    """Call `cudnnDestroyTensorDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyTensorDescriptor(tensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4361,6 +5649,8 @@ def cudnnInitTransformDest(
     """Call `cudnnInitTransformDest`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnInitTransformDest(
         transformDesc,
@@ -4379,6 +5669,8 @@ def cudnnCreateTensorTransformDescriptor(
     """Call `cudnnCreateTensorTransformDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateTensorTransformDescriptor(transformDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4407,6 +5699,8 @@ def cudnnSetTensorTransformDescriptor(
     """Call `cudnnSetTensorTransformDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetTensorTransformDescriptor(
         transformDesc,
@@ -4443,6 +5737,8 @@ def cudnnGetTensorTransformDescriptor(
     """Call `cudnnGetTensorTransformDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetTensorTransformDescriptor(
         transformDesc,
@@ -4464,6 +5760,8 @@ def cudnnDestroyTensorTransformDescriptor(
     """Call `cudnnDestroyTensorTransformDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyTensorTransformDescriptor(transformDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4492,6 +5790,8 @@ def cudnnTransformTensor(
     """Call `cudnnTransformTensor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnTransformTensor(handle, alpha, xDesc, x, beta, yDesc, y)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4522,6 +5822,8 @@ def cudnnTransformTensorEx(
     """Call `cudnnTransformTensorEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnTransformTensorEx(
         handle,
@@ -4559,6 +5861,8 @@ def cudnnAddTensor(
     """Call `cudnnAddTensor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnAddTensor(handle, alpha, aDesc, A, beta, cDesc, C)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4572,6 +5876,8 @@ def cudnnCreateOpTensorDescriptor(
     """Call `cudnnCreateOpTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateOpTensorDescriptor(opTensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4588,6 +5894,8 @@ def cudnnSetOpTensorDescriptor(
     """Call `cudnnSetOpTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetOpTensorDescriptor(
         opTensorDesc,
@@ -4615,6 +5923,8 @@ def cudnnGetOpTensorDescriptor(
     """Call `cudnnGetOpTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetOpTensorDescriptor(
         opTensorDesc,
@@ -4633,6 +5943,8 @@ def cudnnDestroyOpTensorDescriptor(
     """Call `cudnnDestroyOpTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyOpTensorDescriptor(opTensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4669,6 +5981,8 @@ def cudnnOpTensor(
     """Call `cudnnOpTensor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnOpTensor(
         handle,
@@ -4694,6 +6008,8 @@ def cudnnCreateReduceTensorDescriptor(
     """Call `cudnnCreateReduceTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateReduceTensorDescriptor(reduceTensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4720,6 +6036,8 @@ def cudnnSetReduceTensorDescriptor(
     """Call `cudnnSetReduceTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetReduceTensorDescriptor(
         reduceTensorDesc,
@@ -4753,6 +6071,8 @@ def cudnnGetReduceTensorDescriptor(
     """Call `cudnnGetReduceTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetReduceTensorDescriptor(
         reduceTensorDesc,
@@ -4773,6 +6093,8 @@ def cudnnDestroyReduceTensorDescriptor(
     """Call `cudnnDestroyReduceTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyReduceTensorDescriptor(reduceTensorDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4797,6 +6119,8 @@ def cudnnGetReductionIndicesSize(
     """Call `cudnnGetReductionIndicesSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetReductionIndicesSize(
         handle,
@@ -4827,6 +6151,8 @@ def cudnnGetReductionWorkspaceSize(
     """Call `cudnnGetReductionWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetReductionWorkspaceSize(
         handle,
@@ -4871,6 +6197,8 @@ def cudnnReduceTensor(
     """Call `cudnnReduceTensor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnReduceTensor(
         handle,
@@ -4902,7 +6230,10 @@ def cudnnSetTensor(
     y: _t.Address,
     valuePtr: _t.ConstAddress,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetTensor`."""
+    """Call `cudnnSetTensor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetTensor(handle, yDesc, y, valuePtr)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -4924,6 +6255,8 @@ def cudnnScaleTensor(
     """Call `cudnnScaleTensor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnScaleTensor(handle, yDesc, y, alpha)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4937,6 +6270,8 @@ def cudnnCreateFilterDescriptor(
     """Call `cudnnCreateFilterDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateFilterDescriptor(filterDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -4965,6 +6300,8 @@ def cudnnSetFilter4dDescriptor(
     """Call `cudnnSetFilter4dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetFilter4dDescriptor(
         filterDesc,
@@ -5001,6 +6338,8 @@ def cudnnGetFilter4dDescriptor(
     """Call `cudnnGetFilter4dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFilter4dDescriptor(
         filterDesc,
@@ -5033,6 +6372,8 @@ def cudnnSetFilterNdDescriptor(
     """Call `cudnnSetFilterNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetFilterNdDescriptor(
         filterDesc,
@@ -5065,6 +6406,8 @@ def cudnnGetFilterNdDescriptor(
     """Call `cudnnGetFilterNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFilterNdDescriptor(
         filterDesc,
@@ -5086,6 +6429,8 @@ def cudnnGetFilterSizeInBytes(
     """Call `cudnnGetFilterSizeInBytes`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFilterSizeInBytes(filterDesc, size)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5116,6 +6461,8 @@ def cudnnTransformFilter(
     """Call `cudnnTransformFilter`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnTransformFilter(
         handle,
@@ -5138,6 +6485,8 @@ def cudnnDestroyFilterDescriptor(
     """Call `cudnnDestroyFilterDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyFilterDescriptor(filterDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5166,7 +6515,10 @@ def cudnnSoftmaxForward(
     yDesc: cudnnTensorDescriptor_t | None,
     y: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSoftmaxForward`."""
+    """Call `cudnnSoftmaxForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSoftmaxForward(
         handle,
         algo,
@@ -5189,6 +6541,8 @@ def cudnnCreatePoolingDescriptor(
     """Call `cudnnCreatePoolingDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreatePoolingDescriptor(poolingDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5221,6 +6575,8 @@ def cudnnSetPooling2dDescriptor(
     """Call `cudnnSetPooling2dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetPooling2dDescriptor(
         poolingDesc,
@@ -5263,6 +6619,8 @@ def cudnnGetPooling2dDescriptor(
     """Call `cudnnGetPooling2dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetPooling2dDescriptor(
         poolingDesc,
@@ -5301,6 +6659,8 @@ def cudnnSetPoolingNdDescriptor(
     """Call `cudnnSetPoolingNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetPoolingNdDescriptor(
         poolingDesc,
@@ -5339,6 +6699,8 @@ def cudnnGetPoolingNdDescriptor(
     """Call `cudnnGetPoolingNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetPoolingNdDescriptor(
         poolingDesc,
@@ -5370,6 +6732,8 @@ def cudnnGetPoolingNdForwardOutputDim(
     """Call `cudnnGetPoolingNdForwardOutputDim`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetPoolingNdForwardOutputDim(
         poolingDesc,
@@ -5401,6 +6765,8 @@ def cudnnGetPooling2dForwardOutputDim(
     """Call `cudnnGetPooling2dForwardOutputDim`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetPooling2dForwardOutputDim(
         poolingDesc,
@@ -5421,6 +6787,8 @@ def cudnnDestroyPoolingDescriptor(
     """Call `cudnnDestroyPoolingDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyPoolingDescriptor(poolingDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5451,6 +6819,8 @@ def cudnnPoolingForward(
     """Call `cudnnPoolingForward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnPoolingForward(
         handle,
@@ -5473,6 +6843,8 @@ def cudnnCreateActivationDescriptor(
     """Call `cudnnCreateActivationDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateActivationDescriptor(activationDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5495,6 +6867,8 @@ def cudnnSetActivationDescriptor(
     """Call `cudnnSetActivationDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetActivationDescriptor(
         activationDesc,
@@ -5522,6 +6896,8 @@ def cudnnGetActivationDescriptor(
     """Call `cudnnGetActivationDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetActivationDescriptor(
         activationDesc,
@@ -5541,6 +6917,8 @@ def cudnnSetActivationDescriptorSwishBeta(
     """Call `cudnnSetActivationDescriptorSwishBeta`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetActivationDescriptorSwishBeta(activationDesc, swish_beta)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5555,6 +6933,8 @@ def cudnnGetActivationDescriptorSwishBeta(
     """Call `cudnnGetActivationDescriptorSwishBeta`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetActivationDescriptorSwishBeta(activationDesc, swish_beta)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5568,6 +6948,8 @@ def cudnnDestroyActivationDescriptor(
     """Call `cudnnDestroyActivationDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyActivationDescriptor(activationDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5598,6 +6980,8 @@ def cudnnActivationForward(
     """Call `cudnnActivationForward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnActivationForward(
         handle,
@@ -5616,7 +7000,10 @@ def cudnnActivationForward(
 def cudnnCreateLRNDescriptor(
     normDesc: _t.Ref[cudnnLRNDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateLRNDescriptor`."""
+    """Call `cudnnCreateLRNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateLRNDescriptor(normDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5636,7 +7023,10 @@ def cudnnSetLRNDescriptor(
     lrnBeta: float,
     lrnK: float,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetLRNDescriptor`."""
+    """Call `cudnnSetLRNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetLRNDescriptor(normDesc, lrnN, lrnAlpha, lrnBeta, lrnK)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5656,7 +7046,10 @@ def cudnnGetLRNDescriptor(
     lrnBeta: _t.Ref[_c.c_double],
     lrnK: _t.Ref[_c.c_double],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetLRNDescriptor`."""
+    """Call `cudnnGetLRNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetLRNDescriptor(normDesc, lrnN, lrnAlpha, lrnBeta, lrnK)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5665,7 +7058,10 @@ def cudnnGetLRNDescriptor(
 def cudnnDestroyLRNDescriptor(
     lrnDesc: cudnnLRNDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyLRNDescriptor`."""
+    """Call `cudnnDestroyLRNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyLRNDescriptor(lrnDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5693,7 +7089,10 @@ def cudnnLRNCrossChannelForward(
     yDesc: cudnnTensorDescriptor_t | None,
     y: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnLRNCrossChannelForward`."""
+    """Call `cudnnLRNCrossChannelForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnLRNCrossChannelForward(
         handle,
         normDesc,
@@ -5737,7 +7136,10 @@ def cudnnDivisiveNormalizationForward(
     yDesc: cudnnTensorDescriptor_t | None,
     y: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnDivisiveNormalizationForward`."""
+    """Call `cudnnDivisiveNormalizationForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDivisiveNormalizationForward(
         handle,
         normDesc,
@@ -5765,6 +7167,8 @@ def cudnnDeriveBNTensorDescriptor(
     """Call `cudnnDeriveBNTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDeriveBNTensorDescriptor(derivedBnDesc, xDesc, mode)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -5807,6 +7211,8 @@ def cudnnBatchNormalizationForwardInference(
     """Call `cudnnBatchNormalizationForwardInference`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBatchNormalizationForwardInference(
         handle,
@@ -5846,6 +7252,8 @@ def cudnnDeriveNormTensorDescriptor(
     """Call `cudnnDeriveNormTensorDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDeriveNormTensorDescriptor(
         derivedNormScaleBiasDesc,
@@ -5908,6 +7316,8 @@ def cudnnNormalizationForwardInference(
     """Call `cudnnNormalizationForwardInference`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnNormalizationForwardInference(
         handle,
@@ -5939,7 +7349,10 @@ def cudnnNormalizationForwardInference(
 def cudnnCreateSpatialTransformerDescriptor(
     stDesc: _t.Ref[cudnnSpatialTransformerDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateSpatialTransformerDescriptor`."""
+    """Call `cudnnCreateSpatialTransformerDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateSpatialTransformerDescriptor(stDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5959,7 +7372,10 @@ def cudnnSetSpatialTransformerNdDescriptor(
     nbDims: int,
     dimA: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnSetSpatialTransformerNdDescriptor`."""
+    """Call `cudnnSetSpatialTransformerNdDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetSpatialTransformerNdDescriptor(
         stDesc,
         samplerType,
@@ -5974,7 +7390,10 @@ def cudnnSetSpatialTransformerNdDescriptor(
 def cudnnDestroySpatialTransformerDescriptor(
     stDesc: cudnnSpatialTransformerDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroySpatialTransformerDescriptor`."""
+    """Call `cudnnDestroySpatialTransformerDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroySpatialTransformerDescriptor(stDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -5992,7 +7411,10 @@ def cudnnSpatialTfGridGeneratorForward(
     theta: _t.ConstAddress,
     grid: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSpatialTfGridGeneratorForward`."""
+    """Call `cudnnSpatialTfGridGeneratorForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSpatialTfGridGeneratorForward(handle, stDesc, theta, grid)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6020,7 +7442,10 @@ def cudnnSpatialTfSamplerForward(
     yDesc: cudnnTensorDescriptor_t | None,
     y: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSpatialTfSamplerForward`."""
+    """Call `cudnnSpatialTfSamplerForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSpatialTfSamplerForward(
         handle,
         stDesc,
@@ -6039,7 +7464,10 @@ def cudnnSpatialTfSamplerForward(
 def cudnnCreateDropoutDescriptor(
     dropoutDesc: _t.Ref[cudnnDropoutDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateDropoutDescriptor`."""
+    """Call `cudnnCreateDropoutDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateDropoutDescriptor(dropoutDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6048,7 +7476,10 @@ def cudnnCreateDropoutDescriptor(
 def cudnnDestroyDropoutDescriptor(
     dropoutDesc: cudnnDropoutDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyDropoutDescriptor`."""
+    """Call `cudnnDestroyDropoutDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyDropoutDescriptor(dropoutDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6058,7 +7489,10 @@ def cudnnDropoutGetStatesSize(
     handle: cudnnHandle_t | None,
     sizeInBytes: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnDropoutGetStatesSize`."""
+    """Call `cudnnDropoutGetStatesSize`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDropoutGetStatesSize(handle, sizeInBytes)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6068,7 +7502,10 @@ def cudnnDropoutGetReserveSpaceSize(
     xdesc: cudnnTensorDescriptor_t | None,
     sizeInBytes: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnDropoutGetReserveSpaceSize`."""
+    """Call `cudnnDropoutGetReserveSpaceSize`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDropoutGetReserveSpaceSize(xdesc, sizeInBytes)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6090,7 +7527,10 @@ def cudnnSetDropoutDescriptor(
     stateSizeInBytes: int,
     seed: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetDropoutDescriptor`."""
+    """Call `cudnnSetDropoutDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetDropoutDescriptor(
         dropoutDesc,
         handle,
@@ -6119,7 +7559,10 @@ def cudnnRestoreDropoutDescriptor(
     stateSizeInBytes: int,
     seed: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnRestoreDropoutDescriptor`."""
+    """Call `cudnnRestoreDropoutDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRestoreDropoutDescriptor(
         dropoutDesc,
         handle,
@@ -6146,7 +7589,10 @@ def cudnnGetDropoutDescriptor(
     states: _t.Ref[_c.c_void_p],
     seed: _t.Ref[_c.c_ulonglong],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetDropoutDescriptor`."""
+    """Call `cudnnGetDropoutDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetDropoutDescriptor(
         dropoutDesc,
         handle,
@@ -6178,7 +7624,10 @@ def cudnnDropoutForward(
     reserveSpace: _t.Address,
     reserveSpaceSizeInBytes: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnDropoutForward`."""
+    """Call `cudnnDropoutForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDropoutForward(
         handle,
         dropoutDesc,
@@ -6194,7 +7643,10 @@ def cudnnDropoutForward(
 
 @_library.declare(_c.c_int)
 def cudnnOpsVersionCheck() -> cudnnStatus_t:
-    """Call `cudnnOpsVersionCheck`."""
+    """Call `cudnnOpsVersionCheck`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnOpsVersionCheck()
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -6226,7 +7678,10 @@ def cudnnSoftmaxBackward(
     dxDesc: cudnnTensorDescriptor_t | None,
     dx: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSoftmaxBackward`."""
+    """Call `cudnnSoftmaxBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSoftmaxBackward(
         handle,
         algo,
@@ -6276,6 +7731,8 @@ def cudnnPoolingBackward(
     """Call `cudnnPoolingBackward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnPoolingBackward(
         handle,
@@ -6327,6 +7784,8 @@ def cudnnActivationBackward(
     """Call `cudnnActivationBackward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnActivationBackward(
         handle,
@@ -6376,7 +7835,10 @@ def cudnnLRNCrossChannelBackward(
     dxDesc: cudnnTensorDescriptor_t | None,
     dx: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnLRNCrossChannelBackward`."""
+    """Call `cudnnLRNCrossChannelBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnLRNCrossChannelBackward(
         handle,
         normDesc,
@@ -6428,7 +7890,10 @@ def cudnnDivisiveNormalizationBackward(
     dx: _t.Address,
     dMeans: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnDivisiveNormalizationBackward`."""
+    """Call `cudnnDivisiveNormalizationBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDivisiveNormalizationBackward(
         handle,
         normDesc,
@@ -6475,6 +7940,8 @@ def cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
     """Call `cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         handle,
@@ -6521,6 +7988,8 @@ def cudnnGetBatchNormalizationBackwardExWorkspaceSize(
     """Call `cudnnGetBatchNormalizationBackwardExWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         handle,
@@ -6559,6 +8028,8 @@ def cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
     """Call `cudnnGetBatchNormalizationTrainingExReserveSpaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         handle,
@@ -6614,6 +8085,8 @@ def cudnnBatchNormalizationForwardTraining(
     """Call `cudnnBatchNormalizationForwardTraining`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBatchNormalizationForwardTraining(
         handle,
@@ -6696,6 +8169,8 @@ def cudnnBatchNormalizationForwardTrainingEx(
     """Call `cudnnBatchNormalizationForwardTrainingEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBatchNormalizationForwardTrainingEx(
         handle,
@@ -6774,6 +8249,8 @@ def cudnnBatchNormalizationBackward(
     """Call `cudnnBatchNormalizationBackward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBatchNormalizationBackward(
         handle,
@@ -6868,6 +8345,8 @@ def cudnnBatchNormalizationBackwardEx(
     """Call `cudnnBatchNormalizationBackwardEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnBatchNormalizationBackwardEx(
         handle,
@@ -6937,6 +8416,8 @@ def cudnnGetNormalizationForwardTrainingWorkspaceSize(
     """Call `cudnnGetNormalizationForwardTrainingWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetNormalizationForwardTrainingWorkspaceSize(
         handle,
@@ -6992,6 +8473,8 @@ def cudnnGetNormalizationBackwardWorkspaceSize(
     """Call `cudnnGetNormalizationBackwardWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetNormalizationBackwardWorkspaceSize(
         handle,
@@ -7037,6 +8520,8 @@ def cudnnGetNormalizationTrainingReserveSpaceSize(
     """Call `cudnnGetNormalizationTrainingReserveSpaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetNormalizationTrainingReserveSpaceSize(
         handle,
@@ -7116,6 +8601,8 @@ def cudnnNormalizationForwardTraining(
     """Call `cudnnNormalizationForwardTraining`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnNormalizationForwardTraining(
         handle,
@@ -7225,6 +8712,8 @@ def cudnnNormalizationBackward(
     """Call `cudnnNormalizationBackward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnNormalizationBackward(
         handle,
@@ -7277,7 +8766,10 @@ def cudnnSpatialTfGridGeneratorBackward(
     dgrid: _t.ConstAddress,
     dtheta: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSpatialTfGridGeneratorBackward`."""
+    """Call `cudnnSpatialTfGridGeneratorBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSpatialTfGridGeneratorBackward(handle, stDesc, dgrid, dtheta)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7315,7 +8807,10 @@ def cudnnSpatialTfSamplerBackward(
     betaDgrid: _t.ConstAddress,
     dgrid: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSpatialTfSamplerBackward`."""
+    """Call `cudnnSpatialTfSamplerBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSpatialTfSamplerBackward(
         handle,
         stDesc,
@@ -7356,7 +8851,10 @@ def cudnnDropoutBackward(
     reserveSpace: _t.Address,
     reserveSpaceSizeInBytes: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnDropoutBackward`."""
+    """Call `cudnnDropoutBackward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDropoutBackward(
         handle,
         dropoutDesc,
@@ -7374,7 +8872,10 @@ def cudnnDropoutBackward(
 def cudnnCreateRNNDescriptor(
     rnnDesc: _t.Ref[cudnnRNNDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateRNNDescriptor`."""
+    """Call `cudnnCreateRNNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateRNNDescriptor(rnnDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7383,7 +8884,10 @@ def cudnnCreateRNNDescriptor(
 def cudnnDestroyRNNDescriptor(
     rnnDesc: cudnnRNNDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyRNNDescriptor`."""
+    """Call `cudnnDestroyRNNDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyRNNDescriptor(rnnDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7423,7 +8927,10 @@ def cudnnSetRNNDescriptor_v8(
     dropoutDesc: cudnnDropoutDescriptor_t | None,
     auxFlags: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetRNNDescriptor_v8`."""
+    """Call `cudnnSetRNNDescriptor_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetRNNDescriptor_v8(
         rnnDesc,
         algo,
@@ -7479,7 +8986,10 @@ def cudnnGetRNNDescriptor_v8(
     dropoutDesc: _t.Ref[cudnnDropoutDescriptor_t],
     auxFlags: _t.Ref[_c.c_uint32],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetRNNDescriptor_v8`."""
+    """Call `cudnnGetRNNDescriptor_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetRNNDescriptor_v8(
         rnnDesc,
         algo,
@@ -7519,6 +9029,8 @@ def cudnnRNNSetClip_v8(
     """Call `cudnnRNNSetClip_v8`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnRNNSetClip_v8(rnnDesc, clipMode, clipNanOpt, lclip, rclip)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -7531,7 +9043,10 @@ def cudnnRNNSetClip_v9(
     lclip: float,
     rclip: float,
 ) -> cudnnStatus_t:
-    """Call `cudnnRNNSetClip_v9`."""
+    """Call `cudnnRNNSetClip_v9`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRNNSetClip_v9(rnnDesc, clipMode, lclip, rclip)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7555,6 +9070,8 @@ def cudnnRNNGetClip_v8(
     """Call `cudnnRNNGetClip_v8`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnRNNGetClip_v8(rnnDesc, clipMode, clipNanOpt, lclip, rclip)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -7573,7 +9090,10 @@ def cudnnRNNGetClip_v9(
     lclip: _t.Ref[_c.c_double],
     rclip: _t.Ref[_c.c_double],
 ) -> cudnnStatus_t:
-    """Call `cudnnRNNGetClip_v9`."""
+    """Call `cudnnRNNGetClip_v9`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRNNGetClip_v9(rnnDesc, clipMode, lclip, rclip)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7584,7 +9104,10 @@ def cudnnBuildRNNDynamic(
     rnnDesc: cudnnRNNDescriptor_t | None,
     miniBatch: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnBuildRNNDynamic`."""
+    """Call `cudnnBuildRNNDynamic`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnBuildRNNDynamic(handle, rnnDesc, miniBatch)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7606,7 +9129,10 @@ def cudnnGetRNNTempSpaceSizes(
     workSpaceSize: _t.Ref[_c.c_size_t],
     reserveSpaceSize: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetRNNTempSpaceSizes`."""
+    """Call `cudnnGetRNNTempSpaceSizes`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetRNNTempSpaceSizes(
         handle,
         rnnDesc,
@@ -7629,7 +9155,10 @@ def cudnnGetRNNWeightSpaceSize(
     rnnDesc: cudnnRNNDescriptor_t | None,
     weightSpaceSize: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetRNNWeightSpaceSize`."""
+    """Call `cudnnGetRNNWeightSpaceSize`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetRNNWeightSpaceSize(handle, rnnDesc, weightSpaceSize)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7659,7 +9188,10 @@ def cudnnGetRNNWeightParams(
     bDesc: cudnnTensorDescriptor_t | None,
     bAddr: _t.Ref[_c.c_void_p],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetRNNWeightParams`."""
+    """Call `cudnnGetRNNWeightParams`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetRNNWeightParams(
         handle,
         rnnDesc,
@@ -7679,7 +9211,10 @@ def cudnnGetRNNWeightParams(
 def cudnnCreateRNNDataDescriptor(
     rnnDataDesc: _t.Ref[cudnnRNNDataDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateRNNDataDescriptor`."""
+    """Call `cudnnCreateRNNDataDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateRNNDataDescriptor(rnnDataDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7688,7 +9223,10 @@ def cudnnCreateRNNDataDescriptor(
 def cudnnDestroyRNNDataDescriptor(
     rnnDataDesc: cudnnRNNDataDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyRNNDataDescriptor`."""
+    """Call `cudnnDestroyRNNDataDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyRNNDataDescriptor(rnnDataDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -7714,7 +9252,10 @@ def cudnnSetRNNDataDescriptor(
     seqLengthArray: _t.Ref[_c.c_int],
     paddingFill: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetRNNDataDescriptor`."""
+    """Call `cudnnSetRNNDataDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetRNNDataDescriptor(
         rnnDataDesc,
         dataType,
@@ -7751,7 +9292,10 @@ def cudnnGetRNNDataDescriptor(
     seqLengthArray: _t.Ref[_c.c_int],
     paddingFill: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnGetRNNDataDescriptor`."""
+    """Call `cudnnGetRNNDataDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetRNNDataDescriptor(
         rnnDataDesc,
         dataType,
@@ -7811,7 +9355,10 @@ def cudnnRNNForward(
     reserveSpaceSize: int,
     reserveSpace: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnRNNForward`."""
+    """Call `cudnnRNNForward`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRNNForward(
         handle,
         rnnDesc,
@@ -7845,6 +9392,8 @@ def cudnnCreateSeqDataDescriptor(
     """Call `cudnnCreateSeqDataDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateSeqDataDescriptor(seqDataDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -7858,6 +9407,8 @@ def cudnnDestroySeqDataDescriptor(
     """Call `cudnnDestroySeqDataDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroySeqDataDescriptor(seqDataDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -7888,6 +9439,8 @@ def cudnnSetSeqDataDescriptor(
     """Call `cudnnSetSeqDataDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetSeqDataDescriptor(
         seqDataDesc,
@@ -7931,6 +9484,8 @@ def cudnnGetSeqDataDescriptor(
     """Call `cudnnGetSeqDataDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetSeqDataDescriptor(
         seqDataDesc,
@@ -7955,6 +9510,8 @@ def cudnnCreateAttnDescriptor(
     """Call `cudnnCreateAttnDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateAttnDescriptor(attnDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -7968,6 +9525,8 @@ def cudnnDestroyAttnDescriptor(
     """Call `cudnnDestroyAttnDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyAttnDescriptor(attnDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8022,6 +9581,8 @@ def cudnnSetAttnDescriptor(
     """Call `cudnnSetAttnDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetAttnDescriptor(
         attnDesc,
@@ -8097,6 +9658,8 @@ def cudnnGetAttnDescriptor(
     """Call `cudnnGetAttnDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetAttnDescriptor(
         attnDesc,
@@ -8142,6 +9705,8 @@ def cudnnGetMultiHeadAttnBuffers(
     """Call `cudnnGetMultiHeadAttnBuffers`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetMultiHeadAttnBuffers(
         handle,
@@ -8176,6 +9741,8 @@ def cudnnGetMultiHeadAttnWeights(
     """Call `cudnnGetMultiHeadAttnWeights`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetMultiHeadAttnWeights(
         handle,
@@ -8242,6 +9809,8 @@ def cudnnMultiHeadAttnForward(
     """Call `cudnnMultiHeadAttnForward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnMultiHeadAttnForward(
         handle,
@@ -8272,7 +9841,10 @@ def cudnnMultiHeadAttnForward(
 
 @_library.declare(_c.c_int)
 def cudnnAdvVersionCheck() -> cudnnStatus_t:
-    """Call `cudnnAdvVersionCheck`."""
+    """Call `cudnnAdvVersionCheck`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnAdvVersionCheck()
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -8326,7 +9898,10 @@ def cudnnRNNBackwardData_v8(
     reserveSpaceSize: int,
     reserveSpace: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnRNNBackwardData_v8`."""
+    """Call `cudnnRNNBackwardData_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRNNBackwardData_v8(
         handle,
         rnnDesc,
@@ -8391,7 +9966,10 @@ def cudnnRNNBackwardWeights_v8(
     reserveSpaceSize: int,
     reserveSpace: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnRNNBackwardWeights_v8`."""
+    """Call `cudnnRNNBackwardWeights_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnRNNBackwardWeights_v8(
         handle,
         rnnDesc,
@@ -8468,6 +10046,8 @@ def cudnnMultiHeadAttnBackwardData(
     """Call `cudnnMultiHeadAttnBackwardData`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnMultiHeadAttnBackwardData(
         handle,
@@ -8542,6 +10122,8 @@ def cudnnMultiHeadAttnBackwardWeights(
     """Call `cudnnMultiHeadAttnBackwardWeights`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnMultiHeadAttnBackwardWeights(
         handle,
@@ -8570,7 +10152,10 @@ def cudnnMultiHeadAttnBackwardWeights(
 def cudnnCreateCTCLossDescriptor(
     ctcLossDesc: _t.Ref[cudnnCTCLossDescriptor_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnCreateCTCLossDescriptor`."""
+    """Call `cudnnCreateCTCLossDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCreateCTCLossDescriptor(ctcLossDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -8584,6 +10169,8 @@ def cudnnSetCTCLossDescriptor(
     """Call `cudnnSetCTCLossDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetCTCLossDescriptor(ctcLossDesc, compType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8600,6 +10187,8 @@ def cudnnSetCTCLossDescriptorEx(
     """Call `cudnnSetCTCLossDescriptorEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetCTCLossDescriptorEx(
         ctcLossDesc,
@@ -8629,6 +10218,8 @@ def cudnnSetCTCLossDescriptor_v8(
     """Call `cudnnSetCTCLossDescriptor_v8`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetCTCLossDescriptor_v8(
         ctcLossDesc,
@@ -8655,7 +10246,10 @@ def cudnnSetCTCLossDescriptor_v9(
     ctcGradMode: cudnnCTCGradMode_t,
     maxLabelLength: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnSetCTCLossDescriptor_v9`."""
+    """Call `cudnnSetCTCLossDescriptor_v9`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnSetCTCLossDescriptor_v9(
         ctcLossDesc,
         compType,
@@ -8675,6 +10269,8 @@ def cudnnGetCTCLossDescriptor(
     """Call `cudnnGetCTCLossDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetCTCLossDescriptor(ctcLossDesc, compType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8697,6 +10293,8 @@ def cudnnGetCTCLossDescriptorEx(
     """Call `cudnnGetCTCLossDescriptorEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetCTCLossDescriptorEx(
         ctcLossDesc,
@@ -8726,6 +10324,8 @@ def cudnnGetCTCLossDescriptor_v8(
     """Call `cudnnGetCTCLossDescriptor_v8`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetCTCLossDescriptor_v8(
         ctcLossDesc,
@@ -8752,7 +10352,10 @@ def cudnnGetCTCLossDescriptor_v9(
     ctcGradMode: _t.Ref[_c.c_int],
     maxLabelLength: _t.Ref[_c.c_int],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetCTCLossDescriptor_v9`."""
+    """Call `cudnnGetCTCLossDescriptor_v9`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetCTCLossDescriptor_v9(
         ctcLossDesc,
         compType,
@@ -8767,7 +10370,10 @@ def cudnnGetCTCLossDescriptor_v9(
 def cudnnDestroyCTCLossDescriptor(
     ctcLossDesc: cudnnCTCLossDescriptor_t | None,
 ) -> cudnnStatus_t:
-    """Call `cudnnDestroyCTCLossDescriptor`."""
+    """Call `cudnnDestroyCTCLossDescriptor`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnDestroyCTCLossDescriptor(ctcLossDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -8803,7 +10409,10 @@ def cudnnCTCLoss(
     workspace: _t.Address,
     workSpaceSizeInBytes: int,
 ) -> cudnnStatus_t:
-    """Call `cudnnCTCLoss`."""
+    """Call `cudnnCTCLoss`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCTCLoss(
         handle,
         probsDesc,
@@ -8853,7 +10462,10 @@ def cudnnCTCLoss_v8(
     workSpaceSizeInBytes: int,
     workspace: _t.Address,
 ) -> cudnnStatus_t:
-    """Call `cudnnCTCLoss_v8`."""
+    """Call `cudnnCTCLoss_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCTCLoss_v8(
         handle,
         algo,
@@ -8895,7 +10507,10 @@ def cudnnGetCTCLossWorkspaceSize(
     ctcLossDesc: cudnnCTCLossDescriptor_t | None,
     sizeInBytes: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetCTCLossWorkspaceSize`."""
+    """Call `cudnnGetCTCLossWorkspaceSize`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetCTCLossWorkspaceSize(
         handle,
         probsDesc,
@@ -8927,7 +10542,10 @@ def cudnnGetCTCLossWorkspaceSize_v8(
     gradientsDesc: cudnnTensorDescriptor_t | None,
     sizeInBytes: _t.Ref[_c.c_size_t],
 ) -> cudnnStatus_t:
-    """Call `cudnnGetCTCLossWorkspaceSize_v8`."""
+    """Call `cudnnGetCTCLossWorkspaceSize_v8`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnGetCTCLossWorkspaceSize_v8(
         handle,
         algo,
@@ -8947,6 +10565,8 @@ def cudnnCreateConvolutionDescriptor(
     """Call `cudnnCreateConvolutionDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateConvolutionDescriptor(convDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8960,6 +10580,8 @@ def cudnnDestroyConvolutionDescriptor(
     """Call `cudnnDestroyConvolutionDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyConvolutionDescriptor(convDesc)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8974,6 +10596,8 @@ def cudnnSetConvolutionMathType(
     """Call `cudnnSetConvolutionMathType`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetConvolutionMathType(convDesc, mathType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -8988,6 +10612,8 @@ def cudnnGetConvolutionMathType(
     """Call `cudnnGetConvolutionMathType`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionMathType(convDesc, mathType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9002,6 +10628,8 @@ def cudnnSetConvolutionGroupCount(
     """Call `cudnnSetConvolutionGroupCount`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetConvolutionGroupCount(convDesc, groupCount)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9016,6 +10644,8 @@ def cudnnGetConvolutionGroupCount(
     """Call `cudnnGetConvolutionGroupCount`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionGroupCount(convDesc, groupCount)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9030,6 +10660,8 @@ def cudnnSetConvolutionReorderType(
     """Call `cudnnSetConvolutionReorderType`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetConvolutionReorderType(convDesc, reorderType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9044,6 +10676,8 @@ def cudnnGetConvolutionReorderType(
     """Call `cudnnGetConvolutionReorderType`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionReorderType(convDesc, reorderType)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9076,6 +10710,8 @@ def cudnnSetConvolution2dDescriptor(
     """Call `cudnnSetConvolution2dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetConvolution2dDescriptor(
         convDesc,
@@ -9118,6 +10754,8 @@ def cudnnGetConvolution2dDescriptor(
     """Call `cudnnGetConvolution2dDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolution2dDescriptor(
         convDesc,
@@ -9156,6 +10794,8 @@ def cudnnSetConvolutionNdDescriptor(
     """Call `cudnnSetConvolutionNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetConvolutionNdDescriptor(
         convDesc,
@@ -9194,6 +10834,8 @@ def cudnnGetConvolutionNdDescriptor(
     """Call `cudnnGetConvolutionNdDescriptor`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionNdDescriptor(
         convDesc,
@@ -9231,6 +10873,8 @@ def cudnnGetConvolution2dForwardOutputDim(
     """Call `cudnnGetConvolution2dForwardOutputDim`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolution2dForwardOutputDim(
         convDesc,
@@ -9263,6 +10907,8 @@ def cudnnGetConvolutionNdForwardOutputDim(
     """Call `cudnnGetConvolutionNdForwardOutputDim`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionNdForwardOutputDim(
         convDesc,
@@ -9283,6 +10929,8 @@ def cudnnGetConvolutionForwardAlgorithmMaxCount(
     """Call `cudnnGetConvolutionForwardAlgorithmMaxCount`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionForwardAlgorithmMaxCount(handle, count)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9313,6 +10961,8 @@ def cudnnGetConvolutionForwardAlgorithm_v7(
     """Call `cudnnGetConvolutionForwardAlgorithm_v7`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionForwardAlgorithm_v7(
         handle,
@@ -9352,6 +11002,8 @@ def cudnnFindConvolutionForwardAlgorithm(
     """Call `cudnnFindConvolutionForwardAlgorithm`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionForwardAlgorithm(
         handle,
@@ -9401,6 +11053,8 @@ def cudnnFindConvolutionForwardAlgorithmEx(
     """Call `cudnnFindConvolutionForwardAlgorithmEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionForwardAlgorithmEx(
         handle,
@@ -9441,6 +11095,8 @@ def cudnnIm2Col(
     """Call `cudnnIm2Col`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnIm2Col(handle, xDesc, x, wDesc, convDesc, colBuffer)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9471,6 +11127,8 @@ def cudnnReorderFilterAndBias(
     """Call `cudnnReorderFilterAndBias`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnReorderFilterAndBias(
         handle,
@@ -9508,6 +11166,8 @@ def cudnnGetConvolutionForwardWorkspaceSize(
     """Call `cudnnGetConvolutionForwardWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionForwardWorkspaceSize(
         handle,
@@ -9556,6 +11216,8 @@ def cudnnConvolutionForward(
     """Call `cudnnConvolutionForward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnConvolutionForward(
         handle,
@@ -9620,6 +11282,8 @@ def cudnnConvolutionBiasActivationForward(
     """Call `cudnnConvolutionBiasActivationForward`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnConvolutionBiasActivationForward(
         handle,
@@ -9653,6 +11317,8 @@ def cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
     """Call `cudnnGetConvolutionBackwardDataAlgorithmMaxCount`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(handle, count)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9683,6 +11349,8 @@ def cudnnFindConvolutionBackwardDataAlgorithm(
     """Call `cudnnFindConvolutionBackwardDataAlgorithm`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionBackwardDataAlgorithm(
         handle,
@@ -9732,6 +11400,8 @@ def cudnnFindConvolutionBackwardDataAlgorithmEx(
     """Call `cudnnFindConvolutionBackwardDataAlgorithmEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionBackwardDataAlgorithmEx(
         handle,
@@ -9776,6 +11446,8 @@ def cudnnGetConvolutionBackwardDataAlgorithm_v7(
     """Call `cudnnGetConvolutionBackwardDataAlgorithm_v7`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardDataAlgorithm_v7(
         handle,
@@ -9813,6 +11485,8 @@ def cudnnGetConvolutionBackwardDataWorkspaceSize(
     """Call `cudnnGetConvolutionBackwardDataWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardDataWorkspaceSize(
         handle,
@@ -9861,6 +11535,8 @@ def cudnnConvolutionBackwardData(
     """Call `cudnnConvolutionBackwardData`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnConvolutionBackwardData(
         handle,
@@ -9917,6 +11593,8 @@ def cudnnGetFoldedConvBackwardDataDescriptors(
     """Call `cudnnGetFoldedConvBackwardDataDescriptors`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFoldedConvBackwardDataDescriptors(
         handle,
@@ -9939,7 +11617,10 @@ def cudnnGetFoldedConvBackwardDataDescriptors(
 
 @_library.declare(_c.c_int)
 def cudnnCnnVersionCheck() -> cudnnStatus_t:
-    """Call `cudnnCnnVersionCheck`."""
+    """Call `cudnnCnnVersionCheck`.
+
+    Since: cuDNN 9.0
+    """
     _result = _native.cudnnCnnVersionCheck()
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
 
@@ -9953,6 +11634,8 @@ def cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
     """Call `cudnnGetConvolutionBackwardFilterAlgorithmMaxCount`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(handle, count)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -9983,6 +11666,8 @@ def cudnnFindConvolutionBackwardFilterAlgorithm(
     """Call `cudnnFindConvolutionBackwardFilterAlgorithm`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionBackwardFilterAlgorithm(
         handle,
@@ -10032,6 +11717,8 @@ def cudnnFindConvolutionBackwardFilterAlgorithmEx(
     """Call `cudnnFindConvolutionBackwardFilterAlgorithmEx`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFindConvolutionBackwardFilterAlgorithmEx(
         handle,
@@ -10076,6 +11763,8 @@ def cudnnGetConvolutionBackwardFilterAlgorithm_v7(
     """Call `cudnnGetConvolutionBackwardFilterAlgorithm_v7`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         handle,
@@ -10113,6 +11802,8 @@ def cudnnGetConvolutionBackwardFilterWorkspaceSize(
     """Call `cudnnGetConvolutionBackwardFilterWorkspaceSize`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetConvolutionBackwardFilterWorkspaceSize(
         handle,
@@ -10161,6 +11852,8 @@ def cudnnConvolutionBackwardFilter(
     """Call `cudnnConvolutionBackwardFilter`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnConvolutionBackwardFilter(
         handle,
@@ -10203,6 +11896,8 @@ def cudnnConvolutionBackwardBias(
     """Call `cudnnConvolutionBackwardBias`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnConvolutionBackwardBias(
         handle,
@@ -10225,6 +11920,8 @@ def cudnnCreateFusedOpsConstParamPack(
     """Call `cudnnCreateFusedOpsConstParamPack`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateFusedOpsConstParamPack(constPack, ops)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10238,6 +11935,8 @@ def cudnnDestroyFusedOpsConstParamPack(
     """Call `cudnnDestroyFusedOpsConstParamPack`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyFusedOpsConstParamPack(constPack)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10253,6 +11952,8 @@ def cudnnSetFusedOpsConstParamPackAttribute(
     """Call `cudnnSetFusedOpsConstParamPackAttribute`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetFusedOpsConstParamPackAttribute(
         constPack,
@@ -10279,6 +11980,8 @@ def cudnnGetFusedOpsConstParamPackAttribute(
     """Call `cudnnGetFusedOpsConstParamPackAttribute`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFusedOpsConstParamPackAttribute(
         constPack,
@@ -10298,6 +12001,8 @@ def cudnnCreateFusedOpsVariantParamPack(
     """Call `cudnnCreateFusedOpsVariantParamPack`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateFusedOpsVariantParamPack(varPack, ops)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10311,6 +12016,8 @@ def cudnnDestroyFusedOpsVariantParamPack(
     """Call `cudnnDestroyFusedOpsVariantParamPack`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyFusedOpsVariantParamPack(varPack)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10326,6 +12033,8 @@ def cudnnSetFusedOpsVariantParamPackAttribute(
     """Call `cudnnSetFusedOpsVariantParamPackAttribute`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnSetFusedOpsVariantParamPackAttribute(
         varPack,
@@ -10345,6 +12054,8 @@ def cudnnGetFusedOpsVariantParamPackAttribute(
     """Call `cudnnGetFusedOpsVariantParamPackAttribute`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnGetFusedOpsVariantParamPackAttribute(
         varPack,
@@ -10363,6 +12074,8 @@ def cudnnCreateFusedOpsPlan(
     """Call `cudnnCreateFusedOpsPlan`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnCreateFusedOpsPlan(plan, ops)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10376,6 +12089,8 @@ def cudnnDestroyFusedOpsPlan(
     """Call `cudnnDestroyFusedOpsPlan`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnDestroyFusedOpsPlan(plan)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero
@@ -10398,6 +12113,8 @@ def cudnnMakeFusedOpsPlan(
     """Call `cudnnMakeFusedOpsPlan`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnMakeFusedOpsPlan(
         handle,
@@ -10423,6 +12140,8 @@ def cudnnFusedOpsExecute(
     """Call `cudnnFusedOpsExecute`.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     _result = _native.cudnnFusedOpsExecute(handle, plan, varPack)
     return cudnnStatus_t(_result) if _result else cudnnStatus_t._zero

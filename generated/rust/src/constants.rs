@@ -6,1419 +6,2276 @@
 #[allow(unused_imports)]
 use crate::types::*;
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MAJOR: c_int = 9;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MINOR: c_int = 19;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PATCHLEVEL: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_VERSION: c_int = 91900;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MAX_SM_MAJOR_NUMBER: c_int = 12;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MAX_SM_MINOR_NUMBER: c_int = 1;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MAX_DEVICE_VERSION: c_int = 1210;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GRAPH_MAJOR: c_int = 9;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GRAPH_MINOR: c_int = 19;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GRAPH_PATCH: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_ERROR_EN: c_uint = 2;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_WARNING_EN: c_uint = 4;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_INFO_EN: c_uint = 8;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DIM_MAX: c_int = 8;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OPS_MAJOR: c_int = 9;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OPS_MINOR: c_int = 19;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OPS_PATCH: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LRN_MIN_N: c_int = 1;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LRN_MAX_N: c_int = 16;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LRN_MIN_K: f64 = 1e-05;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LRN_MIN_BETA: f64 = 0.01;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BN_MIN_EPSILON: f64 = 0.0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ADV_MAJOR: c_int = 9;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ADV_MINOR: c_int = 19;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ADV_PATCH: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_PADDED_IO_DISABLED: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_PADDED_IO_ENABLED: c_uint = 1;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEQDATA_DIM_COUNT: c_int = 4;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTN_QUERYMAP_ALL_TO_ONE: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTN_QUERYMAP_ONE_TO_ONE: c_uint = 1;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTN_DISABLE_PROJ_BIASES: c_int = 0;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTN_ENABLE_PROJ_BIASES: c_uint = 2;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTN_WKIND_COUNT: c_int = 8;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CNN_MAJOR: c_int = 9;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CNN_MINOR: c_int = 19;
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CNN_PATCH: c_int = 0;
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_SUCCESS: cudnnStatus_t = cudnnStatus_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_INITIALIZED: cudnnStatus_t = cudnnStatus_t(1001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH: cudnnStatus_t = cudnnStatus_t(1002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH: cudnnStatus_t = cudnnStatus_t(1003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_DEPRECATED: cudnnStatus_t = cudnnStatus_t(1004);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_LICENSE_ERROR: cudnnStatus_t = cudnnStatus_t(1005);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_RUNTIME_IN_PROGRESS: cudnnStatus_t = cudnnStatus_t(1006);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_RUNTIME_FP_OVERFLOW: cudnnStatus_t = cudnnStatus_t(1007);
+/// **Since:** cuDNN 9.2
 pub const CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED: cudnnStatus_t = cudnnStatus_t(1008);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM: cudnnStatus_t = cudnnStatus_t(2000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_NULL_POINTER: cudnnStatus_t = cudnnStatus_t(2002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER: cudnnStatus_t = cudnnStatus_t(2003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED: cudnnStatus_t = cudnnStatus_t(2004);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND: cudnnStatus_t = cudnnStatus_t(2005);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT: cudnnStatus_t = cudnnStatus_t(2006);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH: cudnnStatus_t = cudnnStatus_t(2007);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH: cudnnStatus_t = cudnnStatus_t(2008);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES: cudnnStatus_t = cudnnStatus_t(2009);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE: cudnnStatus_t = cudnnStatus_t(2010);
+/// **Since:** cuDNN 9.5
 pub const CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH: cudnnStatus_t = cudnnStatus_t(2011);
+/// **Since:** cuDNN 9.6
 pub const CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE: cudnnStatus_t = cudnnStatus_t(2012);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED: cudnnStatus_t = cudnnStatus_t(3000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN: cudnnStatus_t = cudnnStatus_t(3001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_SHAPE: cudnnStatus_t = cudnnStatus_t(3002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE: cudnnStatus_t = cudnnStatus_t(3003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_LAYOUT: cudnnStatus_t = cudnnStatus_t(3004);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER: cudnnStatus_t = cudnnStatus_t(3005);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART: cudnnStatus_t = cudnnStatus_t(3006);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH: cudnnStatus_t = cudnnStatus_t(3007);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING: cudnnStatus_t =
     cudnnStatus_t(3008);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE: cudnnStatus_t = cudnnStatus_t(3009);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT: cudnnStatus_t =
     cudnnStatus_t(3010);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_PADDING: cudnnStatus_t = cudnnStatus_t(3011);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM: cudnnStatus_t = cudnnStatus_t(3012);
+/// **Since:** cuDNN 9.5
 pub const CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API: cudnnStatus_t = cudnnStatus_t(3013);
+/// **Since:** cuDNN 9.18
 pub const CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE: cudnnStatus_t = cudnnStatus_t(3014);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR: cudnnStatus_t = cudnnStatus_t(4000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED: cudnnStatus_t = cudnnStatus_t(4001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE: cudnnStatus_t = cudnnStatus_t(4002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED: cudnnStatus_t = cudnnStatus_t(4003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED: cudnnStatus_t = cudnnStatus_t(4004);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM: cudnnStatus_t = cudnnStatus_t(4005);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED: cudnnStatus_t = cudnnStatus_t(4006);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_EXECUTION_FAILED: cudnnStatus_t = cudnnStatus_t(5000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER: cudnnStatus_t = cudnnStatus_t(5001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_EXECUTION_FAILED_CUBLAS: cudnnStatus_t = cudnnStatus_t(5002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_EXECUTION_FAILED_CUDART: cudnnStatus_t = cudnnStatus_t(5003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_STATUS_EXECUTION_FAILED_CURAND: cudnnStatus_t = cudnnStatus_t(5004);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_ALLOC_FAILED: cudnnStatus_t = cudnnStatus_t(4003);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_INVALID_VALUE: cudnnStatus_t = cudnnStatus_t(2001);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_ARCH_MISMATCH: cudnnStatus_t = cudnnStatus_t(3007);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_MAPPING_ERROR: cudnnStatus_t = cudnnStatus_t(4006);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING: cudnnStatus_t = cudnnStatus_t(3008);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_STATUS_VERSION_MISMATCH: cudnnStatus_t = cudnnStatus_t(1002);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ERRQUERY_RAWCODE: cudnnErrQueryMode_t = cudnnErrQueryMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ERRQUERY_NONBLOCKING: cudnnErrQueryMode_t = cudnnErrQueryMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ERRQUERY_BLOCKING: cudnnErrQueryMode_t = cudnnErrQueryMode_t(2);
 
 pub const MAJOR_VERSION: libraryPropertyType = libraryPropertyType(0);
 pub const MINOR_VERSION: libraryPropertyType = libraryPropertyType(1);
 pub const PATCH_LEVEL: libraryPropertyType = libraryPropertyType(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_FLOAT: cudnnDataType_t = cudnnDataType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_DOUBLE: cudnnDataType_t = cudnnDataType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_HALF: cudnnDataType_t = cudnnDataType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_INT8: cudnnDataType_t = cudnnDataType_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_INT32: cudnnDataType_t = cudnnDataType_t(4);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_DATA_INT8x4: cudnnDataType_t = cudnnDataType_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_UINT8: cudnnDataType_t = cudnnDataType_t(6);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_DATA_UINT8x4: cudnnDataType_t = cudnnDataType_t(7);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_DATA_INT8x32: cudnnDataType_t = cudnnDataType_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_BFLOAT16: cudnnDataType_t = cudnnDataType_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_INT64: cudnnDataType_t = cudnnDataType_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_BOOLEAN: cudnnDataType_t = cudnnDataType_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_FP8_E4M3: cudnnDataType_t = cudnnDataType_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_FP8_E5M2: cudnnDataType_t = cudnnDataType_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DATA_FAST_FLOAT_FOR_FP8: cudnnDataType_t = cudnnDataType_t(14);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_DATA_FP8_E8M0: cudnnDataType_t = cudnnDataType_t(15);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_DATA_FP4_E2M1: cudnnDataType_t = cudnnDataType_t(16);
+/// **Since:** cuDNN 9.11
 pub const CUDNN_DATA_INT4: cudnnDataType_t = cudnnDataType_t(17);
+/// **Since:** cuDNN 9.11
 pub const CUDNN_DATA_UINT4: cudnnDataType_t = cudnnDataType_t(18);
+/// **Since:** cuDNN 9.11
 pub const CUDNN_DATA_UINT32: cudnnDataType_t = cudnnDataType_t(19);
+/// **Since:** cuDNN 9.14
 pub const CUDNN_DATA_COMPLEX_FP32: cudnnDataType_t = cudnnDataType_t(20);
+/// **Since:** cuDNN 9.14
 pub const CUDNN_DATA_COMPLEX_FP64: cudnnDataType_t = cudnnDataType_t(21);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DEFAULT_MATH: cudnnMathType_t = cudnnMathType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_OP_MATH: cudnnMathType_t = cudnnMathType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION: cudnnMathType_t = cudnnMathType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FMA_MATH: cudnnMathType_t = cudnnMathType_t(3);
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_NOT_PROPAGATE_NAN: cudnnNanPropagation_t = cudnnNanPropagation_t(0);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_PROPAGATE_NAN: cudnnNanPropagation_t = cudnnNanPropagation_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CTC_ZERO_OOB_GRADIENTS: cudnnCTCGradMode_t = cudnnCTCGradMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CTC_SKIP_OOB_GRADIENTS: cudnnCTCGradMode_t = cudnnCTCGradMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_NCHW: cudnnTensorFormat_t = cudnnTensorFormat_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_NHWC: cudnnTensorFormat_t = cudnnTensorFormat_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_NCHW_VECT_C: cudnnTensorFormat_t = cudnnTensorFormat_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_ADD: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_MUL: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_MIN: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_MAX: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_AMAX: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_AVG: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_NORM1: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_NORM2: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS: cudnnReduceTensorOp_t = cudnnReduceTensorOp_t(8);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_SIGMOID: cudnnActivationMode_t = cudnnActivationMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_RELU: cudnnActivationMode_t = cudnnActivationMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_TANH: cudnnActivationMode_t = cudnnActivationMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_CLIPPED_RELU: cudnnActivationMode_t = cudnnActivationMode_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_ELU: cudnnActivationMode_t = cudnnActivationMode_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_IDENTITY: cudnnActivationMode_t = cudnnActivationMode_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ACTIVATION_SWISH: cudnnActivationMode_t = cudnnActivationMode_t(6);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_FATAL: cudnnSeverity_t = cudnnSeverity_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_ERROR: cudnnSeverity_t = cudnnSeverity_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_WARNING: cudnnSeverity_t = cudnnSeverity_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEV_INFO: cudnnSeverity_t = cudnnSeverity_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION: cudnnConvolutionMode_t = cudnnConvolutionMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CROSS_CORRELATION: cudnnConvolutionMode_t = cudnnConvolutionMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DEFAULT_REORDER: cudnnReorderType_t = cudnnReorderType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NO_REORDER: cudnnReorderType_t = cudnnReorderType_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ADD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ADD_SQUARE: cudnnPointwiseMode_t = cudnnPointwiseMode_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_DIV: cudnnPointwiseMode_t = cudnnPointwiseMode_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_MAX: cudnnPointwiseMode_t = cudnnPointwiseMode_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_MIN: cudnnPointwiseMode_t = cudnnPointwiseMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_MOD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_MUL: cudnnPointwiseMode_t = cudnnPointwiseMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_POW: cudnnPointwiseMode_t = cudnnPointwiseMode_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SUB: cudnnPointwiseMode_t = cudnnPointwiseMode_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ABS: cudnnPointwiseMode_t = cudnnPointwiseMode_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CEIL: cudnnPointwiseMode_t = cudnnPointwiseMode_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_COS: cudnnPointwiseMode_t = cudnnPointwiseMode_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_EXP: cudnnPointwiseMode_t = cudnnPointwiseMode_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_FLOOR: cudnnPointwiseMode_t = cudnnPointwiseMode_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_LOG: cudnnPointwiseMode_t = cudnnPointwiseMode_t(15);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_NEG: cudnnPointwiseMode_t = cudnnPointwiseMode_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_RSQRT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SIN: cudnnPointwiseMode_t = cudnnPointwiseMode_t(18);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SQRT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_TAN: cudnnPointwiseMode_t = cudnnPointwiseMode_t(19);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ERF: cudnnPointwiseMode_t = cudnnPointwiseMode_t(20);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_IDENTITY: cudnnPointwiseMode_t = cudnnPointwiseMode_t(21);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_RECIPROCAL: cudnnPointwiseMode_t = cudnnPointwiseMode_t(22);
+/// **Since:** cuDNN 9.1
 pub const CUDNN_POINTWISE_ATAN2: cudnnPointwiseMode_t = cudnnPointwiseMode_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_RELU_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(100);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_TANH_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(101);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SIGMOID_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(102);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ELU_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(103);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_GELU_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(104);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SOFTPLUS_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(105);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SWISH_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(106);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_GELU_APPROX_TANH_FWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(107);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_RELU_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(200);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_TANH_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(201);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SIGMOID_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(202);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_ELU_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(203);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_GELU_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(204);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SOFTPLUS_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(205);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_SWISH_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(206);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_GELU_APPROX_TANH_BWD: cudnnPointwiseMode_t = cudnnPointwiseMode_t(207);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_EQ: cudnnPointwiseMode_t = cudnnPointwiseMode_t(300);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_NEQ: cudnnPointwiseMode_t = cudnnPointwiseMode_t(301);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_GT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(302);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_GE: cudnnPointwiseMode_t = cudnnPointwiseMode_t(303);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_LT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(304);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_CMP_LE: cudnnPointwiseMode_t = cudnnPointwiseMode_t(305);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_LOGICAL_AND: cudnnPointwiseMode_t = cudnnPointwiseMode_t(400);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_LOGICAL_OR: cudnnPointwiseMode_t = cudnnPointwiseMode_t(401);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_LOGICAL_NOT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(402);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_GEN_INDEX: cudnnPointwiseMode_t = cudnnPointwiseMode_t(501);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POINTWISE_BINARY_SELECT: cudnnPointwiseMode_t = cudnnPointwiseMode_t(601);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_NEAREST: cudnnResampleMode_t = cudnnResampleMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_BILINEAR: cudnnResampleMode_t = cudnnResampleMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_AVGPOOL: cudnnResampleMode_t = cudnnResampleMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING: cudnnResampleMode_t = cudnnResampleMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING: cudnnResampleMode_t = cudnnResampleMode_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RESAMPLE_MAXPOOL: cudnnResampleMode_t = cudnnResampleMode_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SIGNAL_SET: cudnnSignalMode_t = cudnnSignalMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SIGNAL_WAIT: cudnnSignalMode_t = cudnnSignalMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GENSTATS_SUM_SQSUM: cudnnGenStatsMode_t = cudnnGenStatsMode_t(0);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BN_FINALIZE_STATISTICS_TRAINING: cudnnBnFinalizeStatsMode_t =
     cudnnBnFinalizeStatsMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BN_FINALIZE_STATISTICS_INFERENCE: cudnnBnFinalizeStatsMode_t =
     cudnnBnFinalizeStatsMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNG_DISTRIBUTION_BERNOULLI: cudnnRngDistribution_t = cudnnRngDistribution_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNG_DISTRIBUTION_UNIFORM: cudnnRngDistribution_t = cudnnRngDistribution_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNG_DISTRIBUTION_NORMAL: cudnnRngDistribution_t = cudnnRngDistribution_t(2);
 
+/// **Since:** cuDNN 9.15
 pub const CUDNN_MOE_GROUPED_MATMUL_MODE_NONE: cudnnMoeGroupedMatmulMode_t =
     cudnnMoeGroupedMatmulMode_t(0);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER: cudnnMoeGroupedMatmulMode_t =
     cudnnMoeGroupedMatmulMode_t(1);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER: cudnnMoeGroupedMatmulMode_t =
     cudnnMoeGroupedMatmulMode_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_MODE: cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_POINTWISE_NAN_PROPAGATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_ELU_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_SWISH_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_POINTWISE_AXIS: cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_COMP_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(100);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_CONV_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(101);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_DILATIONS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(102);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(103);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_POST_PADDINGS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(104);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(105);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(106);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINEHEUR_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(200);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(201);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINEHEUR_RESULTS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(202);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(203);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_ENGINEHEUR_DEVICEPROP: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(204);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINECFG_ENGINE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(300);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(301);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINECFG_KNOB_CHOICES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(302);
+/// **Since:** cuDNN 9.2
 pub const CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(303);
+/// **Since:** cuDNN 9.2
 pub const CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(304);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_EXECUTION_PLAN_HANDLE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(400);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(401);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(402);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(403);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(404);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(405);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(406);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(407);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(500);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_INTERMEDIATE_INFO_SIZE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(501);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(502);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(503);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(600);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(601);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(700);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(701);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(702);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(703);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(704);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(705);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(706);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(707);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(708);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(709);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(710);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(711);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(712);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(713);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(714);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(715);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(716);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(717);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(750);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(751);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_BDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(752);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(753);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(754);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(755);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_DXDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(756);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_DYDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(757);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_POINTWISE_TDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(758);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_GENSTATS_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(770);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(771);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_GENSTATS_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(772);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(773);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(774);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(780);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(781);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(782);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(783);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(784);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(785);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(786);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(787);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(788);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(789);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(790);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(791);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(792);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(793);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(794);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(795);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(796);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATIONGRAPH_HANDLE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(800);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATIONGRAPH_OPS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(801);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(802);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(803);
+/// **Since:** cuDNN 9.6
 pub const CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(804);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(900);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_DATA_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(901);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_DIMENSIONS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(902);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_STRIDES: cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(903);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_VECTOR_COUNT: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(904);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(905);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_UNIQUE_ID: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(906);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_IS_VIRTUAL: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(907);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_IS_BY_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(908);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_REORDERING_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(909);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(913);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_VARIANT_PACK_WORKSPACE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1003);
+/// **Since:** cuDNN 9.18
 pub const CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1010);
+/// **Since:** cuDNN 9.18
 pub const CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1011);
+/// **Since:** cuDNN 9.18
 pub const CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1012);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1100);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_LAYOUT_INFO_TYPES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1101);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_INFO_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1200);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1201);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1202);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_KNOB_INFO_STRIDE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1203);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_OPERATION_GRAPH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1300);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_GLOBAL_INDEX: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1301);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_KNOB_INFO: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1302);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_NUMERICAL_NOTE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1303);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_LAYOUT_INFO: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1304);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1305);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_ENGINE_SM_COUNT_TARGET: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1306);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_ENGINE_DEVICEPROP: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1307);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1308);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_MATMUL_COMP_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1500);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_MATMUL_PADDING_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1503);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_ADESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1520);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_BDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1521);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_CDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1522);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1523);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1524);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1525);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1526);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1527);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_REDUCTION_OPERATOR: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1600);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_REDUCTION_COMP_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1601);
+/// **Since:** cuDNN 9.11
 pub const CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1602);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_REDUCTION_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1610);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_REDUCTION_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1611);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_REDUCTION_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1612);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1620);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1621);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1622);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1623);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1624);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1625);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1626);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1627);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1628);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1629);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1630);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_MODE: cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(1700);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_COMP_TYPE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1701);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1702);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_POST_PADDINGS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1703);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_PRE_PADDINGS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1704);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_STRIDES: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1705);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_WINDOW_DIMS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1706);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1707);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RESAMPLE_PADDING_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1708);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1710);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1711);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1712);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1713);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1714);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1716);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1720);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1721);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1722);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1723);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1724);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1725);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1726);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1727);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONCAT_AXIS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1800);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1801);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1802);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1803);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_SIGNAL_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1900);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1901);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_SIGNAL_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1902);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_SIGNAL_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1903);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_SIGNAL_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1904);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1950);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1951);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1952);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(1953);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2000);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_PHASE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2001);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2002);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2003);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2004);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2005);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2006);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2007);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2008);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2009);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2010);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2011);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2012);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2013);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2014);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2100);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2101);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2102);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2103);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2104);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2105);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2106);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2107);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2108);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2109);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2110);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESHAPE_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2200);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RESHAPE_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2201);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2250);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2251);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2252);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2253);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2254);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2255);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC:
     cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(2256);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC:
     cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(2257);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2270);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2271);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2272);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2273);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2274);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2275);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2276);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_DISTRIBUTION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2300);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_NORMAL_DIST_MEAN: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2301);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2302);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2303);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2304);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2305);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RNG_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2310);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RNG_SEED: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2311);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RNG_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2312);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2313);
+/// **Since:** cuDNN 9.5
 pub const CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2400);
+/// **Since:** cuDNN 9.4, but it differs from 9.4 until 9.5
 pub const CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2401);
+/// **Since:** cuDNN 9.10
 pub const CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2402);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2500);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2501);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2502);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2503);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2504);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2600);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2601);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2602);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2603);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2604);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2605);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_DEVICEPROP_DEVICE_ID: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2700);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_DEVICEPROP_HANDLE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2701);
+/// **Since:** cuDNN 9.8
 pub const CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2702);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2800);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2801);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2802);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2803);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2804);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2805);
+/// **Since:** cuDNN 9.14
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2806);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2807);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2808);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2809);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2810);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2851);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2852);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2853);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2854);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2855);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2856);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2857);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2858);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2859);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2860);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2861);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2862);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2900);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2901);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2902);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2903);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC:
     cudnnBackendAttributeName_t = cudnnBackendAttributeName_t(2904);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2905);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2906);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2907);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K: cudnnBackendAttributeName_t =
     cudnnBackendAttributeName_t(2908);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_HANDLE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_DATA_TYPE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_BOOLEAN: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_INT64: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_FLOAT: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_DOUBLE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_VOID_PTR: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_CONVOLUTION_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_HEUR_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_KNOB_TYPE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(9);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_TYPE_NAN_PROPOGATION: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_NUMERICAL_NOTE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_LAYOUT_TYPE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_ATTRIB_NAME: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_POINTWISE_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_BACKEND_DESCRIPTOR: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(15);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_GENSTATS_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_BN_FINALIZE_STATS_MODE: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_REDUCTION_OPERATOR_TYPE: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(18);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_BEHAVIOR_NOTE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(19);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_TENSOR_REORDERING_MODE: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(20);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_RESAMPLE_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(21);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_PADDING_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(22);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_INT32: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_CHAR: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(24);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_SIGNAL_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(25);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_FRACTION: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(26);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_NORM_MODE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(27);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_NORM_FWD_PHASE: cudnnBackendAttributeType_t = cudnnBackendAttributeType_t(28);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TYPE_RNG_DISTRIBUTION: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(29);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE: cudnnBackendAttributeType_t =
     cudnnBackendAttributeType_t(30);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_POINTWISE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_ENGINE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_ENGINECFG_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR:
     cudnnBackendDescriptorType_t = cudnnBackendDescriptorType_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR:
     cudnnBackendDescriptorType_t = cudnnBackendDescriptorType_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(15);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_TENSOR_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_MATMUL_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(18);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(19);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(20);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_REDUCTION_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(21);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(22);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_RESAMPLE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(24);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(25);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(26);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(27);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(28);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(29);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(30);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(31);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_RNG_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(32);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(33);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(34);
+/// **Since:** cuDNN 9.4
 pub const CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(35);
+/// **Since:** cuDNN 9.7, but it differs from 9.10 until 9.10.1
 pub const CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(36);
+/// **Since:** cuDNN 9.7, but it differs from 9.10 until 9.10.1
 pub const CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(37);
+/// **Since:** cuDNN 9.8, but it differs from 9.10 until 9.10.1
 pub const CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(38);
+/// **Since:** cuDNN 9.10, but it differs from 9.10 until 9.10.1
 pub const CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(39);
+/// **Since:** cuDNN 9.10, but it differs from 9.10 until 9.10.1
 pub const CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(40);
+/// **Since:** cuDNN 9.13
 pub const CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(41);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(42);
+/// **Since:** cuDNN 9.17
 pub const CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR: cudnnBackendDescriptorType_t =
     cudnnBackendDescriptorType_t(43);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_TENSOR_CORE: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_FFT: cudnnBackendNumericalNote_t = cudnnBackendNumericalNote_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_WINOGRAD: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(8);
+/// **Since:** cuDNN 9.1
 pub const CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(9);
+/// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.1
 pub const CUDNN_NUMERICAL_NOTE_TYPE_COUNT: cudnnBackendNumericalNote_t =
     cudnnBackendNumericalNote_t(10);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(2);
+/// **Since:** cuDNN 9.5
 pub const CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(3);
+/// **Since:** cuDNN 9.15
 pub const CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(4);
+/// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.15
 pub const CUDNN_BEHAVIOR_NOTE_TYPE_COUNT: cudnnBackendBehaviorNote_t =
     cudnnBackendBehaviorNote_t(5);
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_SPLIT_K: cudnnBackendKnobType_t = cudnnBackendKnobType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_SWIZZLE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILE_SIZE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(2);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_USE_TEX: cudnnBackendKnobType_t = cudnnBackendKnobType_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_EDGE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(4);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_KBLOCK: cudnnBackendKnobType_t = cudnnBackendKnobType_t(5);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_LDGA: cudnnBackendKnobType_t = cudnnBackendKnobType_t(6);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_LDGB: cudnnBackendKnobType_t = cudnnBackendKnobType_t(7);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_CHUNK_K: cudnnBackendKnobType_t = cudnnBackendKnobType_t(8);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_SPLIT_H: cudnnBackendKnobType_t = cudnnBackendKnobType_t(9);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_WINO_TILE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_MULTIPLY: cudnnBackendKnobType_t = cudnnBackendKnobType_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_SPLIT_K_BUF: cudnnBackendKnobType_t = cudnnBackendKnobType_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILEK: cudnnBackendKnobType_t = cudnnBackendKnobType_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_STAGES: cudnnBackendKnobType_t = cudnnBackendKnobType_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_REDUCTION_MODE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(15);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_SPLIT_K_SLC: cudnnBackendKnobType_t = cudnnBackendKnobType_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_IDX_MODE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(18);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_SLICED: cudnnBackendKnobType_t = cudnnBackendKnobType_t(19);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_SPLIT_RS: cudnnBackendKnobType_t = cudnnBackendKnobType_t(20);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_SINGLEBUFFER: cudnnBackendKnobType_t = cudnnBackendKnobType_t(21);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_LDGC: cudnnBackendKnobType_t = cudnnBackendKnobType_t(22);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_SPECFILT: cudnnBackendKnobType_t = cudnnBackendKnobType_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_KERNEL_CFG: cudnnBackendKnobType_t = cudnnBackendKnobType_t(24);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_WORKSPACE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(25);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_TILE_CGA: cudnnBackendKnobType_t = cudnnBackendKnobType_t(26);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILE_CGA_M: cudnnBackendKnobType_t = cudnnBackendKnobType_t(27);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILE_CGA_N: cudnnBackendKnobType_t = cudnnBackendKnobType_t(28);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_BLOCK_SIZE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(29);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_OCCUPANCY: cudnnBackendKnobType_t = cudnnBackendKnobType_t(30);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD: cudnnBackendKnobType_t =
     cudnnBackendKnobType_t(31);
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub const CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK: cudnnBackendKnobType_t = cudnnBackendKnobType_t(32);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_SPLIT_COLS: cudnnBackendKnobType_t = cudnnBackendKnobType_t(33);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILE_ROWS: cudnnBackendKnobType_t = cudnnBackendKnobType_t(34);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_TILE_COLS: cudnnBackendKnobType_t = cudnnBackendKnobType_t(35);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_KNOB_TYPE_LOAD_SIZE: cudnnBackendKnobType_t = cudnnBackendKnobType_t(36);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_CTA_COUNT: cudnnBackendKnobType_t = cudnnBackendKnobType_t(37);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_STREAM_K: cudnnBackendKnobType_t = cudnnBackendKnobType_t(38);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_SPLIT_P_SLC: cudnnBackendKnobType_t = cudnnBackendKnobType_t(39);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_TILE_M: cudnnBackendKnobType_t = cudnnBackendKnobType_t(40);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_TILE_N: cudnnBackendKnobType_t = cudnnBackendKnobType_t(41);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_KNOB_TYPE_WARP_SPEC_CFG: cudnnBackendKnobType_t = cudnnBackendKnobType_t(42);
+/// **Since:** cuDNN 9.18
 pub const CUDNN_KNOB_TYPE_SWAP_AB: cudnnBackendKnobType_t = cudnnBackendKnobType_t(43);
+/// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.18
 pub const CUDNN_KNOB_TYPE_COUNTS: cudnnBackendKnobType_t = cudnnBackendKnobType_t(44);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYOUT_TYPE_PREFERRED_NCHW: cudnnBackendLayoutType_t = cudnnBackendLayoutType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYOUT_TYPE_PREFERRED_NHWC: cudnnBackendLayoutType_t = cudnnBackendLayoutType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK: cudnnBackendLayoutType_t =
     cudnnBackendLayoutType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK: cudnnBackendLayoutType_t =
     cudnnBackendLayoutType_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYOUT_TYPE_COUNT: cudnnBackendLayoutType_t = cudnnBackendLayoutType_t(4);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_HEUR_MODE_INSTANT: cudnnBackendHeurMode_t = cudnnBackendHeurMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_HEUR_MODE_B: cudnnBackendHeurMode_t = cudnnBackendHeurMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_HEUR_MODE_FALLBACK: cudnnBackendHeurMode_t = cudnnBackendHeurMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_HEUR_MODE_A: cudnnBackendHeurMode_t = cudnnBackendHeurMode_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_HEUR_MODES_COUNT: cudnnBackendHeurMode_t = cudnnBackendHeurMode_t(4);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_REORDERING_NONE: cudnnBackendTensorReordering_t =
     cudnnBackendTensorReordering_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_REORDERING_INT8x32: cudnnBackendTensorReordering_t =
     cudnnBackendTensorReordering_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TENSOR_REORDERING_F16x16: cudnnBackendTensorReordering_t =
     cudnnBackendTensorReordering_t(2);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_TENSOR_REORDERING_F8_128x4: cudnnBackendTensorReordering_t =
     cudnnBackendTensorReordering_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_ZERO_PAD: cudnnPaddingMode_t = cudnnPaddingMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NEG_INF_PAD: cudnnPaddingMode_t = cudnnPaddingMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_EDGE_VAL_PAD: cudnnPaddingMode_t = cudnnPaddingMode_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LAYER_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_INSTANCE_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCH_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GROUP_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RMS_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(4);
+/// **Since:** cuDNN 9.7
 pub const CUDNN_ADA_LAYER_NORM: cudnnBackendNormMode_t = cudnnBackendNormMode_t(5);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_FWD_INFERENCE: cudnnBackendNormFwdPhase_t = cudnnBackendNormFwdPhase_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_FWD_TRAINING: cudnnBackendNormFwdPhase_t = cudnnBackendNormFwdPhase_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NON_DETERMINISTIC: cudnnDeterminism_t = cudnnDeterminism_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DETERMINISTIC: cudnnDeterminism_t = cudnnDeterminism_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TRANSFORM_FOLD: cudnnFoldingDirection_t = cudnnFoldingDirection_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_TRANSFORM_UNFOLD: cudnnFoldingDirection_t = cudnnFoldingDirection_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_ADD: cudnnOpTensorOp_t = cudnnOpTensorOp_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_MUL: cudnnOpTensorOp_t = cudnnOpTensorOp_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_MIN: cudnnOpTensorOp_t = cudnnOpTensorOp_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_MAX: cudnnOpTensorOp_t = cudnnOpTensorOp_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_SQRT: cudnnOpTensorOp_t = cudnnOpTensorOp_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_OP_TENSOR_NOT: cudnnOpTensorOp_t = cudnnOpTensorOp_t(5);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_NO_INDICES: cudnnReduceTensorIndices_t =
     cudnnReduceTensorIndices_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_REDUCE_TENSOR_FLATTENED_INDICES: cudnnReduceTensorIndices_t =
     cudnnReduceTensorIndices_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_32BIT_INDICES: cudnnIndicesType_t = cudnnIndicesType_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_64BIT_INDICES: cudnnIndicesType_t = cudnnIndicesType_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_16BIT_INDICES: cudnnIndicesType_t = cudnnIndicesType_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_8BIT_INDICES: cudnnIndicesType_t = cudnnIndicesType_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SOFTMAX_FAST: cudnnSoftmaxAlgorithm_t = cudnnSoftmaxAlgorithm_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SOFTMAX_ACCURATE: cudnnSoftmaxAlgorithm_t = cudnnSoftmaxAlgorithm_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SOFTMAX_LOG: cudnnSoftmaxAlgorithm_t = cudnnSoftmaxAlgorithm_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SOFTMAX_MODE_INSTANCE: cudnnSoftmaxMode_t = cudnnSoftmaxMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SOFTMAX_MODE_CHANNEL: cudnnSoftmaxMode_t = cudnnSoftmaxMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POOLING_MAX: cudnnPoolingMode_t = cudnnPoolingMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING: cudnnPoolingMode_t = cudnnPoolingMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING: cudnnPoolingMode_t = cudnnPoolingMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_POOLING_MAX_DETERMINISTIC: cudnnPoolingMode_t = cudnnPoolingMode_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LRN_CROSS_CHANNEL_DIM1: cudnnLRNMode_t = cudnnLRNMode_t(0);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_DIVNORM_PRECOMPUTED_MEANS: cudnnDivNormMode_t = cudnnDivNormMode_t(0);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_PER_ACTIVATION: cudnnBatchNormMode_t = cudnnBatchNormMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_SPATIAL: cudnnBatchNormMode_t = cudnnBatchNormMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_SPATIAL_PERSISTENT: cudnnBatchNormMode_t = cudnnBatchNormMode_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_OPS_BN: cudnnBatchNormOps_t = cudnnBatchNormOps_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_OPS_BN_ACTIVATION: cudnnBatchNormOps_t = cudnnBatchNormOps_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION: cudnnBatchNormOps_t = cudnnBatchNormOps_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_PER_ACTIVATION: cudnnNormMode_t = cudnnNormMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_PER_CHANNEL: cudnnNormMode_t = cudnnNormMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_ALGO_STANDARD: cudnnNormAlgo_t = cudnnNormAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_ALGO_PERSIST: cudnnNormAlgo_t = cudnnNormAlgo_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_OPS_NORM: cudnnNormOps_t = cudnnNormOps_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_OPS_NORM_ACTIVATION: cudnnNormOps_t = cudnnNormOps_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_NORM_OPS_NORM_ADD_ACTIVATION: cudnnNormOps_t = cudnnNormOps_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SAMPLER_BILINEAR: cudnnSamplerType_t = cudnnSamplerType_t(0);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_GEMM: cudnnConvolutionFwdAlgo_t = cudnnConvolutionFwdAlgo_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_DIRECT: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_FFT: cudnnConvolutionFwdAlgo_t = cudnnConvolutionFwdAlgo_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_FWD_ALGO_COUNT: cudnnConvolutionFwdAlgo_t =
     cudnnConvolutionFwdAlgo_t(8);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT: cudnnConvolutionBwdFilterAlgo_t =
     cudnnConvolutionBwdFilterAlgo_t(7);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_0: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_1: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT: cudnnConvolutionBwdDataAlgo_t =
     cudnnConvolutionBwdDataAlgo_t(6);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CTC_LOSS_ALGO_DETERMINISTIC: cudnnCTCLossAlgo_t = cudnnCTCLossAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC: cudnnCTCLossAlgo_t = cudnnCTCLossAlgo_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_ALGO_STANDARD: cudnnRNNAlgo_t = cudnnRNNAlgo_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_ALGO_PERSIST_STATIC: cudnnRNNAlgo_t = cudnnRNNAlgo_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_ALGO_PERSIST_DYNAMIC: cudnnRNNAlgo_t = cudnnRNNAlgo_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H: cudnnRNNAlgo_t = cudnnRNNAlgo_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_ALGO_COUNT: cudnnRNNAlgo_t = cudnnRNNAlgo_t(4);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FWD_MODE_INFERENCE: cudnnForwardMode_t = cudnnForwardMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FWD_MODE_TRAINING: cudnnForwardMode_t = cudnnForwardMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_RELU: cudnnRNNMode_t = cudnnRNNMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_TANH: cudnnRNNMode_t = cudnnRNNMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LSTM: cudnnRNNMode_t = cudnnRNNMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_GRU: cudnnRNNMode_t = cudnnRNNMode_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_NO_BIAS: cudnnRNNBiasMode_t = cudnnRNNBiasMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_SINGLE_INP_BIAS: cudnnRNNBiasMode_t = cudnnRNNBiasMode_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_DOUBLE_BIAS: cudnnRNNBiasMode_t = cudnnRNNBiasMode_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_SINGLE_REC_BIAS: cudnnRNNBiasMode_t = cudnnRNNBiasMode_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_UNIDIRECTIONAL: cudnnDirectionMode_t = cudnnDirectionMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_BIDIRECTIONAL: cudnnDirectionMode_t = cudnnDirectionMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LINEAR_INPUT: cudnnRNNInputMode_t = cudnnRNNInputMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SKIP_INPUT: cudnnRNNInputMode_t = cudnnRNNInputMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_CLIP_NONE: cudnnRNNClipMode_t = cudnnRNNClipMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_CLIP_MINMAX: cudnnRNNClipMode_t = cudnnRNNClipMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED: cudnnRNNDataLayout_t = cudnnRNNDataLayout_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED: cudnnRNNDataLayout_t = cudnnRNNDataLayout_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED: cudnnRNNDataLayout_t =
     cudnnRNNDataLayout_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEQDATA_TIME_DIM: cudnnSeqDataAxis_t = cudnnSeqDataAxis_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEQDATA_BATCH_DIM: cudnnSeqDataAxis_t = cudnnSeqDataAxis_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEQDATA_BEAM_DIM: cudnnSeqDataAxis_t = cudnnSeqDataAxis_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SEQDATA_VECT_DIM: cudnnSeqDataAxis_t = cudnnSeqDataAxis_t(3);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_Q_WEIGHTS: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_K_WEIGHTS: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_V_WEIGHTS: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_O_WEIGHTS: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_Q_BIASES: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_K_BIASES: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_V_BIASES: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_MH_ATTN_O_BIASES: cudnnMultiHeadAttnWeightKind_t =
     cudnnMultiHeadAttnWeightKind_t(7);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_WGRAD_MODE_ADD: cudnnWgradMode_t = cudnnWgradMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_WGRAD_MODE_SET: cudnnWgradMode_t = cudnnWgradMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LOSS_NORMALIZATION_NONE: cudnnLossNormalizationMode_t =
     cudnnLossNormalizationMode_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_LOSS_NORMALIZATION_SOFTMAX: cudnnLossNormalizationMode_t =
     cudnnLossNormalizationMode_t(1);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS: cudnnFusedOps_t = cudnnFusedOps_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD: cudnnFusedOps_t = cudnnFusedOps_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING: cudnnFusedOps_t = cudnnFusedOps_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE: cudnnFusedOps_t = cudnnFusedOps_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION: cudnnFusedOps_t = cudnnFusedOps_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK: cudnnFusedOps_t = cudnnFusedOps_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM: cudnnFusedOps_t = cudnnFusedOps_t(6);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_XDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_XDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_MODE: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_EQSCALEBIAS_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_ACTIVATION_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_CONV_DESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_WDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_WDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DWDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DWDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_YDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_YDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DYDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DYDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(15);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_YSTATS_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_YSUM_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_YSQSUM_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(18);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(19);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_SCALE_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(20);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_BIAS_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(21);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(22);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(24);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(25);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_ZDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(26);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_ZDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(27);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(28);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(29);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(30);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_ACTIVATION_BITMASK_DESC: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(31);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(32);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DXDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(33);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DXDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(34);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DZDESC: cudnnFusedOpsConstParamLabel_t = cudnnFusedOpsConstParamLabel_t(35);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_DZDATA_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(36);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_DSCALE_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(37);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PARAM_BN_DBIAS_PLACEHOLDER: cudnnFusedOpsConstParamLabel_t =
     cudnnFusedOpsConstParamLabel_t(38);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_NULL: cudnnFusedOpsPointerPlaceHolder_t = cudnnFusedOpsPointerPlaceHolder_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_ELEM_ALIGNED: cudnnFusedOpsPointerPlaceHolder_t =
     cudnnFusedOpsPointerPlaceHolder_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_16B_ALIGNED: cudnnFusedOpsPointerPlaceHolder_t =
     cudnnFusedOpsPointerPlaceHolder_t(2);
 
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_XDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(0);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_EQSCALE: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(1);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_EQBIAS: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(2);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_WDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(3);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_DWDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(4);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_YDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(5);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_DYDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(6);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_YSUM: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(7);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_YSQSUM: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(8);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_WORKSPACE: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(9);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_SCALE: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(10);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_BIAS: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(11);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_SAVED_MEAN: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(12);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_SAVED_INVSTD: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(13);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_RUNNING_MEAN: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(14);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_RUNNING_VAR: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(15);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_ZDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(16);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_Z_EQSCALE: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(17);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_Z_EQBIAS: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(18);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_ACTIVATION_BITMASK: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(19);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_DXDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(20);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_DZDATA: cudnnFusedOpsVariantParamLabel_t = cudnnFusedOpsVariantParamLabel_t(21);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_DSCALE: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(22);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_PTR_BN_DBIAS: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(23);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(100);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(101);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(102);
+/// **Since:** cuDNN 9.0
 pub const CUDNN_SCALAR_DOUBLE_BN_EPSILON: cudnnFusedOpsVariantParamLabel_t =
     cudnnFusedOpsVariantParamLabel_t(103);

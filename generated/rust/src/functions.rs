@@ -4,26 +4,32 @@
 use crate::types::*;
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetVersion() -> usize;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetMaxDeviceVersion() -> usize;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetCudartVersion() -> usize;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetErrorString(status: cudnnStatus_t) -> *const c_char;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetLastErrorString(message: *mut c_char, max_size: usize);
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnQueryRuntimeError(
         handle: cudnnHandle_t,
@@ -34,22 +40,27 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetProperty(r#type: libraryPropertyType, value: *mut c_int) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreate(handle: *mut cudnnHandle_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroy(handle: cudnnHandle_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetStream(handle: cudnnHandle_t, streamId: cudaStream_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetStream(
         handle: cudnnHandle_t,
         streamId: *mut cudaStream_t,
@@ -57,6 +68,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetCallback(
         mask: c_uint,
         udata: *mut c_void,
@@ -65,6 +77,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetCallback(
         mask: *mut c_uint,
         udata: *mut *mut c_void,
@@ -73,10 +86,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGraphVersionCheck() -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendCreateDescriptor(
         descriptorType: cudnnBackendDescriptorType_t,
         descriptor: *mut cudnnBackendDescriptor_t,
@@ -84,21 +99,25 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendDestroyDescriptor(
         descriptor: cudnnBackendDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBackendInitialize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendFinalize(descriptor: cudnnBackendDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendSetAttribute(
         descriptor: cudnnBackendDescriptor_t,
         attributeName: cudnnBackendAttributeName_t,
@@ -109,6 +128,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendGetAttribute(
         descriptor: cudnnBackendDescriptor_t,
         attributeName: cudnnBackendAttributeName_t,
@@ -120,6 +140,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBackendExecute(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -128,6 +149,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.5
     pub unsafe fn cudnnBackendPopulateCudaGraph(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -137,6 +159,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.5
     pub unsafe fn cudnnBackendUpdateCudaGraph(
         handle: cudnnHandle_t,
         executionPlan: cudnnBackendDescriptor_t,
@@ -146,12 +169,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateTensorDescriptor(
         tensorDesc: *mut cudnnTensorDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         format: cudnnTensorFormat_t,
@@ -164,6 +189,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetTensor4dDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: cudnnDataType_t,
@@ -179,6 +205,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetTensor4dDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -194,6 +221,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         dataType: cudnnDataType_t,
@@ -204,6 +232,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetTensorNdDescriptorEx(
         tensorDesc: cudnnTensorDescriptor_t,
         format: cudnnTensorFormat_t,
@@ -214,6 +243,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetTensorNdDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
         nbDimsRequested: c_int,
@@ -225,6 +255,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetTensorSizeInBytes(
         tensorDesc: cudnnTensorDescriptor_t,
         size: *mut usize,
@@ -232,12 +263,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyTensorDescriptor(
         tensorDesc: cudnnTensorDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnInitTransformDest(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -248,6 +281,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateTensorTransformDescriptor(
         transformDesc: *mut cudnnTensorTransformDescriptor_t,
@@ -255,6 +289,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -268,6 +303,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -281,6 +317,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyTensorTransformDescriptor(
         transformDesc: cudnnTensorTransformDescriptor_t,
@@ -288,6 +325,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnTransformTensor(
         handle: cudnnHandle_t,
@@ -301,6 +339,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnTransformTensorEx(
         handle: cudnnHandle_t,
@@ -315,6 +354,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnAddTensor(
         handle: cudnnHandle_t,
@@ -328,6 +368,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateOpTensorDescriptor(
         opTensorDesc: *mut cudnnOpTensorDescriptor_t,
@@ -335,6 +376,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -345,6 +387,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -355,6 +398,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyOpTensorDescriptor(
         opTensorDesc: cudnnOpTensorDescriptor_t,
@@ -362,6 +406,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnOpTensor(
         handle: cudnnHandle_t,
@@ -379,6 +424,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateReduceTensorDescriptor(
         reduceTensorDesc: *mut cudnnReduceTensorDescriptor_t,
@@ -386,6 +432,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -398,6 +445,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -410,6 +458,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyReduceTensorDescriptor(
         reduceTensorDesc: cudnnReduceTensorDescriptor_t,
@@ -417,6 +466,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetReductionIndicesSize(
         handle: cudnnHandle_t,
@@ -428,6 +478,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetReductionWorkspaceSize(
         handle: cudnnHandle_t,
@@ -439,6 +490,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnReduceTensor(
         handle: cudnnHandle_t,
@@ -457,6 +509,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetTensor(
         handle: cudnnHandle_t,
         yDesc: cudnnTensorDescriptor_t,
@@ -466,6 +519,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnScaleTensor(
         handle: cudnnHandle_t,
@@ -476,6 +530,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateFilterDescriptor(
         filterDesc: *mut cudnnFilterDescriptor_t,
@@ -483,6 +538,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -496,6 +552,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFilter4dDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -509,6 +566,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -520,6 +578,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFilterNdDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -532,6 +591,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFilterSizeInBytes(
         filterDesc: cudnnFilterDescriptor_t,
@@ -540,6 +600,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnTransformFilter(
         handle: cudnnHandle_t,
@@ -554,6 +615,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyFilterDescriptor(
         filterDesc: cudnnFilterDescriptor_t,
@@ -561,6 +623,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSoftmaxForward(
         handle: cudnnHandle_t,
         algo: cudnnSoftmaxAlgorithm_t,
@@ -575,6 +638,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreatePoolingDescriptor(
         poolingDesc: *mut cudnnPoolingDescriptor_t,
@@ -582,6 +646,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -597,6 +662,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetPooling2dDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -612,6 +678,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -625,6 +692,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetPoolingNdDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -639,6 +707,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetPoolingNdForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -649,6 +718,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetPooling2dForwardOutputDim(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -661,6 +731,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyPoolingDescriptor(
         poolingDesc: cudnnPoolingDescriptor_t,
@@ -668,6 +739,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnPoolingForward(
         handle: cudnnHandle_t,
@@ -682,6 +754,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateActivationDescriptor(
         activationDesc: *mut cudnnActivationDescriptor_t,
@@ -689,6 +762,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -699,6 +773,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -709,6 +784,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -717,6 +793,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetActivationDescriptorSwishBeta(
         activationDesc: cudnnActivationDescriptor_t,
@@ -725,6 +802,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyActivationDescriptor(
         activationDesc: cudnnActivationDescriptor_t,
@@ -732,6 +810,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnActivationForward(
         handle: cudnnHandle_t,
@@ -746,10 +825,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateLRNDescriptor(normDesc: *mut cudnnLRNDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
         lrnN: c_uint,
@@ -760,6 +841,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetLRNDescriptor(
         normDesc: cudnnLRNDescriptor_t,
         lrnN: *mut c_uint,
@@ -770,10 +852,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyLRNDescriptor(lrnDesc: cudnnLRNDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnLRNCrossChannelForward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -788,6 +872,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDivisiveNormalizationForward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -805,6 +890,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDeriveBNTensorDescriptor(
         derivedBnDesc: cudnnTensorDescriptor_t,
@@ -814,6 +900,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBatchNormalizationForwardInference(
         handle: cudnnHandle_t,
@@ -834,6 +921,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDeriveNormTensorDescriptor(
         derivedNormScaleBiasDesc: cudnnTensorDescriptor_t,
@@ -845,6 +933,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnNormalizationForwardInference(
         handle: cudnnHandle_t,
@@ -872,12 +961,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateSpatialTransformerDescriptor(
         stDesc: *mut cudnnSpatialTransformerDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetSpatialTransformerNdDescriptor(
         stDesc: cudnnSpatialTransformerDescriptor_t,
         samplerType: cudnnSamplerType_t,
@@ -888,12 +979,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroySpatialTransformerDescriptor(
         stDesc: cudnnSpatialTransformerDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSpatialTfGridGeneratorForward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -903,6 +996,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSpatialTfSamplerForward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -917,18 +1011,21 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateDropoutDescriptor(
         dropoutDesc: *mut cudnnDropoutDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDropoutGetStatesSize(
         handle: cudnnHandle_t,
         sizeInBytes: *mut usize,
@@ -936,6 +1033,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDropoutGetReserveSpaceSize(
         xdesc: cudnnTensorDescriptor_t,
         sizeInBytes: *mut usize,
@@ -943,6 +1041,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -954,6 +1053,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRestoreDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -965,6 +1065,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetDropoutDescriptor(
         dropoutDesc: cudnnDropoutDescriptor_t,
         handle: cudnnHandle_t,
@@ -975,6 +1076,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDropoutForward(
         handle: cudnnHandle_t,
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -988,10 +1090,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnOpsVersionCheck() -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSoftmaxBackward(
         handle: cudnnHandle_t,
         algo: cudnnSoftmaxAlgorithm_t,
@@ -1008,6 +1112,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnPoolingBackward(
         handle: cudnnHandle_t,
@@ -1026,6 +1131,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnActivationBackward(
         handle: cudnnHandle_t,
@@ -1044,6 +1150,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnLRNCrossChannelBackward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -1062,6 +1169,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDivisiveNormalizationBackward(
         handle: cudnnHandle_t,
         normDesc: cudnnLRNDescriptor_t,
@@ -1081,6 +1189,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1096,6 +1205,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetBatchNormalizationBackwardExWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1113,6 +1223,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -1125,6 +1236,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBatchNormalizationForwardTraining(
         handle: cudnnHandle_t,
@@ -1148,6 +1260,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBatchNormalizationForwardTrainingEx(
         handle: cudnnHandle_t,
@@ -1179,6 +1292,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBatchNormalizationBackward(
         handle: cudnnHandle_t,
@@ -1204,6 +1318,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnBatchNormalizationBackwardEx(
         handle: cudnnHandle_t,
@@ -1240,6 +1355,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetNormalizationForwardTrainingWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1258,6 +1374,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetNormalizationBackwardWorkspaceSize(
         handle: cudnnHandle_t,
@@ -1278,6 +1395,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetNormalizationTrainingReserveSpaceSize(
         handle: cudnnHandle_t,
@@ -1292,6 +1410,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnNormalizationForwardTraining(
         handle: cudnnHandle_t,
@@ -1326,6 +1445,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnNormalizationBackward(
         handle: cudnnHandle_t,
@@ -1365,6 +1485,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSpatialTfGridGeneratorBackward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -1374,6 +1495,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSpatialTfSamplerBackward(
         handle: cudnnHandle_t,
         stDesc: cudnnSpatialTransformerDescriptor_t,
@@ -1393,6 +1515,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDropoutBackward(
         handle: cudnnHandle_t,
         dropoutDesc: cudnnDropoutDescriptor_t,
@@ -1406,14 +1529,17 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateRNNDescriptor(rnnDesc: *mut cudnnRNNDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyRNNDescriptor(rnnDesc: cudnnRNNDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         algo: cudnnRNNAlgo_t,
@@ -1434,6 +1560,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetRNNDescriptor_v8(
         rnnDesc: cudnnRNNDescriptor_t,
         algo: *mut cudnnRNNAlgo_t,
@@ -1454,6 +1581,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnRNNSetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1465,6 +1593,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRNNSetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: cudnnRNNClipMode_t,
@@ -1474,6 +1603,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnRNNGetClip_v8(
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1485,6 +1615,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRNNGetClip_v9(
         rnnDesc: cudnnRNNDescriptor_t,
         clipMode: *mut cudnnRNNClipMode_t,
@@ -1494,6 +1625,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnBuildRNNDynamic(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1502,6 +1634,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetRNNTempSpaceSizes(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1513,6 +1646,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetRNNWeightSpaceSize(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1521,6 +1655,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetRNNWeightParams(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1536,18 +1671,21 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateRNNDataDescriptor(
         rnnDataDesc: *mut cudnnRNNDataDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
         dataType: cudnnDataType_t,
@@ -1561,6 +1699,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetRNNDataDescriptor(
         rnnDataDesc: cudnnRNNDataDescriptor_t,
         dataType: *mut cudnnDataType_t,
@@ -1575,6 +1714,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRNNForward(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1600,6 +1740,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateSeqDataDescriptor(
         seqDataDesc: *mut cudnnSeqDataDescriptor_t,
@@ -1607,6 +1748,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroySeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
@@ -1614,6 +1756,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
@@ -1628,6 +1771,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetSeqDataDescriptor(
         seqDataDesc: cudnnSeqDataDescriptor_t,
@@ -1644,16 +1788,19 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateAttnDescriptor(attnDesc: *mut cudnnAttnDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyAttnDescriptor(attnDesc: cudnnAttnDescriptor_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
@@ -1680,6 +1827,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetAttnDescriptor(
         attnDesc: cudnnAttnDescriptor_t,
@@ -1706,6 +1854,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetMultiHeadAttnBuffers(
         handle: cudnnHandle_t,
@@ -1717,6 +1866,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetMultiHeadAttnWeights(
         handle: cudnnHandle_t,
@@ -1730,6 +1880,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnMultiHeadAttnForward(
         handle: cudnnHandle_t,
@@ -1758,10 +1909,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnAdvVersionCheck() -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRNNBackwardData_v8(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1789,6 +1942,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnRNNBackwardWeights_v8(
         handle: cudnnHandle_t,
         rnnDesc: cudnnRNNDescriptor_t,
@@ -1810,6 +1964,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnMultiHeadAttnBackwardData(
         handle: cudnnHandle_t,
@@ -1839,6 +1994,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnMultiHeadAttnBackwardWeights(
         handle: cudnnHandle_t,
@@ -1863,12 +2019,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCreateCTCLossDescriptor(
         ctcLossDesc: *mut cudnnCTCLossDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1877,6 +2035,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1887,6 +2046,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1898,6 +2058,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnSetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: cudnnDataType_t,
@@ -1908,6 +2069,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1916,6 +2078,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetCTCLossDescriptorEx(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1926,6 +2089,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetCTCLossDescriptor_v8(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
@@ -1937,6 +2101,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetCTCLossDescriptor_v9(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
         compType: *mut cudnnDataType_t,
@@ -1947,12 +2112,14 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnDestroyCTCLossDescriptor(
         ctcLossDesc: cudnnCTCLossDescriptor_t,
     ) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCTCLoss(
         handle: cudnnHandle_t,
         probsDesc: cudnnTensorDescriptor_t,
@@ -1971,6 +2138,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCTCLoss_v8(
         handle: cudnnHandle_t,
         algo: cudnnCTCLossAlgo_t,
@@ -1989,6 +2157,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetCTCLossWorkspaceSize(
         handle: cudnnHandle_t,
         probsDesc: cudnnTensorDescriptor_t,
@@ -2003,6 +2172,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnGetCTCLossWorkspaceSize_v8(
         handle: cudnnHandle_t,
         algo: cudnnCTCLossAlgo_t,
@@ -2014,6 +2184,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateConvolutionDescriptor(
         convDesc: *mut cudnnConvolutionDescriptor_t,
@@ -2021,6 +2192,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyConvolutionDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2028,6 +2200,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2036,6 +2209,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionMathType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2044,6 +2218,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2052,6 +2227,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionGroupCount(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2060,6 +2236,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2068,6 +2245,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionReorderType(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2076,6 +2254,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2091,6 +2270,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolution2dDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2106,6 +2286,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2119,6 +2300,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionNdDescriptor(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2133,6 +2315,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolution2dForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2146,6 +2329,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionNdForwardOutputDim(
         convDesc: cudnnConvolutionDescriptor_t,
@@ -2157,6 +2341,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionForwardAlgorithmMaxCount(
         handle: cudnnHandle_t,
@@ -2165,6 +2350,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionForwardAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -2179,6 +2365,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionForwardAlgorithm(
         handle: cudnnHandle_t,
@@ -2193,6 +2380,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionForwardAlgorithmEx(
         handle: cudnnHandle_t,
@@ -2212,6 +2400,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnIm2Col(
         handle: cudnnHandle_t,
@@ -2224,6 +2413,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnReorderFilterAndBias(
         handle: cudnnHandle_t,
@@ -2238,6 +2428,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionForwardWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2251,6 +2442,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnConvolutionForward(
         handle: cudnnHandle_t,
@@ -2270,6 +2462,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnConvolutionBiasActivationForward(
         handle: cudnnHandle_t,
@@ -2294,6 +2487,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
         handle: cudnnHandle_t,
@@ -2302,6 +2496,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionBackwardDataAlgorithm(
         handle: cudnnHandle_t,
@@ -2316,6 +2511,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionBackwardDataAlgorithmEx(
         handle: cudnnHandle_t,
@@ -2335,6 +2531,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardDataAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -2349,6 +2546,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardDataWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2362,6 +2560,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnConvolutionBackwardData(
         handle: cudnnHandle_t,
@@ -2381,6 +2580,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFoldedConvBackwardDataDescriptors(
         handle: cudnnHandle_t,
@@ -2401,10 +2601,12 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     pub unsafe fn cudnnCnnVersionCheck() -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
         handle: cudnnHandle_t,
@@ -2413,6 +2615,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionBackwardFilterAlgorithm(
         handle: cudnnHandle_t,
@@ -2427,6 +2630,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFindConvolutionBackwardFilterAlgorithmEx(
         handle: cudnnHandle_t,
@@ -2446,6 +2650,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardFilterAlgorithm_v7(
         handle: cudnnHandle_t,
@@ -2460,6 +2665,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetConvolutionBackwardFilterWorkspaceSize(
         handle: cudnnHandle_t,
@@ -2473,6 +2679,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnConvolutionBackwardFilter(
         handle: cudnnHandle_t,
@@ -2492,6 +2699,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnConvolutionBackwardBias(
         handle: cudnnHandle_t,
@@ -2505,6 +2713,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateFusedOpsConstParamPack(
         constPack: *mut cudnnFusedOpsConstParamPack_t,
@@ -2513,6 +2722,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyFusedOpsConstParamPack(
         constPack: cudnnFusedOpsConstParamPack_t,
@@ -2520,6 +2730,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
@@ -2529,6 +2740,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFusedOpsConstParamPackAttribute(
         constPack: cudnnFusedOpsConstParamPack_t,
@@ -2539,6 +2751,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateFusedOpsVariantParamPack(
         varPack: *mut cudnnFusedOpsVariantParamPack_t,
@@ -2547,6 +2760,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyFusedOpsVariantParamPack(
         varPack: cudnnFusedOpsVariantParamPack_t,
@@ -2554,6 +2768,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnSetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
@@ -2563,6 +2778,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnGetFusedOpsVariantParamPackAttribute(
         varPack: cudnnFusedOpsVariantParamPack_t,
@@ -2572,6 +2788,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnCreateFusedOpsPlan(
         plan: *mut cudnnFusedOpsPlan_t,
@@ -2580,11 +2797,13 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnDestroyFusedOpsPlan(plan: cudnnFusedOpsPlan_t) -> cudnnStatus_t;
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnMakeFusedOpsPlan(
         handle: cudnnHandle_t,
@@ -2595,6 +2814,7 @@ bind! {
 }
 
 bind! {
+    /// **Since:** cuDNN 9.0
     #[deprecated]
     pub unsafe fn cudnnFusedOpsExecute(
         handle: cudnnHandle_t,

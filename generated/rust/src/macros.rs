@@ -6,16 +6,19 @@
 #[allow(unused_imports)]
 use crate::types::*;
 
+/// **Since:** cuDNN 9.0
 #[inline]
 pub const fn CUDNN_STATUS_FULL_ERROR_CODE(category: c_int, specific_err: c_int) -> cudnnStatus_t {
     cudnnStatus_t(0_i32.wrapping_add(category).wrapping_add(specific_err))
 }
 
+/// **Since:** cuDNN 9.0
 #[inline]
 pub const fn CUDNN_STATUS_CATEGORY(full_error_code: c_int) -> c_int {
     full_error_code.wrapping_div(1000_i32).wrapping_mul(1000_i32)
 }
 
+/// **Since:** cuDNN 9.0
 #[inline]
 pub const fn CUDNN_STATUS_SPECIFIC_ERROR(full_error_code: c_int) -> c_int {
     full_error_code.wrapping_rem(1000_i32)

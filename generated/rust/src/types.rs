@@ -9,8 +9,10 @@ pub struct cudnnContext {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnHandle_t = *mut cudnnContext;
 
+/// **Since:** cuDNN 9.0
 #[must_use]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -18,64 +20,118 @@ pub struct cudnnStatus_t(pub c_int);
 
 enumerators! {
     impl cudnnStatus_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_SUCCESS = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_INITIALIZED = 1001,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH = 1002,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH = 1003,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_DEPRECATED = 1004,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_LICENSE_ERROR = 1005,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_RUNTIME_IN_PROGRESS = 1006,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_RUNTIME_FP_OVERFLOW = 1007,
+        /// **Since:** cuDNN 9.2
         CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED = 1008,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM = 2000,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_NULL_POINTER = 2002,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER = 2003,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED = 2004,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND = 2005,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT = 2006,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH = 2007,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH = 2008,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES = 2009,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE = 2010,
+        /// **Since:** cuDNN 9.5
         CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH = 2011,
+        /// **Since:** cuDNN 9.6
         CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE = 2012,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED = 3000,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN = 3001,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_SHAPE = 3002,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE = 3003,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_LAYOUT = 3004,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER = 3005,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART = 3006,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH = 3007,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING = 3008,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE = 3009,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT = 3010,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_PADDING = 3011,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM = 3012,
+        /// **Since:** cuDNN 9.5
         CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API = 3013,
+        /// **Since:** cuDNN 9.18
         CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE = 3014,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR = 4000,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED = 4001,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE = 4002,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED = 4003,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED = 4004,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM = 4005,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED = 4006,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_EXECUTION_FAILED = 5000,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER = 5001,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_EXECUTION_FAILED_CUBLAS = 5002,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_EXECUTION_FAILED_CUDART = 5003,
+        /// **Since:** cuDNN 9.0
         CUDNN_STATUS_EXECUTION_FAILED_CURAND = 5004,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_ALLOC_FAILED = 4003,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_INVALID_VALUE = 2001,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_ARCH_MISMATCH = 3007,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_MAPPING_ERROR = 4006,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING = 3008,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_STATUS_VERSION_MISMATCH = 1002,
     }
@@ -88,14 +144,18 @@ pub struct cudnnRuntimeTag_t {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnErrQueryMode_t(pub c_int);
 
 enumerators! {
     impl cudnnErrQueryMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_ERRQUERY_RAWCODE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_ERRQUERY_NONBLOCKING = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_ERRQUERY_BLOCKING = 2,
     }
 }
@@ -122,107 +182,156 @@ pub struct CUstream_st {
 
 pub type cudaStream_t = *mut CUstream_st;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnDataType_t(pub c_int);
 
 enumerators! {
     impl cudnnDataType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_FLOAT = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_DOUBLE = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_HALF = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_INT8 = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_INT32 = 4,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_DATA_INT8x4 = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_UINT8 = 6,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_DATA_UINT8x4 = 7,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_DATA_INT8x32 = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_BFLOAT16 = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_INT64 = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_BOOLEAN = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_FP8_E4M3 = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_FP8_E5M2 = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_DATA_FAST_FLOAT_FOR_FP8 = 14,
+        /// **Since:** cuDNN 9.7
         CUDNN_DATA_FP8_E8M0 = 15,
+        /// **Since:** cuDNN 9.7
         CUDNN_DATA_FP4_E2M1 = 16,
+        /// **Since:** cuDNN 9.11
         CUDNN_DATA_INT4 = 17,
+        /// **Since:** cuDNN 9.11
         CUDNN_DATA_UINT4 = 18,
+        /// **Since:** cuDNN 9.11
         CUDNN_DATA_UINT32 = 19,
+        /// **Since:** cuDNN 9.14
         CUDNN_DATA_COMPLEX_FP32 = 20,
+        /// **Since:** cuDNN 9.14
         CUDNN_DATA_COMPLEX_FP64 = 21,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnMathType_t(pub c_int);
 
 enumerators! {
     impl cudnnMathType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_DEFAULT_MATH = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_OP_MATH = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_FMA_MATH = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnNanPropagation_t(pub c_int);
 
 enumerators! {
     impl cudnnNanPropagation_t {
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_NOT_PROPAGATE_NAN = 0,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_PROPAGATE_NAN = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnCTCGradMode_t(pub c_int);
 
 enumerators! {
     impl cudnnCTCGradMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CTC_ZERO_OOB_GRADIENTS = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CTC_SKIP_OOB_GRADIENTS = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnTensorFormat_t(pub c_int);
 
 enumerators! {
     impl cudnnTensorFormat_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_NCHW = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_NHWC = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_NCHW_VECT_C = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnReduceTensorOp_t(pub c_int);
 
 enumerators! {
     impl cudnnReduceTensorOp_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_ADD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_MUL = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_MIN = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_MAX = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_AMAX = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_AVG = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_NORM1 = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_NORM2 = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS = 8,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -230,29 +339,42 @@ pub struct cudnnActivationMode_t(pub c_int);
 
 enumerators! {
     impl cudnnActivationMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_SIGMOID = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_RELU = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_TANH = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_CLIPPED_RELU = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_ELU = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_IDENTITY = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_ACTIVATION_SWISH = 6,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSeverity_t(pub c_int);
 
 enumerators! {
     impl cudnnSeverity_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SEV_FATAL = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEV_ERROR = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEV_WARNING = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEV_INFO = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct cudnnDebug_t {
@@ -271,8 +393,10 @@ pub struct cudnnDebug_t {
 
 zeroed_by_default!(cudnnDebug_t);
 
+/// **Since:** cuDNN 9.0
 pub type cudnnDebugStruct = cudnnDebug_t;
 
+/// **Since:** cuDNN 9.0
 pub type cudnnCallback_t = Option<
     unsafe extern "C" fn(
         sev: cudnnSeverity_t,
@@ -282,17 +406,21 @@ pub type cudnnCallback_t = Option<
     ),
 >;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnConvolutionMode_t(pub c_int);
 
 enumerators! {
     impl cudnnConvolutionMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CROSS_CORRELATION = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -300,13 +428,17 @@ pub struct cudnnReorderType_t(pub c_int);
 
 enumerators! {
     impl cudnnReorderType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_DEFAULT_REORDER = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NO_REORDER = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnBackendDescriptor_t = *mut c_void;
 
+/// **Since:** cuDNN 9.0
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct cudnnFraction_t {
@@ -316,722 +448,1265 @@ pub struct cudnnFraction_t {
 
 zeroed_by_default!(cudnnFraction_t);
 
+/// **Since:** cuDNN 9.0
 pub type cudnnFractionStruct = cudnnFraction_t;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnPointwiseMode_t(pub c_int);
 
 enumerators! {
     impl cudnnPointwiseMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ADD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ADD_SQUARE = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_DIV = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_MAX = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_MIN = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_MOD = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_MUL = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_POW = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SUB = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ABS = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CEIL = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_COS = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_EXP = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_FLOOR = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_LOG = 15,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_NEG = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_RSQRT = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SIN = 18,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SQRT = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_TAN = 19,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ERF = 20,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_IDENTITY = 21,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_RECIPROCAL = 22,
+        /// **Since:** cuDNN 9.1
         CUDNN_POINTWISE_ATAN2 = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_RELU_FWD = 100,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_TANH_FWD = 101,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SIGMOID_FWD = 102,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ELU_FWD = 103,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_GELU_FWD = 104,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SOFTPLUS_FWD = 105,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SWISH_FWD = 106,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_GELU_APPROX_TANH_FWD = 107,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_RELU_BWD = 200,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_TANH_BWD = 201,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SIGMOID_BWD = 202,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_ELU_BWD = 203,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_GELU_BWD = 204,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SOFTPLUS_BWD = 205,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_SWISH_BWD = 206,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_GELU_APPROX_TANH_BWD = 207,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_EQ = 300,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_NEQ = 301,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_GT = 302,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_GE = 303,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_LT = 304,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_CMP_LE = 305,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_LOGICAL_AND = 400,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_LOGICAL_OR = 401,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_LOGICAL_NOT = 402,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_GEN_INDEX = 501,
+        /// **Since:** cuDNN 9.0
         CUDNN_POINTWISE_BINARY_SELECT = 601,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnResampleMode_t(pub c_int);
 
 enumerators! {
     impl cudnnResampleMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_NEAREST = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_BILINEAR = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_AVGPOOL = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_RESAMPLE_MAXPOOL = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSignalMode_t(pub c_int);
 
 enumerators! {
     impl cudnnSignalMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SIGNAL_SET = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SIGNAL_WAIT = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnGenStatsMode_t(pub c_int);
 
 enumerators! {
     impl cudnnGenStatsMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_GENSTATS_SUM_SQSUM = 0,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBnFinalizeStatsMode_t(pub c_int);
 
 enumerators! {
     impl cudnnBnFinalizeStatsMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_BN_FINALIZE_STATISTICS_TRAINING = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BN_FINALIZE_STATISTICS_INFERENCE = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRngDistribution_t(pub c_int);
 
 enumerators! {
     impl cudnnRngDistribution_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNG_DISTRIBUTION_BERNOULLI = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNG_DISTRIBUTION_UNIFORM = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNG_DISTRIBUTION_NORMAL = 2,
     }
 }
 
+/// **Since:** cuDNN 9.15
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnMoeGroupedMatmulMode_t(pub c_int);
 
 enumerators! {
     impl cudnnMoeGroupedMatmulMode_t {
+        /// **Since:** cuDNN 9.15
         CUDNN_MOE_GROUPED_MATMUL_MODE_NONE = 0,
+        /// **Since:** cuDNN 9.15
         CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER = 1,
+        /// **Since:** cuDNN 9.15
         CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendAttributeName_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendAttributeName_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_MODE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_MATH_PREC = 1,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_POINTWISE_NAN_PROPAGATION = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_ELU_ALPHA = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_SWISH_BETA = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_POINTWISE_AXIS = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_COMP_TYPE = 100,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_CONV_MODE = 101,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_DILATIONS = 102,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES = 103,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_POST_PADDINGS = 104,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS = 105,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS = 106,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINEHEUR_MODE = 200,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH = 201,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINEHEUR_RESULTS = 202,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET = 203,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_ENGINEHEUR_DEVICEPROP = 204,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINECFG_ENGINE = 300,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO = 301,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINECFG_KNOB_CHOICES = 302,
+        /// **Since:** cuDNN 9.2
         CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE = 303,
+        /// **Since:** cuDNN 9.2
         CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED = 304,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_EXECUTION_PLAN_HANDLE = 400,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG = 401,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE = 402,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS = 403,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS = 404,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION = 405,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE = 406,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP = 407,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID = 500,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_INTERMEDIATE_INFO_SIZE = 501,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS = 502,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES = 503,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE = 600,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE = 601,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA = 700,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA = 701,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC = 702,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W = 703,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X = 704,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y = 705,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA = 706,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA = 707,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC = 708,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W = 709,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX = 710,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY = 711,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA = 712,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA = 713,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC = 714,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW = 715,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X = 716,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY = 717,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR = 750,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_XDESC = 751,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_BDESC = 752,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_YDESC = 753,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1 = 754,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2 = 755,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_DXDESC = 756,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_DYDESC = 757,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_POINTWISE_TDESC = 758,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_GENSTATS_MODE = 770,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC = 771,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_GENSTATS_XDESC = 772,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC = 773,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC = 774,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE = 780,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC = 781,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC = 782,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC = 783,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC = 784,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC = 785,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC = 786,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC = 787,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC = 788,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC = 789,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC = 790,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC = 791,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC = 792,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC = 793,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC = 794,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC = 795,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC = 796,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATIONGRAPH_HANDLE = 800,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATIONGRAPH_OPS = 801,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT = 802,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED = 803,
+        /// **Since:** cuDNN 9.6
         CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY = 804,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT = 900,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_DATA_TYPE = 901,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_DIMENSIONS = 902,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_STRIDES = 903,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_VECTOR_COUNT = 904,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION = 905,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_UNIQUE_ID = 906,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_IS_VIRTUAL = 907,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_IS_BY_VALUE = 908,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_REORDERING_MODE = 909,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC = 913,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS = 1000,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS = 1001,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES = 1002,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_VARIANT_PACK_WORKSPACE = 1003,
+        /// **Since:** cuDNN 9.18
         CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS = 1010,
+        /// **Since:** cuDNN 9.18
         CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES = 1011,
+        /// **Since:** cuDNN 9.18
         CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES = 1012,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID = 1100,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_LAYOUT_INFO_TYPES = 1101,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_INFO_TYPE = 1200,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE = 1201,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE = 1202,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_KNOB_INFO_STRIDE = 1203,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_OPERATION_GRAPH = 1300,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_GLOBAL_INDEX = 1301,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_KNOB_INFO = 1302,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_NUMERICAL_NOTE = 1303,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_LAYOUT_INFO = 1304,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE = 1305,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_ENGINE_SM_COUNT_TARGET = 1306,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_ENGINE_DEVICEPROP = 1307,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE = 1308,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_MATMUL_COMP_TYPE = 1500,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_MATMUL_PADDING_VALUE = 1503,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_ADESC = 1520,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_BDESC = 1521,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_CDESC = 1522,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_DESC = 1523,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT = 1524,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC = 1525,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC = 1526,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC = 1527,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_REDUCTION_OPERATOR = 1600,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_REDUCTION_COMP_TYPE = 1601,
+        /// **Since:** cuDNN 9.11
         CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC = 1602,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_REDUCTION_XDESC = 1610,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_REDUCTION_YDESC = 1611,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_REDUCTION_DESC = 1612,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC = 1620,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC = 1621,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC = 1622,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC = 1623,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC = 1624,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC = 1625,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC = 1626,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC = 1627,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC = 1628,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC = 1629,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS = 1630,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_MODE = 1700,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_COMP_TYPE = 1701,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS = 1702,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_POST_PADDINGS = 1703,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_PRE_PADDINGS = 1704,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_STRIDES = 1705,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_WINDOW_DIMS = 1706,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION = 1707,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RESAMPLE_PADDING_MODE = 1708,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC = 1710,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC = 1711,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC = 1712,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA = 1713,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA = 1714,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC = 1716,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC = 1720,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC = 1721,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC = 1722,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA = 1723,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA = 1724,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC = 1725,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC = 1726,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC = 1727,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONCAT_AXIS = 1800,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS = 1801,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX = 1802,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC = 1803,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_SIGNAL_MODE = 1900,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC = 1901,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_SIGNAL_VALUE = 1902,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_SIGNAL_XDESC = 1903,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_SIGNAL_YDESC = 1904,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC = 1950,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC = 1951,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC = 1952,
+        /// **Since:** cuDNN 9.4
         CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC = 1953,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_MODE = 2000,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_PHASE = 2001,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_XDESC = 2002,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC = 2003,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC = 2004,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC = 2005,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC = 2006,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC = 2007,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC = 2008,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC = 2009,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC = 2010,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC = 2011,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC = 2012,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_YDESC = 2013,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS = 2014,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_MODE = 2100,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_XDESC = 2101,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC = 2102,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC = 2103,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC = 2104,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC = 2105,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC = 2106,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC = 2107,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC = 2108,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC = 2109,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS = 2110,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESHAPE_XDESC = 2200,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RESHAPE_YDESC = 2201,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC = 2250,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC = 2251,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH = 2252,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH = 2253,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS = 2254,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE = 2255,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC = 2256,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC = 2257,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC = 2270,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC = 2271,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH = 2272,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH = 2273,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS = 2274,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE = 2275,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE = 2276,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_DISTRIBUTION = 2300,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_NORMAL_DIST_MEAN = 2301,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION = 2302,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM = 2303,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM = 2304,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY = 2305,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RNG_YDESC = 2310,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RNG_SEED = 2311,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RNG_DESC = 2312,
+        /// **Since:** cuDNN 9.0
         CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC = 2313,
+        /// **Since:** cuDNN 9.5
         CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH = 2400,
+        /// **Since:** cuDNN 9.4, but it differs from 9.4 until 9.5
         CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED = 2401,
+        /// **Since:** cuDNN 9.10
         CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION = 2402,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC = 2500,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC = 2501,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC = 2502,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC = 2503,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE = 2504,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC = 2600,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC = 2601,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC = 2602,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC = 2603,
+        /// **Since:** cuDNN 9.7
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE = 2604,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE = 2605,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_DEVICEPROP_DEVICE_ID = 2700,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_DEVICEPROP_HANDLE = 2701,
+        /// **Since:** cuDNN 9.8
         CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION = 2702,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC = 2800,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC = 2801,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC = 2802,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC = 2803,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC = 2804,
+        /// **Since:** cuDNN 9.13
         CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC = 2805,
+        /// **Since:** cuDNN 9.14
         CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC = 2806,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC = 2807,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC = 2808,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC = 2809,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC = 2810,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC = 2851,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC = 2852,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC = 2853,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC = 2854,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC = 2855,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC = 2856,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC = 2857,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC = 2858,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC = 2859,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC = 2860,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC = 2861,
+        /// **Since:** cuDNN 9.17
         CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC = 2862,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE = 2900,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC = 2901,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC = 2902,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC = 2903,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC = 2904,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC = 2905,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC = 2906,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC = 2907,
+        /// **Since:** cuDNN 9.15
         CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K = 2908,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendAttributeType_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendAttributeType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_HANDLE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_DATA_TYPE = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_BOOLEAN = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_INT64 = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_FLOAT = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_DOUBLE = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_VOID_PTR = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_CONVOLUTION_MODE = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_HEUR_MODE = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_KNOB_TYPE = 9,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_TYPE_NAN_PROPOGATION = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_NUMERICAL_NOTE = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_LAYOUT_TYPE = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_ATTRIB_NAME = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_POINTWISE_MODE = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_BACKEND_DESCRIPTOR = 15,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_GENSTATS_MODE = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_BN_FINALIZE_STATS_MODE = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_REDUCTION_OPERATOR_TYPE = 18,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_BEHAVIOR_NOTE = 19,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_TENSOR_REORDERING_MODE = 20,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_RESAMPLE_MODE = 21,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_PADDING_MODE = 22,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_INT32 = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_CHAR = 24,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_SIGNAL_MODE = 25,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_FRACTION = 26,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_NORM_MODE = 27,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_NORM_FWD_PHASE = 28,
+        /// **Since:** cuDNN 9.0
         CUDNN_TYPE_RNG_DISTRIBUTION = 29,
+        /// **Since:** cuDNN 9.15
         CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE = 30,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendDescriptorType_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendDescriptorType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_POINTWISE_DESCRIPTOR = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_ENGINE_DESCRIPTOR = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_ENGINECFG_DESCRIPTOR = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR = 15,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_TENSOR_DESCRIPTOR = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_MATMUL_DESCRIPTOR = 18,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR = 19,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR = 20,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_REDUCTION_DESCRIPTOR = 21,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR = 22,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_RESAMPLE_DESCRIPTOR = 24,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR = 25,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR = 26,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR = 27,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR = 28,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR = 29,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR = 30,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR = 31,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_RNG_DESCRIPTOR = 32,
+        /// **Since:** cuDNN 9.0
         CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR = 33,
+        /// **Since:** cuDNN 9.4
         CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR = 34,
+        /// **Since:** cuDNN 9.4
         CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR = 35,
+        /// **Since:** cuDNN 9.7, but it differs from 9.10 until 9.10.1
         CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR = 36,
+        /// **Since:** cuDNN 9.7, but it differs from 9.10 until 9.10.1
         CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR = 37,
+        /// **Since:** cuDNN 9.8, but it differs from 9.10 until 9.10.1
         CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR = 38,
+        /// **Since:** cuDNN 9.10, but it differs from 9.10 until 9.10.1
         CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR = 39,
+        /// **Since:** cuDNN 9.10, but it differs from 9.10 until 9.10.1
         CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR = 40,
+        /// **Since:** cuDNN 9.13
         CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR = 41,
+        /// **Since:** cuDNN 9.15
         CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR = 42,
+        /// **Since:** cuDNN 9.17
         CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR = 43,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendNumericalNote_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendNumericalNote_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_TENSOR_CORE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_FFT = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_WINOGRAD = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4 = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6 = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13 = 8,
+        /// **Since:** cuDNN 9.1
         CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP = 9,
+        /// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.1
         CUDNN_NUMERICAL_NOTE_TYPE_COUNT = 10,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendBehaviorNote_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendBehaviorNote_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER = 2,
+        /// **Since:** cuDNN 9.5
         CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API = 3,
+        /// **Since:** cuDNN 9.15
         CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY = 4,
+        /// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.15
         CUDNN_BEHAVIOR_NOTE_TYPE_COUNT = 5,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendKnobType_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendKnobType_t {
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_SPLIT_K = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_SWIZZLE = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILE_SIZE = 2,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_USE_TEX = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_EDGE = 4,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_KBLOCK = 5,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_LDGA = 6,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_LDGB = 7,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_CHUNK_K = 8,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_SPLIT_H = 9,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_WINO_TILE = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_MULTIPLY = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_SPLIT_K_BUF = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILEK = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_STAGES = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_REDUCTION_MODE = 15,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_SPLIT_K_SLC = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_IDX_MODE = 18,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_SLICED = 19,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_SPLIT_RS = 20,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_SINGLEBUFFER = 21,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_LDGC = 22,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_SPECFILT = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_KERNEL_CFG = 24,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_WORKSPACE = 25,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_TILE_CGA = 26,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILE_CGA_M = 27,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILE_CGA_N = 28,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_BLOCK_SIZE = 29,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_OCCUPANCY = 30,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD = 31,
+        /// **Since:** cuDNN 9.0
         #[deprecated]
         CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK = 32,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_SPLIT_COLS = 33,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILE_ROWS = 34,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_TILE_COLS = 35,
+        /// **Since:** cuDNN 9.0
         CUDNN_KNOB_TYPE_LOAD_SIZE = 36,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_CTA_COUNT = 37,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_STREAM_K = 38,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_SPLIT_P_SLC = 39,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_TILE_M = 40,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_TILE_N = 41,
+        /// **Since:** cuDNN 9.7
         CUDNN_KNOB_TYPE_WARP_SPEC_CFG = 42,
+        /// **Since:** cuDNN 9.18
         CUDNN_KNOB_TYPE_SWAP_AB = 43,
+        /// **Since:** cuDNN 9.0, but it differs from 9.0 until 9.18
         CUDNN_KNOB_TYPE_COUNTS = 44,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendLayoutType_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendLayoutType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYOUT_TYPE_PREFERRED_NCHW = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYOUT_TYPE_PREFERRED_NHWC = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYOUT_TYPE_COUNT = 4,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendHeurMode_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendHeurMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_HEUR_MODE_INSTANT = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_HEUR_MODE_B = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_HEUR_MODE_FALLBACK = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_HEUR_MODE_A = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_HEUR_MODES_COUNT = 4,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendTensorReordering_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendTensorReordering_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_REORDERING_NONE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_REORDERING_INT8x32 = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_TENSOR_REORDERING_F16x16 = 2,
+        /// **Since:** cuDNN 9.7
         CUDNN_TENSOR_REORDERING_F8_128x4 = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnPaddingMode_t(pub c_int);
 
 enumerators! {
     impl cudnnPaddingMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_ZERO_PAD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NEG_INF_PAD = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_EDGE_VAL_PAD = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendNormMode_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendNormMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_LAYER_NORM = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_INSTANCE_NORM = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCH_NORM = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_GROUP_NORM = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_RMS_NORM = 4,
+        /// **Since:** cuDNN 9.7
         CUDNN_ADA_LAYER_NORM = 5,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnBackendNormFwdPhase_t(pub c_int);
 
 enumerators! {
     impl cudnnBackendNormFwdPhase_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_FWD_INFERENCE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_FWD_TRAINING = 1,
     }
 }
@@ -1050,6 +1725,7 @@ pub struct cudnnTensorStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnTensorDescriptor_t = *mut cudnnTensorStruct;
 
 #[repr(C)]
@@ -1058,6 +1734,7 @@ pub struct cudnnPoolingStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnPoolingDescriptor_t = *mut cudnnPoolingStruct;
 
@@ -1067,6 +1744,7 @@ pub struct cudnnFilterStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnFilterDescriptor_t = *mut cudnnFilterStruct;
 
@@ -1076,6 +1754,7 @@ pub struct cudnnLRNStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnLRNDescriptor_t = *mut cudnnLRNStruct;
 
 #[repr(C)]
@@ -1084,6 +1763,7 @@ pub struct cudnnActivationStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnActivationDescriptor_t = *mut cudnnActivationStruct;
 
@@ -1093,6 +1773,7 @@ pub struct cudnnSpatialTransformerStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnSpatialTransformerDescriptor_t = *mut cudnnSpatialTransformerStruct;
 
 #[repr(C)]
@@ -1101,6 +1782,7 @@ pub struct cudnnOpTensorStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnOpTensorDescriptor_t = *mut cudnnOpTensorStruct;
 
@@ -1110,6 +1792,7 @@ pub struct cudnnReduceTensorStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnReduceTensorDescriptor_t = *mut cudnnReduceTensorStruct;
 
@@ -1119,6 +1802,7 @@ pub struct cudnnCTCLossStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnCTCLossDescriptor_t = *mut cudnnCTCLossStruct;
 
 #[repr(C)]
@@ -1127,46 +1811,61 @@ pub struct cudnnTensorTransformStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnTensorTransformDescriptor_t = *mut cudnnTensorTransformStruct;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnDeterminism_t(pub c_int);
 
 enumerators! {
     impl cudnnDeterminism_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NON_DETERMINISTIC = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_DETERMINISTIC = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnFoldingDirection_t(pub c_int);
 
 enumerators! {
     impl cudnnFoldingDirection_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_TRANSFORM_FOLD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_TRANSFORM_UNFOLD = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnOpTensorOp_t(pub c_int);
 
 enumerators! {
     impl cudnnOpTensorOp_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_ADD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_MUL = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_MIN = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_MAX = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_SQRT = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_OP_TENSOR_NOT = 5,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1174,11 +1873,14 @@ pub struct cudnnReduceTensorIndices_t(pub c_int);
 
 enumerators! {
     impl cudnnReduceTensorIndices_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_NO_INDICES = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_REDUCE_TENSOR_FLATTENED_INDICES = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1186,36 +1888,48 @@ pub struct cudnnIndicesType_t(pub c_int);
 
 enumerators! {
     impl cudnnIndicesType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_32BIT_INDICES = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_64BIT_INDICES = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_16BIT_INDICES = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_8BIT_INDICES = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSoftmaxAlgorithm_t(pub c_int);
 
 enumerators! {
     impl cudnnSoftmaxAlgorithm_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SOFTMAX_FAST = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SOFTMAX_ACCURATE = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_SOFTMAX_LOG = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSoftmaxMode_t(pub c_int);
 
 enumerators! {
     impl cudnnSoftmaxMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SOFTMAX_MODE_INSTANCE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SOFTMAX_MODE_CHANNEL = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1223,33 +1937,42 @@ pub struct cudnnPoolingMode_t(pub c_int);
 
 enumerators! {
     impl cudnnPoolingMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_POOLING_MAX = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_POOLING_MAX_DETERMINISTIC = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnLRNMode_t(pub c_int);
 
 enumerators! {
     impl cudnnLRNMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_LRN_CROSS_CHANNEL_DIM1 = 0,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnDivNormMode_t(pub c_int);
 
 enumerators! {
     impl cudnnDivNormMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_DIVNORM_PRECOMPUTED_MEANS = 0,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1257,12 +1980,16 @@ pub struct cudnnBatchNormMode_t(pub c_int);
 
 enumerators! {
     impl cudnnBatchNormMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_PER_ACTIVATION = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_SPATIAL = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_SPATIAL_PERSISTENT = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1270,12 +1997,16 @@ pub struct cudnnBatchNormOps_t(pub c_int);
 
 enumerators! {
     impl cudnnBatchNormOps_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_OPS_BN = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_OPS_BN_ACTIVATION = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1283,11 +2014,14 @@ pub struct cudnnNormMode_t(pub c_int);
 
 enumerators! {
     impl cudnnNormMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_PER_ACTIVATION = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_PER_CHANNEL = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1295,11 +2029,14 @@ pub struct cudnnNormAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnNormAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_ALGO_STANDARD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_ALGO_PERSIST = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1307,18 +2044,23 @@ pub struct cudnnNormOps_t(pub c_int);
 
 enumerators! {
     impl cudnnNormOps_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_OPS_NORM = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_OPS_NORM_ACTIVATION = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_NORM_OPS_NORM_ADD_ACTIVATION = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSamplerType_t(pub c_int);
 
 enumerators! {
     impl cudnnSamplerType_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SAMPLER_BILINEAR = 0,
     }
 }
@@ -1329,162 +2071,225 @@ pub struct cudnnDropoutStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnDropoutDescriptor_t = *mut cudnnDropoutStruct;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnConvolutionFwdAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnConvolutionFwdAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_GEMM = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_DIRECT = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_FFT = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_FWD_ALGO_COUNT = 8,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnConvolutionBwdFilterAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnConvolutionBwdFilterAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0 = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1 = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3 = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT = 7,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnConvolutionBwdDataAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnConvolutionBwdDataAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_0 = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_1 = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT = 6,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnCTCLossAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnCTCLossAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_CTC_LOSS_ALGO_DETERMINISTIC = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNAlgo_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNAlgo_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_ALGO_STANDARD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_ALGO_PERSIST_STATIC = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_ALGO_PERSIST_DYNAMIC = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_ALGO_COUNT = 4,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnForwardMode_t(pub c_int);
 
 enumerators! {
     impl cudnnForwardMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_FWD_MODE_INFERENCE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_FWD_MODE_TRAINING = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNMode_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_RELU = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_TANH = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_LSTM = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_GRU = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNBiasMode_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNBiasMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_NO_BIAS = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_SINGLE_INP_BIAS = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_DOUBLE_BIAS = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_SINGLE_REC_BIAS = 3,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnDirectionMode_t(pub c_int);
 
 enumerators! {
     impl cudnnDirectionMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_UNIDIRECTIONAL = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_BIDIRECTIONAL = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNInputMode_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNInputMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_LINEAR_INPUT = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SKIP_INPUT = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNClipMode_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNClipMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_CLIP_NONE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_CLIP_MINMAX = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnRNNDataLayout_t(pub c_int);
 
 enumerators! {
     impl cudnnRNNDataLayout_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED = 2,
     }
 }
@@ -1495,6 +2300,7 @@ pub struct cudnnRNNStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnRNNDescriptor_t = *mut cudnnRNNStruct;
 
 #[repr(C)]
@@ -1503,17 +2309,23 @@ pub struct cudnnRNNDataStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 pub type cudnnRNNDataDescriptor_t = *mut cudnnRNNDataStruct;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnSeqDataAxis_t(pub c_int);
 
 enumerators! {
     impl cudnnSeqDataAxis_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_SEQDATA_TIME_DIM = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEQDATA_BATCH_DIM = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEQDATA_BEAM_DIM = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_SEQDATA_VECT_DIM = 3,
     }
 }
@@ -1524,6 +2336,7 @@ pub struct cudnnSeqDataStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnSeqDataDescriptor_t = *mut cudnnSeqDataStruct;
 
@@ -1533,44 +2346,60 @@ pub struct cudnnAttnStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnAttnDescriptor_t = *mut cudnnAttnStruct;
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnMultiHeadAttnWeightKind_t(pub c_int);
 
 enumerators! {
     impl cudnnMultiHeadAttnWeightKind_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_Q_WEIGHTS = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_K_WEIGHTS = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_V_WEIGHTS = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_O_WEIGHTS = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_Q_BIASES = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_K_BIASES = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_V_BIASES = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_MH_ATTN_O_BIASES = 7,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnWgradMode_t(pub c_int);
 
 enumerators! {
     impl cudnnWgradMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_WGRAD_MODE_ADD = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_WGRAD_MODE_SET = 1,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct cudnnLossNormalizationMode_t(pub c_int);
 
 enumerators! {
     impl cudnnLossNormalizationMode_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_LOSS_NORMALIZATION_NONE = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_LOSS_NORMALIZATION_SOFTMAX = 1,
     }
 }
@@ -1581,9 +2410,11 @@ pub struct cudnnConvolutionStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnConvolutionDescriptor_t = *mut cudnnConvolutionStruct;
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -1599,8 +2430,10 @@ pub struct cudnnConvolutionFwdAlgoPerf_t {
 
 zeroed_by_default!(cudnnConvolutionFwdAlgoPerf_t);
 
+/// **Since:** cuDNN 9.0
 pub type cudnnConvolutionFwdAlgoPerfStruct = cudnnConvolutionFwdAlgoPerf_t;
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -1616,6 +2449,7 @@ pub struct cudnnConvolutionBwdDataAlgoPerf_t {
 
 zeroed_by_default!(cudnnConvolutionBwdDataAlgoPerf_t);
 
+/// **Since:** cuDNN 9.0
 pub type cudnnConvolutionBwdDataAlgoPerfStruct = cudnnConvolutionBwdDataAlgoPerf_t;
 
 #[repr(C)]
@@ -1624,6 +2458,7 @@ pub struct cudnnFusedOpsConstParamStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnFusedOpsConstParamPack_t = *mut cudnnFusedOpsConstParamStruct;
 
@@ -1633,6 +2468,7 @@ pub struct cudnnFusedOpsVariantParamStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnFusedOpsVariantParamPack_t = *mut cudnnFusedOpsVariantParamStruct;
 
@@ -1642,9 +2478,11 @@ pub struct cudnnFusedOpsPlanStruct {
     _foreign: ::core::marker::PhantomData<(*mut (), ::core::marker::PhantomPinned)>,
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 pub type cudnnFusedOpsPlan_t = *mut cudnnFusedOpsPlanStruct;
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1652,16 +2490,24 @@ pub struct cudnnFusedOps_t(pub c_int);
 
 enumerators! {
     impl cudnnFusedOps_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM = 6,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1669,48 +2515,88 @@ pub struct cudnnFusedOpsConstParamLabel_t(pub c_int);
 
 enumerators! {
     impl cudnnFusedOpsConstParamLabel_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_XDESC = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_XDATA_PLACEHOLDER = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_MODE = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_EQSCALEBIAS_DESC = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_ACTIVATION_DESC = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_CONV_DESC = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_WDESC = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_WDATA_PLACEHOLDER = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DWDESC = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DWDATA_PLACEHOLDER = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_YDESC = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_YDATA_PLACEHOLDER = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DYDESC = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DYDATA_PLACEHOLDER = 15,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_YSTATS_DESC = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_YSUM_PLACEHOLDER = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_YSQSUM_PLACEHOLDER = 18,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC = 19,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_SCALE_PLACEHOLDER = 20,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_BIAS_PLACEHOLDER = 21,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER = 22,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER = 24,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER = 25,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_ZDESC = 26,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_ZDATA_PLACEHOLDER = 27,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC = 28,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER = 29,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER = 30,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_ACTIVATION_BITMASK_DESC = 31,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER = 32,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DXDESC = 33,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DXDATA_PLACEHOLDER = 34,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DZDESC = 35,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_DZDATA_PLACEHOLDER = 36,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_DSCALE_PLACEHOLDER = 37,
+        /// **Since:** cuDNN 9.0
         CUDNN_PARAM_BN_DBIAS_PLACEHOLDER = 38,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1718,12 +2604,16 @@ pub struct cudnnFusedOpsPointerPlaceHolder_t(pub c_int);
 
 enumerators! {
     impl cudnnFusedOpsPointerPlaceHolder_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_NULL = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_ELEM_ALIGNED = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_16B_ALIGNED = 2,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(transparent)]
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -1731,37 +2621,66 @@ pub struct cudnnFusedOpsVariantParamLabel_t(pub c_int);
 
 enumerators! {
     impl cudnnFusedOpsVariantParamLabel_t {
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_XDATA = 0,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_EQSCALE = 1,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_EQBIAS = 2,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_WDATA = 3,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_DWDATA = 4,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_YDATA = 5,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_DYDATA = 6,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_YSUM = 7,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_YSQSUM = 8,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_WORKSPACE = 9,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_SCALE = 10,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_BIAS = 11,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_SAVED_MEAN = 12,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_SAVED_INVSTD = 13,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_RUNNING_MEAN = 14,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_RUNNING_VAR = 15,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_ZDATA = 16,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_Z_EQSCALE = 17,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_Z_EQBIAS = 18,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_ACTIVATION_BITMASK = 19,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_DXDATA = 20,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_DZDATA = 21,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_DSCALE = 22,
+        /// **Since:** cuDNN 9.0
         CUDNN_PTR_BN_DBIAS = 23,
+        /// **Since:** cuDNN 9.0
         CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES = 100,
+        /// **Since:** cuDNN 9.0
         CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT = 101,
+        /// **Since:** cuDNN 9.0
         CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR = 102,
+        /// **Since:** cuDNN 9.0
         CUDNN_SCALAR_DOUBLE_BN_EPSILON = 103,
     }
 }
 
+/// **Since:** cuDNN 9.0
 #[deprecated]
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -1777,4 +2696,5 @@ pub struct cudnnConvolutionBwdFilterAlgoPerf_t {
 
 zeroed_by_default!(cudnnConvolutionBwdFilterAlgoPerf_t);
 
+/// **Since:** cuDNN 9.0
 pub type cudnnConvolutionBwdFilterAlgoPerfStruct = cudnnConvolutionBwdFilterAlgoPerf_t;

@@ -1199,7 +1199,10 @@ def _ask_stream_stream_id(descriptor: object, name: str) -> int:
 
 
 def create() -> Handle:
-    """Calls cudnnCreate."""
+    """Calls cudnnCreate.
+
+    Since: cuDNN 9.0
+    """
     handle_raw = _raw.cudnnHandle_t()
     status = _native.cudnnCreate(handle_raw)
     if status:
@@ -1210,7 +1213,10 @@ def create() -> Handle:
 def backend_create_descriptor(
     descriptor_type: _raw.cudnnBackendDescriptorType_t,
 ) -> BackendDescriptor:
-    """Calls cudnnBackendCreateDescriptor."""
+    """Calls cudnnBackendCreateDescriptor.
+
+    Since: cuDNN 9.0
+    """
     descriptor_type = _enum(
         descriptor_type,
         _raw.cudnnBackendDescriptorType_t,
@@ -1240,6 +1246,8 @@ def backend_finalize(descriptor: BackendDescriptor) -> None:
     The library may crash unless this holds. Each descriptor that was set on it
     must be of the kind that its attribute holds, and a plan needs an engine
     configuration or JSON.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnBackendFinalize(
         _attributes.complete(descriptor, BackendDescriptor, "descriptor"),
@@ -1250,7 +1258,10 @@ def backend_finalize(descriptor: BackendDescriptor) -> None:
 
 
 def create_tensor_descriptor() -> TensorDescriptor:
-    """Calls cudnnCreateTensorDescriptor."""
+    """Calls cudnnCreateTensorDescriptor.
+
+    Since: cuDNN 9.0
+    """
     tensor_desc_raw = _raw.cudnnTensorDescriptor_t()
     status = _native.cudnnCreateTensorDescriptor(tensor_desc_raw)
     if status:
@@ -1263,6 +1274,8 @@ def create_tensor_transform_descriptor() -> TensorTransformDescriptor:
     """Calls cudnnCreateTensorTransformDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     transform_desc_raw = _raw.cudnnTensorTransformDescriptor_t()
     status = _native.cudnnCreateTensorTransformDescriptor(transform_desc_raw)
@@ -1276,6 +1289,8 @@ def create_op_tensor_descriptor() -> OpTensorDescriptor:
     """Calls cudnnCreateOpTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     op_tensor_desc_raw = _raw.cudnnOpTensorDescriptor_t()
     status = _native.cudnnCreateOpTensorDescriptor(op_tensor_desc_raw)
@@ -1289,6 +1304,8 @@ def create_reduce_tensor_descriptor() -> ReduceTensorDescriptor:
     """Calls cudnnCreateReduceTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     reduce_tensor_desc_raw = _raw.cudnnReduceTensorDescriptor_t()
     status = _native.cudnnCreateReduceTensorDescriptor(reduce_tensor_desc_raw)
@@ -1302,6 +1319,8 @@ def create_filter_descriptor() -> FilterDescriptor:
     """Calls cudnnCreateFilterDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     filter_desc_raw = _raw.cudnnFilterDescriptor_t()
     status = _native.cudnnCreateFilterDescriptor(filter_desc_raw)
@@ -1315,6 +1334,8 @@ def create_pooling_descriptor() -> PoolingDescriptor:
     """Calls cudnnCreatePoolingDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     pooling_desc_raw = _raw.cudnnPoolingDescriptor_t()
     status = _native.cudnnCreatePoolingDescriptor(pooling_desc_raw)
@@ -1328,6 +1349,8 @@ def create_activation_descriptor() -> ActivationDescriptor:
     """Calls cudnnCreateActivationDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     activation_desc_raw = _raw.cudnnActivationDescriptor_t()
     status = _native.cudnnCreateActivationDescriptor(activation_desc_raw)
@@ -1337,7 +1360,10 @@ def create_activation_descriptor() -> ActivationDescriptor:
 
 
 def create_lrn_descriptor() -> LrnDescriptor:
-    """Calls cudnnCreateLRNDescriptor."""
+    """Calls cudnnCreateLRNDescriptor.
+
+    Since: cuDNN 9.0
+    """
     norm_desc_raw = _raw.cudnnLRNDescriptor_t()
     status = _native.cudnnCreateLRNDescriptor(norm_desc_raw)
     if status:
@@ -1346,7 +1372,10 @@ def create_lrn_descriptor() -> LrnDescriptor:
 
 
 def create_spatial_transformer_descriptor() -> SpatialTransformerDescriptor:
-    """Calls cudnnCreateSpatialTransformerDescriptor."""
+    """Calls cudnnCreateSpatialTransformerDescriptor.
+
+    Since: cuDNN 9.0
+    """
     st_desc_raw = _raw.cudnnSpatialTransformerDescriptor_t()
     status = _native.cudnnCreateSpatialTransformerDescriptor(st_desc_raw)
     if status:
@@ -1355,7 +1384,10 @@ def create_spatial_transformer_descriptor() -> SpatialTransformerDescriptor:
 
 
 def create_dropout_descriptor() -> DropoutDescriptor:
-    """Calls cudnnCreateDropoutDescriptor."""
+    """Calls cudnnCreateDropoutDescriptor.
+
+    Since: cuDNN 9.0
+    """
     dropout_desc_raw = _raw.cudnnDropoutDescriptor_t()
     status = _native.cudnnCreateDropoutDescriptor(dropout_desc_raw)
     if status:
@@ -1364,7 +1396,10 @@ def create_dropout_descriptor() -> DropoutDescriptor:
 
 
 def create_rnn_descriptor() -> RnnDescriptor:
-    """Calls cudnnCreateRNNDescriptor."""
+    """Calls cudnnCreateRNNDescriptor.
+
+    Since: cuDNN 9.0
+    """
     rnn_desc_raw = _raw.cudnnRNNDescriptor_t()
     status = _native.cudnnCreateRNNDescriptor(rnn_desc_raw)
     if status:
@@ -1373,7 +1408,10 @@ def create_rnn_descriptor() -> RnnDescriptor:
 
 
 def create_rnn_data_descriptor() -> RnnDataDescriptor:
-    """Calls cudnnCreateRNNDataDescriptor."""
+    """Calls cudnnCreateRNNDataDescriptor.
+
+    Since: cuDNN 9.0
+    """
     rnn_data_desc_raw = _raw.cudnnRNNDataDescriptor_t()
     status = _native.cudnnCreateRNNDataDescriptor(rnn_data_desc_raw)
     if status:
@@ -1386,6 +1424,8 @@ def create_seq_data_descriptor() -> SeqDataDescriptor:
     """Calls cudnnCreateSeqDataDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     seq_data_desc_raw = _raw.cudnnSeqDataDescriptor_t()
     status = _native.cudnnCreateSeqDataDescriptor(seq_data_desc_raw)
@@ -1399,6 +1439,8 @@ def create_attn_descriptor() -> AttnDescriptor:
     """Calls cudnnCreateAttnDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     attn_desc_raw = _raw.cudnnAttnDescriptor_t()
     status = _native.cudnnCreateAttnDescriptor(attn_desc_raw)
@@ -1408,7 +1450,10 @@ def create_attn_descriptor() -> AttnDescriptor:
 
 
 def create_ctc_loss_descriptor() -> CtcLossDescriptor:
-    """Calls cudnnCreateCTCLossDescriptor."""
+    """Calls cudnnCreateCTCLossDescriptor.
+
+    Since: cuDNN 9.0
+    """
     ctc_loss_desc_raw = _raw.cudnnCTCLossDescriptor_t()
     status = _native.cudnnCreateCTCLossDescriptor(ctc_loss_desc_raw)
     if status:
@@ -1421,6 +1466,8 @@ def create_convolution_descriptor() -> ConvolutionDescriptor:
     """Calls cudnnCreateConvolutionDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     conv_desc_raw = _raw.cudnnConvolutionDescriptor_t()
     status = _native.cudnnCreateConvolutionDescriptor(conv_desc_raw)
@@ -1436,6 +1483,8 @@ def create_fused_ops_const_param_pack(
     """Calls cudnnCreateFusedOpsConstParamPack.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     const_pack_raw = _raw.cudnnFusedOpsConstParamPack_t()
     status = _native.cudnnCreateFusedOpsConstParamPack(
@@ -1454,6 +1503,8 @@ def create_fused_ops_variant_param_pack(
     """Calls cudnnCreateFusedOpsVariantParamPack.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     var_pack_raw = _raw.cudnnFusedOpsVariantParamPack_t()
     status = _native.cudnnCreateFusedOpsVariantParamPack(
@@ -1470,6 +1521,8 @@ def create_fused_ops_plan(ops: _raw.cudnnFusedOps_t) -> FusedOpsPlan:
     """Calls cudnnCreateFusedOpsPlan.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     plan_raw = _raw.cudnnFusedOpsPlan_t()
     status = _native.cudnnCreateFusedOpsPlan(

@@ -8,6 +8,8 @@ use crate::values::{self, Number};
 use crate::{callback, library, object, queries, Result};
 
 /// Calls [`cudnnGetVersion`](sys::cudnnGetVersion).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetVersion")]
 pub fn get_version() -> Result<usize> {
     begin!(cudnnGetVersion)?;
@@ -18,6 +20,8 @@ pub fn get_version() -> Result<usize> {
 }
 
 /// Calls [`cudnnGetMaxDeviceVersion`](sys::cudnnGetMaxDeviceVersion).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMaxDeviceVersion")]
 pub fn get_max_device_version() -> Result<usize> {
     begin!(cudnnGetMaxDeviceVersion)?;
@@ -28,6 +32,8 @@ pub fn get_max_device_version() -> Result<usize> {
 }
 
 /// Calls [`cudnnGetCudartVersion`](sys::cudnnGetCudartVersion).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCudartVersion")]
 pub fn get_cudart_version() -> Result<usize> {
     begin!(cudnnGetCudartVersion)?;
@@ -38,6 +44,8 @@ pub fn get_cudart_version() -> Result<usize> {
 }
 
 /// Calls [`cudnnGetErrorString`](sys::cudnnGetErrorString).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetErrorString")]
 pub fn get_error_string(status: sys::cudnnStatus_t) -> Result<String> {
     begin!(cudnnGetErrorString)?;
@@ -48,6 +56,8 @@ pub fn get_error_string(status: sys::cudnnStatus_t) -> Result<String> {
 }
 
 /// Calls [`cudnnGetLastErrorString`](sys::cudnnGetLastErrorString).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetLastErrorString")]
 pub fn get_last_error_string(max_size: usize) -> Result<String> {
     let call = begin!(cudnnGetLastErrorString)?;
@@ -60,6 +70,8 @@ pub fn get_last_error_string(max_size: usize) -> Result<String> {
 }
 
 /// Calls [`cudnnQueryRuntimeError`](sys::cudnnQueryRuntimeError).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnQueryRuntimeError")]
 #[deprecated]
 pub fn query_runtime_error(
@@ -77,6 +89,8 @@ pub fn query_runtime_error(
 }
 
 /// Calls [`cudnnGetProperty`](sys::cudnnGetProperty).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetProperty")]
 pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
     let call = begin!(cudnnGetProperty)?;
@@ -90,6 +104,8 @@ pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
 }
 
 /// Calls [`cudnnCreate`](sys::cudnnCreate).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreate")]
 pub fn create() -> Result<Handle> {
     let call = begin!(cudnnCreate)?;
@@ -103,6 +119,8 @@ pub fn create() -> Result<Handle> {
 }
 
 /// Calls [`cudnnSetStream`](sys::cudnnSetStream).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -118,6 +136,8 @@ pub unsafe fn set_stream(handle: &mut Handle, stream_id: sys::cudaStream_t) -> R
 }
 
 /// Calls [`cudnnGetStream`](sys::cudnnGetStream).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetStream")]
 pub fn get_stream(handle: &Handle) -> Result<sys::cudaStream_t> {
     let call = begin!(cudnnGetStream)?;
@@ -150,6 +170,8 @@ mod set_callback_fptr {
 }
 
 /// Calls [`cudnnSetCallback`](sys::cudnnSetCallback).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCallback")]
 pub fn set_callback(
     mask: c_uint,
@@ -171,6 +193,8 @@ pub fn set_callback(
 }
 
 /// Calls [`cudnnGraphVersionCheck`](sys::cudnnGraphVersionCheck).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGraphVersionCheck")]
 pub fn graph_version_check() -> Result<()> {
     let call = begin!(cudnnGraphVersionCheck)?;
@@ -181,6 +205,8 @@ pub fn graph_version_check() -> Result<()> {
 }
 
 /// Calls [`cudnnBackendCreateDescriptor`](sys::cudnnBackendCreateDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnBackendCreateDescriptor")]
 pub fn backend_create_descriptor(
     descriptor_type: sys::cudnnBackendDescriptorType_t,
@@ -207,6 +233,8 @@ pub fn backend_create_descriptor(
 
 /// Calls [`cudnnBackendFinalize`](sys::cudnnBackendFinalize).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `descriptor` must have a valid value for each attribute that its kind requires. The
@@ -224,6 +252,8 @@ pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()>
 }
 
 /// Calls [`cudnnBackendExecute`](sys::cudnnBackendExecute).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -248,6 +278,8 @@ pub unsafe fn backend_execute(
 }
 
 /// Calls [`cudnnBackendPopulateCudaGraph`](sys::cudnnBackendPopulateCudaGraph).
+///
+/// **Since:** cuDNN 9.5
 ///
 /// # Safety
 ///
@@ -280,6 +312,8 @@ pub unsafe fn backend_populate_cuda_graph(
 
 /// Calls [`cudnnBackendUpdateCudaGraph`](sys::cudnnBackendUpdateCudaGraph).
 ///
+/// **Since:** cuDNN 9.5
+///
 /// # Safety
 ///
 /// - `execution_plan` must be finalized, and of the kind that it is for.
@@ -310,6 +344,8 @@ pub unsafe fn backend_update_cuda_graph(
 }
 
 /// Calls [`cudnnCreateTensorDescriptor`](sys::cudnnCreateTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateTensorDescriptor")]
 pub fn create_tensor_descriptor() -> Result<TensorDescriptor> {
     let call = begin!(cudnnCreateTensorDescriptor)?;
@@ -323,6 +359,8 @@ pub fn create_tensor_descriptor() -> Result<TensorDescriptor> {
 }
 
 /// Calls [`cudnnSetTensor4dDescriptor`](sys::cudnnSetTensor4dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensor4dDescriptor")]
 pub fn set_tensor_4d_descriptor(
     tensor_desc: &mut TensorDescriptor,
@@ -344,6 +382,8 @@ pub fn set_tensor_4d_descriptor(
 }
 
 /// Calls [`cudnnSetTensor4dDescriptorEx`](sys::cudnnSetTensor4dDescriptorEx).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensor4dDescriptorEx")]
 pub fn set_tensor_4d_descriptor_ex(
     tensor_desc: &mut TensorDescriptor,
@@ -392,6 +432,8 @@ pub struct GetTensor4dDescriptorOutput {
 }
 
 /// Calls [`cudnnGetTensor4dDescriptor`](sys::cudnnGetTensor4dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensor4dDescriptor")]
 pub fn get_tensor_4d_descriptor(
     tensor_desc: &TensorDescriptor,
@@ -426,6 +468,8 @@ pub fn get_tensor_4d_descriptor(
 }
 
 /// Calls [`cudnnSetTensorNdDescriptor`](sys::cudnnSetTensorNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorNdDescriptor")]
 pub fn set_tensor_nd_descriptor(
     tensor_desc: &mut TensorDescriptor,
@@ -453,6 +497,8 @@ pub fn set_tensor_nd_descriptor(
 }
 
 /// Calls [`cudnnSetTensorNdDescriptorEx`](sys::cudnnSetTensorNdDescriptorEx).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorNdDescriptorEx")]
 pub fn set_tensor_nd_descriptor_ex(
     tensor_desc: &mut TensorDescriptor,
@@ -487,6 +533,8 @@ pub struct GetTensorNdDescriptorOutput {
 }
 
 /// Calls [`cudnnGetTensorNdDescriptor`](sys::cudnnGetTensorNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorNdDescriptor")]
 pub fn get_tensor_nd_descriptor(
     tensor_desc: &TensorDescriptor,
@@ -521,6 +569,8 @@ pub fn get_tensor_nd_descriptor(
 }
 
 /// Calls [`cudnnGetTensorSizeInBytes`](sys::cudnnGetTensorSizeInBytes).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorSizeInBytes")]
 pub fn get_tensor_size_in_bytes(tensor_desc: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetTensorSizeInBytes)?;
@@ -534,6 +584,8 @@ pub fn get_tensor_size_in_bytes(tensor_desc: &TensorDescriptor) -> Result<usize>
 }
 
 /// Calls [`cudnnInitTransformDest`](sys::cudnnInitTransformDest).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -564,6 +616,8 @@ pub unsafe fn init_transform_dest(
 
 /// Calls
 /// [`cudnnCreateTensorTransformDescriptor`](sys::cudnnCreateTensorTransformDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateTensorTransformDescriptor")]
 #[deprecated]
 pub fn create_tensor_transform_descriptor() -> Result<TensorTransformDescriptor> {
@@ -578,6 +632,8 @@ pub fn create_tensor_transform_descriptor() -> Result<TensorTransformDescriptor>
 }
 
 /// Calls [`cudnnSetTensorTransformDescriptor`](sys::cudnnSetTensorTransformDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorTransformDescriptor")]
 #[deprecated]
 pub fn set_tensor_transform_descriptor(
@@ -624,6 +680,8 @@ pub struct GetTensorTransformDescriptorOutput {
 }
 
 /// Calls [`cudnnGetTensorTransformDescriptor`](sys::cudnnGetTensorTransformDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorTransformDescriptor")]
 #[deprecated]
 pub fn get_tensor_transform_descriptor(
@@ -661,6 +719,8 @@ pub fn get_tensor_transform_descriptor(
 }
 
 /// Calls [`cudnnTransformTensor`](sys::cudnnTransformTensor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -704,6 +764,8 @@ pub unsafe fn transform_tensor(
 }
 
 /// Calls [`cudnnTransformTensorEx`](sys::cudnnTransformTensorEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -751,6 +813,8 @@ pub unsafe fn transform_tensor_ex(
 
 /// Calls [`cudnnAddTensor`](sys::cudnnAddTensor).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `a` must be device memory laid out by `a_desc`. It is read.
@@ -793,6 +857,8 @@ pub unsafe fn add_tensor(
 }
 
 /// Calls [`cudnnCreateOpTensorDescriptor`](sys::cudnnCreateOpTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateOpTensorDescriptor")]
 #[deprecated]
 pub fn create_op_tensor_descriptor() -> Result<OpTensorDescriptor> {
@@ -807,6 +873,8 @@ pub fn create_op_tensor_descriptor() -> Result<OpTensorDescriptor> {
 }
 
 /// Calls [`cudnnSetOpTensorDescriptor`](sys::cudnnSetOpTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetOpTensorDescriptor")]
 #[deprecated]
 pub fn set_op_tensor_descriptor(
@@ -840,6 +908,8 @@ pub struct GetOpTensorDescriptorOutput {
 }
 
 /// Calls [`cudnnGetOpTensorDescriptor`](sys::cudnnGetOpTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetOpTensorDescriptor")]
 #[deprecated]
 pub fn get_op_tensor_descriptor(
@@ -863,6 +933,8 @@ pub fn get_op_tensor_descriptor(
 }
 
 /// Calls [`cudnnOpTensor`](sys::cudnnOpTensor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -918,6 +990,8 @@ pub unsafe fn op_tensor(
 }
 
 /// Calls [`cudnnCreateReduceTensorDescriptor`](sys::cudnnCreateReduceTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateReduceTensorDescriptor")]
 #[deprecated]
 pub fn create_reduce_tensor_descriptor() -> Result<ReduceTensorDescriptor> {
@@ -932,6 +1006,8 @@ pub fn create_reduce_tensor_descriptor() -> Result<ReduceTensorDescriptor> {
 }
 
 /// Calls [`cudnnSetReduceTensorDescriptor`](sys::cudnnSetReduceTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetReduceTensorDescriptor")]
 #[deprecated]
 pub fn set_reduce_tensor_descriptor(
@@ -973,6 +1049,8 @@ pub struct GetReduceTensorDescriptorOutput {
 }
 
 /// Calls [`cudnnGetReduceTensorDescriptor`](sys::cudnnGetReduceTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReduceTensorDescriptor")]
 #[deprecated]
 pub fn get_reduce_tensor_descriptor(
@@ -1006,6 +1084,8 @@ pub fn get_reduce_tensor_descriptor(
 }
 
 /// Calls [`cudnnGetReductionIndicesSize`](sys::cudnnGetReductionIndicesSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReductionIndicesSize")]
 #[deprecated]
 pub fn get_reduction_indices_size(
@@ -1033,6 +1113,8 @@ pub fn get_reduction_indices_size(
 }
 
 /// Calls [`cudnnGetReductionWorkspaceSize`](sys::cudnnGetReductionWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReductionWorkspaceSize")]
 #[deprecated]
 pub fn get_reduction_workspace_size(
@@ -1060,6 +1142,8 @@ pub fn get_reduction_workspace_size(
 }
 
 /// Calls [`cudnnReduceTensor`](sys::cudnnReduceTensor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1118,6 +1202,8 @@ pub unsafe fn reduce_tensor(
 
 /// Calls [`cudnnSetTensor`](sys::cudnnSetTensor).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `y` must be device memory laid out by `y_desc`. It is written.
@@ -1144,6 +1230,8 @@ pub unsafe fn set_tensor(
 }
 
 /// Calls [`cudnnScaleTensor`](sys::cudnnScaleTensor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1172,6 +1260,8 @@ pub unsafe fn scale_tensor(
 }
 
 /// Calls [`cudnnCreateFilterDescriptor`](sys::cudnnCreateFilterDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFilterDescriptor")]
 #[deprecated]
 pub fn create_filter_descriptor() -> Result<FilterDescriptor> {
@@ -1186,6 +1276,8 @@ pub fn create_filter_descriptor() -> Result<FilterDescriptor> {
 }
 
 /// Calls [`cudnnSetFilter4dDescriptor`](sys::cudnnSetFilter4dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetFilter4dDescriptor")]
 #[deprecated]
 pub fn set_filter_4d_descriptor(
@@ -1219,6 +1311,8 @@ pub struct GetFilter4dDescriptorOutput {
 }
 
 /// Calls [`cudnnGetFilter4dDescriptor`](sys::cudnnGetFilter4dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilter4dDescriptor")]
 #[deprecated]
 pub fn get_filter_4d_descriptor(
@@ -1248,6 +1342,8 @@ pub fn get_filter_4d_descriptor(
 }
 
 /// Calls [`cudnnSetFilterNdDescriptor`](sys::cudnnSetFilterNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetFilterNdDescriptor")]
 #[deprecated]
 pub fn set_filter_nd_descriptor(
@@ -1283,6 +1379,8 @@ pub struct GetFilterNdDescriptorOutput {
 }
 
 /// Calls [`cudnnGetFilterNdDescriptor`](sys::cudnnGetFilterNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilterNdDescriptor")]
 #[deprecated]
 pub fn get_filter_nd_descriptor(
@@ -1318,6 +1416,8 @@ pub fn get_filter_nd_descriptor(
 }
 
 /// Calls [`cudnnGetFilterSizeInBytes`](sys::cudnnGetFilterSizeInBytes).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilterSizeInBytes")]
 #[deprecated]
 pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize> {
@@ -1332,6 +1432,8 @@ pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize>
 }
 
 /// Calls [`cudnnTransformFilter`](sys::cudnnTransformFilter).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1378,6 +1480,8 @@ pub unsafe fn transform_filter(
 }
 
 /// Calls [`cudnnSoftmaxForward`](sys::cudnnSoftmaxForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1426,6 +1530,8 @@ pub unsafe fn softmax_forward(
 }
 
 /// Calls [`cudnnCreatePoolingDescriptor`](sys::cudnnCreatePoolingDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreatePoolingDescriptor")]
 #[deprecated]
 pub fn create_pooling_descriptor() -> Result<PoolingDescriptor> {
@@ -1440,6 +1546,8 @@ pub fn create_pooling_descriptor() -> Result<PoolingDescriptor> {
 }
 
 /// Calls [`cudnnSetPooling2dDescriptor`](sys::cudnnSetPooling2dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetPooling2dDescriptor")]
 #[deprecated]
 pub fn set_pooling_2d_descriptor(
@@ -1487,6 +1595,8 @@ pub struct GetPooling2dDescriptorOutput {
 }
 
 /// Calls [`cudnnGetPooling2dDescriptor`](sys::cudnnGetPooling2dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPooling2dDescriptor")]
 #[deprecated]
 pub fn get_pooling_2d_descriptor(
@@ -1529,6 +1639,8 @@ pub fn get_pooling_2d_descriptor(
 }
 
 /// Calls [`cudnnSetPoolingNdDescriptor`](sys::cudnnSetPoolingNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetPoolingNdDescriptor")]
 #[deprecated]
 pub fn set_pooling_nd_descriptor(
@@ -1574,6 +1686,8 @@ pub struct GetPoolingNdDescriptorOutput {
 }
 
 /// Calls [`cudnnGetPoolingNdDescriptor`](sys::cudnnGetPoolingNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPoolingNdDescriptor")]
 #[deprecated]
 pub fn get_pooling_nd_descriptor(
@@ -1615,6 +1729,8 @@ pub fn get_pooling_nd_descriptor(
 }
 
 /// Calls [`cudnnGetPoolingNdForwardOutputDim`](sys::cudnnGetPoolingNdForwardOutputDim).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPoolingNdForwardOutputDim")]
 #[deprecated]
 pub fn get_pooling_nd_forward_output_dim(
@@ -1652,6 +1768,8 @@ pub struct GetPooling2dForwardOutputDimOutput {
 }
 
 /// Calls [`cudnnGetPooling2dForwardOutputDim`](sys::cudnnGetPooling2dForwardOutputDim).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPooling2dForwardOutputDim")]
 #[deprecated]
 pub fn get_pooling_2d_forward_output_dim(
@@ -1680,6 +1798,8 @@ pub fn get_pooling_2d_forward_output_dim(
 }
 
 /// Calls [`cudnnPoolingForward`](sys::cudnnPoolingForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1726,6 +1846,8 @@ pub unsafe fn pooling_forward(
 }
 
 /// Calls [`cudnnCreateActivationDescriptor`](sys::cudnnCreateActivationDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateActivationDescriptor")]
 #[deprecated]
 pub fn create_activation_descriptor() -> Result<ActivationDescriptor> {
@@ -1740,6 +1862,8 @@ pub fn create_activation_descriptor() -> Result<ActivationDescriptor> {
 }
 
 /// Calls [`cudnnSetActivationDescriptor`](sys::cudnnSetActivationDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetActivationDescriptor")]
 #[deprecated]
 pub fn set_activation_descriptor(
@@ -1767,6 +1891,8 @@ pub struct GetActivationDescriptorOutput {
 }
 
 /// Calls [`cudnnGetActivationDescriptor`](sys::cudnnGetActivationDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetActivationDescriptor")]
 #[deprecated]
 pub fn get_activation_descriptor(
@@ -1791,6 +1917,8 @@ pub fn get_activation_descriptor(
 
 /// Calls
 /// [`cudnnSetActivationDescriptorSwishBeta`](sys::cudnnSetActivationDescriptorSwishBeta).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetActivationDescriptorSwishBeta")]
 #[deprecated]
 pub fn set_activation_descriptor_swish_beta(
@@ -1807,6 +1935,8 @@ pub fn set_activation_descriptor_swish_beta(
 
 /// Calls
 /// [`cudnnGetActivationDescriptorSwishBeta`](sys::cudnnGetActivationDescriptorSwishBeta).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetActivationDescriptorSwishBeta")]
 #[deprecated]
 pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescriptor) -> Result<f64> {
@@ -1821,6 +1951,8 @@ pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescript
 }
 
 /// Calls [`cudnnActivationForward`](sys::cudnnActivationForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1867,6 +1999,8 @@ pub unsafe fn activation_forward(
 }
 
 /// Calls [`cudnnCreateLRNDescriptor`](sys::cudnnCreateLRNDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateLRNDescriptor")]
 pub fn create_lrn_descriptor() -> Result<LrnDescriptor> {
     let call = begin!(cudnnCreateLRNDescriptor)?;
@@ -1880,6 +2014,8 @@ pub fn create_lrn_descriptor() -> Result<LrnDescriptor> {
 }
 
 /// Calls [`cudnnSetLRNDescriptor`](sys::cudnnSetLRNDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetLRNDescriptor")]
 pub fn set_lrn_descriptor(
     norm_desc: &mut LrnDescriptor,
@@ -1906,6 +2042,8 @@ pub struct GetLrnDescriptorOutput {
 }
 
 /// Calls [`cudnnGetLRNDescriptor`](sys::cudnnGetLRNDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetLRNDescriptor")]
 pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorOutput> {
     let call = begin!(cudnnGetLRNDescriptor)?;
@@ -1928,6 +2066,8 @@ pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorO
 }
 
 /// Calls [`cudnnLRNCrossChannelForward`](sys::cudnnLRNCrossChannelForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -1976,6 +2116,8 @@ pub unsafe fn lrn_cross_channel_forward(
 }
 
 /// Calls [`cudnnDivisiveNormalizationForward`](sys::cudnnDivisiveNormalizationForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2033,6 +2175,8 @@ pub unsafe fn divisive_normalization_forward(
 }
 
 /// Calls [`cudnnDeriveBNTensorDescriptor`](sys::cudnnDeriveBNTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDeriveBNTensorDescriptor")]
 #[deprecated]
 pub fn derive_bn_tensor_descriptor(
@@ -2052,6 +2196,8 @@ pub fn derive_bn_tensor_descriptor(
 
 /// Calls
 /// [`cudnnBatchNormalizationForwardInference`](sys::cudnnBatchNormalizationForwardInference).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2117,6 +2263,8 @@ pub unsafe fn batch_normalization_forward_inference(
 }
 
 /// Calls [`cudnnDeriveNormTensorDescriptor`](sys::cudnnDeriveNormTensorDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDeriveNormTensorDescriptor")]
 #[deprecated]
 pub fn derive_norm_tensor_descriptor(
@@ -2144,6 +2292,8 @@ pub fn derive_norm_tensor_descriptor(
 }
 
 /// Calls [`cudnnNormalizationForwardInference`](sys::cudnnNormalizationForwardInference).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2228,6 +2378,8 @@ pub unsafe fn normalization_forward_inference(
 
 /// Calls
 /// [`cudnnCreateSpatialTransformerDescriptor`](sys::cudnnCreateSpatialTransformerDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateSpatialTransformerDescriptor")]
 pub fn create_spatial_transformer_descriptor() -> Result<SpatialTransformerDescriptor> {
     let call = begin!(cudnnCreateSpatialTransformerDescriptor)?;
@@ -2242,6 +2394,8 @@ pub fn create_spatial_transformer_descriptor() -> Result<SpatialTransformerDescr
 
 /// Calls
 /// [`cudnnSetSpatialTransformerNdDescriptor`](sys::cudnnSetSpatialTransformerNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetSpatialTransformerNdDescriptor")]
 pub fn set_spatial_transformer_nd_descriptor(
     st_desc: &mut SpatialTransformerDescriptor,
@@ -2269,6 +2423,8 @@ pub fn set_spatial_transformer_nd_descriptor(
 
 /// Calls [`cudnnSpatialTfGridGeneratorForward`](sys::cudnnSpatialTfGridGeneratorForward).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `theta` must be device memory. It is read.
@@ -2294,6 +2450,8 @@ pub unsafe fn spatial_tf_grid_generator_forward(
 }
 
 /// Calls [`cudnnSpatialTfSamplerForward`](sys::cudnnSpatialTfSamplerForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2342,6 +2500,8 @@ pub unsafe fn spatial_tf_sampler_forward(
 }
 
 /// Calls [`cudnnCreateDropoutDescriptor`](sys::cudnnCreateDropoutDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateDropoutDescriptor")]
 pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
     let call = begin!(cudnnCreateDropoutDescriptor)?;
@@ -2355,6 +2515,8 @@ pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
 }
 
 /// Calls [`cudnnDropoutGetStatesSize`](sys::cudnnDropoutGetStatesSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDropoutGetStatesSize")]
 pub fn dropout_get_states_size(handle: &Handle) -> Result<usize> {
     let call = begin!(cudnnDropoutGetStatesSize)?;
@@ -2367,6 +2529,8 @@ pub fn dropout_get_states_size(handle: &Handle) -> Result<usize> {
 }
 
 /// Calls [`cudnnDropoutGetReserveSpaceSize`](sys::cudnnDropoutGetReserveSpaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDropoutGetReserveSpaceSize")]
 pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnDropoutGetReserveSpaceSize)?;
@@ -2380,6 +2544,8 @@ pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize>
 }
 
 /// Calls [`cudnnSetDropoutDescriptor`](sys::cudnnSetDropoutDescriptor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2417,6 +2583,8 @@ pub unsafe fn set_dropout_descriptor(
 }
 
 /// Calls [`cudnnRestoreDropoutDescriptor`](sys::cudnnRestoreDropoutDescriptor).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2462,6 +2630,8 @@ pub struct GetDropoutDescriptorOutput {
 }
 
 /// Calls [`cudnnGetDropoutDescriptor`](sys::cudnnGetDropoutDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetDropoutDescriptor")]
 pub fn get_dropout_descriptor(
     dropout_desc: &DropoutDescriptor,
@@ -2486,6 +2656,8 @@ pub fn get_dropout_descriptor(
 }
 
 /// Calls [`cudnnDropoutForward`](sys::cudnnDropoutForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2529,6 +2701,8 @@ pub unsafe fn dropout_forward(
 }
 
 /// Calls [`cudnnOpsVersionCheck`](sys::cudnnOpsVersionCheck).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnOpsVersionCheck")]
 pub fn ops_version_check() -> Result<()> {
     let call = begin!(cudnnOpsVersionCheck)?;
@@ -2539,6 +2713,8 @@ pub fn ops_version_check() -> Result<()> {
 }
 
 /// Calls [`cudnnSoftmaxBackward`](sys::cudnnSoftmaxBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2593,6 +2769,8 @@ pub unsafe fn softmax_backward(
 }
 
 /// Calls [`cudnnPoolingBackward`](sys::cudnnPoolingBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2652,6 +2830,8 @@ pub unsafe fn pooling_backward(
 
 /// Calls [`cudnnActivationBackward`](sys::cudnnActivationBackward).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `y` must be device memory laid out by `y_desc`. It is read.
@@ -2709,6 +2889,8 @@ pub unsafe fn activation_backward(
 }
 
 /// Calls [`cudnnLRNCrossChannelBackward`](sys::cudnnLRNCrossChannelBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2769,6 +2951,8 @@ pub unsafe fn lrn_cross_channel_backward(
 }
 
 /// Calls [`cudnnDivisiveNormalizationBackward`](sys::cudnnDivisiveNormalizationBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -2834,6 +3018,8 @@ pub unsafe fn divisive_normalization_backward(
 
 /// Calls
 /// [`cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize`](sys::cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_forward_training_ex_workspace_size(
@@ -2874,6 +3060,8 @@ pub fn get_batch_normalization_forward_training_ex_workspace_size(
 
 /// Calls
 /// [`cudnnGetBatchNormalizationBackwardExWorkspaceSize`](sys::cudnnGetBatchNormalizationBackwardExWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationBackwardExWorkspaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_backward_ex_workspace_size(
@@ -2920,6 +3108,8 @@ pub fn get_batch_normalization_backward_ex_workspace_size(
 
 /// Calls
 /// [`cudnnGetBatchNormalizationTrainingExReserveSpaceSize`](sys::cudnnGetBatchNormalizationTrainingExReserveSpaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationTrainingExReserveSpaceSize")]
 #[deprecated]
 pub fn get_batch_normalization_training_ex_reserve_space_size(
@@ -2951,6 +3141,8 @@ pub fn get_batch_normalization_training_ex_reserve_space_size(
 
 /// Calls
 /// [`cudnnBatchNormalizationForwardTraining`](sys::cudnnBatchNormalizationForwardTraining).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3027,6 +3219,8 @@ pub unsafe fn batch_normalization_forward_training(
 
 /// Calls
 /// [`cudnnBatchNormalizationForwardTrainingEx`](sys::cudnnBatchNormalizationForwardTrainingEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3127,6 +3321,8 @@ pub unsafe fn batch_normalization_forward_training_ex(
 
 /// Calls [`cudnnBatchNormalizationBackward`](sys::cudnnBatchNormalizationBackward).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `x` must be device memory laid out by `x_desc`. It is read.
@@ -3220,6 +3416,8 @@ pub unsafe fn batch_normalization_backward(
 }
 
 /// Calls [`cudnnBatchNormalizationBackwardEx`](sys::cudnnBatchNormalizationBackwardEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3350,6 +3548,8 @@ pub unsafe fn batch_normalization_backward_ex(
 
 /// Calls
 /// [`cudnnGetNormalizationForwardTrainingWorkspaceSize`](sys::cudnnGetNormalizationForwardTrainingWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationForwardTrainingWorkspaceSize")]
 #[deprecated]
 pub fn get_normalization_forward_training_workspace_size(
@@ -3398,6 +3598,8 @@ pub fn get_normalization_forward_training_workspace_size(
 
 /// Calls
 /// [`cudnnGetNormalizationBackwardWorkspaceSize`](sys::cudnnGetNormalizationBackwardWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationBackwardWorkspaceSize")]
 #[deprecated]
 pub fn get_normalization_backward_workspace_size(
@@ -3452,6 +3654,8 @@ pub fn get_normalization_backward_workspace_size(
 
 /// Calls
 /// [`cudnnGetNormalizationTrainingReserveSpaceSize`](sys::cudnnGetNormalizationTrainingReserveSpaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationTrainingReserveSpaceSize")]
 #[deprecated]
 pub fn get_normalization_training_reserve_space_size(
@@ -3487,6 +3691,8 @@ pub fn get_normalization_training_reserve_space_size(
 }
 
 /// Calls [`cudnnNormalizationForwardTraining`](sys::cudnnNormalizationForwardTraining).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3594,6 +3800,8 @@ pub unsafe fn normalization_forward_training(
 }
 
 /// Calls [`cudnnNormalizationBackward`](sys::cudnnNormalizationBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3732,6 +3940,8 @@ pub unsafe fn normalization_backward(
 
 /// Calls [`cudnnSpatialTfGridGeneratorBackward`](sys::cudnnSpatialTfGridGeneratorBackward).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `dgrid` must be device memory. It is read.
@@ -3757,6 +3967,8 @@ pub unsafe fn spatial_tf_grid_generator_backward(
 }
 
 /// Calls [`cudnnSpatialTfSamplerBackward`](sys::cudnnSpatialTfSamplerBackward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -3827,6 +4039,8 @@ pub unsafe fn spatial_tf_sampler_backward(
 
 /// Calls [`cudnnDropoutBackward`](sys::cudnnDropoutBackward).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `dy` must be device memory laid out by `dydesc`. It is read.
@@ -3869,6 +4083,8 @@ pub unsafe fn dropout_backward(
 }
 
 /// Calls [`cudnnCreateRNNDescriptor`](sys::cudnnCreateRNNDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateRNNDescriptor")]
 pub fn create_rnn_descriptor() -> Result<RnnDescriptor> {
     let call = begin!(cudnnCreateRNNDescriptor)?;
@@ -3882,6 +4098,8 @@ pub fn create_rnn_descriptor() -> Result<RnnDescriptor> {
 }
 
 /// Calls [`cudnnSetRNNDescriptor_v8`](sys::cudnnSetRNNDescriptor_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetRNNDescriptor_v8")]
 pub fn set_rnn_descriptor_v8(
     rnn_desc: &mut RnnDescriptor,
@@ -3957,6 +4175,8 @@ pub struct GetRnnDescriptorV8Output {
 }
 
 /// Calls [`cudnnGetRNNDescriptor_v8`](sys::cudnnGetRNNDescriptor_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNDescriptor_v8")]
 pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescriptorV8Output> {
     let call = begin!(cudnnGetRNNDescriptor_v8)?;
@@ -4014,6 +4234,8 @@ pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescripto
 }
 
 /// Calls [`cudnnRNNSetClip_v8`](sys::cudnnRNNSetClip_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNSetClip_v8")]
 #[deprecated]
 pub fn rnn_set_clip_v8(
@@ -4035,6 +4257,8 @@ pub fn rnn_set_clip_v8(
 }
 
 /// Calls [`cudnnRNNSetClip_v9`](sys::cudnnRNNSetClip_v9).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNSetClip_v9")]
 pub fn rnn_set_clip_v9(
     rnn_desc: &mut RnnDescriptor,
@@ -4062,6 +4286,8 @@ pub struct RnnGetClipV8Output {
 }
 
 /// Calls [`cudnnRNNGetClip_v8`](sys::cudnnRNNGetClip_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNGetClip_v8")]
 #[deprecated]
 pub fn rnn_get_clip_v8(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV8Output> {
@@ -4093,6 +4319,8 @@ pub struct RnnGetClipV9Output {
 }
 
 /// Calls [`cudnnRNNGetClip_v9`](sys::cudnnRNNGetClip_v9).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNGetClip_v9")]
 pub fn rnn_get_clip_v9(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV9Output> {
     let call = begin!(cudnnRNNGetClip_v9)?;
@@ -4108,6 +4336,8 @@ pub fn rnn_get_clip_v9(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV9Output> {
 }
 
 /// Calls [`cudnnBuildRNNDynamic`](sys::cudnnBuildRNNDynamic).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnBuildRNNDynamic")]
 pub fn build_rnn_dynamic(
     handle: &Handle,
@@ -4131,6 +4361,8 @@ pub struct GetRnnTempSpaceSizesOutput {
 }
 
 /// Calls [`cudnnGetRNNTempSpaceSizes`](sys::cudnnGetRNNTempSpaceSizes).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4163,6 +4395,8 @@ pub unsafe fn get_rnn_temp_space_sizes(
 }
 
 /// Calls [`cudnnGetRNNWeightSpaceSize`](sys::cudnnGetRNNWeightSpaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNWeightSpaceSize")]
 pub fn get_rnn_weight_space_size(handle: &Handle, rnn_desc: &RnnDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetRNNWeightSpaceSize)?;
@@ -4183,6 +4417,8 @@ pub struct GetRnnWeightParamsOutput {
 }
 
 /// Calls [`cudnnGetRNNWeightParams`](sys::cudnnGetRNNWeightParams).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4228,6 +4464,8 @@ pub unsafe fn get_rnn_weight_params(
 }
 
 /// Calls [`cudnnCreateRNNDataDescriptor`](sys::cudnnCreateRNNDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateRNNDataDescriptor")]
 pub fn create_rnn_data_descriptor() -> Result<RnnDataDescriptor> {
     let call = begin!(cudnnCreateRNNDataDescriptor)?;
@@ -4241,6 +4479,8 @@ pub fn create_rnn_data_descriptor() -> Result<RnnDataDescriptor> {
 }
 
 /// Calls [`cudnnSetRNNDataDescriptor`](sys::cudnnSetRNNDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetRNNDataDescriptor")]
 pub fn set_rnn_data_descriptor(
     rnn_data_desc: &mut RnnDataDescriptor,
@@ -4294,6 +4534,8 @@ pub struct GetRnnDataDescriptorOutput {
 }
 
 /// Calls [`cudnnGetRNNDataDescriptor`](sys::cudnnGetRNNDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNDataDescriptor")]
 pub fn get_rnn_data_descriptor(
     rnn_data_desc: &RnnDataDescriptor,
@@ -4346,6 +4588,8 @@ pub fn get_rnn_data_descriptor(
 }
 
 /// Calls [`cudnnRNNForward`](sys::cudnnRNNForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4425,6 +4669,8 @@ pub unsafe fn rnn_forward(
 }
 
 /// Calls [`cudnnCreateSeqDataDescriptor`](sys::cudnnCreateSeqDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateSeqDataDescriptor")]
 #[deprecated]
 pub fn create_seq_data_descriptor() -> Result<SeqDataDescriptor> {
@@ -4439,6 +4685,8 @@ pub fn create_seq_data_descriptor() -> Result<SeqDataDescriptor> {
 }
 
 /// Calls [`cudnnSetSeqDataDescriptor`](sys::cudnnSetSeqDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetSeqDataDescriptor")]
 #[deprecated]
 pub fn set_seq_data_descriptor(
@@ -4495,6 +4743,8 @@ pub struct GetSeqDataDescriptorOutput {
 }
 
 /// Calls [`cudnnGetSeqDataDescriptor`](sys::cudnnGetSeqDataDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetSeqDataDescriptor")]
 #[deprecated]
 pub fn get_seq_data_descriptor(
@@ -4553,6 +4803,8 @@ pub fn get_seq_data_descriptor(
 }
 
 /// Calls [`cudnnCreateAttnDescriptor`](sys::cudnnCreateAttnDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateAttnDescriptor")]
 #[deprecated]
 pub fn create_attn_descriptor() -> Result<AttnDescriptor> {
@@ -4567,6 +4819,8 @@ pub fn create_attn_descriptor() -> Result<AttnDescriptor> {
 }
 
 /// Calls [`cudnnSetAttnDescriptor`](sys::cudnnSetAttnDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetAttnDescriptor")]
 #[deprecated]
 pub fn set_attn_descriptor(
@@ -4656,6 +4910,8 @@ pub struct GetAttnDescriptorOutput {
 }
 
 /// Calls [`cudnnGetAttnDescriptor`](sys::cudnnGetAttnDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetAttnDescriptor")]
 #[deprecated]
 pub fn get_attn_descriptor(attn_desc: &AttnDescriptor) -> Result<GetAttnDescriptorOutput> {
@@ -4737,6 +4993,8 @@ pub struct GetMultiHeadAttnBuffersOutput {
 }
 
 /// Calls [`cudnnGetMultiHeadAttnBuffers`](sys::cudnnGetMultiHeadAttnBuffers).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMultiHeadAttnBuffers")]
 #[deprecated]
 pub fn get_multi_head_attn_buffers(
@@ -4766,6 +5024,8 @@ pub fn get_multi_head_attn_buffers(
 }
 
 /// Calls [`cudnnGetMultiHeadAttnWeights`](sys::cudnnGetMultiHeadAttnWeights).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4806,6 +5066,8 @@ pub unsafe fn get_multi_head_attn_weights(
 }
 
 /// Calls [`cudnnMultiHeadAttnForward`](sys::cudnnMultiHeadAttnForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4897,6 +5159,8 @@ pub unsafe fn multi_head_attn_forward(
 }
 
 /// Calls [`cudnnAdvVersionCheck`](sys::cudnnAdvVersionCheck).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnAdvVersionCheck")]
 pub fn adv_version_check() -> Result<()> {
     let call = begin!(cudnnAdvVersionCheck)?;
@@ -4907,6 +5171,8 @@ pub fn adv_version_check() -> Result<()> {
 }
 
 /// Calls [`cudnnRNNBackwardData_v8`](sys::cudnnRNNBackwardData_v8).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -4993,6 +5259,8 @@ pub unsafe fn rnn_backward_data_v8(
 
 /// Calls [`cudnnRNNBackwardWeights_v8`](sys::cudnnRNNBackwardWeights_v8).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `dev_seq_lengths` must be null or device memory. It is read.
@@ -5060,6 +5328,8 @@ pub unsafe fn rnn_backward_weights_v8(
 }
 
 /// Calls [`cudnnMultiHeadAttnBackwardData`](sys::cudnnMultiHeadAttnBackwardData).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -5156,6 +5426,8 @@ pub unsafe fn multi_head_attn_backward_data(
 
 /// Calls [`cudnnMultiHeadAttnBackwardWeights`](sys::cudnnMultiHeadAttnBackwardWeights).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `queries` must be device memory laid out by `q_desc`. It is read.
@@ -5230,6 +5502,8 @@ pub unsafe fn multi_head_attn_backward_weights(
 }
 
 /// Calls [`cudnnCreateCTCLossDescriptor`](sys::cudnnCreateCTCLossDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateCTCLossDescriptor")]
 pub fn create_ctc_loss_descriptor() -> Result<CtcLossDescriptor> {
     let call = begin!(cudnnCreateCTCLossDescriptor)?;
@@ -5243,6 +5517,8 @@ pub fn create_ctc_loss_descriptor() -> Result<CtcLossDescriptor> {
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor`](sys::cudnnSetCTCLossDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor")]
 #[deprecated]
 pub fn set_ctc_loss_descriptor(
@@ -5259,6 +5535,8 @@ pub fn set_ctc_loss_descriptor(
 }
 
 /// Calls [`cudnnSetCTCLossDescriptorEx`](sys::cudnnSetCTCLossDescriptorEx).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptorEx")]
 #[deprecated]
 pub fn set_ctc_loss_descriptor_ex(
@@ -5279,6 +5557,8 @@ pub fn set_ctc_loss_descriptor_ex(
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor_v8`](sys::cudnnSetCTCLossDescriptor_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor_v8")]
 #[deprecated]
 pub fn set_ctc_loss_descriptor_v8(
@@ -5306,6 +5586,8 @@ pub fn set_ctc_loss_descriptor_v8(
 }
 
 /// Calls [`cudnnSetCTCLossDescriptor_v9`](sys::cudnnSetCTCLossDescriptor_v9).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor_v9")]
 pub fn set_ctc_loss_descriptor_v9(
     ctc_loss_desc: &mut CtcLossDescriptor,
@@ -5332,6 +5614,8 @@ pub fn set_ctc_loss_descriptor_v9(
 }
 
 /// Calls [`cudnnGetCTCLossDescriptor`](sys::cudnnGetCTCLossDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor")]
 #[deprecated]
 pub fn get_ctc_loss_descriptor(ctc_loss_desc: &CtcLossDescriptor) -> Result<sys::cudnnDataType_t> {
@@ -5354,6 +5638,8 @@ pub struct GetCtcLossDescriptorExOutput {
 }
 
 /// Calls [`cudnnGetCTCLossDescriptorEx`](sys::cudnnGetCTCLossDescriptorEx).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptorEx")]
 #[deprecated]
 pub fn get_ctc_loss_descriptor_ex(
@@ -5386,6 +5672,8 @@ pub struct GetCtcLossDescriptorV8Output {
 }
 
 /// Calls [`cudnnGetCTCLossDescriptor_v8`](sys::cudnnGetCTCLossDescriptor_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor_v8")]
 #[deprecated]
 pub fn get_ctc_loss_descriptor_v8(
@@ -5420,6 +5708,8 @@ pub struct GetCtcLossDescriptorV9Output {
 }
 
 /// Calls [`cudnnGetCTCLossDescriptor_v9`](sys::cudnnGetCTCLossDescriptor_v9).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor_v9")]
 pub fn get_ctc_loss_descriptor_v9(
     ctc_loss_desc: &CtcLossDescriptor,
@@ -5444,6 +5734,8 @@ pub fn get_ctc_loss_descriptor_v9(
 }
 
 /// Calls [`cudnnCTCLoss`](sys::cudnnCTCLoss).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -5511,6 +5803,8 @@ pub unsafe fn ctc_loss(
 
 /// Calls [`cudnnCTCLoss_v8`](sys::cudnnCTCLoss_v8).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `probs` must be device memory laid out by `probs_desc`. It is read.
@@ -5568,6 +5862,8 @@ pub unsafe fn ctc_loss_v8(
 }
 
 /// Calls [`cudnnGetCTCLossWorkspaceSize`](sys::cudnnGetCTCLossWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossWorkspaceSize")]
 pub fn get_ctc_loss_workspace_size(
     handle: &Handle,
@@ -5614,6 +5910,8 @@ pub fn get_ctc_loss_workspace_size(
 }
 
 /// Calls [`cudnnGetCTCLossWorkspaceSize_v8`](sys::cudnnGetCTCLossWorkspaceSize_v8).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossWorkspaceSize_v8")]
 pub fn get_ctc_loss_workspace_size_v8(
     handle: &Handle,
@@ -5643,6 +5941,8 @@ pub fn get_ctc_loss_workspace_size_v8(
 }
 
 /// Calls [`cudnnCreateConvolutionDescriptor`](sys::cudnnCreateConvolutionDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateConvolutionDescriptor")]
 #[deprecated]
 pub fn create_convolution_descriptor() -> Result<ConvolutionDescriptor> {
@@ -5657,6 +5957,8 @@ pub fn create_convolution_descriptor() -> Result<ConvolutionDescriptor> {
 }
 
 /// Calls [`cudnnSetConvolutionMathType`](sys::cudnnSetConvolutionMathType).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionMathType")]
 #[deprecated]
 pub fn set_convolution_math_type(
@@ -5673,6 +5975,8 @@ pub fn set_convolution_math_type(
 }
 
 /// Calls [`cudnnGetConvolutionMathType`](sys::cudnnGetConvolutionMathType).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionMathType")]
 #[deprecated]
 pub fn get_convolution_math_type(
@@ -5689,6 +5993,8 @@ pub fn get_convolution_math_type(
 }
 
 /// Calls [`cudnnSetConvolutionGroupCount`](sys::cudnnSetConvolutionGroupCount).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionGroupCount")]
 #[deprecated]
 pub fn set_convolution_group_count(
@@ -5704,6 +6010,8 @@ pub fn set_convolution_group_count(
 }
 
 /// Calls [`cudnnGetConvolutionGroupCount`](sys::cudnnGetConvolutionGroupCount).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionGroupCount")]
 #[deprecated]
 pub fn get_convolution_group_count(conv_desc: &ConvolutionDescriptor) -> Result<c_int> {
@@ -5718,6 +6026,8 @@ pub fn get_convolution_group_count(conv_desc: &ConvolutionDescriptor) -> Result<
 }
 
 /// Calls [`cudnnSetConvolutionReorderType`](sys::cudnnSetConvolutionReorderType).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionReorderType")]
 #[deprecated]
 pub fn set_convolution_reorder_type(
@@ -5734,6 +6044,8 @@ pub fn set_convolution_reorder_type(
 }
 
 /// Calls [`cudnnGetConvolutionReorderType`](sys::cudnnGetConvolutionReorderType).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionReorderType")]
 #[deprecated]
 pub fn get_convolution_reorder_type(
@@ -5750,6 +6062,8 @@ pub fn get_convolution_reorder_type(
 }
 
 /// Calls [`cudnnSetConvolution2dDescriptor`](sys::cudnnSetConvolution2dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolution2dDescriptor")]
 #[deprecated]
 pub fn set_convolution_2d_descriptor(
@@ -5797,6 +6111,8 @@ pub struct GetConvolution2dDescriptorOutput {
 }
 
 /// Calls [`cudnnGetConvolution2dDescriptor`](sys::cudnnGetConvolution2dDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolution2dDescriptor")]
 #[deprecated]
 pub fn get_convolution_2d_descriptor(
@@ -5839,6 +6155,8 @@ pub fn get_convolution_2d_descriptor(
 }
 
 /// Calls [`cudnnSetConvolutionNdDescriptor`](sys::cudnnSetConvolutionNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionNdDescriptor")]
 #[deprecated]
 pub fn set_convolution_nd_descriptor(
@@ -5884,6 +6202,8 @@ pub struct GetConvolutionNdDescriptorOutput {
 }
 
 /// Calls [`cudnnGetConvolutionNdDescriptor`](sys::cudnnGetConvolutionNdDescriptor).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionNdDescriptor")]
 #[deprecated]
 pub fn get_convolution_nd_descriptor(
@@ -5939,6 +6259,8 @@ pub struct GetConvolution2dForwardOutputDimOutput {
 
 /// Calls
 /// [`cudnnGetConvolution2dForwardOutputDim`](sys::cudnnGetConvolution2dForwardOutputDim).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolution2dForwardOutputDim")]
 #[deprecated]
 pub fn get_convolution_2d_forward_output_dim(
@@ -5971,6 +6293,8 @@ pub fn get_convolution_2d_forward_output_dim(
 
 /// Calls
 /// [`cudnnGetConvolutionNdForwardOutputDim`](sys::cudnnGetConvolutionNdForwardOutputDim).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionNdForwardOutputDim")]
 #[deprecated]
 pub fn get_convolution_nd_forward_output_dim(
@@ -6003,6 +6327,8 @@ pub fn get_convolution_nd_forward_output_dim(
 
 /// Calls
 /// [`cudnnGetConvolutionForwardAlgorithmMaxCount`](sys::cudnnGetConvolutionForwardAlgorithmMaxCount).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_forward_algorithm_max_count(handle: &Handle) -> Result<c_int> {
@@ -6017,6 +6343,8 @@ pub fn get_convolution_forward_algorithm_max_count(handle: &Handle) -> Result<c_
 
 /// Calls
 /// [`cudnnGetConvolutionForwardAlgorithm_v7`](sys::cudnnGetConvolutionForwardAlgorithm_v7).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_forward_algorithm_v7(
@@ -6054,6 +6382,8 @@ pub fn get_convolution_forward_algorithm_v7(
 
 /// Calls
 /// [`cudnnFindConvolutionForwardAlgorithm`](sys::cudnnFindConvolutionForwardAlgorithm).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionForwardAlgorithm")]
 #[deprecated]
 pub fn find_convolution_forward_algorithm(
@@ -6091,6 +6421,8 @@ pub fn find_convolution_forward_algorithm(
 
 /// Calls
 /// [`cudnnFindConvolutionForwardAlgorithmEx`](sys::cudnnFindConvolutionForwardAlgorithmEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6151,6 +6483,8 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
 
 /// Calls [`cudnnIm2Col`](sys::cudnnIm2Col).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `x` must be device memory laid out by `x_desc`. It is read.
@@ -6188,6 +6522,8 @@ pub unsafe fn im2col(
 }
 
 /// Calls [`cudnnReorderFilterAndBias`](sys::cudnnReorderFilterAndBias).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6232,6 +6568,8 @@ pub unsafe fn reorder_filter_and_bias(
 
 /// Calls
 /// [`cudnnGetConvolutionForwardWorkspaceSize`](sys::cudnnGetConvolutionForwardWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_forward_workspace_size(
@@ -6266,6 +6604,8 @@ pub fn get_convolution_forward_workspace_size(
 }
 
 /// Calls [`cudnnConvolutionForward`](sys::cudnnConvolutionForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6329,6 +6669,8 @@ pub unsafe fn convolution_forward(
 
 /// Calls
 /// [`cudnnConvolutionBiasActivationForward`](sys::cudnnConvolutionBiasActivationForward).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6406,6 +6748,8 @@ pub unsafe fn convolution_bias_activation_forward(
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardDataAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardDataAlgorithmMaxCount).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_backward_data_algorithm_max_count(handle: &Handle) -> Result<c_int> {
@@ -6420,6 +6764,8 @@ pub fn get_convolution_backward_data_algorithm_max_count(handle: &Handle) -> Res
 
 /// Calls
 /// [`cudnnFindConvolutionBackwardDataAlgorithm`](sys::cudnnFindConvolutionBackwardDataAlgorithm).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionBackwardDataAlgorithm")]
 #[deprecated]
 pub fn find_convolution_backward_data_algorithm(
@@ -6457,6 +6803,8 @@ pub fn find_convolution_backward_data_algorithm(
 
 /// Calls
 /// [`cudnnFindConvolutionBackwardDataAlgorithmEx`](sys::cudnnFindConvolutionBackwardDataAlgorithmEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6517,6 +6865,8 @@ pub unsafe fn find_convolution_backward_data_algorithm_ex(
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardDataAlgorithm_v7`](sys::cudnnGetConvolutionBackwardDataAlgorithm_v7).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_backward_data_algorithm_v7(
@@ -6554,6 +6904,8 @@ pub fn get_convolution_backward_data_algorithm_v7(
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardDataWorkspaceSize`](sys::cudnnGetConvolutionBackwardDataWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_backward_data_workspace_size(
@@ -6588,6 +6940,8 @@ pub fn get_convolution_backward_data_workspace_size(
 }
 
 /// Calls [`cudnnConvolutionBackwardData`](sys::cudnnConvolutionBackwardData).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6652,6 +7006,8 @@ pub unsafe fn convolution_backward_data(
 /// Calls
 /// [`cudnnGetFoldedConvBackwardDataDescriptors`](sys::cudnnGetFoldedConvBackwardDataDescriptors).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - The inputs must be set, and describe one convolution.
@@ -6709,6 +7065,8 @@ pub unsafe fn get_folded_conv_backward_data_descriptors(
 }
 
 /// Calls [`cudnnCnnVersionCheck`](sys::cudnnCnnVersionCheck).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCnnVersionCheck")]
 pub fn cnn_version_check() -> Result<()> {
     let call = begin!(cudnnCnnVersionCheck)?;
@@ -6720,6 +7078,8 @@ pub fn cnn_version_check() -> Result<()> {
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardFilterAlgorithmMaxCount`](sys::cudnnGetConvolutionBackwardFilterAlgorithmMaxCount).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")]
 #[deprecated]
 pub fn get_convolution_backward_filter_algorithm_max_count(handle: &Handle) -> Result<c_int> {
@@ -6734,6 +7094,8 @@ pub fn get_convolution_backward_filter_algorithm_max_count(handle: &Handle) -> R
 
 /// Calls
 /// [`cudnnFindConvolutionBackwardFilterAlgorithm`](sys::cudnnFindConvolutionBackwardFilterAlgorithm).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionBackwardFilterAlgorithm")]
 #[deprecated]
 pub fn find_convolution_backward_filter_algorithm(
@@ -6771,6 +7133,8 @@ pub fn find_convolution_backward_filter_algorithm(
 
 /// Calls
 /// [`cudnnFindConvolutionBackwardFilterAlgorithmEx`](sys::cudnnFindConvolutionBackwardFilterAlgorithmEx).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6831,6 +7195,8 @@ pub unsafe fn find_convolution_backward_filter_algorithm_ex(
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardFilterAlgorithm_v7`](sys::cudnnGetConvolutionBackwardFilterAlgorithm_v7).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithm_v7")]
 #[deprecated]
 pub fn get_convolution_backward_filter_algorithm_v7(
@@ -6868,6 +7234,8 @@ pub fn get_convolution_backward_filter_algorithm_v7(
 
 /// Calls
 /// [`cudnnGetConvolutionBackwardFilterWorkspaceSize`](sys::cudnnGetConvolutionBackwardFilterWorkspaceSize).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterWorkspaceSize")]
 #[deprecated]
 pub fn get_convolution_backward_filter_workspace_size(
@@ -6902,6 +7270,8 @@ pub fn get_convolution_backward_filter_workspace_size(
 }
 
 /// Calls [`cudnnConvolutionBackwardFilter`](sys::cudnnConvolutionBackwardFilter).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -6965,6 +7335,8 @@ pub unsafe fn convolution_backward_filter(
 
 /// Calls [`cudnnConvolutionBackwardBias`](sys::cudnnConvolutionBackwardBias).
 ///
+/// **Since:** cuDNN 9.0
+///
 /// # Safety
 ///
 /// - `dy` must be device memory laid out by `dy_desc`. It is read.
@@ -7007,6 +7379,8 @@ pub unsafe fn convolution_backward_bias(
 }
 
 /// Calls [`cudnnCreateFusedOpsConstParamPack`](sys::cudnnCreateFusedOpsConstParamPack).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsConstParamPack")]
 #[deprecated]
 pub fn create_fused_ops_const_param_pack(
@@ -7024,6 +7398,8 @@ pub fn create_fused_ops_const_param_pack(
 }
 
 /// Calls [`cudnnCreateFusedOpsVariantParamPack`](sys::cudnnCreateFusedOpsVariantParamPack).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsVariantParamPack")]
 #[deprecated]
 pub fn create_fused_ops_variant_param_pack(
@@ -7041,6 +7417,8 @@ pub fn create_fused_ops_variant_param_pack(
 }
 
 /// Calls [`cudnnCreateFusedOpsPlan`](sys::cudnnCreateFusedOpsPlan).
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsPlan")]
 #[deprecated]
 pub fn create_fused_ops_plan(ops: sys::cudnnFusedOps_t) -> Result<FusedOpsPlan> {
@@ -7056,6 +7434,8 @@ pub fn create_fused_ops_plan(ops: sys::cudnnFusedOps_t) -> Result<FusedOpsPlan> 
 }
 
 /// Calls [`cudnnMakeFusedOpsPlan`](sys::cudnnMakeFusedOpsPlan).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -7085,6 +7465,8 @@ pub unsafe fn make_fused_ops_plan(
 }
 
 /// Calls [`cudnnFusedOpsExecute`](sys::cudnnFusedOpsExecute).
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -7119,6 +7501,8 @@ pub struct GetMultiHeadAttnBuffersForInferenceOutput {
 ///
 /// This asks for the sizes of inference, whose workspace can be larger than that of
 /// training.
+///
+/// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMultiHeadAttnBuffers")]
 #[deprecated]
 pub fn get_multi_head_attn_buffers_for_inference(
@@ -7145,6 +7529,8 @@ pub fn get_multi_head_attn_buffers_for_inference(
 /// Calls [`cudnnRNNForward`](sys::cudnnRNNForward).
 ///
 /// This is for any RNN but an LSTM, which alone has a cell state.
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///
@@ -7220,6 +7606,8 @@ pub unsafe fn rnn_forward_without_cell(
 /// Calls [`cudnnRNNBackwardData_v8`](sys::cudnnRNNBackwardData_v8).
 ///
 /// This is for any RNN but an LSTM, which alone has a cell state.
+///
+/// **Since:** cuDNN 9.0
 ///
 /// # Safety
 ///

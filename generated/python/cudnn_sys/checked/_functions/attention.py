@@ -44,6 +44,8 @@ def set_seq_data_descriptor(
 
     Args:
         padding_fill: may be null
+
+    Since: cuDNN 9.0
     """
     data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     dim_a = _values.listed(dim_a, "dim_a")
@@ -88,6 +90,8 @@ def get_seq_data_descriptor(
     """Calls cudnnGetSeqDataDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     data_type = _c.c_int()
     nb_dims = _c.c_int()
@@ -174,6 +178,8 @@ def set_attn_descriptor(
     Args:
         attn_dropout_desc: kept alive by attn_desc; may be null
         post_dropout_desc: kept alive by attn_desc; may be null
+
+    Since: cuDNN 9.0
     """
     _opened(attn_desc, AttnDescriptor, "attn_desc")
     attn_mode = _values.integer(attn_mode, _c.c_uint, "attn_mode")
@@ -253,6 +259,8 @@ def get_attn_descriptor(attn_desc: AttnDescriptor) -> GetAttnDescriptorResult:
     """Calls cudnnGetAttnDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     attn_mode = _c.c_uint()
     n_heads = _c.c_int()
@@ -334,6 +342,8 @@ def get_multi_head_attn_buffers(
     """Calls cudnnGetMultiHeadAttnBuffers.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     weight_size_in_bytes = _c.c_size_t()
     work_space_size_in_bytes = _c.c_size_t()
@@ -369,6 +379,8 @@ def get_multi_head_attn_weights(
 
     Args:
         weights: not accessed
+
+    Since: cuDNN 9.0
     """
     weight_size_in_bytes = _values.integer(
         weight_size_in_bytes,
@@ -430,6 +442,8 @@ def multi_head_attn_forward(
         weights: read; may be null
         work_space: read and written; may be null
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     attn_desc_qo_max_seq_length = _values.amount(
         _ask_attn_descriptor_qo_max_seq_length(attn_desc, "attn_desc"),
@@ -552,6 +566,8 @@ def multi_head_attn_backward_data(
         weights: read; may be null
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     attn_desc_qo_max_seq_length = _values.amount(
         _ask_attn_descriptor_qo_max_seq_length(attn_desc, "attn_desc"),
@@ -666,6 +682,8 @@ def multi_head_attn_backward_weights(
         dweights: read and written; may be null
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_size_in_bytes = _values.integer(
         weight_size_in_bytes,
@@ -750,6 +768,8 @@ def get_multi_head_attn_buffers_for_inference(
     of training.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     weight_size_in_bytes = _c.c_size_t()
     work_space_size_in_bytes = _c.c_size_t()

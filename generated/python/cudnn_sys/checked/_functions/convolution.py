@@ -41,6 +41,8 @@ def set_convolution_math_type(
     """Calls cudnnSetConvolutionMathType.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetConvolutionMathType(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
@@ -55,6 +57,8 @@ def get_convolution_math_type(conv_desc: ConvolutionDescriptor) -> _raw.cudnnMat
     """Calls cudnnGetConvolutionMathType.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     math_type = _c.c_int()
     status = _native.cudnnGetConvolutionMathType(
@@ -74,6 +78,8 @@ def set_convolution_group_count(
     """Calls cudnnSetConvolutionGroupCount.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetConvolutionGroupCount(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
@@ -88,6 +94,8 @@ def get_convolution_group_count(conv_desc: ConvolutionDescriptor) -> int:
     """Calls cudnnGetConvolutionGroupCount.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     group_count = _c.c_int()
     status = _native.cudnnGetConvolutionGroupCount(
@@ -107,6 +115,8 @@ def set_convolution_reorder_type(
     """Calls cudnnSetConvolutionReorderType.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetConvolutionReorderType(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
@@ -123,6 +133,8 @@ def get_convolution_reorder_type(
     """Calls cudnnGetConvolutionReorderType.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     reorder_type = _c.c_int()
     status = _native.cudnnGetConvolutionReorderType(
@@ -149,6 +161,8 @@ def set_convolution_2d_descriptor(
     """Calls cudnnSetConvolution2dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetConvolution2dDescriptor(
         _opened(conv_desc, ConvolutionDescriptor, "conv_desc"),
@@ -184,6 +198,8 @@ def get_convolution_2d_descriptor(
     """Calls cudnnGetConvolution2dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     pad_h = _c.c_int()
     pad_w = _c.c_int()
@@ -230,6 +246,8 @@ def set_convolution_nd_descriptor(
     """Calls cudnnSetConvolutionNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     pad_a = _values.listed(pad_a, "pad_a")
     filter_stride_a = _values.listed(
@@ -267,6 +285,8 @@ def get_convolution_nd_descriptor(
     """Calls cudnnGetConvolutionNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     conv_desc_array_length = _values.amount(
         _ask_convolution_nd_descriptor_array_length(conv_desc, "conv_desc"),
@@ -315,6 +335,8 @@ def get_convolution_2d_forward_output_dim(
     """Calls cudnnGetConvolution2dForwardOutputDim.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     n = _c.c_int()
     c = _c.c_int()
@@ -343,6 +365,8 @@ def get_convolution_nd_forward_output_dim(
     """Calls cudnnGetConvolutionNdForwardOutputDim.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     input_tensor_desc_nb_dims = _values.amount(
         _ask_tensor_nd_descriptor_nb_dims(input_tensor_desc, "input_tensor_desc"),
@@ -366,6 +390,8 @@ def get_convolution_forward_algorithm_max_count(handle: Handle) -> int:
     """Calls cudnnGetConvolutionForwardAlgorithmMaxCount.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     count = _c.c_int()
     status = _native.cudnnGetConvolutionForwardAlgorithmMaxCount(
@@ -389,6 +415,8 @@ def get_convolution_forward_algorithm_v7(
     """Calls cudnnGetConvolutionForwardAlgorithm_v7.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -422,6 +450,8 @@ def find_convolution_forward_algorithm(
     """Calls cudnnFindConvolutionForwardAlgorithm.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -466,6 +496,8 @@ def find_convolution_forward_algorithm_ex(
         w: read; laid out by w_desc
         y: written; laid out by y_desc
         work_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -520,6 +552,8 @@ def im2col(
     Args:
         x: read; laid out by x_desc
         col_buffer: written
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnIm2Col(
         _pointer(handle, Handle, "handle"),
@@ -545,6 +579,8 @@ def get_convolution_forward_workspace_size(
     """Calls cudnnGetConvolutionForwardWorkspaceSize.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     _raw._library.require("cublasLt")
@@ -587,6 +623,8 @@ def convolution_forward(
         w: read; laid out by w_desc
         work_space: read and written; may be null
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -653,6 +691,8 @@ def convolution_bias_activation_forward(
         z: read; laid out by z_desc
         bias: read; laid out by bias_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -697,6 +737,8 @@ def get_convolution_backward_data_algorithm_max_count(handle: Handle) -> int:
     """Calls cudnnGetConvolutionBackwardDataAlgorithmMaxCount.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     count = _c.c_int()
     status = _native.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
@@ -720,6 +762,8 @@ def find_convolution_backward_data_algorithm(
     """Calls cudnnFindConvolutionBackwardDataAlgorithm.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -764,6 +808,8 @@ def find_convolution_backward_data_algorithm_ex(
         dy: read; laid out by dy_desc
         dx: written; laid out by dx_desc
         work_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -814,6 +860,8 @@ def get_convolution_backward_data_algorithm_v7(
     """Calls cudnnGetConvolutionBackwardDataAlgorithm_v7.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -847,6 +895,8 @@ def get_convolution_backward_data_workspace_size(
     """Calls cudnnGetConvolutionBackwardDataWorkspaceSize.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     _raw._library.require("cublasLt")
@@ -889,6 +939,8 @@ def convolution_backward_data(
         dy: read; laid out by dy_desc
         work_space: read and written; may be null
         dx: written; laid out by dx_desc
+
+    Since: cuDNN 9.0
     """
     w_desc_data_type = _ask_filter_nd_descriptor_data_type(w_desc, "w_desc")
     work_space_size_in_bytes = _values.integer(
@@ -946,6 +998,8 @@ def get_folded_conv_backward_data_descriptors(
     one convolution.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnGetFoldedConvBackwardDataDescriptors(
         _pointer(handle, Handle, "handle"),
@@ -984,6 +1038,8 @@ def get_convolution_backward_filter_algorithm_max_count(handle: Handle) -> int:
     """Calls cudnnGetConvolutionBackwardFilterAlgorithmMaxCount.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     count = _c.c_int()
     status = _native.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
@@ -1007,6 +1063,8 @@ def find_convolution_backward_filter_algorithm(
     """Calls cudnnFindConvolutionBackwardFilterAlgorithm.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -1051,6 +1109,8 @@ def find_convolution_backward_filter_algorithm_ex(
         y: read; laid out by dy_desc
         dw: written; laid out by dw_desc
         work_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -1101,6 +1161,8 @@ def get_convolution_backward_filter_algorithm_v7(
     """Calls cudnnGetConvolutionBackwardFilterAlgorithm_v7.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     requested_algo_count = _int32(requested_algo_count, "requested_algo_count")
     returned_algo_count = _c.c_int()
@@ -1134,6 +1196,8 @@ def get_convolution_backward_filter_workspace_size(
     """Calls cudnnGetConvolutionBackwardFilterWorkspaceSize.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     _raw._library.require("cublasLt")
@@ -1176,6 +1240,8 @@ def convolution_backward_filter(
         dy: read; laid out by dy_desc
         work_space: read and written; may be null
         dw: written; laid out by dw_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -1227,6 +1293,8 @@ def convolution_backward_bias(
     Args:
         dy: read; laid out by dy_desc
         db: written; laid out by db_desc
+
+    Since: cuDNN 9.0
     """
     dy_desc_data_type = _ask_tensor_nd_descriptor_data_type(dy_desc, "dy_desc")
     status = _native.cudnnConvolutionBackwardBias(
@@ -1257,6 +1325,8 @@ def make_fused_ops_plan(
 
     Args:
         const_pack: kept alive by plan
+
+    Since: cuDNN 9.0
     """
     _pointer(handle, Handle, "handle")
     _opened(plan, FusedOpsPlan, "plan")
@@ -1285,6 +1355,8 @@ def fused_ops_execute(
     """Calls cudnnFusedOpsExecute.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnFusedOpsExecute(
         _pointer(handle, Handle, "handle"),

@@ -32,6 +32,8 @@ def set_ctc_loss_descriptor(
     """Calls cudnnSetCTCLossDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetCTCLossDescriptor(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
@@ -52,6 +54,8 @@ def set_ctc_loss_descriptor_ex(
     """Calls cudnnSetCTCLossDescriptorEx.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetCTCLossDescriptorEx(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
@@ -75,6 +79,8 @@ def set_ctc_loss_descriptor_v8(
     """Calls cudnnSetCTCLossDescriptor_v8.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetCTCLossDescriptor_v8(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
@@ -95,7 +101,10 @@ def set_ctc_loss_descriptor_v9(
     ctc_grad_mode: _raw.cudnnCTCGradMode_t,
     max_label_length: int,
 ) -> None:
-    """Calls cudnnSetCTCLossDescriptor_v9."""
+    """Calls cudnnSetCTCLossDescriptor_v9.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnSetCTCLossDescriptor_v9(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
@@ -113,6 +122,8 @@ def get_ctc_loss_descriptor(ctc_loss_desc: CtcLossDescriptor) -> _raw.cudnnDataT
     """Calls cudnnGetCTCLossDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     comp_type = _c.c_int()
     status = _native.cudnnGetCTCLossDescriptor(
@@ -137,6 +148,8 @@ def get_ctc_loss_descriptor_ex(
     """Calls cudnnGetCTCLossDescriptorEx.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     comp_type = _c.c_int()
     norm_mode = _c.c_int()
@@ -170,6 +183,8 @@ def get_ctc_loss_descriptor_v8(
     """Calls cudnnGetCTCLossDescriptor_v8.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     comp_type = _c.c_int()
     norm_mode = _c.c_int()
@@ -202,7 +217,10 @@ class GetCtcLossDescriptorV9Result(_t.NamedTuple):
 def get_ctc_loss_descriptor_v9(
     ctc_loss_desc: CtcLossDescriptor,
 ) -> GetCtcLossDescriptorV9Result:
-    """Calls cudnnGetCTCLossDescriptor_v9."""
+    """Calls cudnnGetCTCLossDescriptor_v9.
+
+    Since: cuDNN 9.0
+    """
     comp_type = _c.c_int()
     norm_mode = _c.c_int()
     ctc_grad_mode = _c.c_int()
@@ -247,6 +265,8 @@ def ctc_loss(
         gradients_desc: may be null
         gradients: written; laid out by gradients_desc; may be null
         workspace: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     probs_desc_dim_a = _values.amount(
         _ask_tensor_nd_descriptor_dim_a_1(probs_desc, "probs_desc"),
@@ -332,6 +352,8 @@ def ctc_loss_v8(
         gradients_desc: may be null
         gradients: written; laid out by gradients_desc; may be null
         workspace: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     work_space_size_in_bytes = _values.integer(
         work_space_size_in_bytes,
@@ -385,6 +407,8 @@ def get_ctc_loss_workspace_size(
 
     Args:
         gradients_desc: may be null
+
+    Since: cuDNN 9.0
     """
     probs_desc_dim_a = _values.amount(
         _ask_tensor_nd_descriptor_dim_a_1(probs_desc, "probs_desc"),
@@ -430,6 +454,8 @@ def get_ctc_loss_workspace_size_v8(
 
     Args:
         gradients_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetCTCLossWorkspaceSize_v8(

@@ -20,31 +20,46 @@ from .._handles import Handle
 
 
 def get_version() -> int:
-    """Calls cudnnGetVersion."""
+    """Calls cudnnGetVersion.
+
+    Since: cuDNN 9.0
+    """
     result = _native.cudnnGetVersion()
     return int(result)
 
 
 def get_max_device_version() -> int:
-    """Calls cudnnGetMaxDeviceVersion."""
+    """Calls cudnnGetMaxDeviceVersion.
+
+    Since: cuDNN 9.0
+    """
     result = _native.cudnnGetMaxDeviceVersion()
     return int(result)
 
 
 def get_cudart_version() -> int:
-    """Calls cudnnGetCudartVersion."""
+    """Calls cudnnGetCudartVersion.
+
+    Since: cuDNN 9.0
+    """
     result = _native.cudnnGetCudartVersion()
     return int(result)
 
 
 def get_error_string(status: _raw.cudnnStatus_t) -> str:
-    """Calls cudnnGetErrorString."""
+    """Calls cudnnGetErrorString.
+
+    Since: cuDNN 9.0
+    """
     result = _native.cudnnGetErrorString(_enum(status, _raw.cudnnStatus_t, "status"))
     return _values.text(result)
 
 
 def get_last_error_string(max_size: int) -> str:
-    """Calls cudnnGetLastErrorString."""
+    """Calls cudnnGetLastErrorString.
+
+    Since: cuDNN 9.0
+    """
     max_size = _values.integer(max_size, _c.c_size_t, "max_size")
     capacity = _values.amount(max_size, "max_size")
     message = _c.create_string_buffer(capacity + 1)
@@ -60,6 +75,8 @@ def query_runtime_error(
     """Calls cudnnQueryRuntimeError.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     rstatus = _c.c_int()
     status = _native.cudnnQueryRuntimeError(
@@ -74,7 +91,10 @@ def query_runtime_error(
 
 
 def get_property(type: _raw.libraryPropertyType) -> int:
-    """Calls cudnnGetProperty."""
+    """Calls cudnnGetProperty.
+
+    Since: cuDNN 9.0
+    """
     value = _c.c_int()
     status = _native.cudnnGetProperty(
         _enum(type, _raw.libraryPropertyType, "type"),
@@ -93,6 +113,8 @@ def set_stream(
 
     Args:
         stream_id: kept alive by handle; may be null
+
+    Since: cuDNN 9.0
     """
     _pointer(handle, Handle, "handle")
     stream_id_raw = _streams.stream(stream_id, _raw.cudaStream_t, "stream_id")
@@ -104,7 +126,10 @@ def set_stream(
 
 
 def get_stream(handle: Handle) -> _raw.cudaStream_t:
-    """Calls cudnnGetStream."""
+    """Calls cudnnGetStream.
+
+    Since: cuDNN 9.0
+    """
     stream_id = _raw.cudaStream_t()
     status = _native.cudnnGetStream(_pointer(handle, Handle, "handle"), stream_id)
     if status:
@@ -133,6 +158,8 @@ def set_callback(mask: int, fptr: _SetCallbackFptr | None) -> None:
 
     Args:
         fptr: may be null
+
+    Since: cuDNN 9.0
     """
     mask = _values.integer(mask, _c.c_uint, "mask")
     token = _callbacks.new_token()
@@ -144,28 +171,40 @@ def set_callback(mask: int, fptr: _SetCallbackFptr | None) -> None:
 
 
 def graph_version_check() -> None:
-    """Calls cudnnGraphVersionCheck."""
+    """Calls cudnnGraphVersionCheck.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnGraphVersionCheck()
     if status:
         raise _failure(status, "cudnnGraphVersionCheck")
 
 
 def ops_version_check() -> None:
-    """Calls cudnnOpsVersionCheck."""
+    """Calls cudnnOpsVersionCheck.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnOpsVersionCheck()
     if status:
         raise _failure(status, "cudnnOpsVersionCheck")
 
 
 def adv_version_check() -> None:
-    """Calls cudnnAdvVersionCheck."""
+    """Calls cudnnAdvVersionCheck.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnAdvVersionCheck()
     if status:
         raise _failure(status, "cudnnAdvVersionCheck")
 
 
 def cnn_version_check() -> None:
-    """Calls cudnnCnnVersionCheck."""
+    """Calls cudnnCnnVersionCheck.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnCnnVersionCheck()
     if status:
         raise _failure(status, "cudnnCnnVersionCheck")

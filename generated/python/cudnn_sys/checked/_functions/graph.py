@@ -24,7 +24,10 @@ def backend_execute(
     execution_plan: BackendDescriptor,
     variant_pack: BackendDescriptor,
 ) -> None:
-    """Calls cudnnBackendExecute."""
+    """Calls cudnnBackendExecute.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnBackendExecute(
         _pointer(handle, Handle, "handle"),
         _pointer(execution_plan, BackendDescriptor, "execution_plan"),
@@ -44,6 +47,8 @@ def backend_populate_cuda_graph(
 
     Args:
         graph: may be null
+
+    Since: cuDNN 9.5
     """
     status = _native.cudnnBackendPopulateCudaGraph(
         _pointer(handle, Handle, "handle"),
@@ -65,6 +70,8 @@ def backend_update_cuda_graph(
 
     Args:
         graph: may be null
+
+    Since: cuDNN 9.5
     """
     status = _native.cudnnBackendUpdateCudaGraph(
         _pointer(handle, Handle, "handle"),

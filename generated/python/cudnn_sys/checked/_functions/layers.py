@@ -44,6 +44,8 @@ def softmax_forward(
     Args:
         x: read; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnSoftmaxForward(
@@ -76,6 +78,8 @@ def set_pooling_2d_descriptor(
     """Calls cudnnSetPooling2dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetPooling2dDescriptor(
         _opened(pooling_desc, PoolingDescriptor, "pooling_desc"),
@@ -111,6 +115,8 @@ def get_pooling_2d_descriptor(
     """Calls cudnnGetPooling2dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     mode = _c.c_int()
     maxpooling_nan_opt = _c.c_int()
@@ -157,6 +163,8 @@ def set_pooling_nd_descriptor(
     """Calls cudnnSetPoolingNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     window_dim_a = _values.listed(window_dim_a, "window_dim_a")
     padding_a = _values.listed(padding_a, "padding_a", length=len(window_dim_a))
@@ -195,6 +203,8 @@ def get_pooling_nd_descriptor(
     """Calls cudnnGetPoolingNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     pooling_desc_nb_dims = _values.amount(
         _ask_pooling_nd_descriptor_nb_dims(pooling_desc, "pooling_desc"),
@@ -235,6 +245,8 @@ def get_pooling_nd_forward_output_dim(
     """Calls cudnnGetPoolingNdForwardOutputDim.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     input_tensor_desc_nb_dims = _values.amount(
         _ask_tensor_nd_descriptor_nb_dims(input_tensor_desc, "input_tensor_desc"),
@@ -267,6 +279,8 @@ def get_pooling_2d_forward_output_dim(
     """Calls cudnnGetPooling2dForwardOutputDim.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     n = _c.c_int()
     c = _c.c_int()
@@ -303,6 +317,8 @@ def pooling_forward(
     Args:
         x: read; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnPoolingForward(
@@ -329,6 +345,8 @@ def set_activation_descriptor(
     """Calls cudnnSetActivationDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetActivationDescriptor(
         _opened(activation_desc, ActivationDescriptor, "activation_desc"),
@@ -354,6 +372,8 @@ def get_activation_descriptor(
     """Calls cudnnGetActivationDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     mode = _c.c_int()
     relu_nan_opt = _c.c_int()
@@ -381,6 +401,8 @@ def set_activation_descriptor_swish_beta(
     """Calls cudnnSetActivationDescriptorSwishBeta.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetActivationDescriptorSwishBeta(
         _pointer(activation_desc, ActivationDescriptor, "activation_desc"),
@@ -397,6 +419,8 @@ def get_activation_descriptor_swish_beta(
     """Calls cudnnGetActivationDescriptorSwishBeta.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     swish_beta = _c.c_double()
     status = _native.cudnnGetActivationDescriptorSwishBeta(
@@ -426,6 +450,8 @@ def activation_forward(
     Args:
         x: read; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnActivationForward(
@@ -443,7 +469,10 @@ def activation_forward(
 
 
 def dropout_get_states_size(handle: Handle) -> int:
-    """Calls cudnnDropoutGetStatesSize."""
+    """Calls cudnnDropoutGetStatesSize.
+
+    Since: cuDNN 9.0
+    """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnDropoutGetStatesSize(
         _pointer(handle, Handle, "handle"),
@@ -455,7 +484,10 @@ def dropout_get_states_size(handle: Handle) -> int:
 
 
 def dropout_get_reserve_space_size(xdesc: TensorDescriptor) -> int:
-    """Calls cudnnDropoutGetReserveSpaceSize."""
+    """Calls cudnnDropoutGetReserveSpaceSize.
+
+    Since: cuDNN 9.0
+    """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnDropoutGetReserveSpaceSize(
         _pointer(xdesc, TensorDescriptor, "xdesc"),
@@ -478,6 +510,8 @@ def set_dropout_descriptor(
 
     Args:
         states: written; kept alive by dropout_desc; may be null
+
+    Since: cuDNN 9.0
     """
     _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     _pointer(handle, Handle, "handle")
@@ -524,6 +558,8 @@ def restore_dropout_descriptor(
 
     Args:
         states: read; kept alive by dropout_desc; may be null
+
+    Since: cuDNN 9.0
     """
     _opened(dropout_desc, DropoutDescriptor, "dropout_desc")
     _pointer(handle, Handle, "handle")
@@ -567,7 +603,10 @@ def get_dropout_descriptor(
     dropout_desc: DropoutDescriptor,
     handle: Handle,
 ) -> GetDropoutDescriptorResult:
-    """Calls cudnnGetDropoutDescriptor."""
+    """Calls cudnnGetDropoutDescriptor.
+
+    Since: cuDNN 9.0
+    """
     dropout = _c.c_float()
     states = _c.c_void_p()
     seed = _c.c_ulonglong()
@@ -599,6 +638,8 @@ def dropout_forward(
         x: read; laid out by xdesc
         y: written; laid out by ydesc
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     reserve_space_size_in_bytes = _values.integer(
         reserve_space_size_in_bytes,
@@ -645,6 +686,8 @@ def softmax_backward(
         y: read; laid out by y_desc
         dy: read; laid out by dy_desc
         dx: written; laid out by dx_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnSoftmaxBackward(
@@ -688,6 +731,8 @@ def pooling_backward(
         dy: read; laid out by dy_desc
         x: read; laid out by x_desc
         dx: written; laid out by dx_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnPoolingBackward(
@@ -732,6 +777,8 @@ def activation_backward(
         dy: read; laid out by dy_desc
         x: read; laid out by x_desc
         dx: written; laid out by dx_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnActivationBackward(
@@ -768,6 +815,8 @@ def dropout_backward(
         dy: read; laid out by dydesc
         dx: written; laid out by dxdesc
         reserve_space: read; may be null
+
+    Since: cuDNN 9.0
     """
     reserve_space_size_in_bytes = _values.integer(
         reserve_space_size_in_bytes,

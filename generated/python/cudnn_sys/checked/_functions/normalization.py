@@ -32,7 +32,10 @@ def set_lrn_descriptor(
     lrn_beta: float,
     lrn_k: float,
 ) -> None:
-    """Calls cudnnSetLRNDescriptor."""
+    """Calls cudnnSetLRNDescriptor.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnSetLRNDescriptor(
         _opened(norm_desc, LrnDescriptor, "norm_desc"),
         _values.integer(lrn_n, _c.c_uint, "lrn_n"),
@@ -53,7 +56,10 @@ class GetLrnDescriptorResult(_t.NamedTuple):
 
 
 def get_lrn_descriptor(norm_desc: LrnDescriptor) -> GetLrnDescriptorResult:
-    """Calls cudnnGetLRNDescriptor."""
+    """Calls cudnnGetLRNDescriptor.
+
+    Since: cuDNN 9.0
+    """
     lrn_n = _c.c_uint()
     lrn_alpha = _c.c_double()
     lrn_beta = _c.c_double()
@@ -91,6 +97,8 @@ def lrn_cross_channel_forward(
     Args:
         x: read; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnLRNCrossChannelForward(
@@ -130,6 +138,8 @@ def divisive_normalization_forward(
         temp: written; laid out by x_desc
         temp2: written; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnDivisiveNormalizationForward(
@@ -159,6 +169,8 @@ def derive_bn_tensor_descriptor(
     """Calls cudnnDeriveBNTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnDeriveBNTensorDescriptor(
         _opened(derived_bn_desc, TensorDescriptor, "derived_bn_desc"),
@@ -198,6 +210,8 @@ def batch_normalization_forward_inference(
         bn_bias: read; laid out by bn_scale_bias_mean_var_desc
         estimated_mean: read; laid out by bn_scale_bias_mean_var_desc
         estimated_variance: read; laid out by bn_scale_bias_mean_var_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnBatchNormalizationForwardInference(
@@ -245,6 +259,8 @@ def derive_norm_tensor_descriptor(
     """Calls cudnnDeriveNormTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnDeriveNormTensorDescriptor(
         _opened(
@@ -305,6 +321,8 @@ def normalization_forward_inference(
         z: read; laid out by z_desc; may be null
         activation_desc: may be null
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnNormalizationForwardInference(
@@ -366,6 +384,8 @@ def lrn_cross_channel_backward(
         dy: read; laid out by dy_desc
         x: read; laid out by x_desc
         dx: written; laid out by dx_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnLRNCrossChannelBackward(
@@ -413,6 +433,8 @@ def divisive_normalization_backward(
         temp2: written; laid out by x_desc
         dx: written; laid out by dxd_means_desc
         d_means: written; laid out by dxd_means_desc; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnDivisiveNormalizationBackward(
@@ -460,6 +482,8 @@ def get_batch_normalization_forward_training_ex_workspace_size(
     Args:
         z_desc: may be null
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize(
@@ -506,6 +530,8 @@ def get_batch_normalization_backward_ex_workspace_size(
         y_desc: may be null
         dz_desc: may be null
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetBatchNormalizationBackwardExWorkspaceSize(
@@ -540,6 +566,8 @@ def get_batch_normalization_training_ex_reserve_space_size(
 
     Args:
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetBatchNormalizationTrainingExReserveSpaceSize(
@@ -592,6 +620,8 @@ def batch_normalization_forward_training(
             may be null
         result_save_inv_variance: written; laid out by
             bn_scale_bias_mean_var_desc; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnBatchNormalizationForwardTraining(
@@ -703,6 +733,8 @@ def batch_normalization_forward_training_ex(
         activation_desc: may be null
         workspace: read and written; may be null
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -832,6 +864,8 @@ def batch_normalization_backward(
         saved_mean: read; laid out by d_bn_scale_bias_desc; may be null
         saved_inv_variance: read; laid out by d_bn_scale_bias_desc; may be
             null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnBatchNormalizationBackward(
@@ -938,6 +972,8 @@ def batch_normalization_backward_ex(
         activation_desc: may be null
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -1063,6 +1099,8 @@ def get_normalization_forward_training_workspace_size(
     Args:
         z_desc: may be null
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetNormalizationForwardTrainingWorkspaceSize(
@@ -1108,6 +1146,8 @@ def get_normalization_backward_workspace_size(
         y_desc: may be null
         dz_desc: may be null
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetNormalizationBackwardWorkspaceSize(
@@ -1147,6 +1187,8 @@ def get_normalization_training_reserve_space_size(
 
     Args:
         activation_desc: may be null
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetNormalizationTrainingReserveSpaceSize(
@@ -1217,6 +1259,8 @@ def normalization_forward_training(
         y_data: written; laid out by y_desc
         workspace: read and written; may be null
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(
@@ -1366,6 +1410,8 @@ def normalization_backward(
         activation_desc: may be null
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     work_space_size_in_bytes = _values.integer(

@@ -48,6 +48,8 @@ def set_rnn_descriptor_v8(
 
     Args:
         dropout_desc: kept alive by rnn_desc; may be null
+
+    Since: cuDNN 9.0
     """
     _opened(rnn_desc, RnnDescriptor, "rnn_desc")
     algo = _enum(algo, _raw.cudnnRNNAlgo_t, "algo")
@@ -106,7 +108,10 @@ class GetRnnDescriptorV8Result(_t.NamedTuple):
 
 
 def get_rnn_descriptor_v8(rnn_desc: RnnDescriptor) -> GetRnnDescriptorV8Result:
-    """Calls cudnnGetRNNDescriptor_v8."""
+    """Calls cudnnGetRNNDescriptor_v8.
+
+    Since: cuDNN 9.0
+    """
     algo = _c.c_int()
     cell_mode = _c.c_int()
     bias_mode = _c.c_int()
@@ -169,6 +174,8 @@ def rnn_set_clip_v8(
     """Calls cudnnRNNSetClip_v8.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnRNNSetClip_v8(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -187,7 +194,10 @@ def rnn_set_clip_v9(
     lclip: float,
     rclip: float,
 ) -> None:
-    """Calls cudnnRNNSetClip_v9."""
+    """Calls cudnnRNNSetClip_v9.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnRNNSetClip_v9(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
         _enum(clip_mode, _raw.cudnnRNNClipMode_t, "clip_mode"),
@@ -210,6 +220,8 @@ def rnn_get_clip_v8(rnn_desc: RnnDescriptor) -> RnnGetClipV8Result:
     """Calls cudnnRNNGetClip_v8.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     clip_mode = _c.c_int()
     clip_nan_opt = _c.c_int()
@@ -239,7 +251,10 @@ class RnnGetClipV9Result(_t.NamedTuple):
 
 
 def rnn_get_clip_v9(rnn_desc: RnnDescriptor) -> RnnGetClipV9Result:
-    """Calls cudnnRNNGetClip_v9."""
+    """Calls cudnnRNNGetClip_v9.
+
+    Since: cuDNN 9.0
+    """
     clip_mode = _c.c_int()
     lclip = _c.c_double()
     rclip = _c.c_double()
@@ -259,7 +274,10 @@ def rnn_get_clip_v9(rnn_desc: RnnDescriptor) -> RnnGetClipV9Result:
 
 
 def build_rnn_dynamic(handle: Handle, rnn_desc: RnnDescriptor, mini_batch: int) -> None:
-    """Calls cudnnBuildRNNDynamic."""
+    """Calls cudnnBuildRNNDynamic.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnBuildRNNDynamic(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -284,6 +302,8 @@ def get_rnn_temp_space_sizes(
 
     The library may crash unless this holds. Both descriptors must be set, and
     agree on the input's size.
+
+    Since: cuDNN 9.0
     """
     work_space_size = _c.c_size_t()
     reserve_space_size = _c.c_size_t()
@@ -301,7 +321,10 @@ def get_rnn_temp_space_sizes(
 
 
 def get_rnn_weight_space_size(handle: Handle, rnn_desc: RnnDescriptor) -> int:
-    """Calls cudnnGetRNNWeightSpaceSize."""
+    """Calls cudnnGetRNNWeightSpaceSize.
+
+    Since: cuDNN 9.0
+    """
     weight_space_size = _c.c_size_t()
     status = _native.cudnnGetRNNWeightSpaceSize(
         _pointer(handle, Handle, "handle"),
@@ -332,6 +355,8 @@ def get_rnn_weight_params(
 
     Args:
         weight_space: not accessed
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,
@@ -370,6 +395,8 @@ def set_rnn_data_descriptor(
 
     Args:
         padding_fill: may be null
+
+    Since: cuDNN 9.0
     """
     data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     seq_length_array = _values.listed(seq_length_array, "seq_length_array")
@@ -409,7 +436,10 @@ class GetRnnDataDescriptorResult(_t.NamedTuple):
 def get_rnn_data_descriptor(
     rnn_data_desc: RnnDataDescriptor,
 ) -> GetRnnDataDescriptorResult:
-    """Calls cudnnGetRNNDataDescriptor."""
+    """Calls cudnnGetRNNDataDescriptor.
+
+    Since: cuDNN 9.0
+    """
     data_type = _c.c_int()
     layout = _c.c_int()
     max_seq_length = _c.c_int()
@@ -488,6 +518,8 @@ def rnn_forward(
         weight_space: read
         work_space: read and written; may be null
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,
@@ -582,6 +614,8 @@ def rnn_backward_data_v8(
         weight_space: read
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,
@@ -665,6 +699,8 @@ def rnn_backward_weights_v8(
         dweight_space: read and written
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,
@@ -752,6 +788,8 @@ def rnn_forward_without_cell(
         weight_space: read
         work_space: read and written; may be null
         reserve_space: written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,
@@ -840,6 +878,8 @@ def rnn_backward_data_v8_without_cell(
         weight_space: read
         work_space: read and written; may be null
         reserve_space: read and written; may be null
+
+    Since: cuDNN 9.0
     """
     weight_space_size = _values.integer(
         weight_space_size,

@@ -30,7 +30,10 @@ def set_spatial_transformer_nd_descriptor(
     data_type: _raw.cudnnDataType_t,
     dim_a: _t.Iterable[int],
 ) -> None:
-    """Calls cudnnSetSpatialTransformerNdDescriptor."""
+    """Calls cudnnSetSpatialTransformerNdDescriptor.
+
+    Since: cuDNN 9.0
+    """
     dim_a = _values.listed(dim_a, "dim_a")
     status = _native.cudnnSetSpatialTransformerNdDescriptor(
         _opened(st_desc, SpatialTransformerDescriptor, "st_desc"),
@@ -55,6 +58,8 @@ def spatial_tf_grid_generator_forward(
     Args:
         theta: read
         grid: written
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSpatialTfGridGeneratorForward(
         _pointer(handle, Handle, "handle"),
@@ -83,6 +88,8 @@ def spatial_tf_sampler_forward(
         x: read; laid out by x_desc
         grid: read
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnSpatialTfSamplerForward(
@@ -111,6 +118,8 @@ def spatial_tf_grid_generator_backward(
     Args:
         dgrid: read
         dtheta: written
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSpatialTfGridGeneratorBackward(
         _pointer(handle, Handle, "handle"),
@@ -146,6 +155,8 @@ def spatial_tf_sampler_backward(
         dy: read; laid out by dy_desc
         grid: read
         dgrid: written
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnSpatialTfSamplerBackward(

@@ -39,7 +39,10 @@ def set_tensor_4d_descriptor(
     h: int,
     w: int,
 ) -> None:
-    """Calls cudnnSetTensor4dDescriptor."""
+    """Calls cudnnSetTensor4dDescriptor.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnSetTensor4dDescriptor(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
@@ -66,7 +69,10 @@ def set_tensor_4d_descriptor_ex(
     h_stride: int,
     w_stride: int,
 ) -> None:
-    """Calls cudnnSetTensor4dDescriptorEx."""
+    """Calls cudnnSetTensor4dDescriptorEx.
+
+    Since: cuDNN 9.0
+    """
     status = _native.cudnnSetTensor4dDescriptorEx(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(data_type, _raw.cudnnDataType_t, "data_type"),
@@ -99,7 +105,10 @@ class GetTensor4dDescriptorResult(_t.NamedTuple):
 def get_tensor_4d_descriptor(
     tensor_desc: TensorDescriptor,
 ) -> GetTensor4dDescriptorResult:
-    """Calls cudnnGetTensor4dDescriptor."""
+    """Calls cudnnGetTensor4dDescriptor.
+
+    Since: cuDNN 9.0
+    """
     data_type = _c.c_int()
     n = _c.c_int()
     c = _c.c_int()
@@ -142,7 +151,10 @@ def set_tensor_nd_descriptor(
     dim_a: _t.Iterable[int],
     stride_a: _t.Iterable[int],
 ) -> None:
-    """Calls cudnnSetTensorNdDescriptor."""
+    """Calls cudnnSetTensorNdDescriptor.
+
+    Since: cuDNN 9.0
+    """
     dim_a = _values.listed(dim_a, "dim_a")
     stride_a = _values.listed(stride_a, "stride_a", length=len(dim_a))
     status = _native.cudnnSetTensorNdDescriptor(
@@ -163,7 +175,10 @@ def set_tensor_nd_descriptor_ex(
     data_type: _raw.cudnnDataType_t,
     dim_a: _t.Iterable[int],
 ) -> None:
-    """Calls cudnnSetTensorNdDescriptorEx."""
+    """Calls cudnnSetTensorNdDescriptorEx.
+
+    Since: cuDNN 9.0
+    """
     dim_a = _values.listed(dim_a, "dim_a")
     status = _native.cudnnSetTensorNdDescriptorEx(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
@@ -186,7 +201,10 @@ class GetTensorNdDescriptorResult(_t.NamedTuple):
 def get_tensor_nd_descriptor(
     tensor_desc: TensorDescriptor,
 ) -> GetTensorNdDescriptorResult:
-    """Calls cudnnGetTensorNdDescriptor."""
+    """Calls cudnnGetTensorNdDescriptor.
+
+    Since: cuDNN 9.0
+    """
     tensor_desc_nb_dims = _values.amount(
         _ask_tensor_nd_descriptor_nb_dims(tensor_desc, "tensor_desc"),
         "tensor_desc_nb_dims",
@@ -213,7 +231,10 @@ def get_tensor_nd_descriptor(
 
 
 def get_tensor_size_in_bytes(tensor_desc: TensorDescriptor) -> int:
-    """Calls cudnnGetTensorSizeInBytes."""
+    """Calls cudnnGetTensorSizeInBytes.
+
+    Since: cuDNN 9.0
+    """
     size = _c.c_size_t()
     status = _native.cudnnGetTensorSizeInBytes(
         _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
@@ -236,6 +257,8 @@ def init_transform_dest(
     must be less than 2^31.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     dest_size_in_bytes = _c.c_size_t()
     status = _native.cudnnInitTransformDest(
@@ -261,6 +284,8 @@ def set_tensor_transform_descriptor(
     """Calls cudnnSetTensorTransformDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     pad_before_a = _values.listed(pad_before_a, "pad_before_a")
     pad_after_a = _values.listed(pad_after_a, "pad_after_a", length=len(pad_before_a))
@@ -301,6 +326,8 @@ def get_tensor_transform_descriptor(
     """Calls cudnnGetTensorTransformDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     nb_dims_requested = _values.integer(
         nb_dims_requested,
@@ -351,6 +378,8 @@ def transform_tensor(
     Args:
         x: read; laid out by x_desc
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     x_desc_data_type = _ask_tensor_nd_descriptor_data_type(x_desc, "x_desc")
     status = _native.cudnnTransformTensor(
@@ -384,6 +413,8 @@ def transform_tensor_ex(
     Args:
         src_data: read; laid out by src_desc
         dest_data: written; laid out by dest_desc
+
+    Since: cuDNN 9.0
     """
     src_desc_data_type = _ask_tensor_nd_descriptor_data_type(src_desc, "src_desc")
     status = _native.cudnnTransformTensorEx(
@@ -417,6 +448,8 @@ def add_tensor(
     Args:
         a: read; laid out by a_desc
         c: written; laid out by c_desc
+
+    Since: cuDNN 9.0
     """
     a_desc_data_type = _ask_tensor_nd_descriptor_data_type(a_desc, "a_desc")
     status = _native.cudnnAddTensor(
@@ -442,6 +475,8 @@ def set_op_tensor_descriptor(
     """Calls cudnnSetOpTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetOpTensorDescriptor(
         _opened(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc"),
@@ -467,6 +502,8 @@ def get_op_tensor_descriptor(
     """Calls cudnnGetOpTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     op_tensor_op = _c.c_int()
     op_tensor_comp_type = _c.c_int()
@@ -508,6 +545,8 @@ def op_tensor(
         a: read; laid out by a_desc
         b: read; laid out by b_desc
         c: written; laid out by c_desc
+
+    Since: cuDNN 9.0
     """
     a_desc_data_type = _ask_tensor_nd_descriptor_data_type(a_desc, "a_desc")
     status = _native.cudnnOpTensor(
@@ -539,6 +578,8 @@ def set_reduce_tensor_descriptor(
     """Calls cudnnSetReduceTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetReduceTensorDescriptor(
         _opened(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
@@ -580,6 +621,8 @@ def get_reduce_tensor_descriptor(
     """Calls cudnnGetReduceTensorDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     reduce_tensor_op = _c.c_int()
     reduce_tensor_comp_type = _c.c_int()
@@ -615,6 +658,8 @@ def get_reduction_indices_size(
     """Calls cudnnGetReductionIndicesSize.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetReductionIndicesSize(
@@ -639,6 +684,8 @@ def get_reduction_workspace_size(
     """Calls cudnnGetReductionWorkspaceSize.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnGetReductionWorkspaceSize(
@@ -677,6 +724,8 @@ def reduce_tensor(
         workspace: read and written; may be null
         a: read; laid out by a_desc
         c: written; laid out by c_desc
+
+    Since: cuDNN 9.0
     """
     indices_size_in_bytes = _values.integer(
         indices_size_in_bytes,
@@ -731,6 +780,8 @@ def set_tensor(
 
     Args:
         y: written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnSetTensor(
@@ -756,6 +807,8 @@ def scale_tensor(
 
     Args:
         y: read and written; laid out by y_desc
+
+    Since: cuDNN 9.0
     """
     y_desc_data_type = _ask_tensor_nd_descriptor_data_type(y_desc, "y_desc")
     status = _native.cudnnScaleTensor(
@@ -781,6 +834,8 @@ def set_filter_4d_descriptor(
     """Calls cudnnSetFilter4dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnSetFilter4dDescriptor(
         _opened(filter_desc, FilterDescriptor, "filter_desc"),
@@ -812,6 +867,8 @@ def get_filter_4d_descriptor(
     """Calls cudnnGetFilter4dDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     data_type = _c.c_int()
     format = _c.c_int()
@@ -850,6 +907,8 @@ def set_filter_nd_descriptor(
     """Calls cudnnSetFilterNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     filter_dim_a = _values.listed(filter_dim_a, "filter_dim_a")
     status = _native.cudnnSetFilterNdDescriptor(
@@ -882,6 +941,8 @@ def get_filter_nd_descriptor(
     """Calls cudnnGetFilterNdDescriptor.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     filter_desc_nb_dims = _values.amount(
         _ask_filter_nd_descriptor_nb_dims(filter_desc, "filter_desc"),
@@ -913,6 +974,8 @@ def get_filter_size_in_bytes(filter_desc: FilterDescriptor) -> int:
     """Calls cudnnGetFilterSizeInBytes.
 
     Deprecated.
+
+    Since: cuDNN 9.0
     """
     size = _c.c_size_t()
     status = _native.cudnnGetFilterSizeInBytes(
@@ -942,6 +1005,8 @@ def transform_filter(
     Args:
         src_data: read; laid out by src_desc
         dest_data: written; laid out by dest_desc
+
+    Since: cuDNN 9.0
     """
     src_desc_data_type = _ask_filter_nd_descriptor_data_type(src_desc, "src_desc")
     status = _native.cudnnTransformFilter(
@@ -978,6 +1043,8 @@ def reorder_filter_and_bias(
         reordered_filter_data: written; laid out by filter_desc
         bias_data: read; may be null
         reordered_bias_data: written; may be null
+
+    Since: cuDNN 9.0
     """
     status = _native.cudnnReorderFilterAndBias(
         _pointer(handle, Handle, "handle"),

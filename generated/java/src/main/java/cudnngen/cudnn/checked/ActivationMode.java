@@ -3,17 +3,28 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnActivationMode_t</code>. */
+/**
+ * In C: <code>cudnnActivationMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class ActivationMode extends Enumerator {
     private static final Listed<ActivationMode> LISTED = new Listed<>(ActivationMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_SIGMOID = LISTED.add(0, "CUDNN_ACTIVATION_SIGMOID");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_RELU = LISTED.add(1, "CUDNN_ACTIVATION_RELU");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_TANH = LISTED.add(2, "CUDNN_ACTIVATION_TANH");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_CLIPPED_RELU = LISTED.add(3, "CUDNN_ACTIVATION_CLIPPED_RELU");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_ELU = LISTED.add(4, "CUDNN_ACTIVATION_ELU");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_IDENTITY = LISTED.add(5, "CUDNN_ACTIVATION_IDENTITY");
+    /** @since cuDNN 9.0 */
     public static final ActivationMode CUDNN_ACTIVATION_SWISH = LISTED.add(6, "CUDNN_ACTIVATION_SWISH");
 
     private ActivationMode(int value, String name) {

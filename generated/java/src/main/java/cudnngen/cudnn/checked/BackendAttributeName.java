@@ -3,310 +3,607 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendAttributeName_t</code>. */
+/**
+ * In C: <code>cudnnBackendAttributeName_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendAttributeName extends Enumerator {
     private static final Listed<BackendAttributeName> LISTED = new Listed<>(BackendAttributeName::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_MODE = LISTED.add(0, "CUDNN_ATTR_POINTWISE_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_MATH_PREC = LISTED.add(1, "CUDNN_ATTR_POINTWISE_MATH_PREC");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_NAN_PROPAGATION = LISTED.add(2, "CUDNN_ATTR_POINTWISE_NAN_PROPAGATION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP = LISTED.add(3, "CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP = LISTED.add(4, "CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE = LISTED.add(5, "CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_ELU_ALPHA = LISTED.add(6, "CUDNN_ATTR_POINTWISE_ELU_ALPHA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA = LISTED.add(7, "CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_SWISH_BETA = LISTED.add(8, "CUDNN_ATTR_POINTWISE_SWISH_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_POINTWISE_AXIS = LISTED.add(9, "CUDNN_ATTR_POINTWISE_AXIS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_COMP_TYPE = LISTED.add(100, "CUDNN_ATTR_CONVOLUTION_COMP_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_CONV_MODE = LISTED.add(101, "CUDNN_ATTR_CONVOLUTION_CONV_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_DILATIONS = LISTED.add(102, "CUDNN_ATTR_CONVOLUTION_DILATIONS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES = LISTED.add(103, "CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_POST_PADDINGS = LISTED.add(104, "CUDNN_ATTR_CONVOLUTION_POST_PADDINGS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS = LISTED.add(105, "CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS = LISTED.add(106, "CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINEHEUR_MODE = LISTED.add(200, "CUDNN_ATTR_ENGINEHEUR_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH = LISTED.add(201, "CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINEHEUR_RESULTS = LISTED.add(202, "CUDNN_ATTR_ENGINEHEUR_RESULTS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET = LISTED.add(203, "CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINEHEUR_DEVICEPROP = LISTED.add(204, "CUDNN_ATTR_ENGINEHEUR_DEVICEPROP");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINECFG_ENGINE = LISTED.add(300, "CUDNN_ATTR_ENGINECFG_ENGINE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO = LISTED.add(301, "CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINECFG_KNOB_CHOICES = LISTED.add(302, "CUDNN_ATTR_ENGINECFG_KNOB_CHOICES");
+    /** @since cuDNN 9.2 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE = LISTED.add(303, "CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE");
+    /** @since cuDNN 9.2 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED = LISTED.add(304, "CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_HANDLE = LISTED.add(400, "CUDNN_ATTR_EXECUTION_PLAN_HANDLE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG = LISTED.add(401, "CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE = LISTED.add(402, "CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS = LISTED.add(403, "CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS = LISTED.add(404, "CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION = LISTED.add(405, "CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE = LISTED.add(406, "CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP = LISTED.add(407, "CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID = LISTED.add(500, "CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_INTERMEDIATE_INFO_SIZE = LISTED.add(501, "CUDNN_ATTR_INTERMEDIATE_INFO_SIZE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS = LISTED.add(502, "CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES = LISTED.add(503, "CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE = LISTED.add(600, "CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE = LISTED.add(601, "CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA = LISTED.add(700, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA = LISTED.add(701, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC = LISTED.add(702, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W = LISTED.add(703, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X = LISTED.add(704, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y = LISTED.add(705, "CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA = LISTED.add(706, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA = LISTED.add(707, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC = LISTED.add(708, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W = LISTED.add(709, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX = LISTED.add(710, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY = LISTED.add(711, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA = LISTED.add(712, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA = LISTED.add(713, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC = LISTED.add(714, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW = LISTED.add(715, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X = LISTED.add(716, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY = LISTED.add(717, "CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR = LISTED.add(750, "CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_XDESC = LISTED.add(751, "CUDNN_ATTR_OPERATION_POINTWISE_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_BDESC = LISTED.add(752, "CUDNN_ATTR_OPERATION_POINTWISE_BDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_YDESC = LISTED.add(753, "CUDNN_ATTR_OPERATION_POINTWISE_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1 = LISTED.add(754, "CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2 = LISTED.add(755, "CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_DXDESC = LISTED.add(756, "CUDNN_ATTR_OPERATION_POINTWISE_DXDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_DYDESC = LISTED.add(757, "CUDNN_ATTR_OPERATION_POINTWISE_DYDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_POINTWISE_TDESC = LISTED.add(758, "CUDNN_ATTR_OPERATION_POINTWISE_TDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_GENSTATS_MODE = LISTED.add(770, "CUDNN_ATTR_OPERATION_GENSTATS_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC = LISTED.add(771, "CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_GENSTATS_XDESC = LISTED.add(772, "CUDNN_ATTR_OPERATION_GENSTATS_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC = LISTED.add(773, "CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC = LISTED.add(774, "CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE = LISTED.add(780, "CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC = LISTED.add(781, "CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC = LISTED.add(782, "CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC = LISTED.add(783, "CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC = LISTED.add(784, "CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC = LISTED.add(785, "CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC = LISTED.add(786, "CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC = LISTED.add(787, "CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC = LISTED.add(788, "CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC = LISTED.add(789, "CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC = LISTED.add(790, "CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC = LISTED.add(791, "CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC = LISTED.add(792, "CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC = LISTED.add(793, "CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC = LISTED.add(794, "CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC = LISTED.add(795, "CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC = LISTED.add(796, "CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATIONGRAPH_HANDLE = LISTED.add(800, "CUDNN_ATTR_OPERATIONGRAPH_HANDLE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATIONGRAPH_OPS = LISTED.add(801, "CUDNN_ATTR_OPERATIONGRAPH_OPS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT = LISTED.add(802, "CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED = LISTED.add(803, "CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED");
+    /** @since cuDNN 9.6 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY = LISTED.add(804, "CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT = LISTED.add(900, "CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_DATA_TYPE = LISTED.add(901, "CUDNN_ATTR_TENSOR_DATA_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_DIMENSIONS = LISTED.add(902, "CUDNN_ATTR_TENSOR_DIMENSIONS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_STRIDES = LISTED.add(903, "CUDNN_ATTR_TENSOR_STRIDES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_VECTOR_COUNT = LISTED.add(904, "CUDNN_ATTR_TENSOR_VECTOR_COUNT");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION = LISTED.add(905, "CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_UNIQUE_ID = LISTED.add(906, "CUDNN_ATTR_TENSOR_UNIQUE_ID");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_IS_VIRTUAL = LISTED.add(907, "CUDNN_ATTR_TENSOR_IS_VIRTUAL");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_IS_BY_VALUE = LISTED.add(908, "CUDNN_ATTR_TENSOR_IS_BY_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_REORDERING_MODE = LISTED.add(909, "CUDNN_ATTR_TENSOR_REORDERING_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC = LISTED.add(913, "CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS = LISTED.add(1000, "CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS = LISTED.add(1001, "CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES = LISTED.add(1002, "CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_WORKSPACE = LISTED.add(1003, "CUDNN_ATTR_VARIANT_PACK_WORKSPACE");
+    /** @since cuDNN 9.18 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS = LISTED.add(1010, "CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS");
+    /** @since cuDNN 9.18 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES = LISTED.add(1011, "CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES");
+    /** @since cuDNN 9.18 */
     public static final BackendAttributeName CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES = LISTED.add(1012, "CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID = LISTED.add(1100, "CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_LAYOUT_INFO_TYPES = LISTED.add(1101, "CUDNN_ATTR_LAYOUT_INFO_TYPES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_INFO_TYPE = LISTED.add(1200, "CUDNN_ATTR_KNOB_INFO_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE = LISTED.add(1201, "CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE = LISTED.add(1202, "CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_KNOB_INFO_STRIDE = LISTED.add(1203, "CUDNN_ATTR_KNOB_INFO_STRIDE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_OPERATION_GRAPH = LISTED.add(1300, "CUDNN_ATTR_ENGINE_OPERATION_GRAPH");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_GLOBAL_INDEX = LISTED.add(1301, "CUDNN_ATTR_ENGINE_GLOBAL_INDEX");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_KNOB_INFO = LISTED.add(1302, "CUDNN_ATTR_ENGINE_KNOB_INFO");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_NUMERICAL_NOTE = LISTED.add(1303, "CUDNN_ATTR_ENGINE_NUMERICAL_NOTE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_LAYOUT_INFO = LISTED.add(1304, "CUDNN_ATTR_ENGINE_LAYOUT_INFO");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE = LISTED.add(1305, "CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_SM_COUNT_TARGET = LISTED.add(1306, "CUDNN_ATTR_ENGINE_SM_COUNT_TARGET");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_DEVICEPROP = LISTED.add(1307, "CUDNN_ATTR_ENGINE_DEVICEPROP");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE = LISTED.add(1308, "CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_MATMUL_COMP_TYPE = LISTED.add(1500, "CUDNN_ATTR_MATMUL_COMP_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_MATMUL_PADDING_VALUE = LISTED.add(1503, "CUDNN_ATTR_MATMUL_PADDING_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_ADESC = LISTED.add(1520, "CUDNN_ATTR_OPERATION_MATMUL_ADESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_BDESC = LISTED.add(1521, "CUDNN_ATTR_OPERATION_MATMUL_BDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_CDESC = LISTED.add(1522, "CUDNN_ATTR_OPERATION_MATMUL_CDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_DESC = LISTED.add(1523, "CUDNN_ATTR_OPERATION_MATMUL_DESC");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT = LISTED.add(1524, "CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC = LISTED.add(1525, "CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC = LISTED.add(1526, "CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC = LISTED.add(1527, "CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_REDUCTION_OPERATOR = LISTED.add(1600, "CUDNN_ATTR_REDUCTION_OPERATOR");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_REDUCTION_COMP_TYPE = LISTED.add(1601, "CUDNN_ATTR_REDUCTION_COMP_TYPE");
+    /** @since cuDNN 9.11 */
     public static final BackendAttributeName CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC = LISTED.add(1602, "CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_REDUCTION_XDESC = LISTED.add(1610, "CUDNN_ATTR_OPERATION_REDUCTION_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_REDUCTION_YDESC = LISTED.add(1611, "CUDNN_ATTR_OPERATION_REDUCTION_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_REDUCTION_DESC = LISTED.add(1612, "CUDNN_ATTR_OPERATION_REDUCTION_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC = LISTED.add(1620, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC = LISTED.add(1621, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC = LISTED.add(1622, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC = LISTED.add(1623, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC = LISTED.add(1624, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC = LISTED.add(1625, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC = LISTED.add(1626, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC = LISTED.add(1627, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC = LISTED.add(1628, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC = LISTED.add(1629, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS = LISTED.add(1630, "CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_MODE = LISTED.add(1700, "CUDNN_ATTR_RESAMPLE_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_COMP_TYPE = LISTED.add(1701, "CUDNN_ATTR_RESAMPLE_COMP_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS = LISTED.add(1702, "CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_POST_PADDINGS = LISTED.add(1703, "CUDNN_ATTR_RESAMPLE_POST_PADDINGS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_PRE_PADDINGS = LISTED.add(1704, "CUDNN_ATTR_RESAMPLE_PRE_PADDINGS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_STRIDES = LISTED.add(1705, "CUDNN_ATTR_RESAMPLE_STRIDES");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_WINDOW_DIMS = LISTED.add(1706, "CUDNN_ATTR_RESAMPLE_WINDOW_DIMS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION = LISTED.add(1707, "CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RESAMPLE_PADDING_MODE = LISTED.add(1708, "CUDNN_ATTR_RESAMPLE_PADDING_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC = LISTED.add(1710, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC = LISTED.add(1711, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC = LISTED.add(1712, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA = LISTED.add(1713, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA = LISTED.add(1714, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC = LISTED.add(1716, "CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC = LISTED.add(1720, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC = LISTED.add(1721, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC = LISTED.add(1722, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA = LISTED.add(1723, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA = LISTED.add(1724, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC = LISTED.add(1725, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC = LISTED.add(1726, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC = LISTED.add(1727, "CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONCAT_AXIS = LISTED.add(1800, "CUDNN_ATTR_OPERATION_CONCAT_AXIS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS = LISTED.add(1801, "CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX = LISTED.add(1802, "CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC = LISTED.add(1803, "CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SIGNAL_MODE = LISTED.add(1900, "CUDNN_ATTR_OPERATION_SIGNAL_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC = LISTED.add(1901, "CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SIGNAL_VALUE = LISTED.add(1902, "CUDNN_ATTR_OPERATION_SIGNAL_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SIGNAL_XDESC = LISTED.add(1903, "CUDNN_ATTR_OPERATION_SIGNAL_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SIGNAL_YDESC = LISTED.add(1904, "CUDNN_ATTR_OPERATION_SIGNAL_YDESC");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC = LISTED.add(1950, "CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC = LISTED.add(1951, "CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC = LISTED.add(1952, "CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC");
+    /** @since cuDNN 9.4 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC = LISTED.add(1953, "CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_MODE = LISTED.add(2000, "CUDNN_ATTR_OPERATION_NORM_FWD_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_PHASE = LISTED.add(2001, "CUDNN_ATTR_OPERATION_NORM_FWD_PHASE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_XDESC = LISTED.add(2002, "CUDNN_ATTR_OPERATION_NORM_FWD_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC = LISTED.add(2003, "CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC = LISTED.add(2004, "CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC = LISTED.add(2005, "CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC = LISTED.add(2006, "CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC = LISTED.add(2007, "CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC = LISTED.add(2008, "CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC = LISTED.add(2009, "CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC = LISTED.add(2010, "CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC = LISTED.add(2011, "CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC = LISTED.add(2012, "CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_YDESC = LISTED.add(2013, "CUDNN_ATTR_OPERATION_NORM_FWD_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS = LISTED.add(2014, "CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_MODE = LISTED.add(2100, "CUDNN_ATTR_OPERATION_NORM_BWD_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_XDESC = LISTED.add(2101, "CUDNN_ATTR_OPERATION_NORM_BWD_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC = LISTED.add(2102, "CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC = LISTED.add(2103, "CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC = LISTED.add(2104, "CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC = LISTED.add(2105, "CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC = LISTED.add(2106, "CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC = LISTED.add(2107, "CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC = LISTED.add(2108, "CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC = LISTED.add(2109, "CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS = LISTED.add(2110, "CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESHAPE_XDESC = LISTED.add(2200, "CUDNN_ATTR_OPERATION_RESHAPE_XDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RESHAPE_YDESC = LISTED.add(2201, "CUDNN_ATTR_OPERATION_RESHAPE_YDESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC = LISTED.add(2250, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC = LISTED.add(2251, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH = LISTED.add(2252, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH = LISTED.add(2253, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS = LISTED.add(2254, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE = LISTED.add(2255, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC = LISTED.add(2256, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC = LISTED.add(2257, "CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC = LISTED.add(2270, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC = LISTED.add(2271, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH = LISTED.add(2272, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH = LISTED.add(2273, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS = LISTED.add(2274, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE = LISTED.add(2275, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE = LISTED.add(2276, "CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_DISTRIBUTION = LISTED.add(2300, "CUDNN_ATTR_RNG_DISTRIBUTION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_NORMAL_DIST_MEAN = LISTED.add(2301, "CUDNN_ATTR_RNG_NORMAL_DIST_MEAN");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION = LISTED.add(2302, "CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM = LISTED.add(2303, "CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM = LISTED.add(2304, "CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY = LISTED.add(2305, "CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RNG_YDESC = LISTED.add(2310, "CUDNN_ATTR_OPERATION_RNG_YDESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RNG_SEED = LISTED.add(2311, "CUDNN_ATTR_OPERATION_RNG_SEED");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RNG_DESC = LISTED.add(2312, "CUDNN_ATTR_OPERATION_RNG_DESC");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC = LISTED.add(2313, "CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC");
+    /** @since cuDNN 9.5 */
     public static final BackendAttributeName CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH = LISTED.add(2400, "CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH");
+    /** @since cuDNN 9.4, but it differs from 9.4 until 9.5 */
     public static final BackendAttributeName CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED = LISTED.add(2401, "CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED");
+    /** @since cuDNN 9.10 */
     public static final BackendAttributeName CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION = LISTED.add(2402, "CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC = LISTED.add(2500, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC = LISTED.add(2501, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC = LISTED.add(2502, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC = LISTED.add(2503, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE = LISTED.add(2504, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC = LISTED.add(2600, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC = LISTED.add(2601, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC = LISTED.add(2602, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC = LISTED.add(2603, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC");
+    /** @since cuDNN 9.7 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE = LISTED.add(2604, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE = LISTED.add(2605, "CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_DEVICEPROP_DEVICE_ID = LISTED.add(2700, "CUDNN_ATTR_DEVICEPROP_DEVICE_ID");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_DEVICEPROP_HANDLE = LISTED.add(2701, "CUDNN_ATTR_DEVICEPROP_HANDLE");
+    /** @since cuDNN 9.8 */
     public static final BackendAttributeName CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION = LISTED.add(2702, "CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC = LISTED.add(2800, "CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC = LISTED.add(2801, "CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC = LISTED.add(2802, "CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC = LISTED.add(2803, "CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC = LISTED.add(2804, "CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC");
+    /** @since cuDNN 9.13 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC = LISTED.add(2805, "CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC");
+    /** @since cuDNN 9.14 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC = LISTED.add(2806, "CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC = LISTED.add(2807, "CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC = LISTED.add(2808, "CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC = LISTED.add(2809, "CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC = LISTED.add(2810, "CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC = LISTED.add(2851, "CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC = LISTED.add(2852, "CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC = LISTED.add(2853, "CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC = LISTED.add(2854, "CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC = LISTED.add(2855, "CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC = LISTED.add(2856, "CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC = LISTED.add(2857, "CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC = LISTED.add(2858, "CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC = LISTED.add(2859, "CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC = LISTED.add(2860, "CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC = LISTED.add(2861, "CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC");
+    /** @since cuDNN 9.17 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC = LISTED.add(2862, "CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE = LISTED.add(2900, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC = LISTED.add(2901, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC = LISTED.add(2902, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC = LISTED.add(2903, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC = LISTED.add(2904, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC = LISTED.add(2905, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC = LISTED.add(2906, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC = LISTED.add(2907, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeName CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K = LISTED.add(2908, "CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K");
 
     private BackendAttributeName(int value, String name) {

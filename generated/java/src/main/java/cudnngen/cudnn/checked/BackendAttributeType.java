@@ -3,41 +3,76 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendAttributeType_t</code>. */
+/**
+ * In C: <code>cudnnBackendAttributeType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendAttributeType extends Enumerator {
     private static final Listed<BackendAttributeType> LISTED = new Listed<>(BackendAttributeType::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_HANDLE = LISTED.add(0, "CUDNN_TYPE_HANDLE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_DATA_TYPE = LISTED.add(1, "CUDNN_TYPE_DATA_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_BOOLEAN = LISTED.add(2, "CUDNN_TYPE_BOOLEAN");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_INT64 = LISTED.add(3, "CUDNN_TYPE_INT64");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_FLOAT = LISTED.add(4, "CUDNN_TYPE_FLOAT");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_DOUBLE = LISTED.add(5, "CUDNN_TYPE_DOUBLE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_VOID_PTR = LISTED.add(6, "CUDNN_TYPE_VOID_PTR");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_CONVOLUTION_MODE = LISTED.add(7, "CUDNN_TYPE_CONVOLUTION_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_HEUR_MODE = LISTED.add(8, "CUDNN_TYPE_HEUR_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_KNOB_TYPE = LISTED.add(9, "CUDNN_TYPE_KNOB_TYPE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendAttributeType CUDNN_TYPE_NAN_PROPOGATION = LISTED.add(10, "CUDNN_TYPE_NAN_PROPOGATION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_NUMERICAL_NOTE = LISTED.add(11, "CUDNN_TYPE_NUMERICAL_NOTE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_LAYOUT_TYPE = LISTED.add(12, "CUDNN_TYPE_LAYOUT_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_ATTRIB_NAME = LISTED.add(13, "CUDNN_TYPE_ATTRIB_NAME");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_POINTWISE_MODE = LISTED.add(14, "CUDNN_TYPE_POINTWISE_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_BACKEND_DESCRIPTOR = LISTED.add(15, "CUDNN_TYPE_BACKEND_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_GENSTATS_MODE = LISTED.add(16, "CUDNN_TYPE_GENSTATS_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_BN_FINALIZE_STATS_MODE = LISTED.add(17, "CUDNN_TYPE_BN_FINALIZE_STATS_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_REDUCTION_OPERATOR_TYPE = LISTED.add(18, "CUDNN_TYPE_REDUCTION_OPERATOR_TYPE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_BEHAVIOR_NOTE = LISTED.add(19, "CUDNN_TYPE_BEHAVIOR_NOTE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_TENSOR_REORDERING_MODE = LISTED.add(20, "CUDNN_TYPE_TENSOR_REORDERING_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_RESAMPLE_MODE = LISTED.add(21, "CUDNN_TYPE_RESAMPLE_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_PADDING_MODE = LISTED.add(22, "CUDNN_TYPE_PADDING_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_INT32 = LISTED.add(23, "CUDNN_TYPE_INT32");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_CHAR = LISTED.add(24, "CUDNN_TYPE_CHAR");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_SIGNAL_MODE = LISTED.add(25, "CUDNN_TYPE_SIGNAL_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_FRACTION = LISTED.add(26, "CUDNN_TYPE_FRACTION");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_NORM_MODE = LISTED.add(27, "CUDNN_TYPE_NORM_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_NORM_FWD_PHASE = LISTED.add(28, "CUDNN_TYPE_NORM_FWD_PHASE");
+    /** @since cuDNN 9.0 */
     public static final BackendAttributeType CUDNN_TYPE_RNG_DISTRIBUTION = LISTED.add(29, "CUDNN_TYPE_RNG_DISTRIBUTION");
+    /** @since cuDNN 9.15 */
     public static final BackendAttributeType CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE = LISTED.add(30, "CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE");
 
     private BackendAttributeType(int value, String name) {

@@ -3,15 +3,25 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendBehaviorNote_t</code>. */
+/**
+ * In C: <code>cudnnBackendBehaviorNote_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendBehaviorNote extends Enumerator {
     private static final Listed<BackendBehaviorNote> LISTED = new Listed<>(BackendBehaviorNote::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION = LISTED.add(0, "CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION");
+    /** @since cuDNN 9.0 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER = LISTED.add(1, "CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER");
+    /** @since cuDNN 9.0 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER = LISTED.add(2, "CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER");
+    /** @since cuDNN 9.5 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API = LISTED.add(3, "CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API");
+    /** @since cuDNN 9.15 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY = LISTED.add(4, "CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY");
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.15 */
     public static final BackendBehaviorNote CUDNN_BEHAVIOR_NOTE_TYPE_COUNT = LISTED.add(5, "CUDNN_BEHAVIOR_NOTE_TYPE_COUNT");
 
     private BackendBehaviorNote(int value, String name) {

@@ -8,6 +8,8 @@ import org.bytedeco.javacpp.*;
 /**
  * Owns a <code>cudnnBackendDescriptor_t</code>. It must stay on one thread, together with
  * the handles that it keeps.
+ *
+ * @since cuDNN 9.0
  */
 @SuppressWarnings("deprecation")
 public final class BackendDescriptor extends NativeObject<cudnngen.cudnn.cudnnBackendDescriptor_t> {

@@ -3,53 +3,101 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendDescriptorType_t</code>. */
+/**
+ * In C: <code>cudnnBackendDescriptorType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendDescriptorType extends Enumerator {
     private static final Listed<BackendDescriptorType> LISTED = new Listed<>(BackendDescriptorType::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_POINTWISE_DESCRIPTOR = LISTED.add(0, "CUDNN_BACKEND_POINTWISE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR = LISTED.add(1, "CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_ENGINE_DESCRIPTOR = LISTED.add(2, "CUDNN_BACKEND_ENGINE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_ENGINECFG_DESCRIPTOR = LISTED.add(3, "CUDNN_BACKEND_ENGINECFG_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR = LISTED.add(4, "CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR = LISTED.add(5, "CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR = LISTED.add(6, "CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR = LISTED.add(7, "CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR = LISTED.add(8, "CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR = LISTED.add(9, "CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR = LISTED.add(10, "CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR = LISTED.add(11, "CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR = LISTED.add(12, "CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR = LISTED.add(13, "CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR = LISTED.add(14, "CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR = LISTED.add(15, "CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR = LISTED.add(16, "CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_TENSOR_DESCRIPTOR = LISTED.add(17, "CUDNN_BACKEND_TENSOR_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_MATMUL_DESCRIPTOR = LISTED.add(18, "CUDNN_BACKEND_MATMUL_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR = LISTED.add(19, "CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR = LISTED.add(20, "CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_REDUCTION_DESCRIPTOR = LISTED.add(21, "CUDNN_BACKEND_REDUCTION_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR = LISTED.add(22, "CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR = LISTED.add(23, "CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_RESAMPLE_DESCRIPTOR = LISTED.add(24, "CUDNN_BACKEND_RESAMPLE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR = LISTED.add(25, "CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR = LISTED.add(26, "CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR = LISTED.add(27, "CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR = LISTED.add(28, "CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR = LISTED.add(29, "CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR = LISTED.add(30, "CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR = LISTED.add(31, "CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_RNG_DESCRIPTOR = LISTED.add(32, "CUDNN_BACKEND_RNG_DESCRIPTOR");
+    /** @since cuDNN 9.0 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR = LISTED.add(33, "CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR");
+    /** @since cuDNN 9.4 */
     public static final BackendDescriptorType CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR = LISTED.add(34, "CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR");
+    /** @since cuDNN 9.4 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR = LISTED.add(35, "CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR");
+    /** @since cuDNN 9.7, but it differs from 9.10 until 9.10.1 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR = LISTED.add(36, "CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR");
+    /** @since cuDNN 9.7, but it differs from 9.10 until 9.10.1 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR = LISTED.add(37, "CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR");
+    /** @since cuDNN 9.8, but it differs from 9.10 until 9.10.1 */
     public static final BackendDescriptorType CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR = LISTED.add(38, "CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR");
+    /** @since cuDNN 9.10, but it differs from 9.10 until 9.10.1 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR = LISTED.add(39, "CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR");
+    /** @since cuDNN 9.10, but it differs from 9.10 until 9.10.1 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR = LISTED.add(40, "CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR");
+    /** @since cuDNN 9.13 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR = LISTED.add(41, "CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR");
+    /** @since cuDNN 9.15 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR = LISTED.add(42, "CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR");
+    /** @since cuDNN 9.17 */
     public static final BackendDescriptorType CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR = LISTED.add(43, "CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR");
 
     private BackendDescriptorType(int value, String name) {

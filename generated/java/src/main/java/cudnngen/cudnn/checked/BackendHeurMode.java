@@ -3,14 +3,23 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendHeurMode_t</code>. */
+/**
+ * In C: <code>cudnnBackendHeurMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendHeurMode extends Enumerator {
     private static final Listed<BackendHeurMode> LISTED = new Listed<>(BackendHeurMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendHeurMode CUDNN_HEUR_MODE_INSTANT = LISTED.add(0, "CUDNN_HEUR_MODE_INSTANT");
+    /** @since cuDNN 9.0 */
     public static final BackendHeurMode CUDNN_HEUR_MODE_B = LISTED.add(1, "CUDNN_HEUR_MODE_B");
+    /** @since cuDNN 9.0 */
     public static final BackendHeurMode CUDNN_HEUR_MODE_FALLBACK = LISTED.add(2, "CUDNN_HEUR_MODE_FALLBACK");
+    /** @since cuDNN 9.0 */
     public static final BackendHeurMode CUDNN_HEUR_MODE_A = LISTED.add(3, "CUDNN_HEUR_MODE_A");
+    /** @since cuDNN 9.0 */
     public static final BackendHeurMode CUDNN_HEUR_MODES_COUNT = LISTED.add(4, "CUDNN_HEUR_MODES_COUNT");
 
     private BackendHeurMode(int value, String name) {

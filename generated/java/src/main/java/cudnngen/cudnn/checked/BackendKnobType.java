@@ -3,69 +3,118 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendKnobType_t</code>. */
+/**
+ * In C: <code>cudnnBackendKnobType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendKnobType extends Enumerator {
     private static final Listed<BackendKnobType> LISTED = new Listed<>(BackendKnobType::new);
 
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_K = LISTED.add(0, "CUDNN_KNOB_TYPE_SPLIT_K");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SWIZZLE = LISTED.add(1, "CUDNN_KNOB_TYPE_SWIZZLE");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_SIZE = LISTED.add(2, "CUDNN_KNOB_TYPE_TILE_SIZE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_USE_TEX = LISTED.add(3, "CUDNN_KNOB_TYPE_USE_TEX");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_EDGE = LISTED.add(4, "CUDNN_KNOB_TYPE_EDGE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_KBLOCK = LISTED.add(5, "CUDNN_KNOB_TYPE_KBLOCK");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_LDGA = LISTED.add(6, "CUDNN_KNOB_TYPE_LDGA");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_LDGB = LISTED.add(7, "CUDNN_KNOB_TYPE_LDGB");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_CHUNK_K = LISTED.add(8, "CUDNN_KNOB_TYPE_CHUNK_K");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_H = LISTED.add(9, "CUDNN_KNOB_TYPE_SPLIT_H");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_WINO_TILE = LISTED.add(10, "CUDNN_KNOB_TYPE_WINO_TILE");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_MULTIPLY = LISTED.add(11, "CUDNN_KNOB_TYPE_MULTIPLY");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_K_BUF = LISTED.add(12, "CUDNN_KNOB_TYPE_SPLIT_K_BUF");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILEK = LISTED.add(13, "CUDNN_KNOB_TYPE_TILEK");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_STAGES = LISTED.add(14, "CUDNN_KNOB_TYPE_STAGES");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_REDUCTION_MODE = LISTED.add(15, "CUDNN_KNOB_TYPE_REDUCTION_MODE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE = LISTED.add(16, "CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_K_SLC = LISTED.add(17, "CUDNN_KNOB_TYPE_SPLIT_K_SLC");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_IDX_MODE = LISTED.add(18, "CUDNN_KNOB_TYPE_IDX_MODE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_SLICED = LISTED.add(19, "CUDNN_KNOB_TYPE_SLICED");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_RS = LISTED.add(20, "CUDNN_KNOB_TYPE_SPLIT_RS");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_SINGLEBUFFER = LISTED.add(21, "CUDNN_KNOB_TYPE_SINGLEBUFFER");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_LDGC = LISTED.add(22, "CUDNN_KNOB_TYPE_LDGC");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPECFILT = LISTED.add(23, "CUDNN_KNOB_TYPE_SPECFILT");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_KERNEL_CFG = LISTED.add(24, "CUDNN_KNOB_TYPE_KERNEL_CFG");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_WORKSPACE = LISTED.add(25, "CUDNN_KNOB_TYPE_WORKSPACE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_CGA = LISTED.add(26, "CUDNN_KNOB_TYPE_TILE_CGA");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_CGA_M = LISTED.add(27, "CUDNN_KNOB_TYPE_TILE_CGA_M");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_CGA_N = LISTED.add(28, "CUDNN_KNOB_TYPE_TILE_CGA_N");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_BLOCK_SIZE = LISTED.add(29, "CUDNN_KNOB_TYPE_BLOCK_SIZE");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_OCCUPANCY = LISTED.add(30, "CUDNN_KNOB_TYPE_OCCUPANCY");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD = LISTED.add(31, "CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final BackendKnobType CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK = LISTED.add(32, "CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_COLS = LISTED.add(33, "CUDNN_KNOB_TYPE_SPLIT_COLS");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_ROWS = LISTED.add(34, "CUDNN_KNOB_TYPE_TILE_ROWS");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_COLS = LISTED.add(35, "CUDNN_KNOB_TYPE_TILE_COLS");
+    /** @since cuDNN 9.0 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_LOAD_SIZE = LISTED.add(36, "CUDNN_KNOB_TYPE_LOAD_SIZE");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_CTA_COUNT = LISTED.add(37, "CUDNN_KNOB_TYPE_CTA_COUNT");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_STREAM_K = LISTED.add(38, "CUDNN_KNOB_TYPE_STREAM_K");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SPLIT_P_SLC = LISTED.add(39, "CUDNN_KNOB_TYPE_SPLIT_P_SLC");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_M = LISTED.add(40, "CUDNN_KNOB_TYPE_TILE_M");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_TILE_N = LISTED.add(41, "CUDNN_KNOB_TYPE_TILE_N");
+    /** @since cuDNN 9.7 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_WARP_SPEC_CFG = LISTED.add(42, "CUDNN_KNOB_TYPE_WARP_SPEC_CFG");
+    /** @since cuDNN 9.18 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_SWAP_AB = LISTED.add(43, "CUDNN_KNOB_TYPE_SWAP_AB");
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.18 */
     public static final BackendKnobType CUDNN_KNOB_TYPE_COUNTS = LISTED.add(44, "CUDNN_KNOB_TYPE_COUNTS");
 
     private BackendKnobType(int value, String name) {

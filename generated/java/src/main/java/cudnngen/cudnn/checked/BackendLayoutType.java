@@ -3,14 +3,23 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendLayoutType_t</code>. */
+/**
+ * In C: <code>cudnnBackendLayoutType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendLayoutType extends Enumerator {
     private static final Listed<BackendLayoutType> LISTED = new Listed<>(BackendLayoutType::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendLayoutType CUDNN_LAYOUT_TYPE_PREFERRED_NCHW = LISTED.add(0, "CUDNN_LAYOUT_TYPE_PREFERRED_NCHW");
+    /** @since cuDNN 9.0 */
     public static final BackendLayoutType CUDNN_LAYOUT_TYPE_PREFERRED_NHWC = LISTED.add(1, "CUDNN_LAYOUT_TYPE_PREFERRED_NHWC");
+    /** @since cuDNN 9.0 */
     public static final BackendLayoutType CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK = LISTED.add(2, "CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK");
+    /** @since cuDNN 9.0 */
     public static final BackendLayoutType CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK = LISTED.add(3, "CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK");
+    /** @since cuDNN 9.0 */
     public static final BackendLayoutType CUDNN_LAYOUT_TYPE_COUNT = LISTED.add(4, "CUDNN_LAYOUT_TYPE_COUNT");
 
     private BackendLayoutType(int value, String name) {

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendNormFwdPhase_t</code>. */
+/**
+ * In C: <code>cudnnBackendNormFwdPhase_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendNormFwdPhase extends Enumerator {
     private static final Listed<BackendNormFwdPhase> LISTED = new Listed<>(BackendNormFwdPhase::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendNormFwdPhase CUDNN_NORM_FWD_INFERENCE = LISTED.add(0, "CUDNN_NORM_FWD_INFERENCE");
+    /** @since cuDNN 9.0 */
     public static final BackendNormFwdPhase CUDNN_NORM_FWD_TRAINING = LISTED.add(1, "CUDNN_NORM_FWD_TRAINING");
 
     private BackendNormFwdPhase(int value, String name) {

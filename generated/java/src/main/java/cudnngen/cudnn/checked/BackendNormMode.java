@@ -3,15 +3,25 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendNormMode_t</code>. */
+/**
+ * In C: <code>cudnnBackendNormMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendNormMode extends Enumerator {
     private static final Listed<BackendNormMode> LISTED = new Listed<>(BackendNormMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendNormMode CUDNN_LAYER_NORM = LISTED.add(0, "CUDNN_LAYER_NORM");
+    /** @since cuDNN 9.0 */
     public static final BackendNormMode CUDNN_INSTANCE_NORM = LISTED.add(1, "CUDNN_INSTANCE_NORM");
+    /** @since cuDNN 9.0 */
     public static final BackendNormMode CUDNN_BATCH_NORM = LISTED.add(2, "CUDNN_BATCH_NORM");
+    /** @since cuDNN 9.0 */
     public static final BackendNormMode CUDNN_GROUP_NORM = LISTED.add(3, "CUDNN_GROUP_NORM");
+    /** @since cuDNN 9.0 */
     public static final BackendNormMode CUDNN_RMS_NORM = LISTED.add(4, "CUDNN_RMS_NORM");
+    /** @since cuDNN 9.7 */
     public static final BackendNormMode CUDNN_ADA_LAYER_NORM = LISTED.add(5, "CUDNN_ADA_LAYER_NORM");
 
     private BackendNormMode(int value, String name) {

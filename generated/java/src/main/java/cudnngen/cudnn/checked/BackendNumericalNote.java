@@ -3,20 +3,35 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendNumericalNote_t</code>. */
+/**
+ * In C: <code>cudnnBackendNumericalNote_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendNumericalNote extends Enumerator {
     private static final Listed<BackendNumericalNote> LISTED = new Listed<>(BackendNumericalNote::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_TENSOR_CORE = LISTED.add(0, "CUDNN_NUMERICAL_NOTE_TENSOR_CORE");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS = LISTED.add(1, "CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION = LISTED.add(2, "CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_FFT = LISTED.add(3, "CUDNN_NUMERICAL_NOTE_FFT");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC = LISTED.add(4, "CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_WINOGRAD = LISTED.add(5, "CUDNN_NUMERICAL_NOTE_WINOGRAD");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4 = LISTED.add(6, "CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6 = LISTED.add(7, "CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6");
+    /** @since cuDNN 9.0 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13 = LISTED.add(8, "CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13");
+    /** @since cuDNN 9.1 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP = LISTED.add(9, "CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP");
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.1 */
     public static final BackendNumericalNote CUDNN_NUMERICAL_NOTE_TYPE_COUNT = LISTED.add(10, "CUDNN_NUMERICAL_NOTE_TYPE_COUNT");
 
     private BackendNumericalNote(int value, String name) {

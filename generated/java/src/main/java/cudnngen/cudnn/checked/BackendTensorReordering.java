@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBackendTensorReordering_t</code>. */
+/**
+ * In C: <code>cudnnBackendTensorReordering_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BackendTensorReordering extends Enumerator {
     private static final Listed<BackendTensorReordering> LISTED = new Listed<>(BackendTensorReordering::new);
 
+    /** @since cuDNN 9.0 */
     public static final BackendTensorReordering CUDNN_TENSOR_REORDERING_NONE = LISTED.add(0, "CUDNN_TENSOR_REORDERING_NONE");
+    /** @since cuDNN 9.0 */
     public static final BackendTensorReordering CUDNN_TENSOR_REORDERING_INT8x32 = LISTED.add(1, "CUDNN_TENSOR_REORDERING_INT8x32");
+    /** @since cuDNN 9.0 */
     public static final BackendTensorReordering CUDNN_TENSOR_REORDERING_F16x16 = LISTED.add(2, "CUDNN_TENSOR_REORDERING_F16x16");
+    /** @since cuDNN 9.7 */
     public static final BackendTensorReordering CUDNN_TENSOR_REORDERING_F8_128x4 = LISTED.add(3, "CUDNN_TENSOR_REORDERING_F8_128x4");
 
     private BackendTensorReordering(int value, String name) {

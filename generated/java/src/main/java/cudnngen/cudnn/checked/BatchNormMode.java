@@ -3,13 +3,20 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBatchNormMode_t</code>. */
+/**
+ * In C: <code>cudnnBatchNormMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class BatchNormMode extends Enumerator {
     private static final Listed<BatchNormMode> LISTED = new Listed<>(BatchNormMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final BatchNormMode CUDNN_BATCHNORM_PER_ACTIVATION = LISTED.add(0, "CUDNN_BATCHNORM_PER_ACTIVATION");
+    /** @since cuDNN 9.0 */
     public static final BatchNormMode CUDNN_BATCHNORM_SPATIAL = LISTED.add(1, "CUDNN_BATCHNORM_SPATIAL");
+    /** @since cuDNN 9.0 */
     public static final BatchNormMode CUDNN_BATCHNORM_SPATIAL_PERSISTENT = LISTED.add(2, "CUDNN_BATCHNORM_SPATIAL_PERSISTENT");
 
     private BatchNormMode(int value, String name) {

@@ -3,13 +3,20 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBatchNormOps_t</code>. */
+/**
+ * In C: <code>cudnnBatchNormOps_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class BatchNormOps extends Enumerator {
     private static final Listed<BatchNormOps> LISTED = new Listed<>(BatchNormOps::new);
 
+    /** @since cuDNN 9.0 */
     public static final BatchNormOps CUDNN_BATCHNORM_OPS_BN = LISTED.add(0, "CUDNN_BATCHNORM_OPS_BN");
+    /** @since cuDNN 9.0 */
     public static final BatchNormOps CUDNN_BATCHNORM_OPS_BN_ACTIVATION = LISTED.add(1, "CUDNN_BATCHNORM_OPS_BN_ACTIVATION");
+    /** @since cuDNN 9.0 */
     public static final BatchNormOps CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION = LISTED.add(2, "CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION");
 
     private BatchNormOps(int value, String name) {

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnBnFinalizeStatsMode_t</code>. */
+/**
+ * In C: <code>cudnnBnFinalizeStatsMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class BnFinalizeStatsMode extends Enumerator {
     private static final Listed<BnFinalizeStatsMode> LISTED = new Listed<>(BnFinalizeStatsMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final BnFinalizeStatsMode CUDNN_BN_FINALIZE_STATISTICS_TRAINING = LISTED.add(0, "CUDNN_BN_FINALIZE_STATISTICS_TRAINING");
+    /** @since cuDNN 9.0 */
     public static final BnFinalizeStatsMode CUDNN_BN_FINALIZE_STATISTICS_INFERENCE = LISTED.add(1, "CUDNN_BN_FINALIZE_STATISTICS_INFERENCE");
 
     private BnFinalizeStatsMode(int value, String name) {

@@ -3,16 +3,27 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnConvolutionBwdDataAlgo_t</code>. */
+/**
+ * In C: <code>cudnnConvolutionBwdDataAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ConvolutionBwdDataAlgo extends Enumerator {
     private static final Listed<ConvolutionBwdDataAlgo> LISTED = new Listed<>(ConvolutionBwdDataAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_0 = LISTED.add(0, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_0");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_1 = LISTED.add(1, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_1");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT = LISTED.add(2, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING = LISTED.add(3, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD = LISTED.add(4, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED = LISTED.add(5, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdDataAlgo CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT = LISTED.add(6, "CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT");
 
     private ConvolutionBwdDataAlgo(int value, String name) {

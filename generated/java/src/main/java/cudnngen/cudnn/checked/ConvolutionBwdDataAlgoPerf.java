@@ -3,7 +3,11 @@ package cudnngen.cudnn.checked;
 
 import org.bytedeco.javacpp.*;
 
-/** A copy of a <code>cudnnConvolutionBwdDataAlgoPerf_t</code>. */
+/**
+ * A copy of a <code>cudnnConvolutionBwdDataAlgoPerf_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 @SuppressWarnings("deprecation")
 public final class ConvolutionBwdDataAlgoPerf extends Fields {

@@ -3,17 +3,29 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnConvolutionBwdFilterAlgo_t</code>. */
+/**
+ * In C: <code>cudnnConvolutionBwdFilterAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ConvolutionBwdFilterAlgo extends Enumerator {
     private static final Listed<ConvolutionBwdFilterAlgo> LISTED = new Listed<>(ConvolutionBwdFilterAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0 = LISTED.add(0, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1 = LISTED.add(1, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT = LISTED.add(2, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3 = LISTED.add(3, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD = LISTED.add(4, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED = LISTED.add(5, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING = LISTED.add(6, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionBwdFilterAlgo CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT = LISTED.add(7, "CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT");
 
     private ConvolutionBwdFilterAlgo(int value, String name) {

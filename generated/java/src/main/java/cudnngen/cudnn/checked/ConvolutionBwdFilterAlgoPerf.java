@@ -3,7 +3,11 @@ package cudnngen.cudnn.checked;
 
 import org.bytedeco.javacpp.*;
 
-/** A copy of a <code>cudnnConvolutionBwdFilterAlgoPerf_t</code>. */
+/**
+ * A copy of a <code>cudnnConvolutionBwdFilterAlgoPerf_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 @SuppressWarnings("deprecation")
 public final class ConvolutionBwdFilterAlgoPerf extends Fields {

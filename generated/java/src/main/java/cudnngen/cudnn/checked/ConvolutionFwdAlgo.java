@@ -3,18 +3,31 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnConvolutionFwdAlgo_t</code>. */
+/**
+ * In C: <code>cudnnConvolutionFwdAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ConvolutionFwdAlgo extends Enumerator {
     private static final Listed<ConvolutionFwdAlgo> LISTED = new Listed<>(ConvolutionFwdAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM = LISTED.add(0, "CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM = LISTED.add(1, "CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_GEMM = LISTED.add(2, "CUDNN_CONVOLUTION_FWD_ALGO_GEMM");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_DIRECT = LISTED.add(3, "CUDNN_CONVOLUTION_FWD_ALGO_DIRECT");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_FFT = LISTED.add(4, "CUDNN_CONVOLUTION_FWD_ALGO_FFT");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING = LISTED.add(5, "CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD = LISTED.add(6, "CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED = LISTED.add(7, "CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionFwdAlgo CUDNN_CONVOLUTION_FWD_ALGO_COUNT = LISTED.add(8, "CUDNN_CONVOLUTION_FWD_ALGO_COUNT");
 
     private ConvolutionFwdAlgo(int value, String name) {

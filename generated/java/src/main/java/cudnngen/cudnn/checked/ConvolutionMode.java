@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnConvolutionMode_t</code>. */
+/**
+ * In C: <code>cudnnConvolutionMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ConvolutionMode extends Enumerator {
     private static final Listed<ConvolutionMode> LISTED = new Listed<>(ConvolutionMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final ConvolutionMode CUDNN_CONVOLUTION = LISTED.add(0, "CUDNN_CONVOLUTION");
+    /** @since cuDNN 9.0 */
     public static final ConvolutionMode CUDNN_CROSS_CORRELATION = LISTED.add(1, "CUDNN_CROSS_CORRELATION");
 
     private ConvolutionMode(int value, String name) {

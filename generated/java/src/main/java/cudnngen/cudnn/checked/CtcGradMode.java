@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnCTCGradMode_t</code>. */
+/**
+ * In C: <code>cudnnCTCGradMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class CtcGradMode extends Enumerator {
     private static final Listed<CtcGradMode> LISTED = new Listed<>(CtcGradMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final CtcGradMode CUDNN_CTC_ZERO_OOB_GRADIENTS = LISTED.add(0, "CUDNN_CTC_ZERO_OOB_GRADIENTS");
+    /** @since cuDNN 9.0 */
     public static final CtcGradMode CUDNN_CTC_SKIP_OOB_GRADIENTS = LISTED.add(1, "CUDNN_CTC_SKIP_OOB_GRADIENTS");
 
     private CtcGradMode(int value, String name) {

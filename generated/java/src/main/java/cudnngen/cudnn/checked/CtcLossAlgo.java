@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnCTCLossAlgo_t</code>. */
+/**
+ * In C: <code>cudnnCTCLossAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class CtcLossAlgo extends Enumerator {
     private static final Listed<CtcLossAlgo> LISTED = new Listed<>(CtcLossAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final CtcLossAlgo CUDNN_CTC_LOSS_ALGO_DETERMINISTIC = LISTED.add(0, "CUDNN_CTC_LOSS_ALGO_DETERMINISTIC");
+    /** @since cuDNN 9.0 */
     public static final CtcLossAlgo CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC = LISTED.add(1, "CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC");
 
     private CtcLossAlgo(int value, String name) {

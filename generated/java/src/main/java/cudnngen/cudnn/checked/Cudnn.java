@@ -10,7 +10,11 @@ import org.bytedeco.javacpp.*;
 public final class Cudnn {
     private Cudnn() {}
 
-    /** Calls cudnnGetVersion. */
+    /**
+     * Calls cudnnGetVersion.
+     *
+     * @since cuDNN 9.0
+     */
     public static long getVersion() {
         try (Call call = new Call("cudnnGetVersion")) {
             var result = cudnn.cudnnGetVersion();
@@ -18,7 +22,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetMaxDeviceVersion. */
+    /**
+     * Calls cudnnGetMaxDeviceVersion.
+     *
+     * @since cuDNN 9.0
+     */
     public static long getMaxDeviceVersion() {
         try (Call call = new Call("cudnnGetMaxDeviceVersion")) {
             var result = cudnn.cudnnGetMaxDeviceVersion();
@@ -26,7 +34,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetCudartVersion. */
+    /**
+     * Calls cudnnGetCudartVersion.
+     *
+     * @since cuDNN 9.0
+     */
     public static long getCudartVersion() {
         try (Call call = new Call("cudnnGetCudartVersion")) {
             var result = cudnn.cudnnGetCudartVersion();
@@ -34,7 +46,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetErrorString. */
+    /**
+     * Calls cudnnGetErrorString.
+     *
+     * @since cuDNN 9.0
+     */
     public static String getErrorString(Status status) {
         try (Call call = new Call("cudnnGetErrorString")) {
             var result = cudnn.cudnnGetErrorString(Values.given(status, "status").value());
@@ -42,7 +58,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetLastErrorString. */
+    /**
+     * Calls cudnnGetLastErrorString.
+     *
+     * @since cuDNN 9.0
+     */
     public static String getLastErrorString(long maxSize) {
         try (Call call = new Call("cudnnGetLastErrorString")) {
             Values.size(maxSize, "maxSize");
@@ -53,7 +73,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnQueryRuntimeError. */
+    /**
+     * Calls cudnnQueryRuntimeError.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static Status queryRuntimeError(Handle handle, ErrQueryMode mode) {
         try (Call call = new Call("cudnnQueryRuntimeError")) {
@@ -68,7 +92,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetProperty. */
+    /**
+     * Calls cudnnGetProperty.
+     *
+     * @since cuDNN 9.0
+     */
     public static int getProperty(LibraryPropertyType type) {
         try (Call call = new Call("cudnnGetProperty")) {
             var value = new IntPointer(call.room(1));
@@ -78,7 +106,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreate. */
+    /**
+     * Calls cudnnCreate.
+     *
+     * @since cuDNN 9.0
+     */
     public static Handle create() {
         try (Call call = new Call("cudnnCreate")) {
             var handleRaw = new cudnngen.cudnn.cudnnContext();
@@ -92,6 +124,7 @@ public final class Cudnn {
      * Calls cudnnSetStream.
      *
      * @param streamId kept alive by handle; may be null
+     * @since cuDNN 9.0
      */
     public static void setStream(Handle handle, cudnngen.cudnn.CUstream_st streamId) {
         try (Call call = new Call("cudnnSetStream")) {
@@ -103,7 +136,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetStream. */
+    /**
+     * Calls cudnnGetStream.
+     *
+     * @since cuDNN 9.0
+     */
     public static cudnngen.cudnn.CUstream_st getStream(Handle handle) {
         try (Call call = new Call("cudnnGetStream")) {
             var streamId = new cudnngen.cudnn.CUstream_st();
@@ -117,6 +154,7 @@ public final class Cudnn {
      * Calls cudnnSetCallback.
      *
      * @param fptr may be null
+     * @since cuDNN 9.0
      */
     public static void setCallback(int mask, Callback fptr) {
         try (Call call = new Call("cudnnSetCallback")) {
@@ -142,7 +180,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGraphVersionCheck. */
+    /**
+     * Calls cudnnGraphVersionCheck.
+     *
+     * @since cuDNN 9.0
+     */
     public static void graphVersionCheck() {
         try (Call call = new Call("cudnnGraphVersionCheck")) {
             var status = cudnn.cudnnGraphVersionCheck();
@@ -150,7 +192,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnBackendCreateDescriptor. */
+    /**
+     * Calls cudnnBackendCreateDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static BackendDescriptor backendCreateDescriptor(BackendDescriptorType descriptorType) {
         try (Call call = new Call("cudnnBackendCreateDescriptor")) {
             Values.given(descriptorType, "descriptorType");
@@ -171,6 +217,8 @@ public final class Cudnn {
      *
      * <p>The library may crash unless this holds. Each descriptor that was set on it must be
      * of the kind that its attribute holds, and a plan needs an engine configuration or JSON.
+     *
+     * @since cuDNN 9.0
      */
     public static void backendFinalize(BackendDescriptor descriptor) {
         try (Call call = new Call("cudnnBackendFinalize")) {
@@ -180,7 +228,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnBackendExecute. */
+    /**
+     * Calls cudnnBackendExecute.
+     *
+     * @since cuDNN 9.0
+     */
     public static void backendExecute(Handle handle, BackendDescriptor executionPlan, BackendDescriptor variantPack) {
         try (Call call = new Call("cudnnBackendExecute")) {
             var status = cudnn.cudnnBackendExecute(
@@ -195,6 +247,7 @@ public final class Cudnn {
      * Calls cudnnBackendPopulateCudaGraph.
      *
      * @param graph may be null
+     * @since cuDNN 9.5
      */
     public static void backendPopulateCudaGraph(
             Handle handle,
@@ -215,6 +268,7 @@ public final class Cudnn {
      * Calls cudnnBackendUpdateCudaGraph.
      *
      * @param graph may be null
+     * @since cuDNN 9.5
      */
     public static void backendUpdateCudaGraph(
             Handle handle,
@@ -231,7 +285,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateTensorDescriptor. */
+    /**
+     * Calls cudnnCreateTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static TensorDescriptor createTensorDescriptor() {
         try (Call call = new Call("cudnnCreateTensorDescriptor")) {
             var tensorDescRaw = new cudnngen.cudnn.cudnnTensorStruct();
@@ -241,7 +299,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetTensor4dDescriptor. */
+    /**
+     * Calls cudnnSetTensor4dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setTensor4dDescriptor(
             TensorDescriptor tensorDesc,
             TensorFormat format,
@@ -264,7 +326,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetTensor4dDescriptorEx. */
+    /**
+     * Calls cudnnSetTensor4dDescriptorEx.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setTensor4dDescriptorEx(
             TensorDescriptor tensorDesc,
             DataType dataType,
@@ -293,7 +359,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetTensor4dDescriptor. */
+    /**
+     * Calls cudnnGetTensor4dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetTensor4dDescriptorResult getTensor4dDescriptor(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensor4dDescriptor")) {
             var dataType = new IntPointer(call.room(1));
@@ -415,7 +485,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetTensorNdDescriptor. */
+    /**
+     * Calls cudnnSetTensorNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setTensorNdDescriptor(
             TensorDescriptor tensorDesc,
             DataType dataType,
@@ -435,7 +509,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetTensorNdDescriptorEx. */
+    /**
+     * Calls cudnnSetTensorNdDescriptorEx.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setTensorNdDescriptorEx(
             TensorDescriptor tensorDesc,
             TensorFormat format,
@@ -454,7 +532,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetTensorNdDescriptor. */
+    /**
+     * Calls cudnnGetTensorNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetTensorNdDescriptorResult getTensorNdDescriptor(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensorNdDescriptor")) {
             var tensorDescNbDims = Values.count(
@@ -513,7 +595,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetTensorSizeInBytes. */
+    /**
+     * Calls cudnnGetTensorSizeInBytes.
+     *
+     * @since cuDNN 9.0
+     */
     public static long getTensorSizeInBytes(TensorDescriptor tensorDesc) {
         try (Call call = new Call("cudnnGetTensorSizeInBytes")) {
             var size = new SizeTPointer(call.room(1));
@@ -528,6 +614,8 @@ public final class Cudnn {
      *
      * <p>The library may crash unless this holds. The product of the transform's folds must be
      * less than 2^31.
+     *
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long initTransformDest(
@@ -546,7 +634,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateTensorTransformDescriptor. */
+    /**
+     * Calls cudnnCreateTensorTransformDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static TensorTransformDescriptor createTensorTransformDescriptor() {
         try (Call call = new Call("cudnnCreateTensorTransformDescriptor")) {
@@ -557,7 +649,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetTensorTransformDescriptor. */
+    /**
+     * Calls cudnnSetTensorTransformDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setTensorTransformDescriptor(
             TensorTransformDescriptor transformDesc,
@@ -587,7 +683,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetTensorTransformDescriptor. */
+    /**
+     * Calls cudnnGetTensorTransformDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetTensorTransformDescriptorResult getTensorTransformDescriptor(
             TensorTransformDescriptor transformDesc,
@@ -676,6 +776,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void transformTensor(
@@ -705,6 +806,7 @@ public final class Cudnn {
      *
      * @param srcData read; laid out by srcDesc
      * @param destData written; laid out by destDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void transformTensorEx(
@@ -744,6 +846,7 @@ public final class Cudnn {
      *
      * @param a read; laid out by aDesc
      * @param c written; laid out by cDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void addTensor(
@@ -768,7 +871,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateOpTensorDescriptor. */
+    /**
+     * Calls cudnnCreateOpTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static OpTensorDescriptor createOpTensorDescriptor() {
         try (Call call = new Call("cudnnCreateOpTensorDescriptor")) {
@@ -779,7 +886,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetOpTensorDescriptor. */
+    /**
+     * Calls cudnnSetOpTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setOpTensorDescriptor(
             OpTensorDescriptor opTensorDesc,
@@ -797,7 +908,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetOpTensorDescriptor. */
+    /**
+     * Calls cudnnGetOpTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetOpTensorDescriptorResult getOpTensorDescriptor(OpTensorDescriptor opTensorDesc) {
         try (Call call = new Call("cudnnGetOpTensorDescriptor")) {
@@ -857,6 +972,7 @@ public final class Cudnn {
      * @param a read; laid out by aDesc
      * @param b read; laid out by bDesc
      * @param c written; laid out by cDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void opTensor(
@@ -889,7 +1005,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateReduceTensorDescriptor. */
+    /**
+     * Calls cudnnCreateReduceTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static ReduceTensorDescriptor createReduceTensorDescriptor() {
         try (Call call = new Call("cudnnCreateReduceTensorDescriptor")) {
@@ -900,7 +1020,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetReduceTensorDescriptor. */
+    /**
+     * Calls cudnnSetReduceTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setReduceTensorDescriptor(
             ReduceTensorDescriptor reduceTensorDesc,
@@ -922,7 +1046,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetReduceTensorDescriptor. */
+    /**
+     * Calls cudnnGetReduceTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetReduceTensorDescriptorResult getReduceTensorDescriptor(ReduceTensorDescriptor reduceTensorDesc) {
         try (Call call = new Call("cudnnGetReduceTensorDescriptor")) {
@@ -1001,7 +1129,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetReductionIndicesSize. */
+    /**
+     * Calls cudnnGetReductionIndicesSize.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getReductionIndicesSize(
             Handle handle,
@@ -1021,7 +1153,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetReductionWorkspaceSize. */
+    /**
+     * Calls cudnnGetReductionWorkspaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getReductionWorkspaceSize(
             Handle handle,
@@ -1048,6 +1184,7 @@ public final class Cudnn {
      * @param workspace read and written; may be null
      * @param a read; laid out by aDesc
      * @param c written; laid out by cDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void reduceTensor(
@@ -1088,6 +1225,7 @@ public final class Cudnn {
      * Calls cudnnSetTensor.
      *
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     public static void setTensor(Handle handle, TensorDescriptor yDesc, DeviceMemory y, double valuePtr) {
         try (Call call = new Call("cudnnSetTensor")) {
@@ -1105,6 +1243,7 @@ public final class Cudnn {
      * Calls cudnnScaleTensor.
      *
      * @param y read and written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void scaleTensor(Handle handle, TensorDescriptor yDesc, DeviceMemory y, double alpha) {
@@ -1119,7 +1258,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateFilterDescriptor. */
+    /**
+     * Calls cudnnCreateFilterDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static FilterDescriptor createFilterDescriptor() {
         try (Call call = new Call("cudnnCreateFilterDescriptor")) {
@@ -1130,7 +1273,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetFilter4dDescriptor. */
+    /**
+     * Calls cudnnSetFilter4dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setFilter4dDescriptor(
             FilterDescriptor filterDesc,
@@ -1154,7 +1301,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetFilter4dDescriptor. */
+    /**
+     * Calls cudnnGetFilter4dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetFilter4dDescriptorResult getFilter4dDescriptor(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilter4dDescriptor")) {
@@ -1238,7 +1389,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetFilterNdDescriptor. */
+    /**
+     * Calls cudnnSetFilterNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setFilterNdDescriptor(
             FilterDescriptor filterDesc,
@@ -1258,7 +1413,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetFilterNdDescriptor. */
+    /**
+     * Calls cudnnGetFilterNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetFilterNdDescriptorResult getFilterNdDescriptor(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilterNdDescriptor")) {
@@ -1318,7 +1477,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetFilterSizeInBytes. */
+    /**
+     * Calls cudnnGetFilterSizeInBytes.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getFilterSizeInBytes(FilterDescriptor filterDesc) {
         try (Call call = new Call("cudnnGetFilterSizeInBytes")) {
@@ -1334,6 +1497,7 @@ public final class Cudnn {
      *
      * @param srcData read; laid out by srcDesc
      * @param destData written; laid out by destDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void transformFilter(
@@ -1373,6 +1537,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     public static void softmaxForward(
             Handle handle,
@@ -1400,7 +1565,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreatePoolingDescriptor. */
+    /**
+     * Calls cudnnCreatePoolingDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static PoolingDescriptor createPoolingDescriptor() {
         try (Call call = new Call("cudnnCreatePoolingDescriptor")) {
@@ -1411,7 +1580,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetPooling2dDescriptor. */
+    /**
+     * Calls cudnnSetPooling2dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setPooling2dDescriptor(
             PoolingDescriptor poolingDesc,
@@ -1439,7 +1612,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetPooling2dDescriptor. */
+    /**
+     * Calls cudnnGetPooling2dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetPooling2dDescriptorResult getPooling2dDescriptor(PoolingDescriptor poolingDesc) {
         try (Call call = new Call("cudnnGetPooling2dDescriptor")) {
@@ -1551,7 +1728,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetPoolingNdDescriptor. */
+    /**
+     * Calls cudnnSetPoolingNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setPoolingNdDescriptor(
             PoolingDescriptor poolingDesc,
@@ -1577,7 +1758,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetPoolingNdDescriptor. */
+    /**
+     * Calls cudnnGetPoolingNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetPoolingNdDescriptorResult getPoolingNdDescriptor(PoolingDescriptor poolingDesc) {
         try (Call call = new Call("cudnnGetPoolingNdDescriptor")) {
@@ -1662,7 +1847,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetPoolingNdForwardOutputDim. */
+    /**
+     * Calls cudnnGetPoolingNdForwardOutputDim.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int[] getPoolingNdForwardOutputDim(PoolingDescriptor poolingDesc, TensorDescriptor inputTensorDesc) {
         try (Call call = new Call("cudnnGetPoolingNdForwardOutputDim")) {
@@ -1680,7 +1869,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetPooling2dForwardOutputDim. */
+    /**
+     * Calls cudnnGetPooling2dForwardOutputDim.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetPooling2dForwardOutputDimResult getPooling2dForwardOutputDim(
             PoolingDescriptor poolingDesc,
@@ -1748,6 +1941,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void poolingForward(
@@ -1774,7 +1968,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateActivationDescriptor. */
+    /**
+     * Calls cudnnCreateActivationDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static ActivationDescriptor createActivationDescriptor() {
         try (Call call = new Call("cudnnCreateActivationDescriptor")) {
@@ -1785,7 +1983,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetActivationDescriptor. */
+    /**
+     * Calls cudnnSetActivationDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setActivationDescriptor(
             ActivationDescriptor activationDesc,
@@ -1803,7 +2005,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetActivationDescriptor. */
+    /**
+     * Calls cudnnGetActivationDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetActivationDescriptorResult getActivationDescriptor(ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetActivationDescriptor")) {
@@ -1857,7 +2063,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetActivationDescriptorSwishBeta. */
+    /**
+     * Calls cudnnSetActivationDescriptorSwishBeta.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setActivationDescriptorSwishBeta(ActivationDescriptor activationDesc, double swishBeta) {
         try (Call call = new Call("cudnnSetActivationDescriptorSwishBeta")) {
@@ -1868,7 +2078,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetActivationDescriptorSwishBeta. */
+    /**
+     * Calls cudnnGetActivationDescriptorSwishBeta.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static double getActivationDescriptorSwishBeta(ActivationDescriptor activationDesc) {
         try (Call call = new Call("cudnnGetActivationDescriptorSwishBeta")) {
@@ -1886,6 +2100,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void activationForward(
@@ -1912,7 +2127,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateLRNDescriptor. */
+    /**
+     * Calls cudnnCreateLRNDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static LrnDescriptor createLrnDescriptor() {
         try (Call call = new Call("cudnnCreateLRNDescriptor")) {
             var normDescRaw = new cudnngen.cudnn.cudnnLRNStruct();
@@ -1922,7 +2141,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetLRNDescriptor. */
+    /**
+     * Calls cudnnSetLRNDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setLrnDescriptor(
             LrnDescriptor normDesc,
             int lrnN,
@@ -1936,7 +2159,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetLRNDescriptor. */
+    /**
+     * Calls cudnnGetLRNDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetLrnDescriptorResult getLrnDescriptor(LrnDescriptor normDesc) {
         try (Call call = new Call("cudnnGetLRNDescriptor")) {
             var lrnN = new IntPointer(call.room(1));
@@ -1995,6 +2222,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     public static void lrnCrossChannelForward(
             Handle handle,
@@ -2030,6 +2258,7 @@ public final class Cudnn {
      * @param temp written; laid out by xDesc
      * @param temp2 written; laid out by xDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     public static void divisiveNormalizationForward(
             Handle handle,
@@ -2067,7 +2296,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnDeriveBNTensorDescriptor. */
+    /**
+     * Calls cudnnDeriveBNTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void deriveBnTensorDescriptor(
             TensorDescriptor derivedBnDesc,
@@ -2092,6 +2325,7 @@ public final class Cudnn {
      * @param bnBias read; laid out by bnScaleBiasMeanVarDesc
      * @param estimatedMean read; laid out by bnScaleBiasMeanVarDesc
      * @param estimatedVariance read; laid out by bnScaleBiasMeanVarDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void batchNormalizationForwardInference(
@@ -2146,7 +2380,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnDeriveNormTensorDescriptor. */
+    /**
+     * Calls cudnnDeriveNormTensorDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void deriveNormTensorDescriptor(
             TensorDescriptor derivedNormScaleBiasDesc,
@@ -2179,6 +2417,7 @@ public final class Cudnn {
      * @param z read; laid out by zDesc; may be null
      * @param activationDesc may be null
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void normalizationForwardInference(
@@ -2251,7 +2490,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateSpatialTransformerDescriptor. */
+    /**
+     * Calls cudnnCreateSpatialTransformerDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static SpatialTransformerDescriptor createSpatialTransformerDescriptor() {
         try (Call call = new Call("cudnnCreateSpatialTransformerDescriptor")) {
             var stDescRaw = new cudnngen.cudnn.cudnnSpatialTransformerStruct();
@@ -2261,7 +2504,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetSpatialTransformerNdDescriptor. */
+    /**
+     * Calls cudnnSetSpatialTransformerNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setSpatialTransformerNdDescriptor(
             SpatialTransformerDescriptor stDesc,
             SamplerType samplerType,
@@ -2285,6 +2532,7 @@ public final class Cudnn {
      *
      * @param theta read
      * @param grid written
+     * @since cuDNN 9.0
      */
     public static void spatialTfGridGeneratorForward(
             Handle handle,
@@ -2307,6 +2555,7 @@ public final class Cudnn {
      * @param x read; laid out by xDesc
      * @param grid read
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     public static void spatialTfSamplerForward(
             Handle handle,
@@ -2334,7 +2583,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateDropoutDescriptor. */
+    /**
+     * Calls cudnnCreateDropoutDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static DropoutDescriptor createDropoutDescriptor() {
         try (Call call = new Call("cudnnCreateDropoutDescriptor")) {
             var dropoutDescRaw = new cudnngen.cudnn.cudnnDropoutStruct();
@@ -2344,7 +2597,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnDropoutGetStatesSize. */
+    /**
+     * Calls cudnnDropoutGetStatesSize.
+     *
+     * @since cuDNN 9.0
+     */
     public static long dropoutGetStatesSize(Handle handle) {
         try (Call call = new Call("cudnnDropoutGetStatesSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
@@ -2354,7 +2611,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnDropoutGetReserveSpaceSize. */
+    /**
+     * Calls cudnnDropoutGetReserveSpaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     public static long dropoutGetReserveSpaceSize(TensorDescriptor xdesc) {
         try (Call call = new Call("cudnnDropoutGetReserveSpaceSize")) {
             var sizeInBytes = new SizeTPointer(call.room(1));
@@ -2368,6 +2629,7 @@ public final class Cudnn {
      * Calls cudnnSetDropoutDescriptor.
      *
      * @param states written; kept alive by dropoutDesc; may be null
+     * @since cuDNN 9.0
      */
     public static void setDropoutDescriptor(
             DropoutDescriptor dropoutDesc,
@@ -2399,6 +2661,7 @@ public final class Cudnn {
      * Calls cudnnRestoreDropoutDescriptor.
      *
      * @param states read; kept alive by dropoutDesc; may be null
+     * @since cuDNN 9.0
      */
     public static void restoreDropoutDescriptor(
             DropoutDescriptor dropoutDesc,
@@ -2426,7 +2689,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetDropoutDescriptor. */
+    /**
+     * Calls cudnnGetDropoutDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetDropoutDescriptorResult getDropoutDescriptor(DropoutDescriptor dropoutDesc, Handle handle) {
         try (Call call = new Call("cudnnGetDropoutDescriptor")) {
             var dropout = new FloatPointer(call.room(1));
@@ -2483,6 +2750,7 @@ public final class Cudnn {
      * @param x read; laid out by xdesc
      * @param y written; laid out by ydesc
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     public static void dropoutForward(
             Handle handle,
@@ -2508,7 +2776,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnOpsVersionCheck. */
+    /**
+     * Calls cudnnOpsVersionCheck.
+     *
+     * @since cuDNN 9.0
+     */
     public static void opsVersionCheck() {
         try (Call call = new Call("cudnnOpsVersionCheck")) {
             var status = cudnn.cudnnOpsVersionCheck();
@@ -2522,6 +2794,7 @@ public final class Cudnn {
      * @param y read; laid out by yDesc
      * @param dy read; laid out by dyDesc
      * @param dx written; laid out by dxDesc
+     * @since cuDNN 9.0
      */
     public static void softmaxBackward(
             Handle handle,
@@ -2560,6 +2833,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param x read; laid out by xDesc
      * @param dx written; laid out by dxDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void poolingBackward(
@@ -2601,6 +2875,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param x read; laid out by xDesc
      * @param dx written; laid out by dxDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void activationBackward(
@@ -2642,6 +2917,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param x read; laid out by xDesc
      * @param dx written; laid out by dxDesc
+     * @since cuDNN 9.0
      */
     public static void lrnCrossChannelBackward(
             Handle handle,
@@ -2687,6 +2963,7 @@ public final class Cudnn {
      * @param temp2 written; laid out by xDesc
      * @param dx written; laid out by dxdMeansDesc
      * @param dMeans written; laid out by dxdMeansDesc; may be null
+     * @since cuDNN 9.0
      */
     public static void divisiveNormalizationBackward(
             Handle handle,
@@ -2741,6 +3018,7 @@ public final class Cudnn {
      *
      * @param zDesc may be null
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getBatchNormalizationForwardTrainingExWorkspaceSize(
@@ -2775,6 +3053,7 @@ public final class Cudnn {
      * @param yDesc may be null
      * @param dzDesc may be null
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getBatchNormalizationBackwardExWorkspaceSize(
@@ -2811,6 +3090,7 @@ public final class Cudnn {
      * Calls cudnnGetBatchNormalizationTrainingExReserveSpaceSize.
      *
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getBatchNormalizationTrainingExReserveSpaceSize(
@@ -2846,6 +3126,7 @@ public final class Cudnn {
      *     be null
      * @param resultSaveMean written; laid out by bnScaleBiasMeanVarDesc; may be null
      * @param resultSaveInvVariance written; laid out by bnScaleBiasMeanVarDesc; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void batchNormalizationForwardTraining(
@@ -2932,6 +3213,7 @@ public final class Cudnn {
      * @param activationDesc may be null
      * @param workspace read and written; may be null
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void batchNormalizationForwardTrainingEx(
@@ -3033,6 +3315,7 @@ public final class Cudnn {
      * @param dBnBiasResult written; laid out by dBnScaleBiasDesc
      * @param savedMean read; laid out by dBnScaleBiasDesc; may be null
      * @param savedInvVariance read; laid out by dBnScaleBiasDesc; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void batchNormalizationBackward(
@@ -3120,6 +3403,7 @@ public final class Cudnn {
      * @param activationDesc may be null
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void batchNormalizationBackwardEx(
@@ -3231,6 +3515,7 @@ public final class Cudnn {
      *
      * @param zDesc may be null
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getNormalizationForwardTrainingWorkspaceSize(
@@ -3271,6 +3556,7 @@ public final class Cudnn {
      * @param yDesc may be null
      * @param dzDesc may be null
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getNormalizationBackwardWorkspaceSize(
@@ -3313,6 +3599,7 @@ public final class Cudnn {
      * Calls cudnnGetNormalizationTrainingReserveSpaceSize.
      *
      * @param activationDesc may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long getNormalizationTrainingReserveSpaceSize(
@@ -3355,6 +3642,7 @@ public final class Cudnn {
      * @param yData written; laid out by yDesc
      * @param workspace read and written; may be null
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void normalizationForwardTraining(
@@ -3470,6 +3758,7 @@ public final class Cudnn {
      * @param activationDesc may be null
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void normalizationBackward(
@@ -3587,6 +3876,7 @@ public final class Cudnn {
      *
      * @param dgrid read
      * @param dtheta written
+     * @since cuDNN 9.0
      */
     public static void spatialTfGridGeneratorBackward(
             Handle handle,
@@ -3611,6 +3901,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param grid read
      * @param dgrid written
+     * @since cuDNN 9.0
      */
     public static void spatialTfSamplerBackward(
             Handle handle,
@@ -3654,6 +3945,7 @@ public final class Cudnn {
      * @param dy read; laid out by dydesc
      * @param dx written; laid out by dxdesc
      * @param reserveSpace read; may be null
+     * @since cuDNN 9.0
      */
     public static void dropoutBackward(
             Handle handle,
@@ -3679,7 +3971,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateRNNDescriptor. */
+    /**
+     * Calls cudnnCreateRNNDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static RnnDescriptor createRnnDescriptor() {
         try (Call call = new Call("cudnnCreateRNNDescriptor")) {
             var rnnDescRaw = new cudnngen.cudnn.cudnnRNNStruct();
@@ -3693,6 +3989,7 @@ public final class Cudnn {
      * Calls cudnnSetRNNDescriptor_v8.
      *
      * @param dropoutDesc kept alive by rnnDesc; may be null
+     * @since cuDNN 9.0
      */
     public static void setRnnDescriptorV8(
             RnnDescriptor rnnDesc,
@@ -3744,7 +4041,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetRNNDescriptor_v8. */
+    /**
+     * Calls cudnnGetRNNDescriptor_v8.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetRnnDescriptorV8Result getRnnDescriptorV8(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnGetRNNDescriptor_v8")) {
             var algo = new IntPointer(call.room(1));
@@ -3921,7 +4222,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnRNNSetClip_v8. */
+    /**
+     * Calls cudnnRNNSetClip_v8.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void rnnSetClipV8(
             RnnDescriptor rnnDesc,
@@ -3940,7 +4245,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnRNNSetClip_v9. */
+    /**
+     * Calls cudnnRNNSetClip_v9.
+     *
+     * @since cuDNN 9.0
+     */
     public static void rnnSetClipV9(RnnDescriptor rnnDesc, RnnClipMode clipMode, double lclip, double rclip) {
         try (Call call = new Call("cudnnRNNSetClip_v9")) {
             var status = cudnn.cudnnRNNSetClip_v9(
@@ -3952,7 +4261,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnRNNGetClip_v8. */
+    /**
+     * Calls cudnnRNNGetClip_v8.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static RnnGetClipV8Result rnnGetClipV8(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnRNNGetClip_v8")) {
@@ -4011,7 +4324,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnRNNGetClip_v9. */
+    /**
+     * Calls cudnnRNNGetClip_v9.
+     *
+     * @since cuDNN 9.0
+     */
     public static RnnGetClipV9Result rnnGetClipV9(RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnRNNGetClip_v9")) {
             var clipMode = new IntPointer(call.room(1));
@@ -4057,7 +4374,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnBuildRNNDynamic. */
+    /**
+     * Calls cudnnBuildRNNDynamic.
+     *
+     * @since cuDNN 9.0
+     */
     public static void buildRnnDynamic(Handle handle, RnnDescriptor rnnDesc, int miniBatch) {
         try (Call call = new Call("cudnnBuildRNNDynamic")) {
             var status = cudnn.cudnnBuildRNNDynamic(
@@ -4073,6 +4394,8 @@ public final class Cudnn {
      *
      * <p>The library may crash unless this holds. Both descriptors must be set, and agree on
      * the input's size.
+     *
+     * @since cuDNN 9.0
      */
     public static GetRnnTempSpaceSizesResult getRnnTempSpaceSizes(
             Handle handle,
@@ -4121,7 +4444,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetRNNWeightSpaceSize. */
+    /**
+     * Calls cudnnGetRNNWeightSpaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     public static long getRnnWeightSpaceSize(Handle handle, RnnDescriptor rnnDesc) {
         try (Call call = new Call("cudnnGetRNNWeightSpaceSize")) {
             var weightSpaceSize = new SizeTPointer(call.room(1));
@@ -4138,6 +4465,7 @@ public final class Cudnn {
      * Calls cudnnGetRNNWeightParams.
      *
      * @param weightSpace not accessed
+     * @since cuDNN 9.0
      */
     public static GetRnnWeightParamsResult getRnnWeightParams(
             Handle handle,
@@ -4197,7 +4525,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateRNNDataDescriptor. */
+    /**
+     * Calls cudnnCreateRNNDataDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static RnnDataDescriptor createRnnDataDescriptor() {
         try (Call call = new Call("cudnnCreateRNNDataDescriptor")) {
             var rnnDataDescRaw = new cudnngen.cudnn.cudnnRNNDataStruct();
@@ -4211,6 +4543,7 @@ public final class Cudnn {
      * Calls cudnnSetRNNDataDescriptor.
      *
      * @param paddingFill may be null
+     * @since cuDNN 9.0
      */
     public static void setRnnDataDescriptor(
             RnnDataDescriptor rnnDataDesc,
@@ -4237,7 +4570,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetRNNDataDescriptor. */
+    /**
+     * Calls cudnnGetRNNDataDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetRnnDataDescriptorResult getRnnDataDescriptor(RnnDataDescriptor rnnDataDesc) {
         try (Call call = new Call("cudnnGetRNNDataDescriptor")) {
             var dataType = new IntPointer(call.room(1));
@@ -4347,6 +4684,7 @@ public final class Cudnn {
      * @param weightSpace read
      * @param workSpace read and written; may be null
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     public static void rnnForward(
             Handle handle,
@@ -4407,7 +4745,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateSeqDataDescriptor. */
+    /**
+     * Calls cudnnCreateSeqDataDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static SeqDataDescriptor createSeqDataDescriptor() {
         try (Call call = new Call("cudnnCreateSeqDataDescriptor")) {
@@ -4422,6 +4764,7 @@ public final class Cudnn {
      * Calls cudnnSetSeqDataDescriptor.
      *
      * @param paddingFill may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void setSeqDataDescriptor(
@@ -4450,7 +4793,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetSeqDataDescriptor. */
+    /**
+     * Calls cudnnGetSeqDataDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetSeqDataDescriptorResult getSeqDataDescriptor(SeqDataDescriptor seqDataDesc) {
         try (Call call = new Call("cudnnGetSeqDataDescriptor")) {
@@ -4546,7 +4893,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateAttnDescriptor. */
+    /**
+     * Calls cudnnCreateAttnDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static AttnDescriptor createAttnDescriptor() {
         try (Call call = new Call("cudnnCreateAttnDescriptor")) {
@@ -4562,6 +4913,7 @@ public final class Cudnn {
      *
      * @param attnDropoutDesc kept alive by attnDesc; may be null
      * @param postDropoutDesc kept alive by attnDesc; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void setAttnDescriptor(
@@ -4622,7 +4974,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetAttnDescriptor. */
+    /**
+     * Calls cudnnGetAttnDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetAttnDescriptorResult getAttnDescriptor(AttnDescriptor attnDesc) {
         try (Call call = new Call("cudnnGetAttnDescriptor")) {
@@ -4855,7 +5211,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetMultiHeadAttnBuffers. */
+    /**
+     * Calls cudnnGetMultiHeadAttnBuffers.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetMultiHeadAttnBuffersResult getMultiHeadAttnBuffers(Handle handle, AttnDescriptor attnDesc) {
         try (Call call = new Call("cudnnGetMultiHeadAttnBuffers")) {
@@ -4914,6 +5274,7 @@ public final class Cudnn {
      * Calls cudnnGetMultiHeadAttnWeights.
      *
      * @param weights not accessed
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static DeviceMemory getMultiHeadAttnWeights(
@@ -4952,6 +5313,7 @@ public final class Cudnn {
      * @param weights read; may be null
      * @param workSpace read and written; may be null
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void multiHeadAttnForward(
@@ -5020,7 +5382,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnAdvVersionCheck. */
+    /**
+     * Calls cudnnAdvVersionCheck.
+     *
+     * @since cuDNN 9.0
+     */
     public static void advVersionCheck() {
         try (Call call = new Call("cudnnAdvVersionCheck")) {
             var status = cudnn.cudnnAdvVersionCheck();
@@ -5045,6 +5411,7 @@ public final class Cudnn {
      * @param weightSpace read
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     public static void rnnBackwardDataV8(
             Handle handle,
@@ -5125,6 +5492,7 @@ public final class Cudnn {
      * @param dweightSpace read and written
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     public static void rnnBackwardWeightsV8(
             Handle handle,
@@ -5184,6 +5552,7 @@ public final class Cudnn {
      * @param weights read; may be null
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void multiHeadAttnBackwardData(
@@ -5265,6 +5634,7 @@ public final class Cudnn {
      * @param dweights read and written; may be null
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void multiHeadAttnBackwardWeights(
@@ -5314,7 +5684,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateCTCLossDescriptor. */
+    /**
+     * Calls cudnnCreateCTCLossDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     public static CtcLossDescriptor createCtcLossDescriptor() {
         try (Call call = new Call("cudnnCreateCTCLossDescriptor")) {
             var ctcLossDescRaw = new cudnngen.cudnn.cudnnCTCLossStruct();
@@ -5324,7 +5698,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetCTCLossDescriptor. */
+    /**
+     * Calls cudnnSetCTCLossDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setCtcLossDescriptor(CtcLossDescriptor ctcLossDesc, DataType compType) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor")) {
@@ -5336,7 +5714,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetCTCLossDescriptorEx. */
+    /**
+     * Calls cudnnSetCTCLossDescriptorEx.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setCtcLossDescriptorEx(
             CtcLossDescriptor ctcLossDesc,
@@ -5354,7 +5736,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetCTCLossDescriptor_v8. */
+    /**
+     * Calls cudnnSetCTCLossDescriptor_v8.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setCtcLossDescriptorV8(
             CtcLossDescriptor ctcLossDesc,
@@ -5374,7 +5760,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetCTCLossDescriptor_v9. */
+    /**
+     * Calls cudnnSetCTCLossDescriptor_v9.
+     *
+     * @since cuDNN 9.0
+     */
     public static void setCtcLossDescriptorV9(
             CtcLossDescriptor ctcLossDesc,
             DataType compType,
@@ -5393,7 +5783,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetCTCLossDescriptor. */
+    /**
+     * Calls cudnnGetCTCLossDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static DataType getCtcLossDescriptor(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor")) {
@@ -5404,7 +5798,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetCTCLossDescriptorEx. */
+    /**
+     * Calls cudnnGetCTCLossDescriptorEx.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetCtcLossDescriptorExResult getCtcLossDescriptorEx(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptorEx")) {
@@ -5458,7 +5856,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetCTCLossDescriptor_v8. */
+    /**
+     * Calls cudnnGetCTCLossDescriptor_v8.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetCtcLossDescriptorV8Result getCtcLossDescriptorV8(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor_v8")) {
@@ -5526,7 +5928,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetCTCLossDescriptor_v9. */
+    /**
+     * Calls cudnnGetCTCLossDescriptor_v9.
+     *
+     * @since cuDNN 9.0
+     */
     public static GetCtcLossDescriptorV9Result getCtcLossDescriptorV9(CtcLossDescriptor ctcLossDesc) {
         try (Call call = new Call("cudnnGetCTCLossDescriptor_v9")) {
             var compType = new IntPointer(call.room(1));
@@ -5601,6 +6007,7 @@ public final class Cudnn {
      * @param gradientsDesc may be null
      * @param gradients written; laid out by gradientsDesc; may be null
      * @param workspace read and written; may be null
+     * @since cuDNN 9.0
      */
     public static void ctcLoss(
             Handle handle,
@@ -5674,6 +6081,7 @@ public final class Cudnn {
      * @param gradientsDesc may be null
      * @param gradients written; laid out by gradientsDesc; may be null
      * @param workspace read and written; may be null
+     * @since cuDNN 9.0
      */
     public static void ctcLossV8(
             Handle handle,
@@ -5721,6 +6129,7 @@ public final class Cudnn {
      * Calls cudnnGetCTCLossWorkspaceSize.
      *
      * @param gradientsDesc may be null
+     * @since cuDNN 9.0
      */
     public static long getCtcLossWorkspaceSize(
             Handle handle,
@@ -5765,6 +6174,7 @@ public final class Cudnn {
      * Calls cudnnGetCTCLossWorkspaceSize_v8.
      *
      * @param gradientsDesc may be null
+     * @since cuDNN 9.0
      */
     public static long getCtcLossWorkspaceSizeV8(
             Handle handle,
@@ -5786,7 +6196,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateConvolutionDescriptor. */
+    /**
+     * Calls cudnnCreateConvolutionDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static ConvolutionDescriptor createConvolutionDescriptor() {
         try (Call call = new Call("cudnnCreateConvolutionDescriptor")) {
@@ -5797,7 +6211,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetConvolutionMathType. */
+    /**
+     * Calls cudnnSetConvolutionMathType.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setConvolutionMathType(ConvolutionDescriptor convDesc, MathType mathType) {
         try (Call call = new Call("cudnnSetConvolutionMathType")) {
@@ -5808,7 +6226,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionMathType. */
+    /**
+     * Calls cudnnGetConvolutionMathType.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static MathType getConvolutionMathType(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionMathType")) {
@@ -5819,7 +6241,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetConvolutionGroupCount. */
+    /**
+     * Calls cudnnSetConvolutionGroupCount.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setConvolutionGroupCount(ConvolutionDescriptor convDesc, int groupCount) {
         try (Call call = new Call("cudnnSetConvolutionGroupCount")) {
@@ -5828,7 +6254,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionGroupCount. */
+    /**
+     * Calls cudnnGetConvolutionGroupCount.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int getConvolutionGroupCount(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionGroupCount")) {
@@ -5839,7 +6269,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetConvolutionReorderType. */
+    /**
+     * Calls cudnnSetConvolutionReorderType.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setConvolutionReorderType(ConvolutionDescriptor convDesc, ReorderType reorderType) {
         try (Call call = new Call("cudnnSetConvolutionReorderType")) {
@@ -5850,7 +6284,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionReorderType. */
+    /**
+     * Calls cudnnGetConvolutionReorderType.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static ReorderType getConvolutionReorderType(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionReorderType")) {
@@ -5861,7 +6299,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetConvolution2dDescriptor. */
+    /**
+     * Calls cudnnSetConvolution2dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setConvolution2dDescriptor(
             ConvolutionDescriptor convDesc,
@@ -5889,7 +6331,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolution2dDescriptor. */
+    /**
+     * Calls cudnnGetConvolution2dDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetConvolution2dDescriptorResult getConvolution2dDescriptor(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolution2dDescriptor")) {
@@ -6001,7 +6447,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnSetConvolutionNdDescriptor. */
+    /**
+     * Calls cudnnSetConvolutionNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void setConvolutionNdDescriptor(
             ConvolutionDescriptor convDesc,
@@ -6030,7 +6480,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionNdDescriptor. */
+    /**
+     * Calls cudnnGetConvolutionNdDescriptor.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetConvolutionNdDescriptorResult getConvolutionNdDescriptor(ConvolutionDescriptor convDesc) {
         try (Call call = new Call("cudnnGetConvolutionNdDescriptor")) {
@@ -6115,7 +6569,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolution2dForwardOutputDim. */
+    /**
+     * Calls cudnnGetConvolution2dForwardOutputDim.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static GetConvolution2dForwardOutputDimResult getConvolution2dForwardOutputDim(
             ConvolutionDescriptor convDesc,
@@ -6180,7 +6638,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionNdForwardOutputDim. */
+    /**
+     * Calls cudnnGetConvolutionNdForwardOutputDim.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int[] getConvolutionNdForwardOutputDim(
             ConvolutionDescriptor convDesc,
@@ -6202,7 +6664,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionForwardAlgorithmMaxCount. */
+    /**
+     * Calls cudnnGetConvolutionForwardAlgorithmMaxCount.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int getConvolutionForwardAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionForwardAlgorithmMaxCount")) {
@@ -6213,7 +6679,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionForwardAlgorithm_v7. */
+    /**
+     * Calls cudnnGetConvolutionForwardAlgorithm_v7.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> getConvolutionForwardAlgorithmV7(
             Handle handle,
@@ -6244,7 +6714,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnFindConvolutionForwardAlgorithm. */
+    /**
+     * Calls cudnnFindConvolutionForwardAlgorithm.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> findConvolutionForwardAlgorithm(
             Handle handle,
@@ -6282,6 +6756,7 @@ public final class Cudnn {
      * @param w read; laid out by wDesc
      * @param y written; laid out by yDesc
      * @param workSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static List<ConvolutionFwdAlgoPerf> findConvolutionForwardAlgorithmEx(
@@ -6329,6 +6804,7 @@ public final class Cudnn {
      *
      * @param x read; laid out by xDesc
      * @param colBuffer written
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void im2col(
@@ -6357,6 +6833,7 @@ public final class Cudnn {
      * @param reorderedFilterData written; laid out by filterDesc
      * @param biasData read; may be null
      * @param reorderedBiasData written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void reorderFilterAndBias(
@@ -6390,7 +6867,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionForwardWorkspaceSize. */
+    /**
+     * Calls cudnnGetConvolutionForwardWorkspaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getConvolutionForwardWorkspaceSize(
             Handle handle,
@@ -6422,6 +6903,7 @@ public final class Cudnn {
      * @param w read; laid out by wDesc
      * @param workSpace read and written; may be null
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void convolutionForward(
@@ -6469,6 +6951,7 @@ public final class Cudnn {
      * @param z read; laid out by zDesc
      * @param bias read; laid out by biasDesc
      * @param y written; laid out by yDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void convolutionBiasActivationForward(
@@ -6518,7 +7001,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardDataAlgorithmMaxCount. */
+    /**
+     * Calls cudnnGetConvolutionBackwardDataAlgorithmMaxCount.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int getConvolutionBackwardDataAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionBackwardDataAlgorithmMaxCount")) {
@@ -6529,7 +7016,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnFindConvolutionBackwardDataAlgorithm. */
+    /**
+     * Calls cudnnFindConvolutionBackwardDataAlgorithm.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> findConvolutionBackwardDataAlgorithm(
             Handle handle,
@@ -6567,6 +7058,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param dx written; laid out by dxDesc
      * @param workSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> findConvolutionBackwardDataAlgorithmEx(
@@ -6609,7 +7101,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardDataAlgorithm_v7. */
+    /**
+     * Calls cudnnGetConvolutionBackwardDataAlgorithm_v7.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionBwdDataAlgoPerf> getConvolutionBackwardDataAlgorithmV7(
             Handle handle,
@@ -6640,7 +7136,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardDataWorkspaceSize. */
+    /**
+     * Calls cudnnGetConvolutionBackwardDataWorkspaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getConvolutionBackwardDataWorkspaceSize(
             Handle handle,
@@ -6672,6 +7172,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param workSpace read and written; may be null
      * @param dx written; laid out by dxDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void convolutionBackwardData(
@@ -6715,6 +7216,8 @@ public final class Cudnn {
      *
      * <p>The library may crash unless this holds. The inputs must be set, and describe one
      * convolution.
+     *
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void getFoldedConvBackwardDataDescriptors(
@@ -6752,7 +7255,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCnnVersionCheck. */
+    /**
+     * Calls cudnnCnnVersionCheck.
+     *
+     * @since cuDNN 9.0
+     */
     public static void cnnVersionCheck() {
         try (Call call = new Call("cudnnCnnVersionCheck")) {
             var status = cudnn.cudnnCnnVersionCheck();
@@ -6760,7 +7267,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardFilterAlgorithmMaxCount. */
+    /**
+     * Calls cudnnGetConvolutionBackwardFilterAlgorithmMaxCount.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static int getConvolutionBackwardFilterAlgorithmMaxCount(Handle handle) {
         try (Call call = new Call("cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")) {
@@ -6771,7 +7282,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnFindConvolutionBackwardFilterAlgorithm. */
+    /**
+     * Calls cudnnFindConvolutionBackwardFilterAlgorithm.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> findConvolutionBackwardFilterAlgorithm(
             Handle handle,
@@ -6809,6 +7324,7 @@ public final class Cudnn {
      * @param y read; laid out by dyDesc
      * @param dw written; laid out by dwDesc
      * @param workSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> findConvolutionBackwardFilterAlgorithmEx(
@@ -6851,7 +7367,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardFilterAlgorithm_v7. */
+    /**
+     * Calls cudnnGetConvolutionBackwardFilterAlgorithm_v7.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static List<ConvolutionBwdFilterAlgoPerf> getConvolutionBackwardFilterAlgorithmV7(
             Handle handle,
@@ -6882,7 +7402,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnGetConvolutionBackwardFilterWorkspaceSize. */
+    /**
+     * Calls cudnnGetConvolutionBackwardFilterWorkspaceSize.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static long getConvolutionBackwardFilterWorkspaceSize(
             Handle handle,
@@ -6914,6 +7438,7 @@ public final class Cudnn {
      * @param dy read; laid out by dyDesc
      * @param workSpace read and written; may be null
      * @param dw written; laid out by dwDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void convolutionBackwardFilter(
@@ -6957,6 +7482,7 @@ public final class Cudnn {
      *
      * @param dy read; laid out by dyDesc
      * @param db written; laid out by dbDesc
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static void convolutionBackwardBias(
@@ -6981,7 +7507,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateFusedOpsConstParamPack. */
+    /**
+     * Calls cudnnCreateFusedOpsConstParamPack.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static FusedOpsConstParamPack createFusedOpsConstParamPack(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsConstParamPack")) {
@@ -6992,7 +7522,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateFusedOpsVariantParamPack. */
+    /**
+     * Calls cudnnCreateFusedOpsVariantParamPack.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static FusedOpsVariantParamPack createFusedOpsVariantParamPack(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsVariantParamPack")) {
@@ -7003,7 +7537,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnCreateFusedOpsPlan. */
+    /**
+     * Calls cudnnCreateFusedOpsPlan.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static FusedOpsPlan createFusedOpsPlan(FusedOps ops) {
         try (Call call = new Call("cudnnCreateFusedOpsPlan")) {
@@ -7021,6 +7559,7 @@ public final class Cudnn {
      * and hold all that they require.
      *
      * @param constPack kept alive by plan
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static long makeFusedOpsPlan(Handle handle, FusedOpsPlan plan, FusedOpsConstParamPack constPack) {
@@ -7038,7 +7577,11 @@ public final class Cudnn {
         }
     }
 
-    /** Calls cudnnFusedOpsExecute. */
+    /**
+     * Calls cudnnFusedOpsExecute.
+     *
+     * @since cuDNN 9.0
+     */
     @Deprecated
     public static void fusedOpsExecute(Handle handle, FusedOpsPlan plan, FusedOpsVariantParamPack varPack) {
         try (Call call = new Call("cudnnFusedOpsExecute")) {
@@ -7055,6 +7598,8 @@ public final class Cudnn {
      *
      * <p>This asks for the sizes of inference, whose workspace can be larger than that of
      * training.
+     *
+     * @since cuDNN 9.0
      */
     @Deprecated
     public static GetMultiHeadAttnBuffersForInferenceResult getMultiHeadAttnBuffersForInference(
@@ -7114,6 +7659,7 @@ public final class Cudnn {
      * @param weightSpace read
      * @param workSpace read and written; may be null
      * @param reserveSpace written; may be null
+     * @since cuDNN 9.0
      */
     public static void rnnForwardWithoutCell(
             Handle handle,
@@ -7178,6 +7724,7 @@ public final class Cudnn {
      * @param weightSpace read
      * @param workSpace read and written; may be null
      * @param reserveSpace read and written; may be null
+     * @since cuDNN 9.0
      */
     public static void rnnBackwardDataV8WithoutCell(
             Handle handle,

@@ -3,34 +3,60 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnDataType_t</code>. */
+/**
+ * In C: <code>cudnnDataType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class DataType extends Enumerator {
     private static final Listed<DataType> LISTED = new Listed<>(DataType::new);
 
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_FLOAT = LISTED.add(0, "CUDNN_DATA_FLOAT");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_DOUBLE = LISTED.add(1, "CUDNN_DATA_DOUBLE");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_HALF = LISTED.add(2, "CUDNN_DATA_HALF");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_INT8 = LISTED.add(3, "CUDNN_DATA_INT8");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_INT32 = LISTED.add(4, "CUDNN_DATA_INT32");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final DataType CUDNN_DATA_INT8x4 = LISTED.add(5, "CUDNN_DATA_INT8x4");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_UINT8 = LISTED.add(6, "CUDNN_DATA_UINT8");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final DataType CUDNN_DATA_UINT8x4 = LISTED.add(7, "CUDNN_DATA_UINT8x4");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final DataType CUDNN_DATA_INT8x32 = LISTED.add(8, "CUDNN_DATA_INT8x32");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_BFLOAT16 = LISTED.add(9, "CUDNN_DATA_BFLOAT16");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_INT64 = LISTED.add(10, "CUDNN_DATA_INT64");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_BOOLEAN = LISTED.add(11, "CUDNN_DATA_BOOLEAN");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_FP8_E4M3 = LISTED.add(12, "CUDNN_DATA_FP8_E4M3");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_FP8_E5M2 = LISTED.add(13, "CUDNN_DATA_FP8_E5M2");
+    /** @since cuDNN 9.0 */
     public static final DataType CUDNN_DATA_FAST_FLOAT_FOR_FP8 = LISTED.add(14, "CUDNN_DATA_FAST_FLOAT_FOR_FP8");
+    /** @since cuDNN 9.7 */
     public static final DataType CUDNN_DATA_FP8_E8M0 = LISTED.add(15, "CUDNN_DATA_FP8_E8M0");
+    /** @since cuDNN 9.7 */
     public static final DataType CUDNN_DATA_FP4_E2M1 = LISTED.add(16, "CUDNN_DATA_FP4_E2M1");
+    /** @since cuDNN 9.11 */
     public static final DataType CUDNN_DATA_INT4 = LISTED.add(17, "CUDNN_DATA_INT4");
+    /** @since cuDNN 9.11 */
     public static final DataType CUDNN_DATA_UINT4 = LISTED.add(18, "CUDNN_DATA_UINT4");
+    /** @since cuDNN 9.11 */
     public static final DataType CUDNN_DATA_UINT32 = LISTED.add(19, "CUDNN_DATA_UINT32");
+    /** @since cuDNN 9.14 */
     public static final DataType CUDNN_DATA_COMPLEX_FP32 = LISTED.add(20, "CUDNN_DATA_COMPLEX_FP32");
+    /** @since cuDNN 9.14 */
     public static final DataType CUDNN_DATA_COMPLEX_FP64 = LISTED.add(21, "CUDNN_DATA_COMPLEX_FP64");
 
     private DataType(int value, String name) {

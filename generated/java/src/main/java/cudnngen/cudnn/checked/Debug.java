@@ -3,7 +3,11 @@ package cudnngen.cudnn.checked;
 
 import org.bytedeco.javacpp.*;
 
-/** A copy of a <code>cudnnDebug_t</code>. */
+/**
+ * A copy of a <code>cudnnDebug_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @SuppressWarnings("deprecation")
 public final class Debug extends Fields {
     private final int cudnnVersion;

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnDeterminism_t</code>. */
+/**
+ * In C: <code>cudnnDeterminism_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class Determinism extends Enumerator {
     private static final Listed<Determinism> LISTED = new Listed<>(Determinism::new);
 
+    /** @since cuDNN 9.0 */
     public static final Determinism CUDNN_NON_DETERMINISTIC = LISTED.add(0, "CUDNN_NON_DETERMINISTIC");
+    /** @since cuDNN 9.0 */
     public static final Determinism CUDNN_DETERMINISTIC = LISTED.add(1, "CUDNN_DETERMINISTIC");
 
     private Determinism(int value, String name) {

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnDirectionMode_t</code>. */
+/**
+ * In C: <code>cudnnDirectionMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class DirectionMode extends Enumerator {
     private static final Listed<DirectionMode> LISTED = new Listed<>(DirectionMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final DirectionMode CUDNN_UNIDIRECTIONAL = LISTED.add(0, "CUDNN_UNIDIRECTIONAL");
+    /** @since cuDNN 9.0 */
     public static final DirectionMode CUDNN_BIDIRECTIONAL = LISTED.add(1, "CUDNN_BIDIRECTIONAL");
 
     private DirectionMode(int value, String name) {

@@ -3,10 +3,15 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnDivNormMode_t</code>. */
+/**
+ * In C: <code>cudnnDivNormMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class DivNormMode extends Enumerator {
     private static final Listed<DivNormMode> LISTED = new Listed<>(DivNormMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final DivNormMode CUDNN_DIVNORM_PRECOMPUTED_MEANS = LISTED.add(0, "CUDNN_DIVNORM_PRECOMPUTED_MEANS");
 
     private DivNormMode(int value, String name) {

@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnErrQueryMode_t</code>. */
+/**
+ * In C: <code>cudnnErrQueryMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ErrQueryMode extends Enumerator {
     private static final Listed<ErrQueryMode> LISTED = new Listed<>(ErrQueryMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final ErrQueryMode CUDNN_ERRQUERY_RAWCODE = LISTED.add(0, "CUDNN_ERRQUERY_RAWCODE");
+    /** @since cuDNN 9.0 */
     public static final ErrQueryMode CUDNN_ERRQUERY_NONBLOCKING = LISTED.add(1, "CUDNN_ERRQUERY_NONBLOCKING");
+    /** @since cuDNN 9.0 */
     public static final ErrQueryMode CUDNN_ERRQUERY_BLOCKING = LISTED.add(2, "CUDNN_ERRQUERY_BLOCKING");
 
     private ErrQueryMode(int value, String name) {

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnFoldingDirection_t</code>. */
+/**
+ * In C: <code>cudnnFoldingDirection_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class FoldingDirection extends Enumerator {
     private static final Listed<FoldingDirection> LISTED = new Listed<>(FoldingDirection::new);
 
+    /** @since cuDNN 9.0 */
     public static final FoldingDirection CUDNN_TRANSFORM_FOLD = LISTED.add(0, "CUDNN_TRANSFORM_FOLD");
+    /** @since cuDNN 9.0 */
     public static final FoldingDirection CUDNN_TRANSFORM_UNFOLD = LISTED.add(1, "CUDNN_TRANSFORM_UNFOLD");
 
     private FoldingDirection(int value, String name) {

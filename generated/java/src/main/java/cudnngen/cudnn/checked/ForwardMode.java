@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnForwardMode_t</code>. */
+/**
+ * In C: <code>cudnnForwardMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ForwardMode extends Enumerator {
     private static final Listed<ForwardMode> LISTED = new Listed<>(ForwardMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final ForwardMode CUDNN_FWD_MODE_INFERENCE = LISTED.add(0, "CUDNN_FWD_MODE_INFERENCE");
+    /** @since cuDNN 9.0 */
     public static final ForwardMode CUDNN_FWD_MODE_TRAINING = LISTED.add(1, "CUDNN_FWD_MODE_TRAINING");
 
     private ForwardMode(int value, String name) {

@@ -3,7 +3,11 @@ package cudnngen.cudnn.checked;
 
 import org.bytedeco.javacpp.*;
 
-/** A copy of a <code>cudnnFraction_t</code>. */
+/**
+ * A copy of a <code>cudnnFraction_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @SuppressWarnings("deprecation")
 public final class Fraction extends Fields {
     private final long numerator;

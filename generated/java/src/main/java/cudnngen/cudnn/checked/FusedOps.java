@@ -3,17 +3,28 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnFusedOps_t</code>. */
+/**
+ * In C: <code>cudnnFusedOps_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class FusedOps extends Enumerator {
     private static final Listed<FusedOps> LISTED = new Listed<>(FusedOps::new);
 
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS = LISTED.add(0, "CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD = LISTED.add(1, "CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING = LISTED.add(2, "CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE = LISTED.add(3, "CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION = LISTED.add(4, "CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK = LISTED.add(5, "CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK");
+    /** @since cuDNN 9.0 */
     public static final FusedOps CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM = LISTED.add(6, "CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM");
 
     private FusedOps(int value, String name) {

@@ -3,49 +3,92 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnFusedOpsConstParamLabel_t</code>. */
+/**
+ * In C: <code>cudnnFusedOpsConstParamLabel_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class FusedOpsConstParamLabel extends Enumerator {
     private static final Listed<FusedOpsConstParamLabel> LISTED = new Listed<>(FusedOpsConstParamLabel::new);
 
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_XDESC = LISTED.add(0, "CUDNN_PARAM_XDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_XDATA_PLACEHOLDER = LISTED.add(1, "CUDNN_PARAM_XDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_MODE = LISTED.add(2, "CUDNN_PARAM_BN_MODE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_EQSCALEBIAS_DESC = LISTED.add(3, "CUDNN_PARAM_BN_EQSCALEBIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER = LISTED.add(4, "CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER = LISTED.add(5, "CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_ACTIVATION_DESC = LISTED.add(6, "CUDNN_PARAM_ACTIVATION_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_CONV_DESC = LISTED.add(7, "CUDNN_PARAM_CONV_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_WDESC = LISTED.add(8, "CUDNN_PARAM_WDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_WDATA_PLACEHOLDER = LISTED.add(9, "CUDNN_PARAM_WDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DWDESC = LISTED.add(10, "CUDNN_PARAM_DWDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DWDATA_PLACEHOLDER = LISTED.add(11, "CUDNN_PARAM_DWDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_YDESC = LISTED.add(12, "CUDNN_PARAM_YDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_YDATA_PLACEHOLDER = LISTED.add(13, "CUDNN_PARAM_YDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DYDESC = LISTED.add(14, "CUDNN_PARAM_DYDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DYDATA_PLACEHOLDER = LISTED.add(15, "CUDNN_PARAM_DYDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_YSTATS_DESC = LISTED.add(16, "CUDNN_PARAM_YSTATS_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_YSUM_PLACEHOLDER = LISTED.add(17, "CUDNN_PARAM_YSUM_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_YSQSUM_PLACEHOLDER = LISTED.add(18, "CUDNN_PARAM_YSQSUM_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC = LISTED.add(19, "CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_SCALE_PLACEHOLDER = LISTED.add(20, "CUDNN_PARAM_BN_SCALE_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_BIAS_PLACEHOLDER = LISTED.add(21, "CUDNN_PARAM_BN_BIAS_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER = LISTED.add(22, "CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER = LISTED.add(23, "CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER = LISTED.add(24, "CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER = LISTED.add(25, "CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_ZDESC = LISTED.add(26, "CUDNN_PARAM_ZDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_ZDATA_PLACEHOLDER = LISTED.add(27, "CUDNN_PARAM_ZDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC = LISTED.add(28, "CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER = LISTED.add(29, "CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER = LISTED.add(30, "CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_ACTIVATION_BITMASK_DESC = LISTED.add(31, "CUDNN_PARAM_ACTIVATION_BITMASK_DESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER = LISTED.add(32, "CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DXDESC = LISTED.add(33, "CUDNN_PARAM_DXDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DXDATA_PLACEHOLDER = LISTED.add(34, "CUDNN_PARAM_DXDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DZDESC = LISTED.add(35, "CUDNN_PARAM_DZDESC");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_DZDATA_PLACEHOLDER = LISTED.add(36, "CUDNN_PARAM_DZDATA_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_DSCALE_PLACEHOLDER = LISTED.add(37, "CUDNN_PARAM_BN_DSCALE_PLACEHOLDER");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsConstParamLabel CUDNN_PARAM_BN_DBIAS_PLACEHOLDER = LISTED.add(38, "CUDNN_PARAM_BN_DBIAS_PLACEHOLDER");
 
     private FusedOpsConstParamLabel(int value, String name) {

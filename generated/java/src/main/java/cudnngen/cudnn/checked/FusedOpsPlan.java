@@ -4,7 +4,11 @@ package cudnngen.cudnn.checked;
 import cudnngen.cudnn.global.cudnn;
 import java.util.List;
 
-/** Owns a <code>cudnnFusedOpsPlan_t</code>. Only one thread at a time may use it. */
+/**
+ * Owns a <code>cudnnFusedOpsPlan_t</code>. Only one thread at a time may use it.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 @SuppressWarnings("deprecation")
 public final class FusedOpsPlan extends NativeObject<cudnngen.cudnn.cudnnFusedOpsPlanStruct> {

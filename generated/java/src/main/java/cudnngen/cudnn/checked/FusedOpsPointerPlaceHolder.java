@@ -3,13 +3,20 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnFusedOpsPointerPlaceHolder_t</code>. */
+/**
+ * In C: <code>cudnnFusedOpsPointerPlaceHolder_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class FusedOpsPointerPlaceHolder extends Enumerator {
     private static final Listed<FusedOpsPointerPlaceHolder> LISTED = new Listed<>(FusedOpsPointerPlaceHolder::new);
 
+    /** @since cuDNN 9.0 */
     public static final FusedOpsPointerPlaceHolder CUDNN_PTR_NULL = LISTED.add(0, "CUDNN_PTR_NULL");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsPointerPlaceHolder CUDNN_PTR_ELEM_ALIGNED = LISTED.add(1, "CUDNN_PTR_ELEM_ALIGNED");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsPointerPlaceHolder CUDNN_PTR_16B_ALIGNED = LISTED.add(2, "CUDNN_PTR_16B_ALIGNED");
 
     private FusedOpsPointerPlaceHolder(int value, String name) {

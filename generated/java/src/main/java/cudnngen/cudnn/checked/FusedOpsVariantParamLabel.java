@@ -3,38 +3,70 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnFusedOpsVariantParamLabel_t</code>. */
+/**
+ * In C: <code>cudnnFusedOpsVariantParamLabel_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class FusedOpsVariantParamLabel extends Enumerator {
     private static final Listed<FusedOpsVariantParamLabel> LISTED = new Listed<>(FusedOpsVariantParamLabel::new);
 
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_XDATA = LISTED.add(0, "CUDNN_PTR_XDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_EQSCALE = LISTED.add(1, "CUDNN_PTR_BN_EQSCALE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_EQBIAS = LISTED.add(2, "CUDNN_PTR_BN_EQBIAS");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_WDATA = LISTED.add(3, "CUDNN_PTR_WDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_DWDATA = LISTED.add(4, "CUDNN_PTR_DWDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_YDATA = LISTED.add(5, "CUDNN_PTR_YDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_DYDATA = LISTED.add(6, "CUDNN_PTR_DYDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_YSUM = LISTED.add(7, "CUDNN_PTR_YSUM");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_YSQSUM = LISTED.add(8, "CUDNN_PTR_YSQSUM");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_WORKSPACE = LISTED.add(9, "CUDNN_PTR_WORKSPACE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_SCALE = LISTED.add(10, "CUDNN_PTR_BN_SCALE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_BIAS = LISTED.add(11, "CUDNN_PTR_BN_BIAS");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_SAVED_MEAN = LISTED.add(12, "CUDNN_PTR_BN_SAVED_MEAN");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_SAVED_INVSTD = LISTED.add(13, "CUDNN_PTR_BN_SAVED_INVSTD");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_RUNNING_MEAN = LISTED.add(14, "CUDNN_PTR_BN_RUNNING_MEAN");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_RUNNING_VAR = LISTED.add(15, "CUDNN_PTR_BN_RUNNING_VAR");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_ZDATA = LISTED.add(16, "CUDNN_PTR_ZDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_Z_EQSCALE = LISTED.add(17, "CUDNN_PTR_BN_Z_EQSCALE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_Z_EQBIAS = LISTED.add(18, "CUDNN_PTR_BN_Z_EQBIAS");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_ACTIVATION_BITMASK = LISTED.add(19, "CUDNN_PTR_ACTIVATION_BITMASK");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_DXDATA = LISTED.add(20, "CUDNN_PTR_DXDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_DZDATA = LISTED.add(21, "CUDNN_PTR_DZDATA");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_DSCALE = LISTED.add(22, "CUDNN_PTR_BN_DSCALE");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_PTR_BN_DBIAS = LISTED.add(23, "CUDNN_PTR_BN_DBIAS");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES = LISTED.add(100, "CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT = LISTED.add(101, "CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR = LISTED.add(102, "CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR");
+    /** @since cuDNN 9.0 */
     public static final FusedOpsVariantParamLabel CUDNN_SCALAR_DOUBLE_BN_EPSILON = LISTED.add(103, "CUDNN_SCALAR_DOUBLE_BN_EPSILON");
 
     private FusedOpsVariantParamLabel(int value, String name) {

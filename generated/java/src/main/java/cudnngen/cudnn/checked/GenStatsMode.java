@@ -3,10 +3,15 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnGenStatsMode_t</code>. */
+/**
+ * In C: <code>cudnnGenStatsMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class GenStatsMode extends Enumerator {
     private static final Listed<GenStatsMode> LISTED = new Listed<>(GenStatsMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final GenStatsMode CUDNN_GENSTATS_SUM_SQSUM = LISTED.add(0, "CUDNN_GENSTATS_SUM_SQSUM");
 
     private GenStatsMode(int value, String name) {

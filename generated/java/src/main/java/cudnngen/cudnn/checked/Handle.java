@@ -4,7 +4,11 @@ package cudnngen.cudnn.checked;
 import cudnngen.cudnn.global.cudnn;
 import java.util.List;
 
-/** Owns a <code>cudnnHandle_t</code>. Only one thread at a time may use it. */
+/**
+ * Owns a <code>cudnnHandle_t</code>. Only one thread at a time may use it.
+ *
+ * @since cuDNN 9.0
+ */
 @SuppressWarnings("deprecation")
 public final class Handle extends NativeObject<cudnngen.cudnn.cudnnContext> {
     /** Calls <code>cudnnCreate</code>. */

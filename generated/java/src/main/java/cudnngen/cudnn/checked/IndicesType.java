@@ -3,14 +3,22 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnIndicesType_t</code>. */
+/**
+ * In C: <code>cudnnIndicesType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class IndicesType extends Enumerator {
     private static final Listed<IndicesType> LISTED = new Listed<>(IndicesType::new);
 
+    /** @since cuDNN 9.0 */
     public static final IndicesType CUDNN_32BIT_INDICES = LISTED.add(0, "CUDNN_32BIT_INDICES");
+    /** @since cuDNN 9.0 */
     public static final IndicesType CUDNN_64BIT_INDICES = LISTED.add(1, "CUDNN_64BIT_INDICES");
+    /** @since cuDNN 9.0 */
     public static final IndicesType CUDNN_16BIT_INDICES = LISTED.add(2, "CUDNN_16BIT_INDICES");
+    /** @since cuDNN 9.0 */
     public static final IndicesType CUDNN_8BIT_INDICES = LISTED.add(3, "CUDNN_8BIT_INDICES");
 
     private IndicesType(int value, String name) {

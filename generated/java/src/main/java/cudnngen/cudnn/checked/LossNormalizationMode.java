@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnLossNormalizationMode_t</code>. */
+/**
+ * In C: <code>cudnnLossNormalizationMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class LossNormalizationMode extends Enumerator {
     private static final Listed<LossNormalizationMode> LISTED = new Listed<>(LossNormalizationMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final LossNormalizationMode CUDNN_LOSS_NORMALIZATION_NONE = LISTED.add(0, "CUDNN_LOSS_NORMALIZATION_NONE");
+    /** @since cuDNN 9.0 */
     public static final LossNormalizationMode CUDNN_LOSS_NORMALIZATION_SOFTMAX = LISTED.add(1, "CUDNN_LOSS_NORMALIZATION_SOFTMAX");
 
     private LossNormalizationMode(int value, String name) {

@@ -7,6 +7,8 @@ import java.util.List;
 /**
  * Owns a <code>cudnnLRNDescriptor_t</code>. Threads may share it while none of them
  * changes it.
+ *
+ * @since cuDNN 9.0
  */
 @SuppressWarnings("deprecation")
 public final class LrnDescriptor extends NativeObject<cudnngen.cudnn.cudnnLRNStruct> {

@@ -3,10 +3,15 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnLRNMode_t</code>. */
+/**
+ * In C: <code>cudnnLRNMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class LrnMode extends Enumerator {
     private static final Listed<LrnMode> LISTED = new Listed<>(LrnMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final LrnMode CUDNN_LRN_CROSS_CHANNEL_DIM1 = LISTED.add(0, "CUDNN_LRN_CROSS_CHANNEL_DIM1");
 
     private LrnMode(int value, String name) {

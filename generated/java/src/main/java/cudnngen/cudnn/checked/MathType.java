@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnMathType_t</code>. */
+/**
+ * In C: <code>cudnnMathType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class MathType extends Enumerator {
     private static final Listed<MathType> LISTED = new Listed<>(MathType::new);
 
+    /** @since cuDNN 9.0 */
     public static final MathType CUDNN_DEFAULT_MATH = LISTED.add(0, "CUDNN_DEFAULT_MATH");
+    /** @since cuDNN 9.0 */
     public static final MathType CUDNN_TENSOR_OP_MATH = LISTED.add(1, "CUDNN_TENSOR_OP_MATH");
+    /** @since cuDNN 9.0 */
     public static final MathType CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION = LISTED.add(2, "CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION");
+    /** @since cuDNN 9.0 */
     public static final MathType CUDNN_FMA_MATH = LISTED.add(3, "CUDNN_FMA_MATH");
 
     private MathType(int value, String name) {

@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnMoeGroupedMatmulMode_t</code>. */
+/**
+ * In C: <code>cudnnMoeGroupedMatmulMode_t</code>.
+ *
+ * @since cuDNN 9.15
+ */
 public final class MoeGroupedMatmulMode extends Enumerator {
     private static final Listed<MoeGroupedMatmulMode> LISTED = new Listed<>(MoeGroupedMatmulMode::new);
 
+    /** @since cuDNN 9.15 */
     public static final MoeGroupedMatmulMode CUDNN_MOE_GROUPED_MATMUL_MODE_NONE = LISTED.add(0, "CUDNN_MOE_GROUPED_MATMUL_MODE_NONE");
+    /** @since cuDNN 9.15 */
     public static final MoeGroupedMatmulMode CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER = LISTED.add(1, "CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER");
+    /** @since cuDNN 9.15 */
     public static final MoeGroupedMatmulMode CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER = LISTED.add(2, "CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER");
 
     private MoeGroupedMatmulMode(int value, String name) {

@@ -3,17 +3,29 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnMultiHeadAttnWeightKind_t</code>. */
+/**
+ * In C: <code>cudnnMultiHeadAttnWeightKind_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class MultiHeadAttnWeightKind extends Enumerator {
     private static final Listed<MultiHeadAttnWeightKind> LISTED = new Listed<>(MultiHeadAttnWeightKind::new);
 
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_Q_WEIGHTS = LISTED.add(0, "CUDNN_MH_ATTN_Q_WEIGHTS");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_K_WEIGHTS = LISTED.add(1, "CUDNN_MH_ATTN_K_WEIGHTS");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_V_WEIGHTS = LISTED.add(2, "CUDNN_MH_ATTN_V_WEIGHTS");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_O_WEIGHTS = LISTED.add(3, "CUDNN_MH_ATTN_O_WEIGHTS");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_Q_BIASES = LISTED.add(4, "CUDNN_MH_ATTN_Q_BIASES");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_K_BIASES = LISTED.add(5, "CUDNN_MH_ATTN_K_BIASES");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_V_BIASES = LISTED.add(6, "CUDNN_MH_ATTN_V_BIASES");
+    /** @since cuDNN 9.0 */
     public static final MultiHeadAttnWeightKind CUDNN_MH_ATTN_O_BIASES = LISTED.add(7, "CUDNN_MH_ATTN_O_BIASES");
 
     private MultiHeadAttnWeightKind(int value, String name) {

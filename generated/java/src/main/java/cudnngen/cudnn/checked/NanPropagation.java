@@ -3,12 +3,18 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnNanPropagation_t</code>. */
+/**
+ * In C: <code>cudnnNanPropagation_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class NanPropagation extends Enumerator {
     private static final Listed<NanPropagation> LISTED = new Listed<>(NanPropagation::new);
 
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final NanPropagation CUDNN_NOT_PROPAGATE_NAN = LISTED.add(0, "CUDNN_NOT_PROPAGATE_NAN");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final NanPropagation CUDNN_PROPAGATE_NAN = LISTED.add(1, "CUDNN_PROPAGATE_NAN");
 

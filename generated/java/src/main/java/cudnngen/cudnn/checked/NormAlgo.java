@@ -3,12 +3,18 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnNormAlgo_t</code>. */
+/**
+ * In C: <code>cudnnNormAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class NormAlgo extends Enumerator {
     private static final Listed<NormAlgo> LISTED = new Listed<>(NormAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final NormAlgo CUDNN_NORM_ALGO_STANDARD = LISTED.add(0, "CUDNN_NORM_ALGO_STANDARD");
+    /** @since cuDNN 9.0 */
     public static final NormAlgo CUDNN_NORM_ALGO_PERSIST = LISTED.add(1, "CUDNN_NORM_ALGO_PERSIST");
 
     private NormAlgo(int value, String name) {

@@ -3,12 +3,18 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnNormMode_t</code>. */
+/**
+ * In C: <code>cudnnNormMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class NormMode extends Enumerator {
     private static final Listed<NormMode> LISTED = new Listed<>(NormMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final NormMode CUDNN_NORM_PER_ACTIVATION = LISTED.add(0, "CUDNN_NORM_PER_ACTIVATION");
+    /** @since cuDNN 9.0 */
     public static final NormMode CUDNN_NORM_PER_CHANNEL = LISTED.add(1, "CUDNN_NORM_PER_CHANNEL");
 
     private NormMode(int value, String name) {

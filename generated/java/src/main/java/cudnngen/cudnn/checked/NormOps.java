@@ -3,13 +3,20 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnNormOps_t</code>. */
+/**
+ * In C: <code>cudnnNormOps_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class NormOps extends Enumerator {
     private static final Listed<NormOps> LISTED = new Listed<>(NormOps::new);
 
+    /** @since cuDNN 9.0 */
     public static final NormOps CUDNN_NORM_OPS_NORM = LISTED.add(0, "CUDNN_NORM_OPS_NORM");
+    /** @since cuDNN 9.0 */
     public static final NormOps CUDNN_NORM_OPS_NORM_ACTIVATION = LISTED.add(1, "CUDNN_NORM_OPS_NORM_ACTIVATION");
+    /** @since cuDNN 9.0 */
     public static final NormOps CUDNN_NORM_OPS_NORM_ADD_ACTIVATION = LISTED.add(2, "CUDNN_NORM_OPS_NORM_ADD_ACTIVATION");
 
     private NormOps(int value, String name) {

@@ -3,15 +3,25 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnOpTensorOp_t</code>. */
+/**
+ * In C: <code>cudnnOpTensorOp_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class OpTensorOp extends Enumerator {
     private static final Listed<OpTensorOp> LISTED = new Listed<>(OpTensorOp::new);
 
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_ADD = LISTED.add(0, "CUDNN_OP_TENSOR_ADD");
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_MUL = LISTED.add(1, "CUDNN_OP_TENSOR_MUL");
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_MIN = LISTED.add(2, "CUDNN_OP_TENSOR_MIN");
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_MAX = LISTED.add(3, "CUDNN_OP_TENSOR_MAX");
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_SQRT = LISTED.add(4, "CUDNN_OP_TENSOR_SQRT");
+    /** @since cuDNN 9.0 */
     public static final OpTensorOp CUDNN_OP_TENSOR_NOT = LISTED.add(5, "CUDNN_OP_TENSOR_NOT");
 
     private OpTensorOp(int value, String name) {

@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnPaddingMode_t</code>. */
+/**
+ * In C: <code>cudnnPaddingMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class PaddingMode extends Enumerator {
     private static final Listed<PaddingMode> LISTED = new Listed<>(PaddingMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final PaddingMode CUDNN_ZERO_PAD = LISTED.add(0, "CUDNN_ZERO_PAD");
+    /** @since cuDNN 9.0 */
     public static final PaddingMode CUDNN_NEG_INF_PAD = LISTED.add(1, "CUDNN_NEG_INF_PAD");
+    /** @since cuDNN 9.0 */
     public static final PaddingMode CUDNN_EDGE_VAL_PAD = LISTED.add(2, "CUDNN_EDGE_VAL_PAD");
 
     private PaddingMode(int value, String name) {

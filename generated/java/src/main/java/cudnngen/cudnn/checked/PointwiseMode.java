@@ -3,60 +3,115 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnPointwiseMode_t</code>. */
+/**
+ * In C: <code>cudnnPointwiseMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class PointwiseMode extends Enumerator {
     private static final Listed<PointwiseMode> LISTED = new Listed<>(PointwiseMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ADD = LISTED.add(0, "CUDNN_POINTWISE_ADD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ADD_SQUARE = LISTED.add(5, "CUDNN_POINTWISE_ADD_SQUARE");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_DIV = LISTED.add(6, "CUDNN_POINTWISE_DIV");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_MAX = LISTED.add(3, "CUDNN_POINTWISE_MAX");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_MIN = LISTED.add(2, "CUDNN_POINTWISE_MIN");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_MOD = LISTED.add(7, "CUDNN_POINTWISE_MOD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_MUL = LISTED.add(1, "CUDNN_POINTWISE_MUL");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_POW = LISTED.add(8, "CUDNN_POINTWISE_POW");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SUB = LISTED.add(9, "CUDNN_POINTWISE_SUB");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ABS = LISTED.add(10, "CUDNN_POINTWISE_ABS");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CEIL = LISTED.add(11, "CUDNN_POINTWISE_CEIL");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_COS = LISTED.add(12, "CUDNN_POINTWISE_COS");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_EXP = LISTED.add(13, "CUDNN_POINTWISE_EXP");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_FLOOR = LISTED.add(14, "CUDNN_POINTWISE_FLOOR");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_LOG = LISTED.add(15, "CUDNN_POINTWISE_LOG");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_NEG = LISTED.add(16, "CUDNN_POINTWISE_NEG");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_RSQRT = LISTED.add(17, "CUDNN_POINTWISE_RSQRT");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SIN = LISTED.add(18, "CUDNN_POINTWISE_SIN");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SQRT = LISTED.add(4, "CUDNN_POINTWISE_SQRT");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_TAN = LISTED.add(19, "CUDNN_POINTWISE_TAN");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ERF = LISTED.add(20, "CUDNN_POINTWISE_ERF");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_IDENTITY = LISTED.add(21, "CUDNN_POINTWISE_IDENTITY");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_RECIPROCAL = LISTED.add(22, "CUDNN_POINTWISE_RECIPROCAL");
+    /** @since cuDNN 9.1 */
     public static final PointwiseMode CUDNN_POINTWISE_ATAN2 = LISTED.add(23, "CUDNN_POINTWISE_ATAN2");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_RELU_FWD = LISTED.add(100, "CUDNN_POINTWISE_RELU_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_TANH_FWD = LISTED.add(101, "CUDNN_POINTWISE_TANH_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SIGMOID_FWD = LISTED.add(102, "CUDNN_POINTWISE_SIGMOID_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ELU_FWD = LISTED.add(103, "CUDNN_POINTWISE_ELU_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_GELU_FWD = LISTED.add(104, "CUDNN_POINTWISE_GELU_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SOFTPLUS_FWD = LISTED.add(105, "CUDNN_POINTWISE_SOFTPLUS_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SWISH_FWD = LISTED.add(106, "CUDNN_POINTWISE_SWISH_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_GELU_APPROX_TANH_FWD = LISTED.add(107, "CUDNN_POINTWISE_GELU_APPROX_TANH_FWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_RELU_BWD = LISTED.add(200, "CUDNN_POINTWISE_RELU_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_TANH_BWD = LISTED.add(201, "CUDNN_POINTWISE_TANH_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SIGMOID_BWD = LISTED.add(202, "CUDNN_POINTWISE_SIGMOID_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_ELU_BWD = LISTED.add(203, "CUDNN_POINTWISE_ELU_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_GELU_BWD = LISTED.add(204, "CUDNN_POINTWISE_GELU_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SOFTPLUS_BWD = LISTED.add(205, "CUDNN_POINTWISE_SOFTPLUS_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_SWISH_BWD = LISTED.add(206, "CUDNN_POINTWISE_SWISH_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_GELU_APPROX_TANH_BWD = LISTED.add(207, "CUDNN_POINTWISE_GELU_APPROX_TANH_BWD");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_EQ = LISTED.add(300, "CUDNN_POINTWISE_CMP_EQ");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_NEQ = LISTED.add(301, "CUDNN_POINTWISE_CMP_NEQ");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_GT = LISTED.add(302, "CUDNN_POINTWISE_CMP_GT");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_GE = LISTED.add(303, "CUDNN_POINTWISE_CMP_GE");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_LT = LISTED.add(304, "CUDNN_POINTWISE_CMP_LT");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_CMP_LE = LISTED.add(305, "CUDNN_POINTWISE_CMP_LE");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_LOGICAL_AND = LISTED.add(400, "CUDNN_POINTWISE_LOGICAL_AND");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_LOGICAL_OR = LISTED.add(401, "CUDNN_POINTWISE_LOGICAL_OR");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_LOGICAL_NOT = LISTED.add(402, "CUDNN_POINTWISE_LOGICAL_NOT");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_GEN_INDEX = LISTED.add(501, "CUDNN_POINTWISE_GEN_INDEX");
+    /** @since cuDNN 9.0 */
     public static final PointwiseMode CUDNN_POINTWISE_BINARY_SELECT = LISTED.add(601, "CUDNN_POINTWISE_BINARY_SELECT");
 
     private PointwiseMode(int value, String name) {

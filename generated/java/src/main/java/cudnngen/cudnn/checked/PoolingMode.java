@@ -3,14 +3,22 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnPoolingMode_t</code>. */
+/**
+ * In C: <code>cudnnPoolingMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class PoolingMode extends Enumerator {
     private static final Listed<PoolingMode> LISTED = new Listed<>(PoolingMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final PoolingMode CUDNN_POOLING_MAX = LISTED.add(0, "CUDNN_POOLING_MAX");
+    /** @since cuDNN 9.0 */
     public static final PoolingMode CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING = LISTED.add(1, "CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING");
+    /** @since cuDNN 9.0 */
     public static final PoolingMode CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING = LISTED.add(2, "CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING");
+    /** @since cuDNN 9.0 */
     public static final PoolingMode CUDNN_POOLING_MAX_DETERMINISTIC = LISTED.add(3, "CUDNN_POOLING_MAX_DETERMINISTIC");
 
     private PoolingMode(int value, String name) {

@@ -3,12 +3,18 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnReduceTensorIndices_t</code>. */
+/**
+ * In C: <code>cudnnReduceTensorIndices_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class ReduceTensorIndices extends Enumerator {
     private static final Listed<ReduceTensorIndices> LISTED = new Listed<>(ReduceTensorIndices::new);
 
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorIndices CUDNN_REDUCE_TENSOR_NO_INDICES = LISTED.add(0, "CUDNN_REDUCE_TENSOR_NO_INDICES");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorIndices CUDNN_REDUCE_TENSOR_FLATTENED_INDICES = LISTED.add(1, "CUDNN_REDUCE_TENSOR_FLATTENED_INDICES");
 
     private ReduceTensorIndices(int value, String name) {

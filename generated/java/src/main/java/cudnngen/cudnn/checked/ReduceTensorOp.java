@@ -3,18 +3,31 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnReduceTensorOp_t</code>. */
+/**
+ * In C: <code>cudnnReduceTensorOp_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ReduceTensorOp extends Enumerator {
     private static final Listed<ReduceTensorOp> LISTED = new Listed<>(ReduceTensorOp::new);
 
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_ADD = LISTED.add(0, "CUDNN_REDUCE_TENSOR_ADD");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_MUL = LISTED.add(1, "CUDNN_REDUCE_TENSOR_MUL");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_MIN = LISTED.add(2, "CUDNN_REDUCE_TENSOR_MIN");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_MAX = LISTED.add(3, "CUDNN_REDUCE_TENSOR_MAX");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_AMAX = LISTED.add(4, "CUDNN_REDUCE_TENSOR_AMAX");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_AVG = LISTED.add(5, "CUDNN_REDUCE_TENSOR_AVG");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_NORM1 = LISTED.add(6, "CUDNN_REDUCE_TENSOR_NORM1");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_NORM2 = LISTED.add(7, "CUDNN_REDUCE_TENSOR_NORM2");
+    /** @since cuDNN 9.0 */
     public static final ReduceTensorOp CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS = LISTED.add(8, "CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS");
 
     private ReduceTensorOp(int value, String name) {

@@ -3,12 +3,18 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnReorderType_t</code>. */
+/**
+ * In C: <code>cudnnReorderType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 @Deprecated
 public final class ReorderType extends Enumerator {
     private static final Listed<ReorderType> LISTED = new Listed<>(ReorderType::new);
 
+    /** @since cuDNN 9.0 */
     public static final ReorderType CUDNN_DEFAULT_REORDER = LISTED.add(0, "CUDNN_DEFAULT_REORDER");
+    /** @since cuDNN 9.0 */
     public static final ReorderType CUDNN_NO_REORDER = LISTED.add(1, "CUDNN_NO_REORDER");
 
     private ReorderType(int value, String name) {

@@ -3,15 +3,25 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnResampleMode_t</code>. */
+/**
+ * In C: <code>cudnnResampleMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class ResampleMode extends Enumerator {
     private static final Listed<ResampleMode> LISTED = new Listed<>(ResampleMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_NEAREST = LISTED.add(0, "CUDNN_RESAMPLE_NEAREST");
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_BILINEAR = LISTED.add(1, "CUDNN_RESAMPLE_BILINEAR");
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_AVGPOOL = LISTED.add(2, "CUDNN_RESAMPLE_AVGPOOL");
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = LISTED.add(2, "CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING");
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING = LISTED.add(4, "CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING");
+    /** @since cuDNN 9.0 */
     public static final ResampleMode CUDNN_RESAMPLE_MAXPOOL = LISTED.add(3, "CUDNN_RESAMPLE_MAXPOOL");
 
     private ResampleMode(int value, String name) {

@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRngDistribution_t</code>. */
+/**
+ * In C: <code>cudnnRngDistribution_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RngDistribution extends Enumerator {
     private static final Listed<RngDistribution> LISTED = new Listed<>(RngDistribution::new);
 
+    /** @since cuDNN 9.0 */
     public static final RngDistribution CUDNN_RNG_DISTRIBUTION_BERNOULLI = LISTED.add(0, "CUDNN_RNG_DISTRIBUTION_BERNOULLI");
+    /** @since cuDNN 9.0 */
     public static final RngDistribution CUDNN_RNG_DISTRIBUTION_UNIFORM = LISTED.add(1, "CUDNN_RNG_DISTRIBUTION_UNIFORM");
+    /** @since cuDNN 9.0 */
     public static final RngDistribution CUDNN_RNG_DISTRIBUTION_NORMAL = LISTED.add(2, "CUDNN_RNG_DISTRIBUTION_NORMAL");
 
     private RngDistribution(int value, String name) {

@@ -3,14 +3,23 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNAlgo_t</code>. */
+/**
+ * In C: <code>cudnnRNNAlgo_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnAlgo extends Enumerator {
     private static final Listed<RnnAlgo> LISTED = new Listed<>(RnnAlgo::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnAlgo CUDNN_RNN_ALGO_STANDARD = LISTED.add(0, "CUDNN_RNN_ALGO_STANDARD");
+    /** @since cuDNN 9.0 */
     public static final RnnAlgo CUDNN_RNN_ALGO_PERSIST_STATIC = LISTED.add(1, "CUDNN_RNN_ALGO_PERSIST_STATIC");
+    /** @since cuDNN 9.0 */
     public static final RnnAlgo CUDNN_RNN_ALGO_PERSIST_DYNAMIC = LISTED.add(2, "CUDNN_RNN_ALGO_PERSIST_DYNAMIC");
+    /** @since cuDNN 9.0 */
     public static final RnnAlgo CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H = LISTED.add(3, "CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H");
+    /** @since cuDNN 9.0 */
     public static final RnnAlgo CUDNN_RNN_ALGO_COUNT = LISTED.add(4, "CUDNN_RNN_ALGO_COUNT");
 
     private RnnAlgo(int value, String name) {

@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNBiasMode_t</code>. */
+/**
+ * In C: <code>cudnnRNNBiasMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnBiasMode extends Enumerator {
     private static final Listed<RnnBiasMode> LISTED = new Listed<>(RnnBiasMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnBiasMode CUDNN_RNN_NO_BIAS = LISTED.add(0, "CUDNN_RNN_NO_BIAS");
+    /** @since cuDNN 9.0 */
     public static final RnnBiasMode CUDNN_RNN_SINGLE_INP_BIAS = LISTED.add(1, "CUDNN_RNN_SINGLE_INP_BIAS");
+    /** @since cuDNN 9.0 */
     public static final RnnBiasMode CUDNN_RNN_DOUBLE_BIAS = LISTED.add(2, "CUDNN_RNN_DOUBLE_BIAS");
+    /** @since cuDNN 9.0 */
     public static final RnnBiasMode CUDNN_RNN_SINGLE_REC_BIAS = LISTED.add(3, "CUDNN_RNN_SINGLE_REC_BIAS");
 
     private RnnBiasMode(int value, String name) {

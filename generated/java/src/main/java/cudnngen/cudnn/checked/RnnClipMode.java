@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNClipMode_t</code>. */
+/**
+ * In C: <code>cudnnRNNClipMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnClipMode extends Enumerator {
     private static final Listed<RnnClipMode> LISTED = new Listed<>(RnnClipMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnClipMode CUDNN_RNN_CLIP_NONE = LISTED.add(0, "CUDNN_RNN_CLIP_NONE");
+    /** @since cuDNN 9.0 */
     public static final RnnClipMode CUDNN_RNN_CLIP_MINMAX = LISTED.add(1, "CUDNN_RNN_CLIP_MINMAX");
 
     private RnnClipMode(int value, String name) {

@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNDataLayout_t</code>. */
+/**
+ * In C: <code>cudnnRNNDataLayout_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnDataLayout extends Enumerator {
     private static final Listed<RnnDataLayout> LISTED = new Listed<>(RnnDataLayout::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnDataLayout CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED = LISTED.add(0, "CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED");
+    /** @since cuDNN 9.0 */
     public static final RnnDataLayout CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED = LISTED.add(1, "CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED");
+    /** @since cuDNN 9.0 */
     public static final RnnDataLayout CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED = LISTED.add(2, "CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED");
 
     private RnnDataLayout(int value, String name) {

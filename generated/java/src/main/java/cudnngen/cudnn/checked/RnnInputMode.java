@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNInputMode_t</code>. */
+/**
+ * In C: <code>cudnnRNNInputMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnInputMode extends Enumerator {
     private static final Listed<RnnInputMode> LISTED = new Listed<>(RnnInputMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnInputMode CUDNN_LINEAR_INPUT = LISTED.add(0, "CUDNN_LINEAR_INPUT");
+    /** @since cuDNN 9.0 */
     public static final RnnInputMode CUDNN_SKIP_INPUT = LISTED.add(1, "CUDNN_SKIP_INPUT");
 
     private RnnInputMode(int value, String name) {

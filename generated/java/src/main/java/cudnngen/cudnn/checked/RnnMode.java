@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnRNNMode_t</code>. */
+/**
+ * In C: <code>cudnnRNNMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class RnnMode extends Enumerator {
     private static final Listed<RnnMode> LISTED = new Listed<>(RnnMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final RnnMode CUDNN_RNN_RELU = LISTED.add(0, "CUDNN_RNN_RELU");
+    /** @since cuDNN 9.0 */
     public static final RnnMode CUDNN_RNN_TANH = LISTED.add(1, "CUDNN_RNN_TANH");
+    /** @since cuDNN 9.0 */
     public static final RnnMode CUDNN_LSTM = LISTED.add(2, "CUDNN_LSTM");
+    /** @since cuDNN 9.0 */
     public static final RnnMode CUDNN_GRU = LISTED.add(3, "CUDNN_GRU");
 
     private RnnMode(int value, String name) {

@@ -3,10 +3,15 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSamplerType_t</code>. */
+/**
+ * In C: <code>cudnnSamplerType_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class SamplerType extends Enumerator {
     private static final Listed<SamplerType> LISTED = new Listed<>(SamplerType::new);
 
+    /** @since cuDNN 9.0 */
     public static final SamplerType CUDNN_SAMPLER_BILINEAR = LISTED.add(0, "CUDNN_SAMPLER_BILINEAR");
 
     private SamplerType(int value, String name) {

@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSeqDataAxis_t</code>. */
+/**
+ * In C: <code>cudnnSeqDataAxis_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class SeqDataAxis extends Enumerator {
     private static final Listed<SeqDataAxis> LISTED = new Listed<>(SeqDataAxis::new);
 
+    /** @since cuDNN 9.0 */
     public static final SeqDataAxis CUDNN_SEQDATA_TIME_DIM = LISTED.add(0, "CUDNN_SEQDATA_TIME_DIM");
+    /** @since cuDNN 9.0 */
     public static final SeqDataAxis CUDNN_SEQDATA_BATCH_DIM = LISTED.add(1, "CUDNN_SEQDATA_BATCH_DIM");
+    /** @since cuDNN 9.0 */
     public static final SeqDataAxis CUDNN_SEQDATA_BEAM_DIM = LISTED.add(2, "CUDNN_SEQDATA_BEAM_DIM");
+    /** @since cuDNN 9.0 */
     public static final SeqDataAxis CUDNN_SEQDATA_VECT_DIM = LISTED.add(3, "CUDNN_SEQDATA_VECT_DIM");
 
     private SeqDataAxis(int value, String name) {

@@ -3,13 +3,21 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSeverity_t</code>. */
+/**
+ * In C: <code>cudnnSeverity_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class Severity extends Enumerator {
     private static final Listed<Severity> LISTED = new Listed<>(Severity::new);
 
+    /** @since cuDNN 9.0 */
     public static final Severity CUDNN_SEV_FATAL = LISTED.add(0, "CUDNN_SEV_FATAL");
+    /** @since cuDNN 9.0 */
     public static final Severity CUDNN_SEV_ERROR = LISTED.add(1, "CUDNN_SEV_ERROR");
+    /** @since cuDNN 9.0 */
     public static final Severity CUDNN_SEV_WARNING = LISTED.add(2, "CUDNN_SEV_WARNING");
+    /** @since cuDNN 9.0 */
     public static final Severity CUDNN_SEV_INFO = LISTED.add(3, "CUDNN_SEV_INFO");
 
     private Severity(int value, String name) {

@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSignalMode_t</code>. */
+/**
+ * In C: <code>cudnnSignalMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class SignalMode extends Enumerator {
     private static final Listed<SignalMode> LISTED = new Listed<>(SignalMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final SignalMode CUDNN_SIGNAL_SET = LISTED.add(0, "CUDNN_SIGNAL_SET");
+    /** @since cuDNN 9.0 */
     public static final SignalMode CUDNN_SIGNAL_WAIT = LISTED.add(1, "CUDNN_SIGNAL_WAIT");
 
     private SignalMode(int value, String name) {

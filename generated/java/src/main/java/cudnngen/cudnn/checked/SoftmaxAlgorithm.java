@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSoftmaxAlgorithm_t</code>. */
+/**
+ * In C: <code>cudnnSoftmaxAlgorithm_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class SoftmaxAlgorithm extends Enumerator {
     private static final Listed<SoftmaxAlgorithm> LISTED = new Listed<>(SoftmaxAlgorithm::new);
 
+    /** @since cuDNN 9.0 */
     public static final SoftmaxAlgorithm CUDNN_SOFTMAX_FAST = LISTED.add(0, "CUDNN_SOFTMAX_FAST");
+    /** @since cuDNN 9.0 */
     public static final SoftmaxAlgorithm CUDNN_SOFTMAX_ACCURATE = LISTED.add(1, "CUDNN_SOFTMAX_ACCURATE");
+    /** @since cuDNN 9.0 */
     public static final SoftmaxAlgorithm CUDNN_SOFTMAX_LOG = LISTED.add(2, "CUDNN_SOFTMAX_LOG");
 
     private SoftmaxAlgorithm(int value, String name) {

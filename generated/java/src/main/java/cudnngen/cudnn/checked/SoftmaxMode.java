@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnSoftmaxMode_t</code>. */
+/**
+ * In C: <code>cudnnSoftmaxMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class SoftmaxMode extends Enumerator {
     private static final Listed<SoftmaxMode> LISTED = new Listed<>(SoftmaxMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final SoftmaxMode CUDNN_SOFTMAX_MODE_INSTANCE = LISTED.add(0, "CUDNN_SOFTMAX_MODE_INSTANCE");
+    /** @since cuDNN 9.0 */
     public static final SoftmaxMode CUDNN_SOFTMAX_MODE_CHANNEL = LISTED.add(1, "CUDNN_SOFTMAX_MODE_CHANNEL");
 
     private SoftmaxMode(int value, String name) {

@@ -3,68 +3,126 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnStatus_t</code>. */
+/**
+ * In C: <code>cudnnStatus_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class Status extends Enumerator {
     private static final Listed<Status> LISTED = new Listed<>(Status::new);
 
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_SUCCESS = LISTED.add(0, "CUDNN_STATUS_SUCCESS");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_INITIALIZED = LISTED.add(1001, "CUDNN_STATUS_NOT_INITIALIZED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH = LISTED.add(1002, "CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH = LISTED.add(1003, "CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_DEPRECATED = LISTED.add(1004, "CUDNN_STATUS_DEPRECATED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_LICENSE_ERROR = LISTED.add(1005, "CUDNN_STATUS_LICENSE_ERROR");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_RUNTIME_IN_PROGRESS = LISTED.add(1006, "CUDNN_STATUS_RUNTIME_IN_PROGRESS");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_RUNTIME_FP_OVERFLOW = LISTED.add(1007, "CUDNN_STATUS_RUNTIME_FP_OVERFLOW");
+    /** @since cuDNN 9.2 */
     public static final Status CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED = LISTED.add(1008, "CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM = LISTED.add(2000, "CUDNN_STATUS_BAD_PARAM");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_NULL_POINTER = LISTED.add(2002, "CUDNN_STATUS_BAD_PARAM_NULL_POINTER");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER = LISTED.add(2003, "CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED = LISTED.add(2004, "CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND = LISTED.add(2005, "CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT = LISTED.add(2006, "CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH = LISTED.add(2007, "CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH = LISTED.add(2008, "CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES = LISTED.add(2009, "CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE = LISTED.add(2010, "CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE");
+    /** @since cuDNN 9.5 */
     public static final Status CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH = LISTED.add(2011, "CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH");
+    /** @since cuDNN 9.6 */
     public static final Status CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE = LISTED.add(2012, "CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED = LISTED.add(3000, "CUDNN_STATUS_NOT_SUPPORTED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN = LISTED.add(3001, "CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_SHAPE = LISTED.add(3002, "CUDNN_STATUS_NOT_SUPPORTED_SHAPE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE = LISTED.add(3003, "CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_LAYOUT = LISTED.add(3004, "CUDNN_STATUS_NOT_SUPPORTED_LAYOUT");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER = LISTED.add(3005, "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART = LISTED.add(3006, "CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH = LISTED.add(3007, "CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING = LISTED.add(3008, "CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE = LISTED.add(3009, "CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT = LISTED.add(3010, "CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_PADDING = LISTED.add(3011, "CUDNN_STATUS_NOT_SUPPORTED_PADDING");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM = LISTED.add(3012, "CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM");
+    /** @since cuDNN 9.5 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API = LISTED.add(3013, "CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API");
+    /** @since cuDNN 9.18 */
     public static final Status CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE = LISTED.add(3014, "CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR = LISTED.add(4000, "CUDNN_STATUS_INTERNAL_ERROR");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED = LISTED.add(4001, "CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE = LISTED.add(4002, "CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED = LISTED.add(4003, "CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED = LISTED.add(4004, "CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM = LISTED.add(4005, "CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED = LISTED.add(4006, "CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_EXECUTION_FAILED = LISTED.add(5000, "CUDNN_STATUS_EXECUTION_FAILED");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER = LISTED.add(5001, "CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_EXECUTION_FAILED_CUBLAS = LISTED.add(5002, "CUDNN_STATUS_EXECUTION_FAILED_CUBLAS");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_EXECUTION_FAILED_CUDART = LISTED.add(5003, "CUDNN_STATUS_EXECUTION_FAILED_CUDART");
+    /** @since cuDNN 9.0 */
     public static final Status CUDNN_STATUS_EXECUTION_FAILED_CURAND = LISTED.add(5004, "CUDNN_STATUS_EXECUTION_FAILED_CURAND");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_ALLOC_FAILED = LISTED.add(4003, "CUDNN_STATUS_ALLOC_FAILED");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_INVALID_VALUE = LISTED.add(2001, "CUDNN_STATUS_INVALID_VALUE");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_ARCH_MISMATCH = LISTED.add(3007, "CUDNN_STATUS_ARCH_MISMATCH");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_MAPPING_ERROR = LISTED.add(4006, "CUDNN_STATUS_MAPPING_ERROR");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING = LISTED.add(3008, "CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING");
+    /** @since cuDNN 9.0 */
     @Deprecated
     public static final Status CUDNN_STATUS_VERSION_MISMATCH = LISTED.add(1002, "CUDNN_STATUS_VERSION_MISMATCH");
 

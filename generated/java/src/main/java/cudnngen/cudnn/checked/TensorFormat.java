@@ -3,12 +3,19 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnTensorFormat_t</code>. */
+/**
+ * In C: <code>cudnnTensorFormat_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class TensorFormat extends Enumerator {
     private static final Listed<TensorFormat> LISTED = new Listed<>(TensorFormat::new);
 
+    /** @since cuDNN 9.0 */
     public static final TensorFormat CUDNN_TENSOR_NCHW = LISTED.add(0, "CUDNN_TENSOR_NCHW");
+    /** @since cuDNN 9.0 */
     public static final TensorFormat CUDNN_TENSOR_NHWC = LISTED.add(1, "CUDNN_TENSOR_NHWC");
+    /** @since cuDNN 9.0 */
     public static final TensorFormat CUDNN_TENSOR_NCHW_VECT_C = LISTED.add(2, "CUDNN_TENSOR_NCHW_VECT_C");
 
     private TensorFormat(int value, String name) {

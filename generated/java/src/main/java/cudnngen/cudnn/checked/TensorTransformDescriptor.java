@@ -7,6 +7,8 @@ import java.util.List;
 /**
  * Owns a <code>cudnnTensorTransformDescriptor_t</code>. Threads may share it while none of
  * them changes it.
+ *
+ * @since cuDNN 9.0
  */
 @Deprecated
 @SuppressWarnings("deprecation")

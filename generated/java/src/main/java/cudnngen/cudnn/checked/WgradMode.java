@@ -3,11 +3,17 @@ package cudnngen.cudnn.checked;
 
 import java.util.List;
 
-/** In C: <code>cudnnWgradMode_t</code>. */
+/**
+ * In C: <code>cudnnWgradMode_t</code>.
+ *
+ * @since cuDNN 9.0
+ */
 public final class WgradMode extends Enumerator {
     private static final Listed<WgradMode> LISTED = new Listed<>(WgradMode::new);
 
+    /** @since cuDNN 9.0 */
     public static final WgradMode CUDNN_WGRAD_MODE_ADD = LISTED.add(0, "CUDNN_WGRAD_MODE_ADD");
+    /** @since cuDNN 9.0 */
     public static final WgradMode CUDNN_WGRAD_MODE_SET = LISTED.add(1, "CUDNN_WGRAD_MODE_SET");
 
     private WgradMode(int value, String name) {

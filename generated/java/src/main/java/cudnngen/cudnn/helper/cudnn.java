@@ -38,65 +38,130 @@ public class cudnn extends cudnngen.cudnn.presets.cudnn {
         return cudnngen.cudnn.loader.Native.LIBRARY.isAvailable(function);
     }
 
-    /* cudnnStatus_t */
+    /*
+     * cudnnStatus_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_SUCCESS = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_INITIALIZED = 1001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_SUBLIBRARY_VERSION_MISMATCH = 1002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_SERIALIZATION_VERSION_MISMATCH = 1003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_DEPRECATED = 1004;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_LICENSE_ERROR = 1005;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_RUNTIME_IN_PROGRESS = 1006;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_RUNTIME_FP_OVERFLOW = 1007;
+    /** @since cuDNN 9.2 */
     public static final int CUDNN_STATUS_SUBLIBRARY_LOADING_FAILED = 1008;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM = 2000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_NULL_POINTER = 2002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_MISALIGNED_POINTER = 2003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_NOT_FINALIZED = 2004;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_OUT_OF_BOUND = 2005;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_SIZE_INSUFFICIENT = 2006;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_STREAM_MISMATCH = 2007;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_SHAPE_MISMATCH = 2008;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_DUPLICATED_ENTRIES = 2009;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_BAD_PARAM_ATTRIBUTE_TYPE = 2010;
+    /** @since cuDNN 9.5 */
     public static final int CUDNN_STATUS_BAD_PARAM_CUDA_GRAPH_MISMATCH = 2011;
+    /** @since cuDNN 9.6 */
     public static final int CUDNN_STATUS_BAD_PARAM_DESCRIPTOR_TYPE = 2012;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED = 3000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_GRAPH_PATTERN = 3001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_SHAPE = 3002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_DATA_TYPE = 3003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_LAYOUT = 3004;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDA_DRIVER = 3005;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_INCOMPATIBLE_CUDART = 3006;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_ARCH_MISMATCH = 3007;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_RUNTIME_PREREQUISITE_MISSING = 3008;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_SUBLIBRARY_UNAVAILABLE = 3009;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_SHARED_MEMORY_INSUFFICIENT = 3010;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_PADDING = 3011;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_BAD_LAUNCH_PARAM = 3012;
+    /** @since cuDNN 9.5 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_CUDA_GRAPH_NATIVE_API = 3013;
+    /** @since cuDNN 9.18 */
     public static final int CUDNN_STATUS_NOT_SUPPORTED_INVALID_DYNAMIC_SHAPE = 3014;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR = 4000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_COMPILATION_FAILED = 4001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_UNEXPECTED_VALUE = 4002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_HOST_ALLOCATION_FAILED = 4003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_DEVICE_ALLOCATION_FAILED = 4004;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_BAD_LAUNCH_PARAM = 4005;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_INTERNAL_ERROR_TEXTURE_CREATION_FAILED = 4006;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_EXECUTION_FAILED = 5000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_EXECUTION_FAILED_CUDA_DRIVER = 5001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_EXECUTION_FAILED_CUBLAS = 5002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_EXECUTION_FAILED_CUDART = 5003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_STATUS_EXECUTION_FAILED_CURAND = 5004;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_ALLOC_FAILED = 4003;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_INVALID_VALUE = 2001;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_ARCH_MISMATCH = 3007;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_MAPPING_ERROR = 4006;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_RUNTIME_PREREQUISITE_MISSING = 3008;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_STATUS_VERSION_MISMATCH = 1002;
 
-    /* cudnnErrQueryMode_t */
+    /*
+     * cudnnErrQueryMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ERRQUERY_RAWCODE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ERRQUERY_NONBLOCKING = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ERRQUERY_BLOCKING = 2;
 
     /* libraryPropertyType */
@@ -104,945 +169,2008 @@ public class cudnn extends cudnngen.cudnn.presets.cudnn {
     public static final int MINOR_VERSION = 1;
     public static final int PATCH_LEVEL = 2;
 
-    /* cudnnDataType_t */
+    /*
+     * cudnnDataType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_FLOAT = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_DOUBLE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_HALF = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_INT8 = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_INT32 = 4;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_DATA_INT8x4 = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_UINT8 = 6;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_DATA_UINT8x4 = 7;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_DATA_INT8x32 = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_BFLOAT16 = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_INT64 = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_BOOLEAN = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_FP8_E4M3 = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_FP8_E5M2 = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DATA_FAST_FLOAT_FOR_FP8 = 14;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_DATA_FP8_E8M0 = 15;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_DATA_FP4_E2M1 = 16;
+    /** @since cuDNN 9.11 */
     public static final int CUDNN_DATA_INT4 = 17;
+    /** @since cuDNN 9.11 */
     public static final int CUDNN_DATA_UINT4 = 18;
+    /** @since cuDNN 9.11 */
     public static final int CUDNN_DATA_UINT32 = 19;
+    /** @since cuDNN 9.14 */
     public static final int CUDNN_DATA_COMPLEX_FP32 = 20;
+    /** @since cuDNN 9.14 */
     public static final int CUDNN_DATA_COMPLEX_FP64 = 21;
 
-    /* cudnnMathType_t */
+    /*
+     * cudnnMathType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DEFAULT_MATH = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_OP_MATH = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_OP_MATH_ALLOW_CONVERSION = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FMA_MATH = 3;
 
-    /* cudnnNanPropagation_t */
+    /*
+     * cudnnNanPropagation_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_NOT_PROPAGATE_NAN = 0;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_PROPAGATE_NAN = 1;
 
-    /* cudnnCTCGradMode_t */
+    /*
+     * cudnnCTCGradMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CTC_ZERO_OOB_GRADIENTS = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CTC_SKIP_OOB_GRADIENTS = 1;
 
-    /* cudnnTensorFormat_t */
+    /*
+     * cudnnTensorFormat_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_NCHW = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_NHWC = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_NCHW_VECT_C = 2;
 
-    /* cudnnReduceTensorOp_t */
+    /*
+     * cudnnReduceTensorOp_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_ADD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_MUL = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_MIN = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_MAX = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_AMAX = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_AVG = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_NORM1 = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_NORM2 = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_MUL_NO_ZEROS = 8;
 
-    /* cudnnActivationMode_t */
+    /*
+     * cudnnActivationMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_SIGMOID = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_RELU = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_TANH = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_CLIPPED_RELU = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_ELU = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_IDENTITY = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ACTIVATION_SWISH = 6;
 
-    /* cudnnSeverity_t */
+    /*
+     * cudnnSeverity_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_FATAL = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_ERROR = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_WARNING = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_INFO = 3;
 
-    /* cudnnConvolutionMode_t */
+    /*
+     * cudnnConvolutionMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CROSS_CORRELATION = 1;
 
-    /* cudnnReorderType_t */
+    /*
+     * cudnnReorderType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DEFAULT_REORDER = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NO_REORDER = 1;
 
-    /* cudnnPointwiseMode_t */
+    /*
+     * cudnnPointwiseMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ADD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ADD_SQUARE = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_DIV = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_MAX = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_MIN = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_MOD = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_MUL = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_POW = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SUB = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ABS = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CEIL = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_COS = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_EXP = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_FLOOR = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_LOG = 15;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_NEG = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_RSQRT = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SIN = 18;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SQRT = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_TAN = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ERF = 20;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_IDENTITY = 21;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_RECIPROCAL = 22;
+    /** @since cuDNN 9.1 */
     public static final int CUDNN_POINTWISE_ATAN2 = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_RELU_FWD = 100;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_TANH_FWD = 101;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SIGMOID_FWD = 102;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ELU_FWD = 103;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_GELU_FWD = 104;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SOFTPLUS_FWD = 105;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SWISH_FWD = 106;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_GELU_APPROX_TANH_FWD = 107;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_RELU_BWD = 200;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_TANH_BWD = 201;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SIGMOID_BWD = 202;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_ELU_BWD = 203;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_GELU_BWD = 204;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SOFTPLUS_BWD = 205;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_SWISH_BWD = 206;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_GELU_APPROX_TANH_BWD = 207;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_EQ = 300;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_NEQ = 301;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_GT = 302;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_GE = 303;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_LT = 304;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_CMP_LE = 305;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_LOGICAL_AND = 400;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_LOGICAL_OR = 401;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_LOGICAL_NOT = 402;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_GEN_INDEX = 501;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POINTWISE_BINARY_SELECT = 601;
 
-    /* cudnnResampleMode_t */
+    /*
+     * cudnnResampleMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_NEAREST = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_BILINEAR = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_AVGPOOL = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_AVGPOOL_INCLUDE_PADDING = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_AVGPOOL_EXCLUDE_PADDING = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RESAMPLE_MAXPOOL = 3;
 
-    /* cudnnSignalMode_t */
+    /*
+     * cudnnSignalMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SIGNAL_SET = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SIGNAL_WAIT = 1;
 
-    /* cudnnGenStatsMode_t */
+    /*
+     * cudnnGenStatsMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GENSTATS_SUM_SQSUM = 0;
 
-    /* cudnnBnFinalizeStatsMode_t */
+    /*
+     * cudnnBnFinalizeStatsMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BN_FINALIZE_STATISTICS_TRAINING = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BN_FINALIZE_STATISTICS_INFERENCE = 1;
 
-    /* cudnnRngDistribution_t */
+    /*
+     * cudnnRngDistribution_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNG_DISTRIBUTION_BERNOULLI = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNG_DISTRIBUTION_UNIFORM = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNG_DISTRIBUTION_NORMAL = 2;
 
-    /* cudnnMoeGroupedMatmulMode_t */
+    /*
+     * cudnnMoeGroupedMatmulMode_t
+     *
+     * @since cuDNN 9.15
+     */
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_MOE_GROUPED_MATMUL_MODE_NONE = 0;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_MOE_GROUPED_MATMUL_MODE_GATHER = 1;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_MOE_GROUPED_MATMUL_MODE_SCATTER = 2;
 
-    /* cudnnBackendAttributeName_t */
+    /*
+     * cudnnBackendAttributeName_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_MODE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_MATH_PREC = 1;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_POINTWISE_NAN_PROPAGATION = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_RELU_UPPER_CLIP = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_RELU_LOWER_CLIP_SLOPE = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_ELU_ALPHA = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_SOFTPLUS_BETA = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_SWISH_BETA = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_POINTWISE_AXIS = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_COMP_TYPE = 100;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_CONV_MODE = 101;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_DILATIONS = 102;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES = 103;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_POST_PADDINGS = 104;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS = 105;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS = 106;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINEHEUR_MODE = 200;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH = 201;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINEHEUR_RESULTS = 202;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINEHEUR_SM_COUNT_TARGET = 203;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_ENGINEHEUR_DEVICEPROP = 204;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINECFG_ENGINE = 300;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINECFG_INTERMEDIATE_INFO = 301;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINECFG_KNOB_CHOICES = 302;
+    /** @since cuDNN 9.2 */
     public static final int CUDNN_ATTR_ENGINECFG_WORKSPACE_SIZE = 303;
+    /** @since cuDNN 9.2 */
     public static final int CUDNN_ATTR_ENGINECFG_SHARED_MEMORY_USED = 304;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_EXECUTION_PLAN_HANDLE = 400;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG = 401;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE = 402;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_COMPUTED_INTERMEDIATE_UIDS = 403;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_RUN_ONLY_INTERMEDIATE_UIDS = 404;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION = 405;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_KERNEL_CACHE = 406;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP = 407;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_INTERMEDIATE_INFO_UNIQUE_ID = 500;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_INTERMEDIATE_INFO_SIZE = 501;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_DATA_UIDS = 502;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_INTERMEDIATE_INFO_DEPENDENT_ATTRIBUTES = 503;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_CHOICE_KNOB_TYPE = 600;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_CHOICE_KNOB_VALUE = 601;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_ALPHA = 700;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_BETA = 701;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_CONV_DESC = 702;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_W = 703;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_X = 704;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_FORWARD_Y = 705;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_ALPHA = 706;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_BETA = 707;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_CONV_DESC = 708;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_W = 709;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DX = 710;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_DATA_DY = 711;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_ALPHA = 712;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_BETA = 713;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_CONV_DESC = 714;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DW = 715;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_X = 716;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONVOLUTION_BWD_FILTER_DY = 717;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_PW_DESCRIPTOR = 750;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_XDESC = 751;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_BDESC = 752;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_YDESC = 753;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_ALPHA1 = 754;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_ALPHA2 = 755;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_DXDESC = 756;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_DYDESC = 757;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_POINTWISE_TDESC = 758;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_GENSTATS_MODE = 770;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_GENSTATS_MATH_PREC = 771;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_GENSTATS_XDESC = 772;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_GENSTATS_SUMDESC = 773;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_GENSTATS_SQSUMDESC = 774;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_STATS_MODE = 780;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_MATH_PREC = 781;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SUM_DESC = 782;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_Y_SQ_SUM_DESC = 783;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_SCALE_DESC = 784;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_BIAS_DESC = 785;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_MEAN_DESC = 786;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_PREV_RUNNING_VAR_DESC = 787;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_MEAN_DESC = 788;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_UPDATED_RUNNING_VAR_DESC = 789;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_MEAN_DESC = 790;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_SAVED_INV_STD_DESC = 791;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_SCALE_DESC = 792;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_EQ_BIAS_DESC = 793;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_ACCUM_COUNT_DESC = 794;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_EPSILON_DESC = 795;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_FINALIZE_EXP_AVERATE_FACTOR_DESC = 796;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATIONGRAPH_HANDLE = 800;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATIONGRAPH_OPS = 801;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATIONGRAPH_ENGINE_GLOBAL_COUNT = 802;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_OPERATIONGRAPH_IS_DYNAMIC_SHAPE_ENABLED = 803;
+    /** @since cuDNN 9.6 */
     public static final int CUDNN_ATTR_OPERATIONGRAPH_IS_SAME_TOPOLOGY = 804;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT = 900;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_DATA_TYPE = 901;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_DIMENSIONS = 902;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_STRIDES = 903;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_VECTOR_COUNT = 904;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_VECTORIZED_DIMENSION = 905;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_UNIQUE_ID = 906;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_IS_VIRTUAL = 907;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_IS_BY_VALUE = 908;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_REORDERING_MODE = 909;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_TENSOR_RAGGED_OFFSET_DESC = 913;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS = 1000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS = 1001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_VARIANT_PACK_INTERMEDIATES = 1002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_VARIANT_PACK_WORKSPACE = 1003;
+    /** @since cuDNN 9.18 */
     public static final int CUDNN_ATTR_VARIANT_PACK_OVERRIDE_UNIQUE_IDS = 1010;
+    /** @since cuDNN 9.18 */
     public static final int CUDNN_ATTR_VARIANT_PACK_OVERRIDE_SHAPES = 1011;
+    /** @since cuDNN 9.18 */
     public static final int CUDNN_ATTR_VARIANT_PACK_OVERRIDE_STRIDES = 1012;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_LAYOUT_INFO_TENSOR_UID = 1100;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_LAYOUT_INFO_TYPES = 1101;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_INFO_TYPE = 1200;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_INFO_MAXIMUM_VALUE = 1201;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_INFO_MINIMUM_VALUE = 1202;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_KNOB_INFO_STRIDE = 1203;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_OPERATION_GRAPH = 1300;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_GLOBAL_INDEX = 1301;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_KNOB_INFO = 1302;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_NUMERICAL_NOTE = 1303;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_LAYOUT_INFO = 1304;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_BEHAVIOR_NOTE = 1305;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_ENGINE_SM_COUNT_TARGET = 1306;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_ENGINE_DEVICEPROP = 1307;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_ENGINE_DISABLE_CLUSTER_COOPERATIVE = 1308;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_MATMUL_COMP_TYPE = 1500;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_MATMUL_PADDING_VALUE = 1503;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_ADESC = 1520;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_BDESC = 1521;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_CDESC = 1522;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_DESC = 1523;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATION_MATMUL_IRREGULARLY_STRIDED_BATCH_COUNT = 1524;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_GEMM_M_OVERRIDE_DESC = 1525;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_GEMM_N_OVERRIDE_DESC = 1526;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_MATMUL_GEMM_K_OVERRIDE_DESC = 1527;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_REDUCTION_OPERATOR = 1600;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_REDUCTION_COMP_TYPE = 1601;
+    /** @since cuDNN 9.11 */
     public static final int CUDNN_ATTR_REDUCTION_IS_DETERMINISTIC = 1602;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_REDUCTION_XDESC = 1610;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_REDUCTION_YDESC = 1611;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_REDUCTION_DESC = 1612;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MATH_PREC = 1620;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_MEAN_DESC = 1621;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_INVSTD_DESC = 1622;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_BN_SCALE_DESC = 1623;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_X_DESC = 1624;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DY_DESC = 1625;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_SCALE_DESC = 1626;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_DBN_BIAS_DESC = 1627;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_DY_SCALE_DESC = 1628;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_X_SCALE_DESC = 1629;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_BN_BWD_WEIGHTS_EQ_BIAS = 1630;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_MODE = 1700;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_COMP_TYPE = 1701;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_SPATIAL_DIMS = 1702;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_POST_PADDINGS = 1703;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_PRE_PADDINGS = 1704;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_STRIDES = 1705;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_WINDOW_DIMS = 1706;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_NAN_PROPAGATION = 1707;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RESAMPLE_PADDING_MODE = 1708;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_XDESC = 1710;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_YDESC = 1711;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_IDXDESC = 1712;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_ALPHA = 1713;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_BETA = 1714;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_FWD_DESC = 1716;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DXDESC = 1720;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DYDESC = 1721;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_IDXDESC = 1722;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_ALPHA = 1723;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_BETA = 1724;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_DESC = 1725;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_XDESC = 1726;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESAMPLE_BWD_YDESC = 1727;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONCAT_AXIS = 1800;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONCAT_INPUT_DESCS = 1801;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONCAT_INPLACE_INDEX = 1802;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_CONCAT_OUTPUT_DESC = 1803;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_SIGNAL_MODE = 1900;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_SIGNAL_FLAGDESC = 1901;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_SIGNAL_VALUE = 1902;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_SIGNAL_XDESC = 1903;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_SIGNAL_YDESC = 1904;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_CONTAINER_DESC = 1950;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_YDESC = 1951;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_SEQUENCE_DESC = 1952;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_ATTR_OPERATION_PAGED_CACHE_LOAD_PAGE_TABLE_DESC = 1953;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_MODE = 2000;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_PHASE = 2001;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_XDESC = 2002;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_MEAN_DESC = 2003;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_INV_VARIANCE_DESC = 2004;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_SCALE_DESC = 2005;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_BIAS_DESC = 2006;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_EPSILON_DESC = 2007;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_EXP_AVG_FACTOR_DESC = 2008;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_MEAN_DESC = 2009;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_INPUT_RUNNING_VAR_DESC = 2010;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_MEAN_DESC = 2011;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_OUTPUT_RUNNING_VAR_DESC = 2012;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_YDESC = 2013;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_FWD_PEER_STAT_DESCS = 2014;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_MODE = 2100;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_XDESC = 2101;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_MEAN_DESC = 2102;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_INV_VARIANCE_DESC = 2103;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_DYDESC = 2104;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_SCALE_DESC = 2105;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_EPSILON_DESC = 2106;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_DSCALE_DESC = 2107;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_DBIAS_DESC = 2108;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_DXDESC = 2109;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_NORM_BWD_PEER_STAT_DESCS = 2110;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESHAPE_XDESC = 2200;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RESHAPE_YDESC = 2201;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_XDESC = 2250;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_YDESC = 2251;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_LOWER_BANDWIDTH = 2252;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_UPPER_BANDWIDTH = 2253;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_AXIS = 2254;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_PAD_VALUE = 2255;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_KV_TOKEN_OFFSET_DESC = 2256;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_EXPAND_BAND_MATRIX_SPECULATIVE_MASK_DESC = 2257;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_XDESC = 2270;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_YDESC = 2271;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_LOWER_BANDWIDTH = 2272;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_UPPER_BANDWIDTH = 2273;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_AXIS = 2274;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MATRIX_PAD_VALUE = 2275;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_OPERATION_CONTRACT_BAND_MAX_TOKEN_VALUE = 2276;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_DISTRIBUTION = 2300;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_NORMAL_DIST_MEAN = 2301;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_NORMAL_DIST_STANDARD_DEVIATION = 2302;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_UNIFORM_DIST_MAXIMUM = 2303;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_UNIFORM_DIST_MINIMUM = 2304;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_RNG_BERNOULLI_DIST_PROBABILITY = 2305;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RNG_YDESC = 2310;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RNG_SEED = 2311;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RNG_DESC = 2312;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTR_OPERATION_RNG_OFFSET_DESC = 2313;
+    /** @since cuDNN 9.5 */
     public static final int CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH = 2400;
+    /** @since cuDNN 9.4, but it differs from 9.4 until 9.5 */
     public static final int CUDNN_ATTR_KERNEL_CACHE_IS_ENGINECFG_KERNEL_CACHED = 2401;
+    /** @since cuDNN 9.10 */
     public static final int CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION = 2402;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_XDESC = 2500;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_YDESC = 2501;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_SCALE_DESC = 2502;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_MATH_PREC = 2503;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_QUANTIZE_BLOCK_SIZE = 2504;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_XDESC = 2600;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_SCALE_DESC = 2601;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_YDESC = 2602;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_MATH_PREC = 2603;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_BLOCK_SIZE = 2604;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_BLOCK_SCALE_DEQUANTIZE_NEG_SCALE = 2605;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_DEVICEPROP_DEVICE_ID = 2700;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_DEVICEPROP_HANDLE = 2701;
+    /** @since cuDNN 9.8 */
     public static final int CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION = 2702;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC = 2800;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC = 2801;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC = 2802;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC = 2803;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC = 2804;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC = 2805;
+    /** @since cuDNN 9.14 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC = 2806;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC = 2807;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC = 2808;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC = 2809;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC = 2810;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_QDESC = 2851;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_KDESC = 2852;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_VDESC = 2853;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_ODESC = 2854;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_STATSDESC = 2855;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_SCALEDESC = 2856;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_QDESC = 2857;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_SEQ_LEN_KVDESC = 2858;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_DQDESC = 2859;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_DKDESC = 2860;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_DVDESC = 2861;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_ATTR_OPERATION_SDPA_BWD_DODDESC = 2862;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MODE = 2900;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_MATH_PREC = 2901;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_DESC = 2902;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_WEIGHT_DESC = 2903;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_FIRST_TOKEN_OFFSET_DESC = 2904;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_OUTPUT_DESC = 2905;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_INDEX_DESC = 2906;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOKEN_KS_DESC = 2907;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_ATTR_OPERATION_MOE_GROUPED_MATMUL_TOP_K = 2908;
 
-    /* cudnnBackendAttributeType_t */
+    /*
+     * cudnnBackendAttributeType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_HANDLE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_DATA_TYPE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_BOOLEAN = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_INT64 = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_FLOAT = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_DOUBLE = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_VOID_PTR = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_CONVOLUTION_MODE = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_HEUR_MODE = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_KNOB_TYPE = 9;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_TYPE_NAN_PROPOGATION = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_NUMERICAL_NOTE = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_LAYOUT_TYPE = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_ATTRIB_NAME = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_POINTWISE_MODE = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_BACKEND_DESCRIPTOR = 15;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_GENSTATS_MODE = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_BN_FINALIZE_STATS_MODE = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_REDUCTION_OPERATOR_TYPE = 18;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_BEHAVIOR_NOTE = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_TENSOR_REORDERING_MODE = 20;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_RESAMPLE_MODE = 21;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_PADDING_MODE = 22;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_INT32 = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_CHAR = 24;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_SIGNAL_MODE = 25;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_FRACTION = 26;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_NORM_MODE = 27;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_NORM_FWD_PHASE = 28;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TYPE_RNG_DISTRIBUTION = 29;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE = 30;
 
-    /* cudnnBackendDescriptorType_t */
+    /*
+     * cudnnBackendDescriptorType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_POINTWISE_DESCRIPTOR = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_ENGINE_DESCRIPTOR = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_ENGINECFG_DESCRIPTOR = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_INTERMEDIATE_INFO_DESCRIPTOR = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_KNOB_CHOICE_DESCRIPTOR = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_KNOB_INFO_DESCRIPTOR = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_LAYOUT_INFO_DESCRIPTOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR = 15;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_TENSOR_DESCRIPTOR = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_MATMUL_DESCRIPTOR = 18;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR = 20;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_REDUCTION_DESCRIPTOR = 21;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR = 22;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_RESAMPLE_DESCRIPTOR = 24;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR = 25;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR = 26;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR = 27;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR = 28;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR = 29;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR = 30;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR = 31;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_RNG_DESCRIPTOR = 32;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR = 33;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR = 34;
+    /** @since cuDNN 9.4 */
     public static final int CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR = 35;
+    /** @since cuDNN 9.7, but it differs from 9.10 until 9.10.1 */
     public static final int CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR = 36;
+    /** @since cuDNN 9.7, but it differs from 9.10 until 9.10.1 */
     public static final int CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR = 37;
+    /** @since cuDNN 9.8, but it differs from 9.10 until 9.10.1 */
     public static final int CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR = 38;
+    /** @since cuDNN 9.10, but it differs from 9.10 until 9.10.1 */
     public static final int CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR = 39;
+    /** @since cuDNN 9.10, but it differs from 9.10 until 9.10.1 */
     public static final int CUDNN_BACKEND_OPERATION_CONTRACT_BAND_MATRIX_DESCRIPTOR = 40;
+    /** @since cuDNN 9.13 */
     public static final int CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR = 41;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR = 42;
+    /** @since cuDNN 9.17 */
     public static final int CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR = 43;
 
-    /* cudnnBackendNumericalNote_t */
+    /*
+     * cudnnBackendNumericalNote_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_TENSOR_CORE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_DOWN_CONVERT_INPUTS = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_REDUCED_PRECISION_REDUCTION = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_FFT = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_WINOGRAD = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_4x4 = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_6x6 = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NUMERICAL_NOTE_WINOGRAD_TILE_13x13 = 8;
+    /** @since cuDNN 9.1 */
     public static final int CUDNN_NUMERICAL_NOTE_STRICT_NAN_PROP = 9;
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.1 */
     public static final int CUDNN_NUMERICAL_NOTE_TYPE_COUNT = 10;
 
-    /* cudnnBackendBehaviorNote_t */
+    /*
+     * cudnnBackendBehaviorNote_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BEHAVIOR_NOTE_RUNTIME_COMPILATION = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BEHAVIOR_NOTE_REQUIRES_FILTER_INT8x32_REORDER = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BEHAVIOR_NOTE_REQUIRES_BIAS_INT8x32_REORDER = 2;
+    /** @since cuDNN 9.5 */
     public static final int CUDNN_BEHAVIOR_NOTE_SUPPORTS_CUDA_GRAPH_NATIVE_API = 3;
+    /** @since cuDNN 9.15 */
     public static final int CUDNN_BEHAVIOR_NOTE_CUBLASLT_DEPENDENCY = 4;
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.15 */
     public static final int CUDNN_BEHAVIOR_NOTE_TYPE_COUNT = 5;
 
-    /* cudnnBackendKnobType_t */
+    /*
+     * cudnnBackendKnobType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_SPLIT_K = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_SWIZZLE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILE_SIZE = 2;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_USE_TEX = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_EDGE = 4;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_KBLOCK = 5;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_LDGA = 6;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_LDGB = 7;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_CHUNK_K = 8;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_SPLIT_H = 9;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_WINO_TILE = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_MULTIPLY = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_SPLIT_K_BUF = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILEK = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_STAGES = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_REDUCTION_MODE = 15;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_CTA_SPLIT_K_MODE = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_SPLIT_K_SLC = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_IDX_MODE = 18;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_SLICED = 19;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_SPLIT_RS = 20;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_SINGLEBUFFER = 21;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_LDGC = 22;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_SPECFILT = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_KERNEL_CFG = 24;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_WORKSPACE = 25;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_TILE_CGA = 26;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILE_CGA_M = 27;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILE_CGA_N = 28;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_BLOCK_SIZE = 29;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_OCCUPANCY = 30;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_ARRAY_SIZE_PER_THREAD = 31;
+    /** @since cuDNN 9.0 */
     @Deprecated public static final int CUDNN_KNOB_TYPE_NUM_C_PER_BLOCK = 32;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_SPLIT_COLS = 33;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILE_ROWS = 34;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_TILE_COLS = 35;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_KNOB_TYPE_LOAD_SIZE = 36;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_CTA_COUNT = 37;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_STREAM_K = 38;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_SPLIT_P_SLC = 39;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_TILE_M = 40;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_TILE_N = 41;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_KNOB_TYPE_WARP_SPEC_CFG = 42;
+    /** @since cuDNN 9.18 */
     public static final int CUDNN_KNOB_TYPE_SWAP_AB = 43;
+    /** @since cuDNN 9.0, but it differs from 9.0 until 9.18 */
     public static final int CUDNN_KNOB_TYPE_COUNTS = 44;
 
-    /* cudnnBackendLayoutType_t */
+    /*
+     * cudnnBackendLayoutType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYOUT_TYPE_PREFERRED_NCHW = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYOUT_TYPE_PREFERRED_NHWC = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYOUT_TYPE_PREFERRED_PAD4CK = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYOUT_TYPE_PREFERRED_PAD8CK = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYOUT_TYPE_COUNT = 4;
 
-    /* cudnnBackendHeurMode_t */
+    /*
+     * cudnnBackendHeurMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_HEUR_MODE_INSTANT = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_HEUR_MODE_B = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_HEUR_MODE_FALLBACK = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_HEUR_MODE_A = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_HEUR_MODES_COUNT = 4;
 
-    /* cudnnBackendTensorReordering_t */
+    /*
+     * cudnnBackendTensorReordering_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_REORDERING_NONE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_REORDERING_INT8x32 = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TENSOR_REORDERING_F16x16 = 2;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_TENSOR_REORDERING_F8_128x4 = 3;
 
-    /* cudnnPaddingMode_t */
+    /*
+     * cudnnPaddingMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ZERO_PAD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NEG_INF_PAD = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_EDGE_VAL_PAD = 2;
 
-    /* cudnnBackendNormMode_t */
+    /*
+     * cudnnBackendNormMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LAYER_NORM = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_INSTANCE_NORM = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCH_NORM = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GROUP_NORM = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RMS_NORM = 4;
+    /** @since cuDNN 9.7 */
     public static final int CUDNN_ADA_LAYER_NORM = 5;
 
-    /* cudnnBackendNormFwdPhase_t */
+    /*
+     * cudnnBackendNormFwdPhase_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_FWD_INFERENCE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_FWD_TRAINING = 1;
 
-    /* cudnnDeterminism_t */
+    /*
+     * cudnnDeterminism_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NON_DETERMINISTIC = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DETERMINISTIC = 1;
 
-    /* cudnnFoldingDirection_t */
+    /*
+     * cudnnFoldingDirection_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TRANSFORM_FOLD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_TRANSFORM_UNFOLD = 1;
 
-    /* cudnnOpTensorOp_t */
+    /*
+     * cudnnOpTensorOp_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_ADD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_MUL = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_MIN = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_MAX = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_SQRT = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OP_TENSOR_NOT = 5;
 
-    /* cudnnReduceTensorIndices_t */
+    /*
+     * cudnnReduceTensorIndices_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_NO_INDICES = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_REDUCE_TENSOR_FLATTENED_INDICES = 1;
 
-    /* cudnnIndicesType_t */
+    /*
+     * cudnnIndicesType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_32BIT_INDICES = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_64BIT_INDICES = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_16BIT_INDICES = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_8BIT_INDICES = 3;
 
-    /* cudnnSoftmaxAlgorithm_t */
+    /*
+     * cudnnSoftmaxAlgorithm_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SOFTMAX_FAST = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SOFTMAX_ACCURATE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SOFTMAX_LOG = 2;
 
-    /* cudnnSoftmaxMode_t */
+    /*
+     * cudnnSoftmaxMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SOFTMAX_MODE_INSTANCE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SOFTMAX_MODE_CHANNEL = 1;
 
-    /* cudnnPoolingMode_t */
+    /*
+     * cudnnPoolingMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POOLING_MAX = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POOLING_AVERAGE_COUNT_INCLUDE_PADDING = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POOLING_AVERAGE_COUNT_EXCLUDE_PADDING = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_POOLING_MAX_DETERMINISTIC = 3;
 
-    /* cudnnLRNMode_t */
+    /*
+     * cudnnLRNMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LRN_CROSS_CHANNEL_DIM1 = 0;
 
-    /* cudnnDivNormMode_t */
+    /*
+     * cudnnDivNormMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DIVNORM_PRECOMPUTED_MEANS = 0;
 
-    /* cudnnBatchNormMode_t */
+    /*
+     * cudnnBatchNormMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_PER_ACTIVATION = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_SPATIAL = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_SPATIAL_PERSISTENT = 2;
 
-    /* cudnnBatchNormOps_t */
+    /*
+     * cudnnBatchNormOps_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_OPS_BN = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_OPS_BN_ACTIVATION = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BATCHNORM_OPS_BN_ADD_ACTIVATION = 2;
 
-    /* cudnnNormMode_t */
+    /*
+     * cudnnNormMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_PER_ACTIVATION = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_PER_CHANNEL = 1;
 
-    /* cudnnNormAlgo_t */
+    /*
+     * cudnnNormAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_ALGO_STANDARD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_ALGO_PERSIST = 1;
 
-    /* cudnnNormOps_t */
+    /*
+     * cudnnNormOps_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_OPS_NORM = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_OPS_NORM_ACTIVATION = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_NORM_OPS_NORM_ADD_ACTIVATION = 2;
 
-    /* cudnnSamplerType_t */
+    /*
+     * cudnnSamplerType_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SAMPLER_BILINEAR = 0;
 
-    /* cudnnConvolutionFwdAlgo_t */
+    /*
+     * cudnnConvolutionFwdAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_GEMM = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_IMPLICIT_PRECOMP_GEMM = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_GEMM = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_DIRECT = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_FFT = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_FFT_TILING = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_WINOGRAD_NONFUSED = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_FWD_ALGO_COUNT = 8;
 
-    /* cudnnConvolutionBwdFilterAlgo_t */
+    /*
+     * cudnnConvolutionBwdFilterAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_0 = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_1 = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_3 = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_WINOGRAD_NONFUSED = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_FFT_TILING = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_FILTER_ALGO_COUNT = 7;
 
-    /* cudnnConvolutionBwdDataAlgo_t */
+    /*
+     * cudnnConvolutionBwdDataAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_0 = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_1 = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_FFT_TILING = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_WINOGRAD_NONFUSED = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CONVOLUTION_BWD_DATA_ALGO_COUNT = 6;
 
-    /* cudnnCTCLossAlgo_t */
+    /*
+     * cudnnCTCLossAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CTC_LOSS_ALGO_DETERMINISTIC = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CTC_LOSS_ALGO_NON_DETERMINISTIC = 1;
 
-    /* cudnnRNNAlgo_t */
+    /*
+     * cudnnRNNAlgo_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_ALGO_STANDARD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_ALGO_PERSIST_STATIC = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_ALGO_PERSIST_DYNAMIC = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_ALGO_PERSIST_STATIC_SMALL_H = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_ALGO_COUNT = 4;
 
-    /* cudnnForwardMode_t */
+    /*
+     * cudnnForwardMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FWD_MODE_INFERENCE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FWD_MODE_TRAINING = 1;
 
-    /* cudnnRNNMode_t */
+    /*
+     * cudnnRNNMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_RELU = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_TANH = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LSTM = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GRU = 3;
 
-    /* cudnnRNNBiasMode_t */
+    /*
+     * cudnnRNNBiasMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_NO_BIAS = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_SINGLE_INP_BIAS = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_DOUBLE_BIAS = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_SINGLE_REC_BIAS = 3;
 
-    /* cudnnDirectionMode_t */
+    /*
+     * cudnnDirectionMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_UNIDIRECTIONAL = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_BIDIRECTIONAL = 1;
 
-    /* cudnnRNNInputMode_t */
+    /*
+     * cudnnRNNInputMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LINEAR_INPUT = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SKIP_INPUT = 1;
 
-    /* cudnnRNNClipMode_t */
+    /*
+     * cudnnRNNClipMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_CLIP_NONE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_CLIP_MINMAX = 1;
 
-    /* cudnnRNNDataLayout_t */
+    /*
+     * cudnnRNNDataLayout_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_UNPACKED = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_DATA_LAYOUT_SEQ_MAJOR_PACKED = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_DATA_LAYOUT_BATCH_MAJOR_UNPACKED = 2;
 
-    /* cudnnSeqDataAxis_t */
+    /*
+     * cudnnSeqDataAxis_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEQDATA_TIME_DIM = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEQDATA_BATCH_DIM = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEQDATA_BEAM_DIM = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEQDATA_VECT_DIM = 3;
 
-    /* cudnnMultiHeadAttnWeightKind_t */
+    /*
+     * cudnnMultiHeadAttnWeightKind_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_Q_WEIGHTS = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_K_WEIGHTS = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_V_WEIGHTS = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_O_WEIGHTS = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_Q_BIASES = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_K_BIASES = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_V_BIASES = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MH_ATTN_O_BIASES = 7;
 
-    /* cudnnWgradMode_t */
+    /*
+     * cudnnWgradMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_WGRAD_MODE_ADD = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_WGRAD_MODE_SET = 1;
 
-    /* cudnnLossNormalizationMode_t */
+    /*
+     * cudnnLossNormalizationMode_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LOSS_NORMALIZATION_NONE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LOSS_NORMALIZATION_SOFTMAX = 1;
 
-    /* cudnnFusedOps_t */
+    /*
+     * cudnnFusedOps_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_SCALE_BIAS_ACTIVATION_CONV_BNSTATS = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_SCALE_BIAS_ACTIVATION_WGRAD = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_BN_FINALIZE_STATISTICS_TRAINING = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_BN_FINALIZE_STATISTICS_INFERENCE = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_CONV_SCALE_BIAS_ADD_ACTIVATION = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_SCALE_BIAS_ADD_ACTIVATION_GEN_BITMASK = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_FUSED_DACTIVATION_FORK_DBATCHNORM = 6;
 
-    /* cudnnFusedOpsConstParamLabel_t */
+    /*
+     * cudnnFusedOpsConstParamLabel_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_XDESC = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_XDATA_PLACEHOLDER = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_MODE = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_EQSCALEBIAS_DESC = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_EQSCALE_PLACEHOLDER = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_EQBIAS_PLACEHOLDER = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_ACTIVATION_DESC = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_CONV_DESC = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_WDESC = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_WDATA_PLACEHOLDER = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DWDESC = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DWDATA_PLACEHOLDER = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_YDESC = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_YDATA_PLACEHOLDER = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DYDESC = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DYDATA_PLACEHOLDER = 15;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_YSTATS_DESC = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_YSUM_PLACEHOLDER = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_YSQSUM_PLACEHOLDER = 18;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_SCALEBIAS_MEANVAR_DESC = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_SCALE_PLACEHOLDER = 20;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_BIAS_PLACEHOLDER = 21;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_SAVED_MEAN_PLACEHOLDER = 22;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_SAVED_INVSTD_PLACEHOLDER = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_RUNNING_MEAN_PLACEHOLDER = 24;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_RUNNING_VAR_PLACEHOLDER = 25;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_ZDESC = 26;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_ZDATA_PLACEHOLDER = 27;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_Z_EQSCALEBIAS_DESC = 28;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_Z_EQSCALE_PLACEHOLDER = 29;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_Z_EQBIAS_PLACEHOLDER = 30;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_ACTIVATION_BITMASK_DESC = 31;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_ACTIVATION_BITMASK_PLACEHOLDER = 32;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DXDESC = 33;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DXDATA_PLACEHOLDER = 34;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DZDESC = 35;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_DZDATA_PLACEHOLDER = 36;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_DSCALE_PLACEHOLDER = 37;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PARAM_BN_DBIAS_PLACEHOLDER = 38;
 
-    /* cudnnFusedOpsPointerPlaceHolder_t */
+    /*
+     * cudnnFusedOpsPointerPlaceHolder_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_NULL = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_ELEM_ALIGNED = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_16B_ALIGNED = 2;
 
-    /* cudnnFusedOpsVariantParamLabel_t */
+    /*
+     * cudnnFusedOpsVariantParamLabel_t
+     *
+     * @since cuDNN 9.0
+     */
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_XDATA = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_EQSCALE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_EQBIAS = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_WDATA = 3;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_DWDATA = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_YDATA = 5;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_DYDATA = 6;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_YSUM = 7;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_YSQSUM = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_WORKSPACE = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_SCALE = 10;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_BIAS = 11;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_SAVED_MEAN = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_SAVED_INVSTD = 13;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_RUNNING_MEAN = 14;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_RUNNING_VAR = 15;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_ZDATA = 16;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_Z_EQSCALE = 17;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_Z_EQBIAS = 18;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_ACTIVATION_BITMASK = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_DXDATA = 20;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_DZDATA = 21;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_DSCALE = 22;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PTR_BN_DBIAS = 23;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SCALAR_SIZE_T_WORKSPACE_SIZE_IN_BYTES = 100;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SCALAR_INT64_T_BN_ACCUMULATION_COUNT = 101;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SCALAR_DOUBLE_BN_EXP_AVG_FACTOR = 102;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SCALAR_DOUBLE_BN_EPSILON = 103;
 
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MAJOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MINOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_PATCHLEVEL = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_VERSION = 91900;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MAX_SM_MAJOR_NUMBER = 12;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MAX_SM_MINOR_NUMBER = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_MAX_DEVICE_VERSION = 1210;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GRAPH_MAJOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GRAPH_MINOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_GRAPH_PATCH = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_ERROR_EN = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_WARNING_EN = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEV_INFO_EN = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_DIM_MAX = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OPS_MAJOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OPS_MINOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_OPS_PATCH = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LRN_MIN_N = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_LRN_MAX_N = 16;
+    /** @since cuDNN 9.0 */
     public static final double CUDNN_LRN_MIN_K = 1e-05;
+    /** @since cuDNN 9.0 */
     public static final double CUDNN_LRN_MIN_BETA = 0.01;
+    /** @since cuDNN 9.0 */
     public static final double CUDNN_BN_MIN_EPSILON = 0.0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ADV_MAJOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ADV_MINOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ADV_PATCH = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_PADDED_IO_DISABLED = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_RNN_PADDED_IO_ENABLED = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_SEQDATA_DIM_COUNT = 4;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTN_QUERYMAP_ALL_TO_ONE = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTN_QUERYMAP_ONE_TO_ONE = 1;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTN_DISABLE_PROJ_BIASES = 0;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTN_ENABLE_PROJ_BIASES = 2;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_ATTN_WKIND_COUNT = 8;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CNN_MAJOR = 9;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CNN_MINOR = 19;
+    /** @since cuDNN 9.0 */
     public static final int CUDNN_CNN_PATCH = 0;
 
+    /** @since cuDNN 9.0 */
     public static int CUDNN_STATUS_FULL_ERROR_CODE(int category, int specific_err) {
         return ((0 + category) + specific_err);
     }
 
+    /** @since cuDNN 9.0 */
     public static int CUDNN_STATUS_CATEGORY(int full_error_code) {
         return ((full_error_code / 1000) * 1000);
     }
 
+    /** @since cuDNN 9.0 */
     public static int CUDNN_STATUS_SPECIFIC_ERROR(int full_error_code) {
         return (full_error_code % 1000);
     }
