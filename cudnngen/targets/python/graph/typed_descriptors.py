@@ -3,7 +3,7 @@
 from cudnngen import ir
 from cudnngen.graph.schema import Attribute, Kind, Schema
 from cudnngen.roles.model import Tag
-from cudnngen.targets.layout import Code
+from cudnngen.targets.layout import Brackets, Code
 from cudnngen.targets.python.checked.scope import Scope
 from cudnngen.targets.python.graph.names import argument_name, class_name
 from cudnngen.targets.python.syntax import string_literal
@@ -47,7 +47,7 @@ class Descriptors:
         return [class_name(self.schema.kinds[each]) for each in attribute.holds]
 
     def table_row(self, attribute: Attribute) -> list[Code]:
-        types = ", ".join(map(self.constant, tags_of(attribute)))
+        types = Brackets("[", tuple(map(self.constant, tags_of(attribute))), "]")
         holds = ", ".join(map(string_literal, self.classes(attribute)))
         unless = ", ".join(map(string_literal, attribute.required_unless))
         options = {
@@ -59,7 +59,7 @@ class Descriptors:
             "required_unless": unless and f"[{unless}]",
         }
         given = (f"{name}={value}" for name, value in options.items() if value)
-        return [self.scope.raw[attribute.enumerator.name], f"[{types}]", *given]
+        return [self.scope.raw[attribute.enumerator.name], types, *given]
 
     def getters(self, kind: Kind) -> list[Attribute]:
         """To read descriptors, we must know which kind to make for the library."""

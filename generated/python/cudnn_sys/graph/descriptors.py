@@ -1197,7 +1197,12 @@ class Matmul(Descriptor):
         ),
         "padding_value": _Attribute(
             _raw.CUDNN_ATTR_MATMUL_PADDING_VALUE,
-            [_CUDNN_TYPE_DOUBLE, _CUDNN_TYPE_FLOAT, _CUDNN_TYPE_INT64, _CUDNN_TYPE_INT32],
+            [
+                _CUDNN_TYPE_DOUBLE,
+                _CUDNN_TYPE_FLOAT,
+                _CUDNN_TYPE_INT64,
+                _CUDNN_TYPE_INT32,
+            ],
         ),
     }
 
