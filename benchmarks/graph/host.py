@@ -119,7 +119,9 @@ def main() -> None:
         theirs = their_round(case, arrays, handle)
         rounds = [(microseconds(ours), microseconds(theirs)) for _ in range(ROUNDS)]
         own, peer = map(statistics.median, zip(*rounds, strict=True))
-        print(f"{case.title}: {own:.1f} µs against {peer:.1f} µs, {own / peer:.2f}x")
+        # Neighbouring rounds share the machine's drift, so their ratio is steadier.
+        ratio = statistics.median(first / second for first, second in rounds)
+        print(f"{case.title}: {own:.1f} µs against {peer:.1f} µs, {ratio:.2f}x")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,8 @@ class Context:
         self.is_borrowed = handle is not None
         self.handle: Handle | None = None
         self.ordinal = 0  # Of the handle's GPU.
-        self.stream = 0  # Of a handle of our own.
+        # Known only for a handle of our own, since nobody else can set that.
+        self.stream: int | None = None
         self.lock = threading.Lock()
         if handle is not None:
             # A reference of our own, which stays open when the caller closes theirs.
@@ -36,7 +37,7 @@ class Context:
 
     def open(self) -> Handle:
         handle = Handle()
-        self.ordinal, self.handle = _gpu.current_device(), handle
+        self.ordinal, self.stream, self.handle = _gpu.current_device(), 0, handle
         return handle
 
     @property
@@ -58,7 +59,8 @@ class Context:
     def handle_on(self, stream: int) -> Any:
         """The raw handle, set to a stream. The caller holds the lock."""
         handle = self.handle or self.open()
-        if stream != (handle._stream() if self.is_borrowed else self.stream):
+        if stream != handle._stream():
             _terms.set_stream(handle, stream)
+        if not self.is_borrowed:
             self.stream = stream
         return handle._pointer

@@ -21,7 +21,9 @@ class Launcher:
     def __init__(
         self, plan: descriptors.ExecutionPlan, signature: Signature, context: Context
     ) -> None:
-        self.plan, self.context = plan._pointer, context
+        self.descriptor, self.context = plan, context  # They own the raw handles.
+        self.plan = as_argument(plan._pointer)
+        self.handle: Any = None  # It may be made only for the first run.
         self.offsets = signature.workspace_offsets()
         self.workspace_size = self.offsets[-1] + plan.workspace_size
         self.values = [each.encoded() for each in signature.scalars]
@@ -62,8 +64,10 @@ class Launcher:
         context, pack = self.context, self.pack
         if self.offsets[-1]:
             addresses[-1:] = [addresses[-1] + each for each in self.offsets]
-        with context.lock:
-            handle = context.handle_on(stream)
+        context.lock.acquire()  # `with` would cost as much as a call to the library.
+        try:
+            if stream != context.stream or self.handle is None:
+                self.handle = as_argument(context.handle_on(stream))
             self.write(self.addresses, self.first_array, *addresses)
             if status := self.create(*self.creation):
                 raise _failure(status, self.create.__name__)
@@ -73,10 +77,16 @@ class Launcher:
                         raise _failure(status, self.set.__name__)
                 if status := self.finalize(pack):
                     raise _failure(status, self.finalize.__name__)
-                if status := self.execute(handle, self.plan, pack):
+                if status := self.execute(self.handle, self.plan, pack):
                     raise _failure(status, self.execute.__name__)
             finally:
                 self.destroy(pack)
+        finally:
+            context.lock.release()
+
+
+def as_argument(handle: ctypes.c_void_p) -> Any:
+    return ctypes.c_void_p.from_param(handle.value)
 
 
 def direct(name: str, prototype: Any) -> Any:

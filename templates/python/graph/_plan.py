@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from operator import mod
+from collections.abc import Callable, Mapping
+from math import gcd
+from operator import itemgetter
+from typing import Any
 
 from ..checked._memory import DeviceMemory
 from ..checked._objects import kind_of
@@ -28,6 +30,9 @@ class Plan:
         self._launcher = Launcher(plan, signature, context)
         self._workspace = Workspace(self._launcher.workspace_size)
         self._tensors = (*self.inputs, *self.outputs)
+        self._pick: Callable[[Any], tuple[Any, ...]] = itemgetter(*self._tensors)
+        if len(self._tensors) == 1:  # It would not give a tuple.
+            self._pick = lambda arrays: (arrays[self.outputs[0]],)
         self._slots = [
             Slot(f"{role} {position}", tensor, is_written=role == "output")
             for role, tensors in (("input", self.inputs), ("output", self.outputs))
@@ -35,7 +40,7 @@ class Plan:
         ]
         if self.workspace_size:
             self._slots.append(self._workspace)
-        self._alignments = [each.alignment for each in self._slots]
+        self._alignment = max(each.alignment for each in self._slots)
         self._known: _pytorch.Known | None = None
 
     @property
@@ -66,13 +71,16 @@ class Plan:
         """
         if type(arrays) is not dict or len(arrays) != len(self._tensors):
             self._check_keys(arrays)
-        values = [*map(arrays.get, self._tensors)]
+        try:
+            values = self._pick(arrays)
+        except KeyError:  # The full check says which is missing.
+            values = tuple(map(arrays.get, self._tensors))
         if self._workspace.size:
-            values.append(workspace)
+            values += (workspace,)
         context, known = self._context, self._known
         if known and known.are_alike(*values):
             addresses = [*map(known.address_of, values)]
-            if all(addresses) and not any(map(mod, addresses, self._alignments)):
+            if all(addresses) and gcd(self._alignment, *addresses) == self._alignment:
                 queue = context.stream_for(stream, context.ordinal)
                 self._launcher.launch(addresses, queue)
                 return

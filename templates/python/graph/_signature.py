@@ -77,6 +77,8 @@ def split(text: str | bytes) -> tuple[Signature, str]:
             roles[role].append(tensor if value is None else Scalar(tensor, value))
         except (LookupError, ValueError):
             raise ValueError(f"this plan has a damaged entry: {each!r}") from None
+    if not roles["out"]:
+        raise ValueError("this plan is damaged: it has no outputs")
     inputs, outputs, scalars, scratches = map(tuple, roles.values())
     return Signature(inputs, outputs, scalars, scratches), json.dumps(plan)
 

@@ -55,6 +55,10 @@ def runs(monkeypatch):
         handle[0] = cudnn.cudnnHandle_t(64)
         return 0
 
+    def get_stream(handle, stream):
+        stream[0] = cudnn.cudaStream_t(streams[-1])
+        return 0
+
     def set_attribute(descriptor, name, tag, count, values):
         """cuDNN cannot read a variant pack back."""
         if name in (UIDS, POINTERS, WORKSPACE):
@@ -72,6 +76,7 @@ def runs(monkeypatch):
 
     for name, body in {
         "cudnnCreate": create,
+        "cudnnGetStream": get_stream,
         "cudnnSetStream": lambda handle, stream: streams.append(int(stream)) or 0,
         "cudnnBackendSetAttribute": set_attribute,
         "cudnnBackendExecute": execute,
@@ -265,6 +270,7 @@ def test_a_plan_loads_however_its_file_was_saved(built):
         ('{"cudnngen": "2;in"}', "has format 2, and needs newer bindings"),
         ('{"cudnngen": "1;in:1:2:0:8:1"}', "damaged entry: 'in:1:2:0:8:1'"),
         ('{"cudnngen": "1;up:1:2:16:8:1"}', "damaged entry"),
+        ('{"cudnngen": "1"}', "it has no outputs"),
         ('{"cudnngen": "1;value"}', "damaged entry"),
     ],
 )
