@@ -9,8 +9,8 @@ from tests.support import ROOT, run
 from tests.support.graphs import GRAPH_RELEASES, plan_environment
 
 
-@pytest.mark.parametrize("release", GRAPH_RELEASES)
-def test_plans_are_built_saved_and_checked(release):
+@pytest.mark.parametrize("version", GRAPH_RELEASES)
+def test_plans_are_built_saved_and_checked(version):
     checks = Path(__file__).with_name("planning.py")
     command = (sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", checks)
-    run(*command, cwd=ROOT, env=plan_environment(release))
+    run(*command, cwd=ROOT, env=plan_environment(version))
