@@ -23,6 +23,7 @@ final class Driver {
     private final long pointerAttributes;
     private final ByteBuffer scratch = ByteBuffer.allocateDirect(40).order(ByteOrder.nativeOrder());
     private final long start;
+    private long context;
 
     Driver() {
         Loader.load(Native.class);
@@ -39,11 +40,24 @@ final class Driver {
         call("cuInit", 0, 0, 0);
     }
 
-    /** A thread that has chosen no GPU gets the first. */
+    /** Notes this thread's context, for threads that have none. Without one, it is that of the first GPU. */
+    void adoptContext() {
+        call("cuCtxGetCurrent", start + FIRST, 0, 0);
+        if (scratch.getLong(FIRST) == 0) {
+            call("cuDevicePrimaryCtxRetain", start + FIRST, 0, 0);
+        }
+        context = scratch.getLong(FIRST);
+    }
+
+    /** A thread with no context cannot launch a kernel, so it is given the adopted one, if there is any. */
     int currentDevice() {
         int status = Native.callForStatus(currentDevice, start + FIRST, 0, 0, 0);
         if (status == INVALID_CONTEXT) {
-            return 0;
+            if (context == 0) {
+                return 0;
+            }
+            call("cuCtxSetCurrent", context, 0, 0);
+            status = Native.callForStatus(currentDevice, start + FIRST, 0, 0, 0);
         }
         check(status, "cuCtxGetDevice");
         return scratch.getInt(FIRST);

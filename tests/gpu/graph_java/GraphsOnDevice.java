@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 
@@ -78,6 +79,12 @@ public class GraphsOnDevice {
     /** A function of the CUDA driver that the examples have no bindings for. */
     static void driver(String function, long first, long second, long third) {
         Check.same(0, Native.callForStatus(Native.find(Native.open("libcuda.so.1"), function), first, second, third, 0));
+    }
+
+    static void inANewThread(Runnable action) throws Exception {
+        var task = new FutureTask<Void>(action, null);
+        new Thread(task).start();
+        task.get();
     }
 
     public static void matmulBiasGelu() {
@@ -150,10 +157,13 @@ public class GraphsOnDevice {
         var layer = new Layer();
         var plan = layer.graph.build(layer.y);
         var workspace = new DeviceBuffer(plan.workspaceSize());
-        var thread = new Thread(() -> plan.run(layer.arrays, workspace));
-        thread.start();
-        thread.join();
+        inANewThread(() -> plan.run(layer.arrays, workspace));
         layer.check();
+    }
+
+    public static void aThreadWithNoContextCanBuildAPlan() throws Exception {
+        var layer = new Layer();
+        inANewThread(() -> layer.runAndCheck(layer.graph.build(new BuildOptions().autotune(true), layer.y)));
     }
 
     public static void wrongMemoryIsRefusedAndNothingIsWritten() {

@@ -23,4 +23,4 @@ class Programs(unittest.TestCase):
     def test_plans_and_refusals(self):
         report = run("GraphsOnDevice", HERE / "attention.json")
         print(f"\n{report}", file=sys.stderr)
-        self.assertRegex(report, r"\A(check \w+: ok\n){10}\Z")
+        self.assertRegex(report, r"\A(check \w+: ok\n){11}\Z")

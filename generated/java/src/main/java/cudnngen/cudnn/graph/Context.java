@@ -25,8 +25,10 @@ final class Context implements AutoCloseable {
             handle = new Handle();
         }
         if (driver == null) {
-            driver = new Driver();
-            ordinal = driver.currentDevice();
+            Driver opened = new Driver();
+            opened.adoptContext();
+            ordinal = opened.currentDevice();
+            driver = opened;
         }
         return handle;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One attribute of a node: tensors, other nodes, or a value. Each factory turns null into null. */
+@SuppressWarnings("deprecation")
 final class Setting {
     enum Use {
         READS, WRITES, MAY_WRITE, UPDATES;
