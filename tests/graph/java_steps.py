@@ -24,16 +24,16 @@ def is_expressible(listed):
     )
 
 
-def steps_class(graphs, enums):
+def steps_class(graphs, compiled, enums):
     """`enums` are the names of the classes whose constants a step may use."""
     imports = [f"import static cudnngen.cudnn.checked.{each}.*;" for each in enums]
     imports += ["import cudnngen.cudnn.graph.*;", "import java.util.List;"]
-    body = (line for each in graphs for line in graph_lines(each))
+    body = (line for each in graphs for line in graph_lines(each, each in compiled))
     return "\n".join([*imports, "class Steps { static void all() {", *body, "}}"])
 
 
-def graph_lines(listed):
-    yield f'ListedGraphs.build("{listed.name}", graph -> {{'
+def graph_lines(listed, compiles):
+    yield f'ListedGraphs.build("{listed.name}", {spelled(compiles)}, graph -> {{'
     for name, each in listed.inputs.items():
         layout = f"{spelled(list(each.shape))}, {spelled(list(each.strides))}"
         yield f"var _{name} = graph.input({data_type(each.dtype)}, {layout});"

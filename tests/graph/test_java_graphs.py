@@ -9,6 +9,7 @@ import pytest
 
 from tests.graph.graph_list import listed_graphs
 from tests.graph.java_steps import data_type, is_expressible, steps_class
+from tests.support import ROOT
 from tests.support.graphs import DEVICE, GRAPH_RELEASES, plan_environment
 from tests.support.java import (
     compile_program,
@@ -20,6 +21,17 @@ from tests.support.java import (
 
 PROGRAMS = Path(__file__).with_name("java")
 SOURCES = "src/main/java/cudnngen/cudnn"
+
+
+@cache
+def compiled_graphs(release):
+    """A plan takes a second to compile, so most graphs only become descriptors.
+
+    Python compiles them all.
+    """
+    graphs = listed_graphs(release)
+    buildable = [each for each in graphs if each.outputs and not each.unsupported]
+    return buildable[::6] + [each for each in graphs if each.unsupported]
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +46,9 @@ def outcomes(tmp_path_factory):
         checked = (project / SOURCES / "checked").glob("*.java")
         enums = [e.stem for e in checked if "extends Enumerator {" in e.read_text()]
         graphs = filter(is_expressible, listed_graphs(release))
-        (folder / "Steps.java").write_text(steps_class(graphs, enums))
-        sources = (PROGRAMS / "ListedGraphs.java", folder / "Steps.java")
+        steps = folder / "Steps.java"
+        steps.write_text(steps_class(graphs, compiled_graphs(release), enums))
+        sources = (PROGRAMS / "ListedGraphs.java", PROGRAMS / "Lowered.java", steps)
         program = compile_program(folder, classpath, *sources)
         lines = program.run(DEVICE, env=environment).stdout.splitlines()
         return {each["name"]: each for each in map(json.loads, lines)}
@@ -66,15 +79,15 @@ def test_listed_graph(outcomes, version, listed):
     elif listed.unsupported:
         assert listed.unsupported in found.get("unsupported", "")
     else:
-        assert "plan" in found, found
-        _, outputs, _ = found["built"]
-        assert [layout(*each) for each in outputs[: len(listed.outputs)]] == [
+        assert "outputs" in found, found
+        assert [layout(*each) for each in found["outputs"]] == [
             layout(data_type(each.dtype), each.shape, each.strides)
             for each in listed.outputs.values()
         ]
-        assert found["loaded"] == found["built"]
-        holds_kernel = (listed.kernel or "") in json.dumps(found["plan"])
-        assert holds_kernel, f"the plan has no {listed.kernel} kernel"
+        if listed in compiled_graphs(version):
+            assert found["loaded"] == found["built"]
+            holds_kernel = (listed.kernel or "") in json.dumps(found["plan"])
+            assert holds_kernel, f"the plan has no {listed.kernel} kernel"
 
 
 @pytest.mark.parametrize("program", ["TypedDescriptors", "PlansWithoutGpu"])
@@ -102,3 +115,11 @@ def test_it_compiles_without_a_warning(release, tmp_path_factory, tmp_path):
     if sources:
         strictly = ("--release", "11", "-Xlint:all", "-Xdoclint:all,-missing")
         javac(*strictly, "-Werror", "-cp", joined(classpath), "-d", tmp_path, *sources)
+
+
+def test_the_manuals_example_compiles(tmp_path_factory, tmp_path):
+    _, classpath = cudnn_bindings(tmp_path_factory)
+    manual = (ROOT / "docs" / "graph.md").read_text()
+    source = tmp_path / "Manual.java"
+    source.write_text(re.search("```java\n(.*?)```", manual, re.S)[1])
+    compile_program(tmp_path, classpath, source)

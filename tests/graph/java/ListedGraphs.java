@@ -16,10 +16,10 @@ public class ListedGraphs {
         Steps.all();
     }
 
-    static void build(String name, Function<Graph, List<Tensor>> steps) {
+    static void build(String name, boolean compiles, Function<Graph, List<Tensor>> steps) {
         String outcome;
         try {
-            outcome = outcome(steps);
+            outcome = outcome(compiles, steps);
         } catch (IllegalArgumentException refusal) {
             outcome = "\"refused\": " + quoted(refusal.getMessage()) + ", \"step\": " + quoted(step);
         } catch (CudnnException failure) {
@@ -28,14 +28,20 @@ public class ListedGraphs {
         System.out.println("{\"name\": " + quoted(name) + ", \"version\": " + Cudnn.getVersion() + ", " + outcome + "}");
     }
 
-    private static String outcome(Function<Graph, List<Tensor>> steps) {
+    private static String outcome(boolean compiles, Function<Graph, List<Tensor>> steps) {
         var graph = new Graph();
-        Tensor[] outputs = steps.apply(graph).toArray(new Tensor[0]);
+        List<Tensor> outputs = steps.apply(graph);
         step = "build";
+        String described = "\"outputs\": " + layouts(outputs);
+        if (!compiles) {
+            Lowered.check(outputs);
+            return described;
+        }
         var options = new BuildOptions().device(device);
-        try (var built = graph.build(options, outputs);
+        try (var built = graph.build(options, outputs.toArray(new Tensor[0]));
                 var loaded = Plan.fromJson(built.toJson(), options)) {
-            return "\"built\": " + summary(built) + ", \"loaded\": " + summary(loaded) + ", \"plan\": " + built.toJson();
+            String summaries = ", \"built\": " + summary(built) + ", \"loaded\": " + summary(loaded);
+            return described + summaries + ", \"plan\": " + built.toJson();
         }
     }
 

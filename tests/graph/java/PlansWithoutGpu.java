@@ -64,7 +64,6 @@ public class PlansWithoutGpu {
         refused("the size of DataType(-1) is not known", () -> graph.input(DataType.of(-1), 4));
         refused("a tensor of shape [4294967296, 4294967296] is too large", () -> graph.input(CUDNN_DATA_HALF, 1L << 32, 1L << 32));
         refused("a belongs to another graph", () -> graph.matmul(A, B));
-        refused("the number 0.5 cannot be passed as CUDNN_DATA_INT32", () -> graph.add(graph.input(CUDNN_DATA_INT32, 4), 0.5));
     }
 
     public static void wrongOutputsAreRefused() {
@@ -128,6 +127,9 @@ public class PlansWithoutGpu {
         refused(
                 "this plan's entry 'in:1:2:16:1,64:2048,32,1' is damaged",
                 () -> Plan.fromJson(json.replace("1,64,32:", "1,64:"), described()));
+        refused(
+                "this plan's entry 'value:7:4:16:1,1,1:1,1,1:0.1' is damaged", // An int32 cannot hold it.
+                () -> Plan.fromJson(json.replace("value:7:0:", "value:7:4:"), described()));
     }
 
     public static void aDeviceIsSavedAgain() {
