@@ -48,7 +48,7 @@ def build_c(folder: Path, scratch: Path) -> None:
     for each in libraries:
         run(*compiler, f"-Wl,-soname,{each.name}", "-xc", "/dev/null", "-o", each)
     includes = [f"-I{distribution(k).locate_file(v)}" for k, v in HEADERS.items()]
-    files = (HERE / "java_run.c", "-Wl,--no-as-needed", *libraries)
+    files = (f"{HERE}/java_run.c", "-Wl,--no-as-needed", *map(str, libraries))
     run(*compiler, *includes, *files, "-o", folder / "java_run.so")
 
 
