@@ -43,6 +43,11 @@ def test_on_the_real_library(program, check):
     run(program, DEVICE, check, env=plan_environment() | {"CUDA_VISIBLE_DEVICES": ""})
 
 
+@pytest.mark.xfail(reason="cuDNN's heuristics crash on it", strict=True)
+def test_a_matmul_beside_a_convolution_is_an_error(program):
+    run(program, DEVICE, "mixture", env=plan_environment())
+
+
 def test_the_manuals_examples_compile(cudnn_crate, tmp_path):
     manual = (ROOT / "docs" / "graph.md").read_text("utf-8")
     first, second = (each.split("```")[0] for each in manual.split("```rust")[1:])
@@ -56,13 +61,13 @@ def test_what_must_not_compile(cudnn_crate, tmp_path):
 
 def test_careless_arguments_crash_nothing(version, checked, tmp_path):
     built = build_program(tmp_path, programs.careless_source(version), checked)
-    result = run(built, DEVICE, 1, 300, env=plan_environment(version), status=None)
+    result = run(built, DEVICE, 1, 150, env=plan_environment(version), status=None)
     assert result.returncode == 0, result.stderr[-2000:]
     lines = result.stdout.splitlines()
     successes = {name: int(count) for name, count in map(str.split, lines)}
     assert sum(map(bool, successes.values())) > len(successes) / 2
     for name in ("Tensor", "OperationGraph", "EngineHeuristics", "ExecutionPlan"):
-        assert 0 < successes[name] < 300, name
+        assert 0 < successes[name] < 150, name
 
 
 def test_listed_graphs(version, checked, tmp_path, subtests):

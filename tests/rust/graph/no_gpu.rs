@@ -183,6 +183,16 @@ fn determinism(options: BuildOptions) -> Result<()> {
     Ok(())
 }
 
+fn mixture(options: BuildOptions) -> Result<()> {
+    let g = Graph::new();
+    let a = g.input(CUDNN_DATA_HALF, &[2, 16, 16])?;
+    let x = g.strided_input(CUDNN_DATA_HALF, &[16, 16, 3, 3], &[144, 1, 48, 16])?;
+    let padded = ConvolutionOptions { padding: vec![1], ..Default::default() };
+    let outputs = [g.matmul(a, a)?, g.convolution_with(x, x, padded)?];
+    assert!(g.build_with(&outputs, options).is_err());
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let [_, file, check] = &Vec::from_iter(std::env::args())[..] else { panic!() };
     let json = std::fs::read_to_string(file).unwrap();
@@ -195,6 +205,7 @@ fn main() -> Result<()> {
         "saving" => saving(options),
         "runs" => runs(options),
         "workspace" => workspace(options),
+        "mixture" => mixture(options),
         "determinism" => determinism(options),
         other => panic!("there is no check {other}"),
     }
