@@ -117,8 +117,9 @@ trait Kept: Clone + Debug + 'static {
 
 impl<T: Kept> Any for T {
     fn one() -> Option<Self> {
-        let all = MADE
-            .with_borrow(|it| Vec::from_iter(it.iter().filter_map(|e| e.downcast_ref::<T>().cloned())));
+        let all = MADE.with_borrow(|it| {
+            Vec::from_iter(it.iter().filter_map(|e| e.downcast_ref::<T>().cloned()))
+        });
         (!all.is_empty()).then(|| all[below(all.len())].clone())
     }
 }

@@ -169,17 +169,18 @@ fn workspace(options: BuildOptions) -> Result<()> {
     Ok(())
 }
 
+/// With no workspace, the first engine sums this gradient with atomics.
 fn determinism(options: BuildOptions) -> Result<()> {
-    let (g, outputs) = attention_gradients()?;
+    let (g, options) = (Graph::new(), BuildOptions { max_workspace: Some(0), ..options });
+    let input = || g.input(CUDNN_DATA_FLOAT, &[32, 32, 28, 28]);
+    let padded = ConvolutionBackwardFilterOptions { padding: vec![1], ..Default::default() };
+    let dw = g.convolution_backward_filter_with(input()?, input()?, &[32, 32, 3, 3], padded)?;
     let varies = |plan: Plan| -> Result<bool> {
         let engine = plan.descriptor().engine_config()?.unwrap().engine()?;
         Ok(engine.numerical_notes()?.contains(&CUDNN_NUMERICAL_NOTE_NONDETERMINISTIC))
     };
-    assert!(varies(g.build_with(&outputs, options)?)?);
-    match g.build_with(&outputs, BuildOptions { deterministic: true, ..options }) {
-        Ok(plan) => assert!(!varies(plan)?),
-        Err(error) => assert!(error.message().contains("an engine is not deterministic")),
-    }
+    assert!(varies(g.build_with(&[dw], options)?)?);
+    assert!(!varies(g.build_with(&[dw], BuildOptions { deterministic: true, ..options })?)?);
     Ok(())
 }
 
