@@ -72,6 +72,7 @@ class CallReader:
         optional = OptionalType(data_type)
         virtual = Parameter("virtual_type", optional, Constant(optional, None))
         value, rank = Parameter("value", "float"), Parameter("rank", "int")
+        kind = Parameter("kind", self.vocabulary.kind_type)
         primitives: dict[tree.Operator, tuple[list[Parameter], Type]] = {
             "result": ([shape, strides, dtype, virtual], "tensor"),
             "scratch": ([shape, strides, dtype], "tensor"),
@@ -80,7 +81,7 @@ class CallReader:
             "view": ([tensor, shape, strides], "tensor"),
             "scalar": ([value, rank, dtype], "tensor"),
             "emit": ([Parameter("node", "node")], "nothing"),
-            "has_emitted": ([Parameter("kind", self.vocabulary.kind_type)], "bool"),
+            "comes_from": ([tensor, kind], "bool"),
             "loaded_version": ([], "int"),
         }
         for operator, (takes, gives) in primitives.items():

@@ -99,7 +99,7 @@ Operator: TypeAlias = Literal[
     "view",  # (graph, tensor, shape, strides) -> tensor: the same memory and id.
     "scalar",  # (graph, float, rank, dtype) -> tensor, passed by value.
     "emit",  # (graph, node): add an operation.
-    "has_emitted",  # (graph, the enumerator of a kind) -> bool
+    "comes_from",  # (graph, tensor, the enumerator of a kind) -> bool
     "loaded_version",  # (graph) -> int: major * 10000 + minor * 100 + patch.
 ]
 

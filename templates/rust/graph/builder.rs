@@ -186,8 +186,11 @@ impl Graph {
         self.nodes.borrow_mut().push(node);
     }
 
-    pub(super) fn has_emitted(&self, kind: Kind) -> bool {
-        self.nodes.borrow().iter().any(|node| node.kind == kind)
+    /// Whether an operation of this kind is among those that compute the tensor.
+    pub(super) fn comes_from(&self, tensor: Tensor, kind: Kind) -> bool {
+        let nodes = self.nodes.borrow();
+        let sources = lowering::prune(&nodes, &[], &mut BTreeSet::from([tensor.uid]));
+        sources.iter().any(|node| node.kind == kind)
     }
 
     pub(super) fn loaded_version(&self) -> Result<i64> {

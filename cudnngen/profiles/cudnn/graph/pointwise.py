@@ -83,10 +83,13 @@ def _require_sound(g: Graph, x: Operand, shape: list[int], leader: Tensor) -> No
     own = _padded(_shape_of(x), 3)
     if len(shape) == 3 and shape[0] > 1 and own != shape and _count(own) > 1:
         is_vector = _count(own) == max(own[0], max(own[1], own[2]))
-        has_matmul = g.has_emitted(CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR)
-        follows_matmul = has_matmul and not leader.is_input and own[0] == 1
+        is_shared = own[0] == 1
+        # A result may be computed from a vector, which is then read for each batch.
+        may_hide_vector = is_shared and isinstance(x, Tensor) and not x.is_input
+        is_product = g.comes_from(leader, CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR)
+        follows_matmul = is_product and leader.shape == shape and is_shared
         require(
-            follows_matmul or not is_vector,
+            follows_matmul or not (is_vector or may_hide_vector),
             f"cuDNN cannot broadcast {_shape_of(x)} to {shape}: reshape to two axes",
         )
 

@@ -67,7 +67,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "view": Sends("view"),
     "scalar": Sends("scalar"),
     "emit": Sends("emit"),
-    "has_emitted": Sends("hasEmitted"),
+    "comes_from": Sends("comesFrom"),
     "loaded_version": Sends("loadedVersion"),
 }
 # What recipes import from Lists.java and Setting.java, and so cannot be called.

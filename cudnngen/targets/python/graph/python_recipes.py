@@ -61,7 +61,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "view": Sends("_view"),
     "scalar": Sends("_scalar"),
     "emit": Sends("_emit"),
-    "has_emitted": Sends("_has_emitted"),
+    "comes_from": Sends("_comes_from"),
     "loaded_version": Sends("_loaded_version"),
 }
 CLASSES: Mapping[tree.Type, str] = {

@@ -70,7 +70,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "narrow": Sends("narrow"),
     "tie": Sends("tie"),
     "emit": Sends("emit"),
-    "has_emitted": Sends("has_emitted"),
+    "comes_from": Sends("comes_from"),
     **{each: Sends(each, "?") for each in FALLIBLE},
 }
 GIVE_SLICES = ("shape", "strides", "slice", "unwrap", "some")

@@ -207,8 +207,10 @@ class GraphBase:
     def _emit(self, node: Node) -> None:
         self._nodes.append(node)
 
-    def _has_emitted(self, kind: object) -> bool:
-        return any(each.kind._own_kind == kind for each in self._nodes)
+    def _comes_from(self, tensor: Tensor, kind: object) -> bool:
+        """Whether an operation of this kind is among those that compute it."""
+        sources = needed_for({tensor.uid}, self._nodes, set(), {})
+        return any(each.kind._own_kind == kind for each in sources)
 
     def _loaded_version(self) -> int:
         return _terms.version()

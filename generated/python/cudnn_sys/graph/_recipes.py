@@ -1621,9 +1621,14 @@ def require_sound(
     own = padded(shape_of(x), 3)
     if len(shape) == 3 and shape[0] > 1 and own != shape and count(own) > 1:
         is_vector = count(own) == max(own[0], max(own[1], own[2]))
-        has_matmul = g._has_emitted(_raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR)
-        follows_matmul = has_matmul and not leader_value._is_input and own[0] == 1
-        if not (follows_matmul or not is_vector):
+        is_shared = own[0] == 1
+        may_hide_vector = is_shared and isinstance(x, Tensor) and not x._is_input
+        is_product = g._comes_from(
+            leader_value,
+            _raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        )
+        follows_matmul = is_product and leader_value.shape == shape and is_shared
+        if not (follows_matmul or not (is_vector or may_hide_vector)):
             raise ValueError(
                 f"cuDNN cannot broadcast {list(shape_of(x))} to {list(shape)}: reshape to two axes",
             )

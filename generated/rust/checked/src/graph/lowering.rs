@@ -54,7 +54,11 @@ fn check_outputs(outputs: &[Tensor]) -> Result<()> {
 }
 
 /// The nodes that lead to the needed tensors. What they read becomes needed too.
-fn prune<'a>(nodes: &'a [Node], ties: &[(i64, i64)], needed: &mut BTreeSet<i64>) -> Vec<&'a Node> {
+pub(super) fn prune<'a>(
+    nodes: &'a [Node],
+    ties: &[(i64, i64)],
+    needed: &mut BTreeSet<i64>,
+) -> Vec<&'a Node> {
     let mut kept = Vec::new();
     for node in nodes.iter().rev() {
         for (tensor, other) in ties.iter().rev() {

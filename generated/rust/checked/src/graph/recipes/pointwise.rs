@@ -102,9 +102,11 @@ pub(crate) fn require_sound(
     let own = shapes::padded(&pointwise::shape_of(x), 3);
     if shape.length() == 3 && shape.at(0) > 1 && own != shape && shapes::count(&own) > 1 {
         let is_vector = shapes::count(&own) == i64::max(own.at(0), i64::max(own.at(1), own.at(2)));
-        let has_matmul = g.has_emitted(sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
-        let follows_matmul = has_matmul && !leader_value.is_input() && own.at(0) == 1;
-        if !(follows_matmul || !is_vector) {
+        let is_shared = own.at(0) == 1;
+        let may_hide_vector = is_shared && x.is_tensor() && !x.unwrap_tensor().is_input();
+        let is_product = g.comes_from(leader_value, sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
+        let follows_matmul = is_product && leader_value.shape() == shape && is_shared;
+        if !(follows_matmul || !(is_vector || may_hide_vector)) {
             refuse!(
                 "cuDNN cannot broadcast {:?} to {shape:?}: reshape to two axes",
                 pointwise::shape_of(x),

@@ -68,8 +68,19 @@ final class Draft {
         operations.add(operation);
     }
 
-    boolean hasEmitted(BackendDescriptorType kind) {
-        return operations.stream().anyMatch(each -> each.kind.equals(kind));
+    /** Whether an operation of this kind is among those that compute the tensor. */
+    boolean comesFrom(Tensor tensor, BackendDescriptorType kind) {
+        Set<Long> needed = new HashSet<>(Set.of(tensor.uid));
+        for (int index = operations.size() - 1; index >= 0; index--) {
+            Node operation = operations.get(index);
+            if (operation.uids(Setting.Use::isWritten).anyMatch(needed::contains)) {
+                if (operation.kind.equals(kind)) {
+                    return true;
+                }
+                operation.uids(Setting.Use::isRead).forEach(needed::add);
+            }
+        }
+        return false;
     }
 
     long loadedVersion() {

@@ -108,9 +108,13 @@ final class PointwiseRecipes {
         long[] own = padded(shapeOf(x), 3);
         if (shape.length == 3 && shape[0] > 1 && !Arrays.equals(own, shape) && count(own) > 1) {
             boolean isVector = count(own) == Math.max(own[0], Math.max(own[1], own[2]));
-            boolean hasMatmul = g.hasEmitted(BackendDescriptorType.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
-            boolean followsMatmul = hasMatmul && !leaderValue.isInput && own[0] == 1;
-            if (!(followsMatmul || !isVector)) {
+            boolean isShared = own[0] == 1;
+            boolean mayHideVector = isShared && x.isTensor() && !x.tensor.isInput;
+            boolean isProduct = g.comesFrom(
+                    leaderValue,
+                    BackendDescriptorType.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR);
+            boolean followsMatmul = isProduct && Arrays.equals(leaderValue.shape, shape) && isShared;
+            if (!(followsMatmul || !(isVector || mayHideVector))) {
                 throw new IllegalArgumentException(
                         "cuDNN cannot broadcast " + Arrays.toString(shapeOf(x)) + " to " + Arrays.toString(shape) + ": reshape to two axes");
             }
