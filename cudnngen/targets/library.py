@@ -28,14 +28,19 @@ class Library:
         is_cpp = api.language == "c++"
         major = api.version[0] if api.version and not is_cpp else None
         late = profile.late_for(api)
+        sublibraries = profile.sublibraries.get(str(major), ())
+        so_version = api.so_version
+        if so_version and (sublibraries or late.parts):
+            # It asks for its parts as libfoo_ops.so.9, also if it is libfoo.so.9.1.0.
+            so_version = so_version.partition(".")[0]
         return Library(
             stem=api.library_stem,
             title=profile.title or api.name,
             prefix=api.name.upper().replace("-", "_"),
             version=".".join(map(str, api.version)),
             major=major,
-            so_version=api.so_version,
-            sublibraries=profile.sublibraries.get(str(major), ()),
+            so_version=so_version,
+            sublibraries=sublibraries,
             version_function=profile.version_function if api.version else None,
             packings=profile.version_packings,
             late_parts=late.parts,

@@ -6,9 +6,10 @@ from functools import cache
 import pytest
 
 from tests.loading.copies import Copies
-from tests.support import cudnngen
+from tests.support import PINNED, cudnngen
 from tests.support.java import compile_program, package
 from tests.support.machines import Machine
+from tests.support.python import run_program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these are ELF's names")
 
@@ -119,3 +120,10 @@ def test_without_a_packing_both_usual_ones_are_read(call, install):
         file = install(f"{number}/libfoo.so.13", number)
         assert call("unstated", FOO_LIBRARY=file) == str(number)
     assert "is foo 12.8.0," in call("unstated", FOO_LIBRARY=install("foo", 120800))
+
+
+def test_a_full_file_name_does_not_rename_the_parts(tmp_path):
+    source = ["--cudnn", PINNED, "--lib", "libcudnn.so.9.19.0"]
+    cudnngen("python", *source, "-o", tmp_path)
+    code = "import cudnn_sys; print(cudnn_sys.cudnnGetVersion())"
+    assert run_program(code, tmp_path).stdout == "91900\n"

@@ -20,7 +20,8 @@ from cudnngen.templating import Templates
 def render(bindings: Bindings) -> Project:
     settings = read_settings(bindings)
     api, major = bindings.api, bindings.library.major
-    unix = f"@.{api.so_version}" if api.so_version else ""
+    so_version = bindings.library.so_version
+    unix = f"@.{so_version}" if so_version else ""
     windows = "" if major is None else f"64_{major}"
     preloads = [*bindings.library.sublibraries, *optional_libraries(settings, api)]
     text = Templates("java", quoted=json.dumps).render(
