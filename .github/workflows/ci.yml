@@ -37,6 +37,33 @@ jobs:
           path: gpu-bundle.tar
           retention-days: 3
 
+  arm:
+    runs-on: ubuntu-24.04-arm
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+      - run: scripts/test tests/loading tests/platforms
+
+  windows:
+    runs-on: windows-2022
+    timeout-minutes: 30
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install --editable ".[dev,cudnn]"
+      # The tests' own way of building Java bindings is for Linux.
+      - run: python -m pytest tests/loading tests/platforms -k "not java"
+
   gpu:
     # Never for a pull request, which would run a stranger's code on our own machine.
     if: github.event_name == 'push'

@@ -41,7 +41,7 @@ class Source:
     )
     triple: str | None = one("TRIPLE", "Read it for this platform, not this machine.")
     name: str | None = one("NAME", "Gives NAME-sys, cudnngen.NAME and NAME_sys.")
-    lib: str | None = one("NAME", "The library to load: foo for libfoo.so.")
+    lib: str | None = one("NAME", "The library to load: foo, or libfoo.so.1.")
 
     def __post_init__(self, cudnn: str | None, cutlass: str | None) -> None:
         for library, version in {"cudnn": cudnn, "cutlass": cutlass}.items():

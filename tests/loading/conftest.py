@@ -50,7 +50,6 @@ def probe(machine, language, tmp_path_factory):
         program = compile_program(folder, classpath, PROBES / "Probe.java")
         command = [*machine.java_command(program, project), "Probe"]
     defaults = {"HOME": folder, "PATH": folder, "PYTHONPATH": GENERATED / "python"}
-    defaults["PYTHONPYCACHEPREFIX"] = folder
 
     def answers(*steps, **variables):
         words = ([each] if isinstance(each, str) else each for each in steps)

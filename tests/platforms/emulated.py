@@ -1,13 +1,17 @@
 """Windows under Wine and aarch64 Linux under qemu, with NVIDIA's own binaries.
 
-Python and the JDK come from conda-forge, and the wheels from PyPI. They stay in
-cudnngen's cache, which takes about 5 GB.
+Python and the Windows JDK come from conda-forge, the aarch64 JVM from Debian, and the
+wheels from PyPI. They stay in cudnngen's cache.
 """
 
+import os
 import shutil
+import subprocess
 import sys
 import tomllib
 from pathlib import Path
+from subprocess import DEVNULL
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
@@ -19,7 +23,8 @@ from tests.support.rust import build_program
 
 PYTHON = "3.11"  # The `platform` module of 3.12 aborts Wine 8.
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-WHEELS = [*PROJECT["optional-dependencies"]["cudnn"], "numpy", "pytest"]
+WHEELS = [*PROJECT["optional-dependencies"]["cudnn"], *PROJECT["dependencies"]]
+WHEELS += ["numpy", "pytest", "colorama"]  # pip sees no need for the last, on Linux.
 JNI_CLASSES = ("*", "global.cudnn", "loader.Native")
 
 
@@ -35,7 +40,7 @@ class Emulated(Machine):
         self.home.mkdir(parents=True, exist_ok=True)
         with FileLock(self.home / "lock"):
             self.once("python", self.from_conda, f"python={PYTHON}", *self.also_conda)
-            self.once("wheels", self.from_pypi, *WHEELS, *self.also_wheels)
+            self.once("wheels", self.from_pypi, *WHEELS)
 
     def once(self, name, install, *packages):
         note, wanted = self.home / f"{name}.txt", "\n".join(packages)
@@ -62,7 +67,7 @@ class Emulated(Machine):
     def jni(self, program, project):
         """Cross-compiles what the pom builds for the machine that Maven runs on."""
         with FileLock(self.home / "lock"):
-            self.once("jdk", self.from_conda, "openjdk=17")
+            self.install_java()
         folder = project.with_name(f"{project.name}-{self.name}")
         classpath = joined([project / "target" / "classes", *program.classpath[2:]])
         builder = ["java", *QUICK_JVM, "-cp", classpath]
@@ -85,7 +90,6 @@ class Wine(Emulated):
     cc, cxx = "x86_64-w64-mingw32-gcc", "x86_64-w64-mingw32-g++-posix"
     conda_platform, also_conda = "win-64", ()
     wheel_platforms = ("win_amd64",)
-    also_wheels = ("colorama", *PROJECT["dependencies"])  # pip reads our own markers.
     rust_target = "x86_64-pc-windows-gnu"
     javacpp_platform = "windows-x86_64-mingw"
 
@@ -100,6 +104,26 @@ class Wine(Emulated):
     def site(self):
         return self.environment / "Lib" / "site-packages"
 
+    def prepare(self):
+        """Without a server that stays, each program would wait for Wine to boot."""
+        super().prepare()
+        require("wineserver")
+        (self.home / "wine").mkdir(exist_ok=True)
+        _, own = self.launched([], {})
+        for command in (["wineserver", "--persistent=300"], ["wine", "wineboot"]):
+            subprocess.run(
+                command, env=os.environ | own, stdout=DEVNULL, stderr=DEVNULL
+            )
+
+    def build_rust(self, folder, source, *crates):
+        program = super().build_rust(folder, source, *crates)
+        library = program.with_name("bcryptprimitives.dll")
+        run(self.cc, "-shared", "-o", library, Path(__file__).with_name("random.c"))
+        return program
+
+    def install_java(self):
+        self.once("jdk", self.from_conda, "openjdk=17")
+
     def text(self, value):
         if isinstance(value, Path):
             return f"Z:{value}".replace("/", "\\")
@@ -109,7 +133,7 @@ class Wine(Emulated):
         # Wine takes these two from variables of its own.
         for name in variables.keys() & {"PATH", "HOME"}:
             variables[f"WINE{name}"] = variables.pop(name)
-        own = {"WINEPREFIX": self.home / "wine", "WINEDEBUG": "-all"}
+        own = {"WINEPREFIX": str(self.home / "wine"), "WINEDEBUG": "-all"}
         return [shutil.which("wine"), *command], variables | own
 
 
@@ -118,8 +142,7 @@ class Qemu(Emulated):
     emulator = "qemu-aarch64"
     cc, cxx = "aarch64-linux-gnu-gcc", "aarch64-linux-gnu-g++"
     conda_platform, also_conda = "linux-aarch64", ("libstdcxx",)
-    wheel_platforms = ("manylinux_2_28_aarch64", "manylinux_2_27_aarch64")
-    also_wheels = ()
+    wheel_platforms = tuple(f"manylinux{e}_aarch64" for e in ("_2_28", "_2_27", "2014"))
     rust_target = "aarch64-unknown-linux-gnu"
     javacpp_platform = "linux-arm64"
     jni_flags = ()
@@ -127,11 +150,27 @@ class Qemu(Emulated):
     def __init__(self):
         super().__init__()
         self.python = self.home / "python" / "bin" / f"python{PYTHON}"
-        self.java = self.home / "jdk" / "lib" / "jvm" / "bin" / "java"
+        self.java = self.home / "jdk/usr/lib/jvm/java-17-openjdk-arm64/bin/java"
 
     @property
     def site(self):
         return self.environment / "lib" / f"python{PYTHON}" / "site-packages"
+
+    def install_java(self):
+        self.once("jdk", self.from_debian, "openjdk-17-jre-headless")
+
+    def from_debian(self, folder, packages):
+        """With a state of its own, so that apt changes nothing on this machine."""
+        require("apt-get", "dpkg-deb")
+        with TemporaryDirectory() as state:
+            Path(state, "lists", "partial").mkdir(parents=True)
+            settings = ["APT::Architecture=arm64", "APT::Architectures=arm64"]
+            settings += [f"Dir::State={state}", f"Dir::Cache={state}"]
+            apt = ["apt-get", *(word for each in settings for word in ("-o", each))]
+            run(*apt, "update")
+            run(*apt, "download", *packages, cwd=state)
+            for file in Path(state).glob("*.deb"):
+                run("dpkg-deb", "--extract", file, folder)
 
     def launched(self, command, variables):
         zlib = self.home / "python" / "lib"  # The cross-compiler's libraries lack it.

@@ -19,6 +19,15 @@ from tests.support import (
 from tests.support.python import generate, import_package, run_program
 
 SAMPLE = Path(__file__).with_name("sample.py")
+SAMPLE_OUTPUT = [
+    "version 91900 91900",
+    "bytes 480",
+    "shape 2 8 16 16",
+    "backend 1 CUDNN_DATA_HALF",
+    "error CUDNN_STATUS_BAD_PARAM",
+    "category 2000",
+    "logged 42 cudnnStatus_t 91900",
+]
 
 
 @pytest.fixture(scope="module")
@@ -33,15 +42,7 @@ def test_the_installed_package_calls_the_real_library(package, tmp_path):
     assert (tmp_path / "cudnn_sys" / "py.typed").exists()
     assert (tmp_path / "cudnn_sys-9.19.0.dist-info").exists()
     printed = run(sys.executable, SAMPLE, env={"PYTHONPATH": tmp_path}).stdout
-    assert printed.splitlines() == [
-        "version 91900 91900",
-        "bytes 480",
-        "shape 2 8 16 16",
-        "backend 1 CUDNN_DATA_HALF",
-        "error CUDNN_STATUS_BAD_PARAM",
-        "category 2000",
-        "logged 42 cudnnStatus_t 91900",
-    ]
+    assert printed.splitlines() == SAMPLE_OUTPUT
 
 
 def test_mypy_accepts_the_sample_and_catches_misuse(package, tmp_path):

@@ -41,3 +41,31 @@ def test_newer_bindings_on_an_older_library(tmp_path):
             print(len(missing), missing[0] in str(error), cudnn.cudnnGetVersion())
     """
     assert run_program(program, tmp_path).stdout == "23 True 91900\n"
+
+
+def test_no_early_function_loads_an_engine():
+    """The profile's `not_for`. Descriptors are real, and every number is 1 or 4."""
+    program = """
+        import ctypes, inspect, cudnn_sys as cudnn
+
+        descriptors = {}
+
+        def argument(type_, parameter):
+            name = type_.__name__.removeprefix("LP_")
+            if name.endswith("Descriptor_t"):
+                return descriptors.setdefault(name, getattr(cudnn, name)())
+            if issubclass(type_, (ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p)):
+                return ctypes.cast((ctypes.c_int * 64)(*[1] * 64), type_)
+            is_number = issubclass(type_, ctypes._SimpleCData)
+            return (4 if parameter == "nbDims" else 1) if is_number else type_()
+
+        early = cudnn._library.facts.early_symbols
+        for verb in ("Create", "Set", "Get", "VersionCheck", "Destroy"):
+            for name in [e for e in early if verb in e and "Backend" not in e]:
+                types = cudnn._library.signatures[name][1][1:]
+                parameters = inspect.signature(getattr(cudnn, name)).parameters
+                getattr(cudnn._native, name)(*map(argument, types, parameters))
+                assert "engines" not in open("/proc/self/maps").read(), name
+                print(name)
+    """
+    assert len(run_program(program, PACKAGE).stdout.split()) > 70

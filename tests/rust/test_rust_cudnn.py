@@ -19,6 +19,7 @@ from tests.support.rust import (
 )
 
 HERE = Path(__file__).parent
+REAL = cudnn_library_folder() / "libcudnn.so.9"
 NO_SETTINGS = dict.fromkeys(["CUDNN_LIBRARY", "CUDNN_LIB_DIR", "CUDNN_PATH"])
 PAGES = {
     ir.Function: "fn",
@@ -33,7 +34,7 @@ PAGES = {
 }
 
 
-def expected_output():
+def expected_output(path=REAL):
     return [
         "version: 91900 91900",
         "bytes: 480",
@@ -42,7 +43,7 @@ def expected_output():
         "output: [2, 8, 16, 16]",
         "backend: 4 [60, 20, 5, 1]",
         "log: CUDNN_SEV_INFO 91900 true",
-        f"path: {(cudnn_library_folder() / 'libcudnn.so.9').resolve()}",
+        f"path: {path}",
         "available: true",
     ]
 

@@ -93,6 +93,10 @@ def run_checks(folder, classpath, source, **keywords):
     result = compile_program(folder, classpath, source, PROGRAMS / "Check.java").run(
         **keywords
     )
+    return hold_to_checks(source, result)
+
+
+def hold_to_checks(source, result):
     outcomes = dict(re.findall(r"^check (\w+): (.*)", result.stdout, re.M))
     written = re.findall(r"public static void (\w+)\(\)", Path(source).read_text())
     assert outcomes == dict.fromkeys(written, "ok"), result.stderr

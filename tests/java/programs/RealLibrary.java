@@ -35,8 +35,10 @@ public class RealLibrary extends Check {
 
     public static void theWheelIsWhatRuns() throws Exception {
         Path wheel = Path.of(System.getProperty("wheel")).toRealPath();
-        same(wheel.resolve("libcudnn.so.9"), load().toRealPath());
+        boolean isWindows = System.getProperty("os.name").startsWith("Windows");
+        same(wheel.resolve(isWindows ? "cudnn64_9.dll" : "libcudnn.so.9"), load().toRealPath());
         same(load(), loadedPath().get());
+        if (isWindows) return;
         String maps = Files.readString(Path.of("/proc/self/maps"));
         for (String part : List.of("", "_graph", "_ops", "_cnn", "_adv")) {
             assert maps.contains(wheel.resolve("libcudnn" + part + ".so.9").toString()) : part;
