@@ -7,6 +7,7 @@ descriptors               the bytes of a 2x3x4x5 float tensor
 finalize                  the status of finalizing an empty backend descriptor
 raw-heuristics            the status of making a heuristics descriptor
 pointwise, heuristics     "made", if the checked layer can make that descriptor
+graph DEVICE              "made", if a matmul can be built for the device in that file
 available NAME            "true" or "false"
 open FILE, move FROM TO   "done"; neither involves the bindings
 maps                      /proc/self/maps

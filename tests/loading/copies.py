@@ -1,5 +1,6 @@
 """Mock copies of cuDNN, for any machine."""
 
+import os
 import shutil
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,16 @@ from tests.support import run
 MAIN = Path(__file__).with_name("mock.c").read_text()
 SUBLIBRARIES = ("cudnn_graph", "cudnn_ops", "cudnn_cnn", "cudnn_adv")
 PARTS = (*SUBLIBRARIES, "cudnn_heuristic")
+
+
+def placed(source, folder):
+    """The same file in another folder, as a copy that costs nothing if it can."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        os.link(source.resolve(), folder / source.name)
+    except OSError:
+        shutil.copy(source, folder)
+    return folder / source.name
 
 
 class Copies:

@@ -1,22 +1,13 @@
 """docs/loading.md, held against NVIDIA's own files."""
 
-import os
 import re
-import shutil
 
 import pytest
 
+from tests.loading.copies import placed
+from tests.support.graphs import DEVICE
+
 SUCCESS = "0"  # Without its engines, cuDNN finalizes no descriptor.
-
-
-def placed(source, folder):
-    """The same file in another folder, as a copy that costs nothing if it can."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        os.link(source.resolve(), folder / source.name)
-    except OSError:
-        shutil.copy(source, folder)
-    return folder / source.name
 
 
 def copy_of_cudnn(machine, folder):
@@ -68,12 +59,13 @@ def test_a_missing_sublibrary_is_named_and_can_be_put_right(
     assert answers[2:] == ["done", "done", "91900"]
 
 
-def test_without_cublaslt_the_checked_layer_refuses(probe, machine, tmp_path):
-    steps = ["finalize", "pointwise", "heuristics", "version"]
+def test_without_cublaslt_checked_calls_and_graphs_refuse(probe, machine, tmp_path):
+    steps = ["finalize", "pointwise", "heuristics", ("graph", DEVICE), "version"]
     main = copy_of_cudnn(machine, tmp_path / "nvidia" / "cudnn" / "lib")
-    status, made, message, version = probe(*steps, CUDNN_LIBRARY=main)
+    status, made, *messages, version = probe(*steps, CUDNN_LIBRARY=main)
     assert (status, made, version) == (SUCCESS, "made", "91900")
-    assert f"needs {machine.file('cublasLt', 13)}, which cannot be loaded" in message
+    for message in messages:
+        assert f"needs {machine.file('cublasLt', 13)}, which cannot be" in message
 
 
 @pytest.mark.linux
@@ -99,13 +91,15 @@ def test_an_environment_made_of_links(probe, machine, tmp_path):
         link.parent.mkdir(parents=True, exist_ok=True)
         link.symlink_to(placed(file, tmp_path / "cache" / f"of-{wheel}"))
     steps = ["load", "finalize", "raw-heuristics", "heuristics"]
-    main = nvidia / "cudnn/lib/libcudnn.so.9"
-    assert probe(*steps, VIRTUAL_ENV=tmp_path) == [str(main), SUCCESS, SUCCESS, "made"]
+    main, *answers = probe(*steps, VIRTUAL_ENV=tmp_path)
+    assert (nvidia / "cudnn/lib/libcudnn.so.9").samefile(main)
+    assert answers == [SUCCESS, SUCCESS, "made"]
 
 
 @pytest.mark.linux
 def test_a_folder_with_the_unversioned_name_alone(probe, machine, tmp_path):
     link = tmp_path / "libcudnn.so"
     link.symlink_to(machine.cudnn)
-    answers = probe("load", "finalize", "heuristics", CUDNN_LIBRARY=tmp_path)
-    assert answers == [str(link), SUCCESS, "made"]
+    main, *answers = probe("load", "finalize", "heuristics", CUDNN_LIBRARY=tmp_path)
+    assert link.samefile(main)
+    assert answers == [SUCCESS, "made"]

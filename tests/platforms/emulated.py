@@ -134,6 +134,8 @@ class Wine(Emulated):
         for name in variables.keys() & {"PATH", "HOME"}:
             variables[f"WINE{name}"] = variables.pop(name)
         own = {"WINEPREFIX": str(self.home / "wine"), "WINEDEBUG": "-all"}
+        # Wine 8's own C library lacks functions that NumPy calls. No debugger may wait.
+        own["WINEDLLOVERRIDES"] = "ucrtbase=n,b;winedbg.exe=d"
         return [shutil.which("wine"), *command], variables | own
 
 

@@ -1,5 +1,6 @@
 """What only Python's loader does. tests/loading holds what all three do."""
 
+from tests.loading.copies import placed
 from tests.support import ROOT, cudnn_library_folder
 from tests.support.python import generate, run_program
 
@@ -69,3 +70,20 @@ def test_no_early_function_loads_an_engine():
                 print(name)
     """
     assert len(run_program(program, PACKAGE).stdout.split()) > 70
+
+
+def test_a_convolution_without_cublaslt_is_refused(tmp_path):
+    for file in REAL.parent.glob("libcudnn*"):
+        placed(file, tmp_path)
+    program = """
+        import cudnn_sys
+        from cudnn_sys import checked
+
+        handle = checked.Handle.from_raw(cudnn_sys.cudnnHandle_t(64))  # Never used.
+        x, w = checked.TensorDescriptor(), checked.FilterDescriptor()
+        convolution = checked.ConvolutionDescriptor()
+        checked.get_convolution_forward_workspace_size(handle, x, w, convolution, x, 0)
+    """
+    env = NOWHERE | {"CUDNN_LIBRARY": tmp_path}
+    message = run_program(program, PACKAGE, env=env, site=False, status=1).stderr
+    assert "needs libcublasLt.so.13, which cannot be loaded" in message

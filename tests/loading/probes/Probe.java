@@ -2,9 +2,13 @@ import static cudnngen.cudnn.global.cudnn.*;
 
 import cudnngen.cudnn.checked.BackendDescriptor;
 import cudnngen.cudnn.checked.BackendDescriptorType;
+import cudnngen.cudnn.checked.DataType;
 import cudnngen.cudnn.cudnnBackendDescriptor_t;
 import cudnngen.cudnn.cudnnContext;
 import cudnngen.cudnn.cudnnTensorStruct;
+import cudnngen.cudnn.graph.BuildOptions;
+import cudnngen.cudnn.graph.Device;
+import cudnngen.cudnn.graph.Graph;
 import cudnngen.cudnn.loader.LibraryException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,6 +58,13 @@ public class Probe {
                 return checkedCreate(BackendDescriptorType.CUDNN_BACKEND_POINTWISE_DESCRIPTOR);
             case "heuristics":
                 return checkedCreate(BackendDescriptorType.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR);
+            case "graph":
+                var device = Device.fromJson(Files.readString(Path.of(step[1])));
+                var g = new Graph();
+                var product = g.matmul(
+                    g.input(DataType.CUDNN_DATA_HALF, 1, 64, 64), g.input(DataType.CUDNN_DATA_HALF, 1, 64, 64));
+                g.build(new BuildOptions().device(device), product);
+                return "made";
             case "available":
                 return isAvailable(step[1]);
             case "open":

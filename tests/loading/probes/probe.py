@@ -30,6 +30,16 @@ def checked_create(kind):
     return "made"
 
 
+def build_graph(device):
+    from cudnn_sys import graph
+
+    g = graph.Graph()
+    a = g.input(shape=(1, 64, 64), dtype="float16")
+    b = g.input(shape=(1, 64, 64), dtype="float16")
+    g.build([g.matmul(a, b)], device=graph.Device.from_json(Path(device).read_bytes()))
+    return "made"
+
+
 STEPS = {
     "load": cudnn.load,
     "version": cudnn.cudnnGetVersion,
@@ -44,6 +54,7 @@ STEPS = {
     ),
     "pointwise": lambda: checked_create(cudnn.CUDNN_BACKEND_POINTWISE_DESCRIPTOR),
     "heuristics": lambda: checked_create(cudnn.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR),
+    "graph": build_graph,
     "available": lambda name: str(cudnn.is_available(name)).lower(),
     "open": lambda file: ctypes.CDLL(file) and "done",
     "move": lambda source, target: os.rename(source, target) or "done",

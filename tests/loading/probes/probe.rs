@@ -2,6 +2,7 @@
 
 use std::ptr::null_mut;
 
+use cudnn_checked::graph::{BuildOptions, Device, Graph};
 use cudnn_sys::*;
 
 #[cfg(unix)]
@@ -25,6 +26,15 @@ fn checked_create(kind: cudnnBackendDescriptorType_t) -> String {
         Ok(_) => "made".into(),
         Err(error) => format!("refused: {error}"),
     }
+}
+
+fn build_graph(device: &str) -> cudnn_checked::Result<()> {
+    let device = Device::from_json(&std::fs::read_to_string(device).unwrap())?;
+    let g = Graph::new();
+    let input = || g.input(CUDNN_DATA_HALF, &[1, 64, 64]);
+    let product = g.matmul(input()?, input()?)?;
+    let options = BuildOptions { device: Some(&device), ..Default::default() };
+    g.build_with(&[product], options).map(drop)
 }
 
 unsafe fn take(step: &[&str]) -> String {
@@ -54,6 +64,10 @@ unsafe fn take(step: &[&str]) -> String {
         }
         ["pointwise"] => checked_create(CUDNN_BACKEND_POINTWISE_DESCRIPTOR),
         ["heuristics"] => checked_create(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR),
+        ["graph", device] => match build_graph(device) {
+            Ok(()) => "made".into(),
+            Err(error) => format!("refused: {error}"),
+        },
         ["available", name] => is_available(name).to_string(),
         ["open", file] if open(file) != 0 => "done".into(),
         ["move", source, target] if std::fs::rename(source, target).is_ok() => "done".into(),
