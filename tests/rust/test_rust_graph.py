@@ -66,7 +66,7 @@ def test_careless_arguments_crash_nothing(version, checked, tmp_path):
     lines = result.stdout.splitlines()
     successes = {name: int(count) for name, count in map(str.split, lines)}
     assert sum(map(bool, successes.values())) > len(successes) / 2
-    for name in ("Tensor", "OperationGraph", "EngineHeuristics", "ExecutionPlan"):
+    for name in ("Engine", "OperationGraph", "EngineHeuristics", "ExecutionPlan"):
         assert 0 < successes[name] < 150, name
 
 

@@ -7,8 +7,8 @@
 // A translation keeps the form of its recipe, and has a `Vec` for each list that it names.
 #![allow(clippy::collapsible_if, clippy::unnecessary_unwrap, clippy::useless_vec)]
 #![allow(clippy::collapsible_else_if, clippy::manual_map, clippy::question_mark)]
-// `!(x > 0.0)` refuses NaN too.
-#![allow(clippy::neg_cmp_op_on_partial_ord)]
+// A refusal negates what its recipe requires, as a whole. `!(x > 0.0)` then refuses NaN too.
+#![allow(clippy::neg_cmp_op_on_partial_ord, clippy::nonminimal_bool)]
 
 pub(super) mod activations;
 pub(super) mod attention;
