@@ -1,6 +1,6 @@
 """Which releases have each name of an API, by its profile's history."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from cudnngen import ir
 from cudnngen.errors import InputError
+from cudnngen.ir.api import with_dependents
 from cudnngen.profiles import Profile
 from cudnngen.profiles.history import Delta, Meaning, Version, read_history
 
@@ -63,13 +64,32 @@ class Availability:
         names = self.api.names
         return {n: line[0][0] for n, line in self.timelines.items() if n in names}
 
+    def own_differences(self, name: str) -> list[tuple[Version, Version]]:
+        line = self.timelines.get(name, [])
+        pairs = pairwise(line)
+        return [(start, end) for (start, was), (end, _) in pairs if was != line[-1][1]]
+
+    @cached_property
+    def changed_types(self) -> dict[str, Container[str]]:
+        """For each type that has changed: it, and all that are declared with it."""
+        return {
+            each.name: with_dependents(self.api.declarations, {each.name: ""})
+            for each in self.api.types
+            if self.own_differences(each.name)
+        }
+
     def differences(self, name: str) -> list[Gap]:
-        """Where, after its arrival, a name is not as this API has it."""
-        line, gaps = self.timelines[name], list[Gap]()
-        for (start, meaning), (end, _) in pairwise(line):
-            if meaning != line[-1][1]:
-                start = gaps.pop().start if gaps and gaps[-1].end == start else start
-                gaps.append(Gap(name, start, end))
+        """Where, after its arrival, a name or a type of it is not as in this API."""
+        causes = [each for each, users in self.changed_types.items() if name in users]
+        found = {
+            span for each in (name, *causes) for span in self.own_differences(each)
+        }
+        arrival, gaps = self.timelines[name][0][0], list[Gap]()
+        for start, end in sorted(found):
+            if gaps and start <= gaps[-1].end:
+                gaps[-1] = gaps[-1]._replace(end=max(end, gaps[-1].end))
+            elif end > arrival:
+                gaps.append(Gap(name, max(start, arrival), end))
         return gaps
 
     def gaps_of(self, name: str) -> list[Gap]:
@@ -92,6 +112,15 @@ class Availability:
             for each, gaps in members:
                 owner = "" if each.value in everywhere else enum.name
                 found += [gap._replace(enum=owner, value=each.value) for gap in gaps]
+        return found
+
+    @cached_property
+    def least_new_values(self) -> dict[str, int]:
+        """By enum. Every release has the values below."""
+        found: dict[str, int] = {}
+        for gap in self.gaps:
+            if gap.enum:
+                found[gap.enum] = min(gap.value, found.get(gap.enum, gap.value))
         return found
 
     def documented(self) -> ir.Api:

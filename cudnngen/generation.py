@@ -28,6 +28,7 @@ class Job:
     uses: tuple[Path, ...] = many("DIR", "Generated bindings to import types from.")
     package: str | None = one("NAME", "The Java package. Default: cudnngen.NAME.")
     upstream: bool = flag("Write only a preset over the original headers.")
+    since: str | None = one("VERSION", "The oldest release that the bindings serve.")
     no_docs: bool = flag("Leave out the header's comments.")
     strict: bool = flag("Exit 1 if anything is skipped.")
     publish: Publication | None = None  # Only cudnngen.toml can set it.
@@ -99,12 +100,14 @@ def check_documents_survive(results: Sequence[Result]) -> None:
 
 
 def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
-    api = loaded.api
-    if job.target in targets.LANGUAGES:
-        api = Availability(api, loaded.profile).documented()
+    availability = Availability(loaded.api, loaded.profile)
+    api = availability.documented() if job.target in targets.LANGUAGES else loaded.api
+    since = None if job.since is None else availability.oldest(job.since)
+    if since and job.upstream:
+        raise InputError("--since needs our loader, which --upstream leaves out")
     uses = dependencies(job.uses, job.target, job.output, api, planned)
     bindings = targets.Bindings(
-        api, loaded.profile, job.package, uses, job.upstream, job.publication
+        api, loaded.profile, job.package, uses, job.upstream, job.publication, since
     )
     project = targets.render(job.target, bindings)
     if api.language == "c++" and job.target in targets.LANGUAGES:
@@ -128,7 +131,8 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
         },
     )
     output = Output(job.output, project.files, manifest)
-    return Result(job, loaded, output, project.skipped, project.notes)
+    notes = (*project.notes, *(availability.notes(since) if since else ()))
+    return Result(job, loaded, output, project.skipped, notes)
 
 
 def with_shim(project: targets.Project, job: Job, loaded: Loaded) -> targets.Project:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from cudnngen.availability import Availability
 from cudnngen.ir import Api, Enum, Named
 from cudnngen.plans.planner import Plan, Planner
-from cudnngen.plans.steps import Require
+from cudnngen.plans.steps import Require, RequireRelease
 from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.reading import is_builtin
 from cudnngen.roles import Borrowed, Call, Object, RawOnly, Roles, Value, find_roles
@@ -21,10 +22,29 @@ class CheckedApi:
         slot_names: set[str] = set()
         return tuple(
             Planner(
-                each, self.roles, self.aliased, slot_names, self.requirements(each)
+                each,
+                self.roles,
+                self.aliased,
+                slot_names,
+                [*self.release_checks(each), *self.requirements(each)],
             ).plan()
             for each in self.calls
         )
+
+    @cached_property
+    def least_new_values(self) -> dict[str, int]:
+        """By enum that has gained values. Any status may be passed, to ask its name."""
+        found = Availability(self.api, self.profile).least_new_values
+        return {e: found[e] for e in found if e != self.roles.statuses.type}
+
+    def release_checks(self, call: Call) -> list[RequireRelease]:
+        found = []
+        for _, name, role in call.inputs:
+            enum = self.api.definition(role.type) if isinstance(role, Value) else None
+            if enum and enum.name in self.least_new_values:
+                least = self.least_new_values[enum.name]
+                found.append(RequireRelease(name, enum.name, least))
+        return found
 
     def requirements(self, call: Call) -> list[Require]:
         """The needed libraries that the library would abort this call without."""

@@ -34,7 +34,7 @@ class Planner:
         roles: Roles,
         aliased: Container[str],
         slot_names: set[str],
-        requirements: Sequence[step.Require],
+        requirements: Sequence[step.Require | step.RequireRelease],
     ) -> None:
         self.requirements = requirements
         self.slot_names = slot_names  # Of the whole library.
@@ -54,7 +54,11 @@ class Planner:
         call, handles = self.call, self.roles.handles
         arguments = tuple(map(self.prepared, self.arguments))
         self.steps += self.requirements
-        self.pinned.update(e.only_if[0] for e in self.requirements if e.only_if)
+        for needed in self.requirements:
+            if isinstance(needed, step.RequireRelease):
+                self.pinned.add(needed.argument)
+            elif needed.only_if:
+                self.pinned.add(needed.only_if[0])
         keeps = [
             self.keep(keeper, each)
             for each in call.inputs

@@ -225,6 +225,17 @@ class Require(Struct, frozen=True):
     only_if: tuple[Name, str] | None  # An argument, and the enumerator that it equals.
 
 
+class RequireRelease(Struct, frozen=True):
+    """Raise the loader's error if the loaded release lacks an argument's enumerator.
+
+    A function that it lacks needs no step: the loader says so as it looks that up.
+    """
+
+    argument: Name
+    enum: str
+    least: int  # Every release has the values below, so those cost one comparison.
+
+
 class Keep(Struct, frozen=True):
     """Keep a value alive for as long as its owner, beside what the owner keeps.
 
@@ -286,6 +297,6 @@ Room: TypeAlias = Allocate | AllocateArray | AllocateText | AllocateElement
 Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | ToCount | NewToken
 Action: TypeAlias = (
     Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own
-    | ReleaseOthers | KeepRegistered | Require
+    | ReleaseOthers | KeepRegistered | Require | RequireRelease
 )  # fmt: skip
 Step: TypeAlias = Lookup | Input | Room | Action

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from cudnngen.availability import Availability
 from cudnngen.ir import Api, Skipped, TypeDeclaration
 from cudnngen.profiles import Profile
+from cudnngen.profiles.history import Version
 from cudnngen.publication import Publication
 from cudnngen.targets.library import Library
 
@@ -31,10 +33,15 @@ class Bindings:
     uses: tuple[Dependency, ...] = ()
     upstream: bool = False  # Write only a Java preset over the original headers.
     publish: Publication | None = None
+    since: Version | None = None  # The oldest release to serve.
+
+    @cached_property
+    def availability(self) -> Availability:
+        return Availability(self.api, self.profile)
 
     @cached_property
     def library(self) -> Library:
-        return Library.of(self.api, self.profile)
+        return Library.of(self.api, self.profile, self.since)
 
     @property
     def distribution(self) -> str:

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from cudnngen.availability import Availability, Gap
 from cudnngen.ir import Api
 from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.history import Version
 from cudnngen.profiles.loading_section import Needs, Packing
 
 
@@ -21,10 +23,12 @@ class Library:
     late_parts: tuple[str, ...]  # Opened before the first call to any function...
     early_symbols: tuple[str, ...]  # ...that is not one of these.
     needs: Needs | None
+    oldest: Version | None = None  # An older release is refused.
+    gaps: tuple[Gap, ...] = ()
     bundled: bool = False  # It is a C++ shim, which the project itself builds.
 
     @staticmethod
-    def of(api: Api, profile: Profile) -> "Library":
+    def of(api: Api, profile: Profile, oldest: Version | None = None) -> "Library":
         is_cpp = api.language == "c++"
         major = api.version[0] if api.version and not is_cpp else None
         late = profile.late_for(api)
@@ -50,6 +54,8 @@ class Library:
                 if matches(each.name, late.not_for)
             ),
             needs=late.needs,
+            oldest=oldest,
+            gaps=tuple(Availability(api, profile).gaps),
             bundled=is_cpp and bool(api.functions),
         )
 

@@ -19,12 +19,12 @@ class Target:
 
 # By the name of its package in this folder.
 TARGETS = {
-    "rust": Target("Write a Rust -sys crate."),
+    "rust": Target("Write a Rust -sys crate.", own_options=("since",)),
     "java": Target(
         "Write a JavaCPP preset and its Maven project.",
-        own_options=("package", "upstream"),
+        own_options=("package", "upstream", "since"),
     ),
-    "python": Target("Write a Python ctypes package."),
+    "python": Target("Write a Python ctypes package.", own_options=("since",)),
     "trace": Target(
         "Write an interposer that shows each call and the memory it touches.",
         is_language=False,

@@ -14,6 +14,7 @@ from filelock import FileLock
 from cudnngen.errors import InputError
 from cudnngen.resources import cache_folder
 from cudnngen.sources import cache, download
+from cudnngen.sources.releases import numbers
 from tests.support import PINNED, ROOT, cudnn_library_folder, run
 
 DEVICE = ROOT / "tests" / "graph" / "h200-device.json"
@@ -35,7 +36,8 @@ def library_folder(release):
         return cudnn_library_folder()
 
     def unpack(entry, scratch):
-        wheel = f"nvidia-cudnn-cu13=={release}"
+        cuda = 13 if numbers(release) >= (9, 12) else 12
+        wheel = f"nvidia-cudnn-cu{cuda}=={release}"
         download.extract_wheel(wheel, "nvidia/cudnn", ["lib"], entry, scratch)
 
     return fetched(f"cudnn-{release}", unpack) / "lib"

@@ -19,7 +19,7 @@ from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
 
 LOADER_CLASSES = (
-    *("Facts", "FileNames", "FunctionPointer", "Library", "LibraryException"),
+    *("Facts", "FileNames", "FunctionPointer", "Gap", "Library", "LibraryException"),
     *("Parts", "Places", "Search"),
 )
 RULES_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
@@ -55,7 +55,7 @@ def render(bindings: Bindings) -> Project:
             "helper.java", values=Constants(names, javadoc), ours=names.ours
         ),
         f"{java}/loader/Native.java": page(
-            "Native.java", symbols=other_symbols(api), uses=uses
+            "Native.java", api=api, symbols=other_symbols(api), uses=uses
         ),
         f"{native}/{package.stem}_declarations.h": page(
             "declarations.h", declarations=declarations

@@ -57,6 +57,7 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         "pyproject.toml": page("pyproject.toml"),
         "README.md": page("README.md"),
         f"{package}/__init__.py": page("__init__.py"),
+        f"{package}/_releases.py": page("_releases.py"),
         f"{package}/py.typed": "",
     }
     files |= documents(bindings, partial(page, "README.md"))

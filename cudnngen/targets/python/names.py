@@ -8,7 +8,17 @@ from cudnngen.targets.naming import escape_names
 
 KEYWORDS = frozenset(keyword.kwlist)
 # The names that generated code uses for itself.
-INTERNAL = {"_c", "_rt", "_t", "_loader", "_library", "_native", "_result", "bool"}
+INTERNAL = {
+    "_c",
+    "_rt",
+    "_t",
+    "_loader",
+    "_releases",
+    "_library",
+    "_native",
+    "_result",
+    "bool",
+}
 MODULE_RESERVED = (
     KEYWORDS | INTERNAL | {"TYPE_CHECKING", "globals", "_runtime", "_typing"}
 )

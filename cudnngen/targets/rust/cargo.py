@@ -5,6 +5,7 @@ from functools import partial
 
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.packages import documents, toml_string
+from cudnngen.targets.rust.features import all_features
 from cudnngen.targets.rust.names import crate_name, package_name
 from cudnngen.templating import Templates
 
@@ -20,6 +21,7 @@ def with_cargo_files(project: Project, bindings: Bindings) -> Project:
             bindings=bindings,
             library=bindings.library,
             publish=bindings.publish,
+            features=all_features(bindings),
             has_checked=has_checked,
             summary=f"{layer} bindings to {bindings.library.title}",
             crate=crate,

@@ -7,6 +7,7 @@ from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import indented
 from cudnngen.targets.rust import const_expressions, formatting, rustdoc, type_spelling
+from cudnngen.targets.rust.features import all_features, features_by_name
 from cudnngen.targets.rust.macro_bodies import macro_body
 from cudnngen.targets.rust.names import Names, crate_name
 from cudnngen.templating import Templates
@@ -14,7 +15,7 @@ from cudnngen.templating import Templates
 RENDERED_MODULES = ("lib", "loader/library", "loader/uses")
 LOADER_MODULES = (
     *("mod", "error", "files", "loaded"),
-    *("parts", "places", "search", "system"),
+    *("parts", "places", "releases", "search", "system"),
 )
 SUPPORT_FILES = ("src/support.rs", *(f"src/loader/{m}.rs" for m in LOADER_MODULES))
 LINKING_FILES = ("build.rs", "src/loader/link.rs")
@@ -23,7 +24,7 @@ LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
 
 def render(bindings: Bindings) -> Project:
     api = bindings.api.without(const_expressions.inexpressible(bindings.api))
-    names = Names(api)
+    names = Names(api, features=features_by_name(bindings))
     templates = templates_for(names)
     own_types = [each for each in api.types if not bindings.provider(each)]
     contents = {
@@ -50,12 +51,25 @@ def render(bindings: Bindings) -> Project:
     }
     generated = [f"src/{each}.rs" for each in (*RENDERED_MODULES, *modules)]
     files = {path: templates.render(path, **context) for path in generated}
+    if names.features:
+        groups = by_feature(names, all_features(bindings))
+        files["src/exports.rs"] = templates.render(
+            "src/exports.rs", exports=groups, **context
+        )
     files |= {path: templates.verbatim(path) for path in SUPPORT_FILES}
     if bindings.library.bundled:  # A shim is compiled, so there is no need to find it.
         files["build.rs"] = templates.verbatim("shim/build.rs")
     else:
         files |= {path: templates.verbatim(path) for path in LINKING_FILES}
     return Project(files, api.skipped)
+
+
+def by_feature(names: Names, features: list[str]) -> dict[str, list[str]]:
+    """The names that need no feature come first, under ""."""
+    groups: dict[str, list[str]] = {each: [] for each in ("", *features)}
+    for name in names.items:
+        groups[names.features.get(name, "")].append(name)
+    return {feature: group for feature, group in groups.items() if group}
 
 
 def templates_for(names: Names, folder: str = "rust") -> Templates:

@@ -1,6 +1,6 @@
 """C's names in Rust. Where one clashes with a name of ours, ours gives way."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from cudnngen.ir import Api, Parameter, Record
 from cudnngen.targets.naming import escape_names
@@ -39,7 +39,10 @@ def crate_name(name: str) -> str:
 class Names:
     """The names of a -sys crate, as seen from inside it or through a path `prefix`."""
 
-    def __init__(self, api: Api, prefix: str = "") -> None:
+    def __init__(
+        self, api: Api, prefix: str = "", features: Mapping[str, str] | None = None
+    ) -> None:
+        self.features = features or {}  # The Cargo feature that a name needs, if any.
         self.api = api
         self.prefix = prefix
         self.items = identifiers(sorted(api.names))
@@ -47,7 +50,14 @@ class Names:
         self.patterns = PRELUDE_PATTERNS.union(self.items[e.name] for e in api.enums)
 
     def item(self, name: str) -> str:
-        return self.prefix + self.items[name]
+        """Another crate of ours may use a name whatever the features are."""
+        way_round = "__cudnngen_all::" if self.prefix and name in self.features else ""
+        return self.prefix + way_round + self.items[name]
+
+    def gate(self, name: str, indent: int = 0) -> str:
+        """What to write before an item that exists only with this name's feature."""
+        feature = self.features.get(name)
+        return f'#[cfg(feature = "{feature}")]\n{" " * indent}' if feature else ""
 
     def fields(self, record: Record) -> dict[str, str]:
         return identifiers(each.name for each in record.fields)

@@ -23,7 +23,10 @@ BLOCK_START = re.compile(r"\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[-=]+$)")
 
 def attributes(names: Names, item: Item) -> Iterator[str]:
     """What stands above an item: its doc comment and its deprecation."""
-    if item.doc and (text := comment(names, item.doc)):
+    doc = item.doc
+    if doc and doc.since and (feature := names.features.get(item.name)):
+        doc = doc.replace(since=f"{doc.since}. It needs the feature `{feature}`.")
+    if doc and (text := comment(names, doc)):
         yield text
     if item.deprecated is not None:
         yield deprecation(deprecation_note(item))

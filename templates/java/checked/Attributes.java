@@ -68,7 +68,7 @@ final class Attributes<R extends Pointer> {
 
     /** One attribute of one descriptor, as one type. */
     Attribute of(NativeObject<R> descriptor, Enumerator name, int tag) {
-        return new Attribute(descriptor, Values.given(name, "name"), tag);
+        return new Attribute(descriptor, Failures.required(Values.given(name, "name")), tag);
     }
 
     static void requireOne(int count, Enumerator name) {
@@ -100,7 +100,7 @@ final class Attributes<R extends Pointer> {
 
         void writeEnumerators(Enumerator[] values) {
             write(values.length, (block, index) ->
-                    new IntPointer(block).put(index, Values.given(values[index], name.toString()).value()));
+                    new IntPointer(block).put(index, Failures.required(Values.given(values[index], name.toString())).value()));
         }
 
         void writeText(String value) {

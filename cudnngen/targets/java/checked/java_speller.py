@@ -253,6 +253,10 @@ class Method(Speller):
                     )
                     require = f"if ({value} == {enumerator}) {require}"
                 self.write(require)
+            case steps.RequireRelease(enum=enum, least=least):
+                given = self.read(step.argument)
+                check = f'Failures.requireValue("{enum}", {given})'
+                self.write(f"if ({given} >= {least}) {check}")
             case steps.Invoke(into=into):
                 passed = self.passed(step, lambda e: f"({scope.raw_class(e)}) null")
                 native = call(scope.function(self.call.function.name), *passed)

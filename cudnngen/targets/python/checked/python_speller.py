@@ -191,6 +191,12 @@ class Function(Speller):
                 if only_if:
                     self.write(f"if {names[only_if[0]]} == {scope.raw[only_if[1]]}:")
                 self.write(f"    {require}" if only_if else require)
+            case steps.RequireRelease(argument=argument, enum=enum):
+                self.write(f"if {names[argument]} >= {step.least}:")
+                check = call(
+                    "_raw._library.require_value", f'"{enum}"', names[argument]
+                )
+                self.write(between("    ", check))
             case steps.Invoke(into=into):
                 passed = self.passed(step, lambda _: "None")
                 native = call(scope.natives[function], *passed)

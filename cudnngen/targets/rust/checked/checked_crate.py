@@ -15,6 +15,7 @@ from cudnngen.targets.rust import rustdoc
 from cudnngen.targets.rust.checked.rust_speller import Function, safety_section
 from cudnngen.targets.rust.checked.scope import Scope, query_name
 from cudnngen.targets.rust.crate import templates_for
+from cudnngen.targets.rust.features import features_by_name
 from cudnngen.targets.rust.names import identifiers
 
 SUPPORT_MODULES = ("call", "callback", "error", "object", "values")
@@ -43,7 +44,7 @@ def checked_scope(project: Project, bindings: Bindings) -> Scope | None:
     left_out = project.left_out(bindings.api)
     api = bindings.api.without(left_out) if left_out else bindings.api
     checked = checked_api(api, bindings.profile)
-    return Scope(checked) if checked else None
+    return Scope(checked, features_by_name(bindings)) if checked else None
 
 
 def with_checked_layer(

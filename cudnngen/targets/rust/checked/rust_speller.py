@@ -239,6 +239,11 @@ class Function(Speller):
                 self.write("}")
             case steps.Require():
                 self.check("call.require", f'"{step.library}"')
+            case steps.RequireRelease(argument=argument, enum=enum):
+                self.needs_call = True
+                self.write(f"if {names[argument]}.0 >= {step.least} {{")
+                self.write(f'    call.require_value("{enum}", {names[argument]}.0)?;')
+                self.write("}")
             case steps.Invoke():
                 self.invoke(step)
             case steps.NoteSetting(status=status):

@@ -25,10 +25,10 @@ OWN_KINDS = ("Other", "Refused", "Unavailable")
 
 
 class Scope:
-    def __init__(self, checked: CheckedApi) -> None:
+    def __init__(self, checked: CheckedApi, features: Mapping[str, str]) -> None:
         api, roles = self.api, self.roles = checked.api, checked.roles
         self.checked = checked
-        self.names = Names(api, "sys::")
+        self.names = Names(api, "sys::", features)
         self.type = cache(partial(rust_type, self.names))
         self.link = partial(rustdoc.reference, self.names)
         self.prose = partial(rustdoc.inline, self.names)

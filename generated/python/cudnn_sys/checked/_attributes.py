@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from typing import Any, ClassVar, NamedTuple, TypeAlias, TypeVar
 
+from .._loader import Library
 from .._runtime import Enum
 from . import _memory, _values
 from ._objects import Object, Raw, Some, borrowed, keep, pointer, release_others
@@ -30,6 +31,7 @@ class Holding(NamedTuple):
 
 class Attributed(Object[Raw]):
     _names: ClassVar[type[Enum]]
+    _library: ClassVar[Library]
     _widest: ClassVar[int]
     _error: ClassVar[type[Exception]]
     _holdings: ClassVar[Sequence[Holding]] = ()
@@ -64,7 +66,10 @@ class Attributed(Object[Raw]):
 
     def _about(self, name: int) -> tuple[Any, int]:
         own = pointer(self, type(self), type(self).__name__)
-        return own, _values.enum(name, self._names, "name")
+        value = _values.enum(name, self._names, "name")
+        if self._library.may_lack:
+            self._library.require_value(self._names.__name__, value)
+        return own, value
 
     def _count(self, name: int, tag: Tag, capacity: int = 0, into: Any = None) -> int:
         count = ctypes.c_int64()
@@ -130,6 +135,8 @@ class Attributed(Object[Raw]):
                     keep(self, name, each)
                 self._write(name, tag, pointers)
             case Enum():
+                for each in items if self._library.may_lack else ():
+                    self._library.require_value(type(each).__name__, each)
                 self._set_numbers(name, tag, items)
             case _:
                 self._write(name, tag, items)

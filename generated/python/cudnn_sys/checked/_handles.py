@@ -54,6 +54,7 @@ class BackendDescriptor(_attributes.Attributed[_raw.cudnnBackendDescriptor_t]):
             raise _failure(status, "cudnnBackendDestroyDescriptor")
 
     _names = _raw.cudnnBackendAttributeName_t
+    _library = _raw._library
     _widest = 16
     _error = CudnnError
     _holdings = [
@@ -1223,6 +1224,8 @@ def backend_create_descriptor(
         "descriptor_type",
     )
     descriptor_raw = _raw.cudnnBackendDescriptor_t()
+    if descriptor_type >= 34:
+        _raw._library.require_value("cudnnBackendDescriptorType_t", descriptor_type)
     if descriptor_type == _raw.CUDNN_BACKEND_ENGINE_DESCRIPTOR:
         _raw._library.require("cublasLt")
     if descriptor_type == _raw.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR:

@@ -38,6 +38,52 @@ pub(crate) unsafe fn set(
     count: usize,
     values: *mut c_void,
 ) -> Result<()> {
+    call.require_value("cudnnBackendAttributeName_t", name.0)?;
+    if tag == sys::CUDNN_TYPE_DATA_TYPE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnDataType_t>(), count) } {
+            call.require_value("cudnnDataType_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_KNOB_TYPE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendKnobType_t>(), count) } {
+            call.require_value("cudnnBackendKnobType_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_NUMERICAL_NOTE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendNumericalNote_t>(), count) } {
+            call.require_value("cudnnBackendNumericalNote_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_ATTRIB_NAME {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendAttributeName_t>(), count) } {
+            call.require_value("cudnnBackendAttributeName_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_POINTWISE_MODE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnPointwiseMode_t>(), count) } {
+            call.require_value("cudnnPointwiseMode_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_BEHAVIOR_NOTE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendBehaviorNote_t>(), count) } {
+            call.require_value("cudnnBackendBehaviorNote_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_TENSOR_REORDERING_MODE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendTensorReordering_t>(), count) } {
+            call.require_value("cudnnBackendTensorReordering_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_NORM_MODE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnBackendNormMode_t>(), count) } {
+            call.require_value("cudnnBackendNormMode_t", value.0)?;
+        }
+    }
+    if tag == sys::CUDNN_TYPE_MOE_GROUPED_MATMUL_MODE {
+        for value in unsafe { std::slice::from_raw_parts(values.cast::<sys::cudnnMoeGroupedMatmulMode_t>(), count) } {
+            call.require_value("cudnnMoeGroupedMatmulMode_t", value.0)?;
+        }
+    }
     let count = call.count("the number of values", count, 0..=usize::MAX)?;
     let status = object::in_turn([on], || unsafe {
         sys::cudnnBackendSetAttribute(on.raw().cast(), name, tag, count, values)
@@ -53,6 +99,7 @@ pub(crate) unsafe fn get(
     capacity: usize,
     values: *mut c_void,
 ) -> Result<usize> {
+    call.require_value("cudnnBackendAttributeName_t", name.0)?;
     let capacity = call.count("the number of values", capacity, 0..=usize::MAX)?;
     let mut count = 0;
     let status = object::in_turn([of], || unsafe {

@@ -214,6 +214,9 @@ pub fn backend_create_descriptor(
     let call = begin!(cudnnBackendCreateDescriptor)?;
     call.listed("descriptor_type", &[descriptor_type])?;
     let mut descriptor_raw = ptr::null_mut();
+    if descriptor_type.0 >= 34 {
+        call.require_value("cudnnBackendDescriptorType_t", descriptor_type.0)?;
+    }
     if descriptor_type == sys::CUDNN_BACKEND_ENGINE_DESCRIPTOR {
         call.require("cublasLt")?;
     }
@@ -374,6 +377,9 @@ pub fn set_tensor_4d_descriptor(
     let call = begin!(cudnnSetTensor4dDescriptor)?;
     call.listed("format", &[format])?;
     call.listed("data_type", &[data_type])?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetTensor4dDescriptor(tensor_desc.as_raw(), format, data_type, n, c, h, w)
     };
@@ -399,6 +405,9 @@ pub fn set_tensor_4d_descriptor_ex(
 ) -> Result<()> {
     let call = begin!(cudnnSetTensor4dDescriptorEx)?;
     call.listed("data_type", &[data_type])?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetTensor4dDescriptorEx(
             tensor_desc.as_raw(),
@@ -483,6 +492,9 @@ pub fn set_tensor_nd_descriptor(
     let mut dim_a_array = values::padded(dim_a);
     call.length("stride_a", stride_a, dim_a.len())?;
     let mut stride_a_array = values::padded(stride_a);
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetTensorNdDescriptor(
             tensor_desc.as_raw(),
@@ -511,6 +523,9 @@ pub fn set_tensor_nd_descriptor_ex(
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=8)?;
     let mut dim_a_array = values::padded(dim_a);
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetTensorNdDescriptorEx(
             tensor_desc.as_raw(),
@@ -887,6 +902,9 @@ pub fn set_op_tensor_descriptor(
     call.listed("op_tensor_op", &[op_tensor_op])?;
     call.listed("op_tensor_comp_type", &[op_tensor_comp_type])?;
     call.listed("op_tensor_nan_opt", &[op_tensor_nan_opt])?;
+    if op_tensor_comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", op_tensor_comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetOpTensorDescriptor(
             op_tensor_desc.as_raw(),
@@ -1024,6 +1042,9 @@ pub fn set_reduce_tensor_descriptor(
     call.listed("reduce_tensor_nan_opt", &[reduce_tensor_nan_opt])?;
     call.listed("reduce_tensor_indices", &[reduce_tensor_indices])?;
     call.listed("reduce_tensor_indices_type", &[reduce_tensor_indices_type])?;
+    if reduce_tensor_comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", reduce_tensor_comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetReduceTensorDescriptor(
             reduce_tensor_desc.as_raw(),
@@ -1292,6 +1313,9 @@ pub fn set_filter_4d_descriptor(
     let call = begin!(cudnnSetFilter4dDescriptor)?;
     call.listed("data_type", &[data_type])?;
     call.listed("format", &[format])?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetFilter4dDescriptor(filter_desc.as_raw(), data_type, format, k, c, h, w)
     };
@@ -1357,6 +1381,9 @@ pub fn set_filter_nd_descriptor(
     call.listed("format", &[format])?;
     let nb_dims = call.count("the length of filter_dim_a", filter_dim_a.len(), 1..=usize::MAX)?;
     let mut filter_dim_a_array = values::padded(filter_dim_a);
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetFilterNdDescriptor(
             filter_desc.as_raw(),
@@ -2408,6 +2435,9 @@ pub fn set_spatial_transformer_nd_descriptor(
     call.listed("data_type", &[data_type])?;
     let nb_dims = call.count("the length of dim_a", dim_a.len(), 1..=8)?;
     let mut dim_a_array = values::padded(dim_a);
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetSpatialTransformerNdDescriptor(
             st_desc.as_raw(),
@@ -4129,6 +4159,12 @@ pub fn set_rnn_descriptor_v8(
     call.listed("math_prec", &[math_prec])?;
     call.listed("math_type", &[math_type])?;
     dropout_desc.iter().try_for_each(|it| it.0.intact(call, "dropout_desc"))?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
+    if math_prec.0 >= 15 {
+        call.require_value("cudnnDataType_t", math_prec.0)?;
+    }
     rnn_desc.0.keep("dropoutDesc", dropout_desc.iter().map(|it| &it.0));
     let status = unsafe {
         sys::cudnnSetRNNDescriptor_v8(
@@ -4506,6 +4542,9 @@ pub fn set_rnn_data_descriptor(
         padding_fill,
         library::encoding(data_type),
     )?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetRNNDataDescriptor(
             rnn_data_desc.as_raw(),
@@ -4716,6 +4755,9 @@ pub fn set_seq_data_descriptor(
         padding_fill,
         library::encoding(data_type),
     )?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetSeqDataDescriptor(
             seq_data_desc.as_raw(),
@@ -4852,6 +4894,12 @@ pub fn set_attn_descriptor(
     call.listed("math_type", &[math_type])?;
     attn_dropout_desc.iter().try_for_each(|it| it.0.intact(call, "attn_dropout_desc"))?;
     post_dropout_desc.iter().try_for_each(|it| it.0.intact(call, "post_dropout_desc"))?;
+    if data_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", data_type.0)?;
+    }
+    if compute_prec.0 >= 15 {
+        call.require_value("cudnnDataType_t", compute_prec.0)?;
+    }
     attn_desc.0.keep("attnDropoutDesc", attn_dropout_desc.iter().map(|it| &it.0));
     attn_desc.0.keep("postDropoutDesc", post_dropout_desc.iter().map(|it| &it.0));
     let status = unsafe {
@@ -5527,6 +5575,9 @@ pub fn set_ctc_loss_descriptor(
 ) -> Result<()> {
     let call = begin!(cudnnSetCTCLossDescriptor)?;
     call.listed("comp_type", &[comp_type])?;
+    if comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetCTCLossDescriptor(ctc_loss_desc.as_raw(), comp_type)
     };
@@ -5549,6 +5600,9 @@ pub fn set_ctc_loss_descriptor_ex(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("grad_mode", &[grad_mode])?;
+    if comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetCTCLossDescriptorEx(ctc_loss_desc.as_raw(), comp_type, norm_mode, grad_mode)
     };
@@ -5572,6 +5626,9 @@ pub fn set_ctc_loss_descriptor_v8(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("grad_mode", &[grad_mode])?;
+    if comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetCTCLossDescriptor_v8(
             ctc_loss_desc.as_raw(),
@@ -5600,6 +5657,9 @@ pub fn set_ctc_loss_descriptor_v9(
     call.listed("comp_type", &[comp_type])?;
     call.listed("norm_mode", &[norm_mode])?;
     call.listed("ctc_grad_mode", &[ctc_grad_mode])?;
+    if comp_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", comp_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetCTCLossDescriptor_v9(
             ctc_loss_desc.as_raw(),
@@ -6080,6 +6140,9 @@ pub fn set_convolution_2d_descriptor(
     let call = begin!(cudnnSetConvolution2dDescriptor)?;
     call.listed("mode", &[mode])?;
     call.listed("compute_type", &[compute_type])?;
+    if compute_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", compute_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetConvolution2dDescriptor(
             conv_desc.as_raw(),
@@ -6176,6 +6239,9 @@ pub fn set_convolution_nd_descriptor(
     let mut dilation_a_array = values::padded(dilation_a);
     call.listed("mode", &[mode])?;
     call.listed("compute_type", &[compute_type])?;
+    if compute_type.0 >= 15 {
+        call.require_value("cudnnDataType_t", compute_type.0)?;
+    }
     let status = unsafe {
         sys::cudnnSetConvolutionNdDescriptor(
             conv_desc.as_raw(),

@@ -29,7 +29,7 @@ pub enum ErrorKind {
     Other,
     /// This crate refused the call, and the library never saw it.
     Refused,
-    /// The library cannot be loaded, or is too old to have the function.
+    /// The library cannot be loaded, or is too old for the call.
     Unavailable,
 }
 

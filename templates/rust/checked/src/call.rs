@@ -47,7 +47,9 @@ impl Call {
         let message = match loader::prepare(self.0) {
             Err(error) => error.to_string(),
             Ok(()) if loader::is_available(self.0) => return Ok(()),
-            Ok(()) => "the library that is loaded has no such function".to_owned(),
+            Ok(()) => loader::lacking_name(self.0)
+                .unwrap_or("the library that is loaded has no such function")
+                .to_owned(),
         };
         Err(Error::new(ErrorKind::Unavailable, self.0, message))
     }
@@ -56,6 +58,14 @@ impl Call {
     pub(crate) fn require(self, library: &str) -> Result<()> {
         let loaded = loader::require(library);
         loaded.map_err(|error| Error::new(ErrorKind::Unavailable, self.0, error.to_string()))
+    }
+
+    /// An old release answers a newer enumerator with a status that does not say why.
+    pub(crate) fn require_value(self, enum_name: &str, value: impl Into<i128>) -> Result<()> {
+        match loader::lacking_value(enum_name, value.into()) {
+            None => Ok(()),
+            Some(why) => Err(Error::new(ErrorKind::Unavailable, self.0, why.to_owned())),
+        }
     }
 
     #[inline]

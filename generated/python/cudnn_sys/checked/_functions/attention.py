@@ -51,6 +51,8 @@ def set_seq_data_descriptor(
     dim_a = _values.listed(dim_a, "dim_a")
     axes = _values.listed(axes, "axes", length=len(dim_a))
     seq_length_array = _values.listed(seq_length_array, "seq_length_array")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetSeqDataDescriptor(
         _opened(seq_data_desc, SeqDataDescriptor, "seq_data_desc"),
         data_type,
@@ -201,6 +203,10 @@ def set_attn_descriptor(
     kv_max_seq_length = _int32(kv_max_seq_length, "kv_max_seq_length")
     max_batch_size = _int32(max_batch_size, "max_batch_size")
     max_beam_size = _int32(max_beam_size, "max_beam_size")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
+    if compute_prec >= 15:
+        _raw._library.require_value("cudnnDataType_t", compute_prec)
     _objects.keep(attn_desc, "attnDropoutDesc", attn_dropout_desc)
     _objects.keep(attn_desc, "postDropoutDesc", post_dropout_desc)
     status = _native.cudnnSetAttnDescriptor(

@@ -164,6 +164,9 @@ def set_convolution_2d_descriptor(
 
     Since: cuDNN 9.0
     """
+    compute_type = _enum(compute_type, _raw.cudnnDataType_t, "compute_type")
+    if compute_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", compute_type)
     status = _native.cudnnSetConvolution2dDescriptor(
         _opened(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _int32(pad_h, "pad_h"),
@@ -173,7 +176,7 @@ def set_convolution_2d_descriptor(
         _int32(dilation_h, "dilation_h"),
         _int32(dilation_w, "dilation_w"),
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
-        _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
+        compute_type,
     )
     conv_desc._state.half_set = status != 0
     if status:
@@ -256,6 +259,9 @@ def set_convolution_nd_descriptor(
         length=len(pad_a),
     )
     dilation_a = _values.listed(dilation_a, "dilation_a", length=len(pad_a))
+    compute_type = _enum(compute_type, _raw.cudnnDataType_t, "compute_type")
+    if compute_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", compute_type)
     status = _native.cudnnSetConvolutionNdDescriptor(
         _opened(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _values.count(len(pad_a), _c.c_int, "the length of pad_a", least=1),
@@ -263,7 +269,7 @@ def set_convolution_nd_descriptor(
         _values.array(filter_stride_a, _c.c_int, "filter_stride_a"),
         _values.array(dilation_a, _c.c_int, "dilation_a"),
         _enum(mode, _raw.cudnnConvolutionMode_t, "mode"),
-        _enum(compute_type, _raw.cudnnDataType_t, "compute_type"),
+        compute_type,
     )
     conv_desc._state.half_set = status != 0
     if status:

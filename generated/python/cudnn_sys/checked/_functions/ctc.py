@@ -35,9 +35,12 @@ def set_ctc_loss_descriptor(
 
     Since: cuDNN 9.0
     """
+    comp_type = _enum(comp_type, _raw.cudnnDataType_t, "comp_type")
+    if comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", comp_type)
     status = _native.cudnnSetCTCLossDescriptor(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
+        comp_type,
     )
     ctc_loss_desc._state.half_set = status != 0
     if status:
@@ -57,9 +60,12 @@ def set_ctc_loss_descriptor_ex(
 
     Since: cuDNN 9.0
     """
+    comp_type = _enum(comp_type, _raw.cudnnDataType_t, "comp_type")
+    if comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", comp_type)
     status = _native.cudnnSetCTCLossDescriptorEx(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
+        comp_type,
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
     )
@@ -82,9 +88,12 @@ def set_ctc_loss_descriptor_v8(
 
     Since: cuDNN 9.0
     """
+    comp_type = _enum(comp_type, _raw.cudnnDataType_t, "comp_type")
+    if comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", comp_type)
     status = _native.cudnnSetCTCLossDescriptor_v8(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
+        comp_type,
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(grad_mode, _raw.cudnnNanPropagation_t, "grad_mode"),
         _int32(max_label_length, "max_label_length"),
@@ -105,9 +114,12 @@ def set_ctc_loss_descriptor_v9(
 
     Since: cuDNN 9.0
     """
+    comp_type = _enum(comp_type, _raw.cudnnDataType_t, "comp_type")
+    if comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", comp_type)
     status = _native.cudnnSetCTCLossDescriptor_v9(
         _opened(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        _enum(comp_type, _raw.cudnnDataType_t, "comp_type"),
+        comp_type,
         _enum(norm_mode, _raw.cudnnLossNormalizationMode_t, "norm_mode"),
         _enum(ctc_grad_mode, _raw.cudnnCTCGradMode_t, "ctc_grad_mode"),
         _int32(max_label_length, "max_label_length"),

@@ -66,6 +66,10 @@ def set_rnn_descriptor_v8(
     num_layers = _int32(num_layers, "num_layers")
     _objects.optional(dropout_desc, DropoutDescriptor, "dropout_desc")
     aux_flags = _values.integer(aux_flags, _c.c_uint32, "aux_flags")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
+    if math_prec >= 15:
+        _raw._library.require_value("cudnnDataType_t", math_prec)
     _objects.keep(rnn_desc, "dropoutDesc", dropout_desc)
     status = _native.cudnnSetRNNDescriptor_v8(
         _opened(rnn_desc, RnnDescriptor, "rnn_desc"),
@@ -400,6 +404,8 @@ def set_rnn_data_descriptor(
     """
     data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     seq_length_array = _values.listed(seq_length_array, "seq_length_array")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetRNNDataDescriptor(
         _opened(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc"),
         data_type,

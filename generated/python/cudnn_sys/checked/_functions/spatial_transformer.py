@@ -34,11 +34,14 @@ def set_spatial_transformer_nd_descriptor(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     dim_a = _values.listed(dim_a, "dim_a")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetSpatialTransformerNdDescriptor(
         _opened(st_desc, SpatialTransformerDescriptor, "st_desc"),
         _enum(sampler_type, _raw.cudnnSamplerType_t, "sampler_type"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _values.count(len(dim_a), _c.c_int, "the length of dim_a", least=1, most=8),
         _values.array(dim_a, _c.c_int, "dim_a"),
     )

@@ -43,10 +43,13 @@ def set_tensor_4d_descriptor(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetTensor4dDescriptor(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _int32(n, "n"),
         _int32(c, "c"),
         _int32(h, "h"),
@@ -73,9 +76,12 @@ def set_tensor_4d_descriptor_ex(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetTensor4dDescriptorEx(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _int32(n, "n"),
         _int32(c, "c"),
         _int32(h, "h"),
@@ -155,11 +161,14 @@ def set_tensor_nd_descriptor(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     dim_a = _values.listed(dim_a, "dim_a")
     stride_a = _values.listed(stride_a, "stride_a", length=len(dim_a))
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetTensorNdDescriptor(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _values.count(len(dim_a), _c.c_int, "the length of dim_a", least=1),
         _values.array(dim_a, _c.c_int, "dim_a"),
         _values.array(stride_a, _c.c_int, "stride_a"),
@@ -179,11 +188,14 @@ def set_tensor_nd_descriptor_ex(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     dim_a = _values.listed(dim_a, "dim_a")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetTensorNdDescriptorEx(
         _opened(tensor_desc, TensorDescriptor, "tensor_desc"),
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _values.count(len(dim_a), _c.c_int, "the length of dim_a", least=1, most=8),
         _values.array(dim_a, _c.c_int, "dim_a"),
     )
@@ -478,10 +490,17 @@ def set_op_tensor_descriptor(
 
     Since: cuDNN 9.0
     """
+    op_tensor_comp_type = _enum(
+        op_tensor_comp_type,
+        _raw.cudnnDataType_t,
+        "op_tensor_comp_type",
+    )
+    if op_tensor_comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", op_tensor_comp_type)
     status = _native.cudnnSetOpTensorDescriptor(
         _opened(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc"),
         _enum(op_tensor_op, _raw.cudnnOpTensorOp_t, "op_tensor_op"),
-        _enum(op_tensor_comp_type, _raw.cudnnDataType_t, "op_tensor_comp_type"),
+        op_tensor_comp_type,
         _enum(op_tensor_nan_opt, _raw.cudnnNanPropagation_t, "op_tensor_nan_opt"),
     )
     op_tensor_desc._state.half_set = status != 0
@@ -581,10 +600,17 @@ def set_reduce_tensor_descriptor(
 
     Since: cuDNN 9.0
     """
+    reduce_tensor_comp_type = _enum(
+        reduce_tensor_comp_type,
+        _raw.cudnnDataType_t,
+        "reduce_tensor_comp_type",
+    )
+    if reduce_tensor_comp_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", reduce_tensor_comp_type)
     status = _native.cudnnSetReduceTensorDescriptor(
         _opened(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
         _enum(reduce_tensor_op, _raw.cudnnReduceTensorOp_t, "reduce_tensor_op"),
-        _enum(reduce_tensor_comp_type, _raw.cudnnDataType_t, "reduce_tensor_comp_type"),
+        reduce_tensor_comp_type,
         _enum(
             reduce_tensor_nan_opt,
             _raw.cudnnNanPropagation_t,
@@ -837,9 +863,12 @@ def set_filter_4d_descriptor(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetFilter4dDescriptor(
         _opened(filter_desc, FilterDescriptor, "filter_desc"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _int32(k, "k"),
         _int32(c, "c"),
@@ -910,10 +939,13 @@ def set_filter_nd_descriptor(
 
     Since: cuDNN 9.0
     """
+    data_type = _enum(data_type, _raw.cudnnDataType_t, "data_type")
     filter_dim_a = _values.listed(filter_dim_a, "filter_dim_a")
+    if data_type >= 15:
+        _raw._library.require_value("cudnnDataType_t", data_type)
     status = _native.cudnnSetFilterNdDescriptor(
         _opened(filter_desc, FilterDescriptor, "filter_desc"),
-        _enum(data_type, _raw.cudnnDataType_t, "data_type"),
+        data_type,
         _enum(format, _raw.cudnnTensorFormat_t, "format"),
         _values.count(
             len(filter_dim_a),

@@ -201,6 +201,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnBackendCreateDescriptor")) {
             Values.given(descriptorType, "descriptorType");
             var descriptorRaw = new cudnngen.cudnn.cudnnBackendDescriptor_t();
+            if (descriptorType.value() >= 34) Failures.requireValue("cudnnBackendDescriptorType_t", descriptorType.value());
             if (descriptorType.value() == cudnn.CUDNN_BACKEND_ENGINE_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             if (descriptorType.value() == cudnn.CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
             if (descriptorType.value() == cudnn.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR) cudnngen.cudnn.loader.Native.LIBRARY.require("cublasLt");
@@ -313,10 +314,12 @@ public final class Cudnn {
             int h,
             int w) {
         try (Call call = new Call("cudnnSetTensor4dDescriptor")) {
+            Values.given(dataType, "dataType");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetTensor4dDescriptor(
                     call.hold(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     n,
                     c,
                     h,
@@ -343,9 +346,11 @@ public final class Cudnn {
             int hStride,
             int wStride) {
         try (Call call = new Call("cudnnSetTensor4dDescriptorEx")) {
+            Values.given(dataType, "dataType");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetTensor4dDescriptorEx(
                     call.hold(tensorDesc, "tensorDesc"),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     n,
                     c,
                     h,
@@ -496,11 +501,13 @@ public final class Cudnn {
             int[] dimA,
             int[] strideA) {
         try (Call call = new Call("cudnnSetTensorNdDescriptor")) {
+            Values.given(dataType, "dataType");
             var dimALength = Values.given(dimA, "dimA").length;
             var strideALength = Values.length(Values.given(strideA, "strideA").length, dimALength, "strideA");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetTensorNdDescriptor(
                     call.hold(tensorDesc, "tensorDesc"),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     Values.count(dimALength, 1, Integer.MAX_VALUE, "the length of dimA"),
                     new IntPointer(call.room(dimALength)).put(dimA),
                     new IntPointer(call.room(strideALength)).put(strideA));
@@ -520,11 +527,13 @@ public final class Cudnn {
             DataType dataType,
             int[] dimA) {
         try (Call call = new Call("cudnnSetTensorNdDescriptorEx")) {
+            Values.given(dataType, "dataType");
             var dimALength = Values.given(dimA, "dimA").length;
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetTensorNdDescriptorEx(
                     call.hold(tensorDesc, "tensorDesc"),
                     Values.given(format, "format").value(),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     Values.count(dimALength, 1, 8, "the length of dimA"),
                     new IntPointer(call.room(dimALength)).put(dimA));
             tensorDesc.resource.halfSet = status != 0;
@@ -898,10 +907,12 @@ public final class Cudnn {
             DataType opTensorCompType,
             NanPropagation opTensorNanOpt) {
         try (Call call = new Call("cudnnSetOpTensorDescriptor")) {
+            Values.given(opTensorCompType, "opTensorCompType");
+            if (opTensorCompType.value() >= 15) Failures.requireValue("cudnnDataType_t", opTensorCompType.value());
             var status = cudnn.cudnnSetOpTensorDescriptor(
                     call.hold(opTensorDesc, "opTensorDesc"),
                     Values.given(opTensorOp, "opTensorOp").value(),
-                    Values.given(opTensorCompType, "opTensorCompType").value(),
+                    opTensorCompType.value(),
                     Values.given(opTensorNanOpt, "opTensorNanOpt").value());
             opTensorDesc.resource.halfSet = status != 0;
             call.check(status);
@@ -1034,10 +1045,12 @@ public final class Cudnn {
             ReduceTensorIndices reduceTensorIndices,
             IndicesType reduceTensorIndicesType) {
         try (Call call = new Call("cudnnSetReduceTensorDescriptor")) {
+            Values.given(reduceTensorCompType, "reduceTensorCompType");
+            if (reduceTensorCompType.value() >= 15) Failures.requireValue("cudnnDataType_t", reduceTensorCompType.value());
             var status = cudnn.cudnnSetReduceTensorDescriptor(
                     call.hold(reduceTensorDesc, "reduceTensorDesc"),
                     Values.given(reduceTensorOp, "reduceTensorOp").value(),
-                    Values.given(reduceTensorCompType, "reduceTensorCompType").value(),
+                    reduceTensorCompType.value(),
                     Values.given(reduceTensorNanOpt, "reduceTensorNanOpt").value(),
                     Values.given(reduceTensorIndices, "reduceTensorIndices").value(),
                     Values.given(reduceTensorIndicesType, "reduceTensorIndicesType").value());
@@ -1288,9 +1301,11 @@ public final class Cudnn {
             int h,
             int w) {
         try (Call call = new Call("cudnnSetFilter4dDescriptor")) {
+            Values.given(dataType, "dataType");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetFilter4dDescriptor(
                     call.hold(filterDesc, "filterDesc"),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     Values.given(format, "format").value(),
                     k,
                     c,
@@ -1401,10 +1416,12 @@ public final class Cudnn {
             TensorFormat format,
             int[] filterDimA) {
         try (Call call = new Call("cudnnSetFilterNdDescriptor")) {
+            Values.given(dataType, "dataType");
             var filterDimALength = Values.given(filterDimA, "filterDimA").length;
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetFilterNdDescriptor(
                     call.hold(filterDesc, "filterDesc"),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     Values.given(format, "format").value(),
                     Values.count(filterDimALength, 1, Integer.MAX_VALUE, "the length of filterDimA"),
                     new IntPointer(call.room(filterDimALength)).put(filterDimA));
@@ -2515,11 +2532,13 @@ public final class Cudnn {
             DataType dataType,
             int[] dimA) {
         try (Call call = new Call("cudnnSetSpatialTransformerNdDescriptor")) {
+            Values.given(dataType, "dataType");
             var dimALength = Values.given(dimA, "dimA").length;
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetSpatialTransformerNdDescriptor(
                     call.hold(stDesc, "stDesc"),
                     Values.given(samplerType, "samplerType").value(),
-                    Values.given(dataType, "dataType").value(),
+                    dataType.value(),
                     Values.count(dimALength, 1, 8, "the length of dimA"),
                     new IntPointer(call.room(dimALength)).put(dimA));
             stDesc.resource.halfSet = status != 0;
@@ -4018,6 +4037,8 @@ public final class Cudnn {
             Values.given(mathPrec, "mathPrec");
             Values.given(mathType, "mathType");
             var dropoutDescRaw = call.useOptional(dropoutDesc, "dropoutDesc");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
+            if (mathPrec.value() >= 15) Failures.requireValue("cudnnDataType_t", mathPrec.value());
             rnnDesc.resource.keep("dropoutDesc", dropoutDesc);
             var status = cudnn.cudnnSetRNNDescriptor_v8(
                     rnnDescRaw,
@@ -4556,6 +4577,7 @@ public final class Cudnn {
         try (Call call = new Call("cudnnSetRNNDataDescriptor")) {
             Values.given(dataType, "dataType");
             var seqLengthArrayLength = Values.given(seqLengthArray, "seqLengthArray").length;
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetRNNDataDescriptor(
                     call.hold(rnnDataDesc, "rnnDataDesc"),
                     dataType.value(),
@@ -4779,6 +4801,7 @@ public final class Cudnn {
             var dimALength = Values.given(dimA, "dimA").length;
             var axesLength = Values.length(Values.given(axes, "axes").size(), dimALength, "axes");
             var seqLengthArrayLength = Values.given(seqLengthArray, "seqLengthArray").length;
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
             var status = cudnn.cudnnSetSeqDataDescriptor(
                     call.hold(seqDataDesc, "seqDataDesc"),
                     dataType.value(),
@@ -4944,6 +4967,8 @@ public final class Cudnn {
             Values.given(mathType, "mathType");
             var attnDropoutDescRaw = call.useOptional(attnDropoutDesc, "attnDropoutDesc");
             var postDropoutDescRaw = call.useOptional(postDropoutDesc, "postDropoutDesc");
+            if (dataType.value() >= 15) Failures.requireValue("cudnnDataType_t", dataType.value());
+            if (computePrec.value() >= 15) Failures.requireValue("cudnnDataType_t", computePrec.value());
             attnDesc.resource.keep("attnDropoutDesc", attnDropoutDesc);
             attnDesc.resource.keep("postDropoutDesc", postDropoutDesc);
             var status = cudnn.cudnnSetAttnDescriptor(
@@ -5706,9 +5731,9 @@ public final class Cudnn {
     @Deprecated
     public static void setCtcLossDescriptor(CtcLossDescriptor ctcLossDesc, DataType compType) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor")) {
-            var status = cudnn.cudnnSetCTCLossDescriptor(
-                    call.hold(ctcLossDesc, "ctcLossDesc"),
-                    Values.given(compType, "compType").value());
+            Values.given(compType, "compType");
+            if (compType.value() >= 15) Failures.requireValue("cudnnDataType_t", compType.value());
+            var status = cudnn.cudnnSetCTCLossDescriptor(call.hold(ctcLossDesc, "ctcLossDesc"), compType.value());
             ctcLossDesc.resource.halfSet = status != 0;
             call.check(status);
         }
@@ -5726,9 +5751,11 @@ public final class Cudnn {
             LossNormalizationMode normMode,
             NanPropagation gradMode) {
         try (Call call = new Call("cudnnSetCTCLossDescriptorEx")) {
+            Values.given(compType, "compType");
+            if (compType.value() >= 15) Failures.requireValue("cudnnDataType_t", compType.value());
             var status = cudnn.cudnnSetCTCLossDescriptorEx(
                     call.hold(ctcLossDesc, "ctcLossDesc"),
-                    Values.given(compType, "compType").value(),
+                    compType.value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(gradMode, "gradMode").value());
             ctcLossDesc.resource.halfSet = status != 0;
@@ -5749,9 +5776,11 @@ public final class Cudnn {
             NanPropagation gradMode,
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v8")) {
+            Values.given(compType, "compType");
+            if (compType.value() >= 15) Failures.requireValue("cudnnDataType_t", compType.value());
             var status = cudnn.cudnnSetCTCLossDescriptor_v8(
                     call.hold(ctcLossDesc, "ctcLossDesc"),
-                    Values.given(compType, "compType").value(),
+                    compType.value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(gradMode, "gradMode").value(),
                     maxLabelLength);
@@ -5772,9 +5801,11 @@ public final class Cudnn {
             CtcGradMode ctcGradMode,
             int maxLabelLength) {
         try (Call call = new Call("cudnnSetCTCLossDescriptor_v9")) {
+            Values.given(compType, "compType");
+            if (compType.value() >= 15) Failures.requireValue("cudnnDataType_t", compType.value());
             var status = cudnn.cudnnSetCTCLossDescriptor_v9(
                     call.hold(ctcLossDesc, "ctcLossDesc"),
-                    Values.given(compType, "compType").value(),
+                    compType.value(),
                     Values.given(normMode, "normMode").value(),
                     Values.given(ctcGradMode, "ctcGradMode").value(),
                     maxLabelLength);
@@ -6316,6 +6347,8 @@ public final class Cudnn {
             ConvolutionMode mode,
             DataType computeType) {
         try (Call call = new Call("cudnnSetConvolution2dDescriptor")) {
+            Values.given(computeType, "computeType");
+            if (computeType.value() >= 15) Failures.requireValue("cudnnDataType_t", computeType.value());
             var status = cudnn.cudnnSetConvolution2dDescriptor(
                     call.hold(convDesc, "convDesc"),
                     padH,
@@ -6325,7 +6358,7 @@ public final class Cudnn {
                     dilationH,
                     dilationW,
                     Values.given(mode, "mode").value(),
-                    Values.given(computeType, "computeType").value());
+                    computeType.value());
             convDesc.resource.halfSet = status != 0;
             call.check(status);
         }
@@ -6467,6 +6500,8 @@ public final class Cudnn {
                     padALength,
                     "filterStrideA");
             var dilationALength = Values.length(Values.given(dilationA, "dilationA").length, padALength, "dilationA");
+            Values.given(computeType, "computeType");
+            if (computeType.value() >= 15) Failures.requireValue("cudnnDataType_t", computeType.value());
             var status = cudnn.cudnnSetConvolutionNdDescriptor(
                     call.hold(convDesc, "convDesc"),
                     Values.count(padALength, 1, Integer.MAX_VALUE, "the length of padA"),
@@ -6474,7 +6509,7 @@ public final class Cudnn {
                     new IntPointer(call.room(filterStrideALength)).put(filterStrideA),
                     new IntPointer(call.room(dilationALength)).put(dilationA),
                     Values.given(mode, "mode").value(),
-                    Values.given(computeType, "computeType").value());
+                    computeType.value());
             convDesc.resource.halfSet = status != 0;
             call.check(status);
         }

@@ -17,6 +17,16 @@ final class Failures {
         return because(status, function, reason);
     }
 
+    /** An old release answers a newer enumerator with a status that does not say why. */
+    static <E extends Enumerator> E required(E enumerator) {
+        enumerator.name().ifPresent(cudnngen.cudnn.loader.Native.LIBRARY::requireName);
+        return enumerator;
+    }
+
+    static void requireValue(String enumName, long value) {
+        cudnngen.cudnn.loader.Native.LIBRARY.requireValue(enumName, value);
+    }
+
     static CudnnException because(int status, String function, String reason) {
         if (2000 <= status && status <= 2999) return new BadParamException(status, function, reason);
         if (5000 <= status && status <= 5999) return new ExecutionFailedException(status, function, reason);

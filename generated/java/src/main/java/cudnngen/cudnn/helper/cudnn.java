@@ -29,7 +29,7 @@ public class cudnn extends cudnngen.cudnn.presets.cudnn {
     }
 
     /**
-     * Says whether a function can be called, loading cuDNN if need be.
+     * Says whether a function or an enumerator can be used, loading cuDNN if need be.
      *
      * @param function its name in C
      * @return false if the library lacks it, or cannot be loaded
