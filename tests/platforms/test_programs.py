@@ -29,6 +29,7 @@ def test_checked_python(machine, run_there):
     topics = ("attributes", "calls", "lifetimes", "memory")
     files = [CHECKED_PYTHON / f"test_checked_{each}.py" for each in topics]
     options = ["-q", "-p", "no:cacheprovider", "--confcutdir", CHECKED_PYTHON]
+    options += ["-k", "not grow_memory"] if machine.is_windows else []  # It asks glibc.
     summary = run_there(machine.python, "-m", "pytest", *options, *files).stdout
     assert " passed" in summary
     assert "skipped" not in summary

@@ -1,11 +1,14 @@
 """Outputs, arrays and errors, against the real library."""
 
+import ctypes
 import pickle
 
 import numpy as np
 import pytest
 
 from tests.support.checked import FLOAT, NCHW, checked, cudnn, device_array, tensor
+
+C_INT = ctypes.c_int.__name__  # On Windows, that is c_long.
 
 
 def test_outputs_are_returned():
@@ -107,7 +110,7 @@ def test_categories_hold_for_statuses_that_the_header_lacks(stand_in, status, ki
 @pytest.mark.parametrize(
     ("changes", "error", "message"),
     [
-        ({"n": 2**31}, OverflowError, "n is 2147483648, which does not fit c_int"),
+        ({"n": 2**31}, OverflowError, f"n is 2147483648, which does not fit {C_INT}"),
         ({"w": 2**32 + 5}, OverflowError, "w is 4294967301"),
         ({"h": -(2**31) - 1}, OverflowError, "h is -2147483649"),
         ({"c": 3.0}, TypeError, "c must be an integer, not float"),

@@ -7,14 +7,16 @@ use std::ffi::c_void;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::files::file_name;
+use super::files::{file_name, resolved};
 use super::library::{EARLY_SYMBOLS, NEEDS, NEEDS_VERSION, STEM};
 use super::parts::Parts;
 use super::system::Handle;
 use super::LoadError;
 
 pub struct Loaded {
+    /// As it was opened, and with links resolved.
     pub path: PathBuf,
+    pub real_path: PathBuf,
     main: Handle,
     tracer: Option<Handle>,
     _sublibraries: Vec<Handle>,
@@ -25,6 +27,11 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(path: PathBuf, main: Handle, sublibraries: Vec<Handle>) -> Self {
         Self {
+            // On Windows, resolving would add `\\?\`.
+            real_path: match cfg!(windows) {
+                true => path.clone(),
+                false => resolved(&path),
+            },
             path,
             main,
             tracer: Handle::in_process(&file_name(OS, &format!("{STEM}_trace"), None)),

@@ -56,7 +56,7 @@ pub fn library_path() -> Option<&'static Path> {
     if cfg!(linked_statically) {
         return None;
     }
-    loaded().ok().map(|it| it.path.as_path())
+    loaded().ok().map(|it| it.real_path.as_path())
 }
 
 /// For the checked crate: loads what a call of the function with this C name may need.
