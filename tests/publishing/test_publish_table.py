@@ -83,6 +83,15 @@ def test_each_extra_can_be_installed(tmp_path, version, extras, allowed):
     assert found == {each: [f"nvidia-cudnn-{each}{allowed}"] for each in extras}
 
 
+def test_extras_allow_every_release_that_the_bindings_serve(tmp_path):
+    table = {"snapshot": str(shipped_snapshot("9.29.0.40")), "since": "9.1"}
+    (result,) = planned(tmp_path, table | PYTHON | {"publish": {}})
+    project = tomllib.loads(result.output.files["pyproject.toml"])["project"]
+    assert project["optional-dependencies"] == {
+        each: [f"nvidia-cudnn-{each}>=9.1.0,<10"] for each in ("cu13", "cu12", "cu11")
+    }
+
+
 def test_warnings(tmp_path):
     table = {"cudnn": PINNED, "publish": {"license": "MIT"}} | PYTHON
     said = generate(tmp_path, table).stderr

@@ -10,12 +10,13 @@ def extras(bindings: Bindings) -> dict[str, str]:
     if bindings.publish is None or api.language == "c++":
         return {}
     spans = profile.releases.spans if profile.releases else {}
-    major = bindings.library.major
-    allowed = "" if major is None else f">={bindings.library.version},<{major + 1}"
+    major, oldest = bindings.library.major, bindings.since or api.version
+    least = ".".join(map(str, oldest))
+    allowed = "" if major is None else f">={least},<{major + 1}"
     return {
         wheel.rpartition("-")[2]: wheel + allowed
         for wheel in profile.wheels
-        if not api.version or serves(spans.get(wheel, Span()), api.version)
+        if not oldest or serves(spans.get(wheel, Span()), oldest)
     }
 
 
