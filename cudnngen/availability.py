@@ -108,9 +108,11 @@ class Availability:
         for enum in self.api.enums:
             members = [(each, self.gaps_of(each.name)) for each in enum.enumerators]
             # A new name for an old value does not make the value new.
-            everywhere = {each.value for each, gaps in members if not gaps}
+            oldest: dict[int, str] = {}
+            for each, _ in sorted(members, key=lambda e: [gap.end for gap in e[1]]):
+                oldest.setdefault(each.value, each.name)
             for each, gaps in members:
-                owner = "" if each.value in everywhere else enum.name
+                owner = enum.name if oldest[each.value] == each.name else ""
                 found += [gap._replace(enum=owner, value=each.value) for gap in gaps]
         return found
 

@@ -90,6 +90,18 @@ def test_a_value_that_one_release_got_wrong_leaves_a_second_gap():
     ]
 
 
+def test_a_renamed_value_is_refused_only_until_its_first_name_arrived():
+    gaps = Availability(shipped(NEWEST), CUDNN).gaps
+    assert {(e.name, e.end, e.enum) for e in gaps if e.value == 1641} == {
+        ("CUDNN_ATTR_OPERATION_REDUCTION_IDENTITY_VALUES", (9, 29, 0), ""),
+        (
+            "CUDNN_ATTR_OPERATION_REDUCTION_INIT_VALUES",
+            (9, 27, 0),
+            "cudnnBackendAttributeName_t",
+        ),
+    }
+
+
 def test_another_major_version_is_not_dated():
     api = shipped("8.9.7.29")
     assert Availability(api, CUDNN).documented() is api

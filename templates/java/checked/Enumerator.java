@@ -17,6 +17,9 @@ public abstract class Enumerator {
         this.name = name;
     }
 
+    /** The name in C of its enum. */
+    abstract String enumName();
+
     /**
      * Gives the number that the raw layer takes.
      *

@@ -94,16 +94,6 @@ public final class Library {
     }
 
     /**
-     * For the checked layer: refuses an enumerator that the loaded release lacks.
-     *
-     * @param name its name in C
-     */
-    public void requireName(String name) {
-        load();
-        if (lacking.containsKey(name)) throw new LibraryException(lacking.get(name));
-    }
-
-    /**
      * For the checked layer: refuses a value that the loaded release lacks.
      *
      * @param enumName the name in C of its enum
@@ -111,7 +101,8 @@ public final class Library {
      */
     public void requireValue(String enumName, long value) {
         load();
-        if (!lacking.isEmpty()) requireName(Gap.key(enumName, value));
+        String reason = lacking.isEmpty() ? null : lacking.get(Gap.key(enumName, value));
+        if (reason != null) throw new LibraryException(reason);
     }
 
     /**

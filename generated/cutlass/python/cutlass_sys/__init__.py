@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import ctypes as _c
 
-from . import _cpp, _loader
+from . import _cpp, _loader, _releases
 from . import _runtime as _rt
 
 TYPE_CHECKING = False
@@ -29,6 +29,8 @@ _library = _cpp.Library(
             (10000, 100),
             (1000, 100),
         ],
+        gaps=_releases.GAPS,
+        enumerators=_releases.ENUMERATORS,
     ),
 )
 _native = _library.functions

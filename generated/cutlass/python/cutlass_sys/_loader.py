@@ -8,7 +8,7 @@ import sys
 from ._loader_facts import Facts, LibraryError, Needs, file_name
 from ._loader_parts import Parts
 from ._loader_search import Search
-from ._loader_system import already_loaded, path_of
+from ._loader_system import already_loaded, call_for_size, path_of
 
 __all__ = ["Facts", "Library", "LibraryError", "MissingFunctionError", "Needs"]
 
@@ -43,6 +43,8 @@ class Library:
         self.uses = uses
         self.handle: ctypes.CDLL | None = None
         self.has_late_parts = False
+        self.reasons: dict[object, str] | None = None
+        self.may_lack = bool(facts.gaps)  # Until the library is known to be new enough.
         self.required: set[str] = set()
         self.signatures: dict[str, tuple[str, tuple[Any, ...]]] = {}
         self.functions = lazy_functions(self.bind)
@@ -64,6 +66,9 @@ class Library:
         if name not in self.signatures:
             raise AttributeError(name)
         symbol, types = self.signatures[name]
+        if reason := self.lacking().get(name):
+            message = f"{self.load()} has no function {symbol}: {reason}"
+            raise MissingFunctionError(message)
         if not hasattr(self.open(), symbol):
             raise MissingFunctionError(f"{self.load()} has no function {symbol}")
         if not self.has_late_parts and symbol not in self.facts.early_symbols:
@@ -77,12 +82,29 @@ class Library:
         return path_of(self.open())
 
     def is_available(self, name: str) -> bool:
-        """Whether the library can be loaded and has the function with this C name."""
+        """Whether the library can be loaded and has this function or enumerator."""
         symbol, _ = self.signatures.get(name, (name, ()))
         try:
-            return hasattr(self.open(), symbol)
+            library = self.open()
         except LibraryError:
             return False
+        is_enumerator = f"\n{name}\n" in self.facts.enumerators
+        return name not in self.lacking() and (
+            is_enumerator or hasattr(library, symbol)
+        )
+
+    def lacking(self) -> dict[object, str]:
+        if self.reasons is None:
+            number = call_for_size(self.open(), self.facts.version_function)
+            version = () if number is None else self.facts.unpacked(number)
+            self.reasons = self.facts.lacking(version)
+            self.may_lack = bool(self.reasons)
+        return self.reasons
+
+    def require_value(self, enum: str, value: int) -> None:
+        """Raise `LibraryError` if the loaded release lacks this value of an enum."""
+        if self.may_lack and (reason := self.lacking().get((enum, int(value)))):
+            raise LibraryError(reason)
 
     def open(self) -> ctypes.CDLL:
         if self.handle is None:

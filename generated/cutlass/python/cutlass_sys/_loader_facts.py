@@ -46,6 +46,9 @@ class Facts:
         sublibraries: Sequence[str],
         version_function: str | None,
         packings: Sequence[tuple[int, int]],
+        oldest: tuple[int, ...] = (),
+        gaps: Sequence[tuple[str, tuple[int, ...], tuple[int, ...], str, int]] = (),
+        enumerators: str = "",  # Each between two line breaks.
         late_parts: Sequence[str] = (),
         early_symbols: Sequence[str] = (),
         needs: Needs | None = None,
@@ -58,6 +61,9 @@ class Facts:
         self.sublibraries = sublibraries
         self.version_function = version_function
         self.packings = packings
+        self.oldest = oldest
+        self.gaps = gaps
+        self.enumerators = enumerators
         self.late_parts = late_parts
         self.early_symbols = early_symbols
         self.needs = needs
@@ -75,6 +81,21 @@ class Facts:
             for major, minor in self.packings
         ]
         return min(readings, key=lambda each: abs(each[0] - (self.major or 0)))
+
+    def lacking(self, loaded: tuple[int, ...]) -> dict[object, str]:
+        """Why a release cannot take a name, or an enum and a value."""
+        reasons: dict[object, str] = {}
+        for name, start, end, enum, value in self.gaps:
+            if start <= loaded < end:
+                reasons[name] = reasons[enum, value] = (
+                    f"{name} needs {self.title} {dotted(end)}, "
+                    f"but {dotted(loaded)} is loaded"
+                )
+        return reasons
+
+
+def dotted(version: tuple[int, ...]) -> str:
+    return ".".join(map(str, version))
 
 
 def file_name(stem: str, version: int | str | None) -> str:

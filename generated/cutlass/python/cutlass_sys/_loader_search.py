@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from . import _loader_places as places
-from ._loader_facts import Facts, LibraryError, file_name, version_in_name
+from ._loader_facts import Facts, LibraryError, dotted, file_name, version_in_name
 from ._loader_parts import Parts
 from ._loader_system import already_loaded, call_for_size, close, dlopen, path_of
 
@@ -145,11 +145,19 @@ class Search:
         if number is None:
             return True
         found = self.facts.unpacked(number)
-        return found[0] == self.facts.major or self.refuse_version(path, found)
+        if found[0] != self.facts.major:
+            return self.refuse_version(path, found)
+        if found < self.facts.oldest:
+            self.refusal = self.refusal or (
+                f"{path} is {self.facts.title} {dotted(found)}, but these bindings "
+                f"need {dotted(self.facts.oldest)} or later. Set {self.variable} to a "
+                "newer release."
+            )
+        return found >= self.facts.oldest
 
     def refuse_version(self, path: str, found: tuple[int, ...]) -> bool:
         title, ours = self.facts.title, self.facts.version or self.facts.file_version
-        version = ".".join(map(str, found))
+        version = dotted(found)
         self.refusal = self.refusal or (
             f"{path} is {title} {version}, but these bindings are for "
             f"{title} {ours}. Set {self.variable} to the same major version, or "

@@ -69,12 +69,10 @@ macro_rules! enumerators {
         }
 
         impl ::core::fmt::Debug for $enum {
-            #[allow(unreachable_patterns)] // Two names may share a value.
             fn fmt(&self, __formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                match *self {
-                    $(Self::$name => __formatter.pad(c_name!($name)),)*
-                    _ => __formatter.debug_tuple(c_name!($enum)).field(&self.0).finish(),
-                }
+                // By value, since a feature may hide the constant.
+                $(if *self == Self($value) { return __formatter.pad(c_name!($name)); })*
+                __formatter.debug_tuple(c_name!($enum)).field(&self.0).finish()
             }
         }
     };

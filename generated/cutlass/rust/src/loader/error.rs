@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::files::our_version;
-use super::library::{PREFIX, TITLE};
+use super::library::{OLDEST, PREFIX, TITLE};
 
 /// Why the library could not be loaded.
 #[derive(Clone, PartialEq, Eq)]
@@ -25,6 +25,14 @@ pub enum LoadError {
         /// Its file.
         path: PathBuf,
         /// As much of its version as is known.
+        found: String,
+    },
+    /// Only a release was found that is older than the bindings serve.
+    #[non_exhaustive]
+    TooOld {
+        /// Its file.
+        path: PathBuf,
+        /// Its version.
         found: String,
     },
     /// A library that the main one needs, and would abort without, cannot be opened.
@@ -71,6 +79,12 @@ impl fmt::Display for LoadError {
                  Set {PREFIX}_LIBRARY to the same major version, or generate them again.",
                 path.display(),
                 our_version()
+            ),
+            Self::TooOld { path, found } => write!(
+                f,
+                "{} is {TITLE} {found}, but these bindings need {OLDEST} or later. \
+                 Set {PREFIX}_LIBRARY to a newer release.",
+                path.display()
             ),
             Self::MissingSublibrary { path, file, reason } => {
                 let path = path.display();

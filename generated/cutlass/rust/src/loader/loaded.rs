@@ -10,6 +10,7 @@ use std::sync::OnceLock;
 use super::files::{file_name, resolved};
 use super::library::{EARLY_SYMBOLS, NEEDS, NEEDS_VERSION, STEM};
 use super::parts::Parts;
+use super::releases::Lacking;
 use super::system::Handle;
 use super::LoadError;
 
@@ -17,6 +18,7 @@ pub struct Loaded {
     /// As it was opened, and with links resolved.
     pub path: PathBuf,
     pub real_path: PathBuf,
+    pub lacking: Lacking,
     main: Handle,
     tracer: Option<Handle>,
     _sublibraries: Vec<Handle>,
@@ -33,6 +35,7 @@ impl Loaded {
                 false => resolved(&path),
             },
             path,
+            lacking: Lacking::of(&main),
             main,
             tracer: Handle::in_process(&file_name(OS, &format!("{STEM}_trace"), None)),
             _sublibraries: sublibraries,

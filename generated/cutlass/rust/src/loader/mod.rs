@@ -11,6 +11,7 @@ mod library;
 mod loaded;
 mod parts;
 mod places;
+mod releases;
 mod search;
 mod system;
 mod uses;
@@ -41,14 +42,37 @@ pub fn load() -> Result<(), LoadError> {
     loaded().map(|_| ())
 }
 
-/// Whether the function with this C name can be called. Loads the library if need be.
+/// Whether the function or enumerator with this C name can be used. Loads the library if need be.
 ///
-/// An older release of the library may lack a function that the bindings have.
-pub fn is_available(function: &str) -> bool {
-    library::FUNCTIONS.iter().any(|&(name, symbol)| {
-        name == function
-            && (cfg!(linked_statically) || loaded().is_ok_and(|it| it.find(symbol).is_some()))
-    })
+/// An older release of the library may lack some that the bindings have.
+pub fn is_available(name: &str) -> bool {
+    let function = library::FUNCTIONS.iter().find(|it| it.0 == name);
+    if function.is_none() && !library::ENUMERATORS.contains(&name) {
+        return false;
+    }
+    cfg!(linked_statically)
+        || loaded().is_ok_and(|it| {
+            it.lacking.name(name).is_none()
+                && function.map_or(true, |(_, symbol)| it.find(symbol).is_some())
+        })
+}
+
+/// For the checked crate: which release a function needs, if the loaded one will not do.
+#[doc(hidden)]
+pub fn lacking_name(name: &str) -> Option<&'static str> {
+    if cfg!(linked_statically) {
+        return None;
+    }
+    loaded().ok()?.lacking.name(name)
+}
+
+/// For the checked crate: likewise for a value of an enum.
+#[doc(hidden)]
+pub fn lacking_value(enum_name: &str, value: i128) -> Option<&'static str> {
+    if cfg!(linked_statically) {
+        return None;
+    }
+    loaded().ok()?.lacking.value(enum_name, value)
 }
 
 /// The file that calls go to, if there is one. Loads the library if need be.
@@ -126,8 +150,12 @@ impl Symbol {
             Ok(loaded) => loaded,
             Err(error) => panic!("cannot call {}: {error}", self.name),
         };
+        let path = loaded.path.display();
+        if let Some(why) = loaded.lacking.name(self.name) {
+            let name = self.name;
+            panic!("cannot call {name}: {path} has no such function: {why}");
+        }
         let Some(address) = loaded.find(self.name) else {
-            let path = loaded.path.display();
             panic!("cannot call {}: {path} has no such function", self.name);
         };
         self.address.store(address, Ordering::Release);

@@ -7,9 +7,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
 use super::files::{file_name, file_version, files_in, other_version, own_file, resolved};
-use super::library::{MAJOR, PACKINGS, PREFIX, STEM, SUBLIBRARIES, VERSION_FUNCTION};
+use super::library::{MAJOR, OLDEST, PREFIX, STEM, SUBLIBRARIES};
 use super::loaded::Loaded;
 use super::parts::Parts;
+use super::releases::Version;
 use super::system::Handle;
 use super::{places, LoadError};
 
@@ -115,7 +116,11 @@ impl Search {
     /// After another version or a broken file, the search goes on.
     fn settle(&mut self, outcome: Result<Loaded, LoadError>) -> Step {
         match outcome {
-            Err(error @ (LoadError::WrongVersion { .. } | LoadError::Unloadable { .. })) => {
+            Err(
+                error @ (LoadError::WrongVersion { .. }
+                | LoadError::TooOld { .. }
+                | LoadError::Unloadable { .. }),
+            ) => {
                 self.refusal.get_or_insert(error);
                 Continue(())
             }
@@ -151,21 +156,15 @@ fn check_name(path: &Path) -> Result<(), LoadError> {
     other_version(OS, path).map_or(Ok(()), |found| Err(wrong_version(path, found)))
 }
 
-/// Of several packings, the one that comes nearest to our major version counts.
 fn check_reported_version(main: &Handle, path: &Path) -> Result<(), LoadError> {
-    let Some(number) = VERSION_FUNCTION.and_then(|name| main.call_for_size(name)) else {
-        return Ok(());
-    };
-    let ours = MAJOR.unwrap_or_default() as usize;
-    let unpack = |&(major, minor): &(usize, usize)| {
-        let rest = number % major;
-        (number / major, rest / minor, rest % minor)
-    };
-    let readings = PACKINGS.iter().map(unpack);
-    match readings.min_by_key(|(major, _, _)| major.abs_diff(ours)) {
-        Some((major, minor, patch)) if major != ours => {
-            Err(wrong_version(path, format!("{major}.{minor}.{patch}")))
+    match Version::of(main) {
+        Some(found) if found.0 != MAJOR.unwrap_or_default() as usize => {
+            Err(wrong_version(path, found.to_string()))
         }
+        Some(found) if found < OLDEST => Err(LoadError::TooOld {
+            path: path.to_owned(),
+            found: found.to_string(),
+        }),
         _ => Ok(()),
     }
 }

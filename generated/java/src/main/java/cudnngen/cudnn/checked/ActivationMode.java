@@ -31,6 +31,11 @@ public final class ActivationMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnActivationMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ActivationMode of(int value) {
         return LISTED.of(value);

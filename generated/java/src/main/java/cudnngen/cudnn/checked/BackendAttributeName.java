@@ -610,6 +610,11 @@ public final class BackendAttributeName extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendAttributeName_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendAttributeName of(int value) {
         return LISTED.of(value);

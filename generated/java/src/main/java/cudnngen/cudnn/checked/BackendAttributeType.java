@@ -79,6 +79,11 @@ public final class BackendAttributeType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendAttributeType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendAttributeType of(int value) {
         return LISTED.of(value);

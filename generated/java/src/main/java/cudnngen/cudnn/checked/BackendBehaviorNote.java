@@ -28,6 +28,11 @@ public final class BackendBehaviorNote extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendBehaviorNote_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendBehaviorNote of(int value) {
         return LISTED.of(value);

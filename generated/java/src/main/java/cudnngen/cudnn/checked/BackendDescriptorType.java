@@ -104,6 +104,11 @@ public final class BackendDescriptorType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendDescriptorType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendDescriptorType of(int value) {
         return LISTED.of(value);

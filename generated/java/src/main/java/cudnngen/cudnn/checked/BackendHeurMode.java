@@ -26,6 +26,11 @@ public final class BackendHeurMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendHeurMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendHeurMode of(int value) {
         return LISTED.of(value);

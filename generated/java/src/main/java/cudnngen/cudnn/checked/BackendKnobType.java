@@ -121,6 +121,11 @@ public final class BackendKnobType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendKnobType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendKnobType of(int value) {
         return LISTED.of(value);

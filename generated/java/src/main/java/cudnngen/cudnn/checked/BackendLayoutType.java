@@ -26,6 +26,11 @@ public final class BackendLayoutType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendLayoutType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendLayoutType of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class BackendNormFwdPhase extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendNormFwdPhase_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendNormFwdPhase of(int value) {
         return LISTED.of(value);

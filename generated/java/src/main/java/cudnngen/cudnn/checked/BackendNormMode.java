@@ -28,6 +28,11 @@ public final class BackendNormMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendNormMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendNormMode of(int value) {
         return LISTED.of(value);

@@ -38,6 +38,11 @@ public final class BackendNumericalNote extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendNumericalNote_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendNumericalNote of(int value) {
         return LISTED.of(value);

@@ -24,6 +24,11 @@ public final class BackendTensorReordering extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBackendTensorReordering_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BackendTensorReordering of(int value) {
         return LISTED.of(value);

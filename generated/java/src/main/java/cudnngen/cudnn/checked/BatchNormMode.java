@@ -23,6 +23,11 @@ public final class BatchNormMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBatchNormMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BatchNormMode of(int value) {
         return LISTED.of(value);

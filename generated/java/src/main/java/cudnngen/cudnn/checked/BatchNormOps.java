@@ -23,6 +23,11 @@ public final class BatchNormOps extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBatchNormOps_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BatchNormOps of(int value) {
         return LISTED.of(value);

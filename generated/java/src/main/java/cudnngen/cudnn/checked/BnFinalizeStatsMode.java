@@ -20,6 +20,11 @@ public final class BnFinalizeStatsMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnBnFinalizeStatsMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static BnFinalizeStatsMode of(int value) {
         return LISTED.of(value);

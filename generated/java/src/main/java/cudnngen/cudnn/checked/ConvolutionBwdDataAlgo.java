@@ -30,6 +30,11 @@ public final class ConvolutionBwdDataAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnConvolutionBwdDataAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ConvolutionBwdDataAlgo of(int value) {
         return LISTED.of(value);

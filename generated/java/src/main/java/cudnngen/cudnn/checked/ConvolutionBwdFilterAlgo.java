@@ -32,6 +32,11 @@ public final class ConvolutionBwdFilterAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnConvolutionBwdFilterAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ConvolutionBwdFilterAlgo of(int value) {
         return LISTED.of(value);

@@ -34,6 +34,11 @@ public final class ConvolutionFwdAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnConvolutionFwdAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ConvolutionFwdAlgo of(int value) {
         return LISTED.of(value);

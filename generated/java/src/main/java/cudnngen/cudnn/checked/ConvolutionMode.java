@@ -20,6 +20,11 @@ public final class ConvolutionMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnConvolutionMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ConvolutionMode of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class CtcGradMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnCTCGradMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static CtcGradMode of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class CtcLossAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnCTCLossAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static CtcLossAlgo of(int value) {
         return LISTED.of(value);

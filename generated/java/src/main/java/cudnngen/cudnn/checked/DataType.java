@@ -63,6 +63,11 @@ public final class DataType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnDataType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static DataType of(int value) {
         return LISTED.of(value);

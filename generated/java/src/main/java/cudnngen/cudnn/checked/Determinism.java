@@ -20,6 +20,11 @@ public final class Determinism extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnDeterminism_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static Determinism of(int value) {
         return LISTED.of(value);

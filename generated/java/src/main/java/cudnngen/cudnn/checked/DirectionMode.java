@@ -20,6 +20,11 @@ public final class DirectionMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnDirectionMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static DirectionMode of(int value) {
         return LISTED.of(value);

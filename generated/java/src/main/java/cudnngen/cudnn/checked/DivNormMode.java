@@ -18,6 +18,11 @@ public final class DivNormMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnDivNormMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static DivNormMode of(int value) {
         return LISTED.of(value);

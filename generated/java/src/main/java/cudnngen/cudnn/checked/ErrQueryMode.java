@@ -22,6 +22,11 @@ public final class ErrQueryMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnErrQueryMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ErrQueryMode of(int value) {
         return LISTED.of(value);

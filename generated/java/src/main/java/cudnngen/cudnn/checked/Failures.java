@@ -19,7 +19,7 @@ final class Failures {
 
     /** An old release answers a newer enumerator with a status that does not say why. */
     static <E extends Enumerator> E required(E enumerator) {
-        enumerator.name().ifPresent(cudnngen.cudnn.loader.Native.LIBRARY::requireName);
+        requireValue(enumerator.enumName(), enumerator.value());
         return enumerator;
     }
 

@@ -20,6 +20,11 @@ public final class FoldingDirection extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnFoldingDirection_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static FoldingDirection of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class ForwardMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnForwardMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ForwardMode of(int value) {
         return LISTED.of(value);

@@ -31,6 +31,11 @@ public final class FusedOps extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnFusedOps_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static FusedOps of(int value) {
         return LISTED.of(value);

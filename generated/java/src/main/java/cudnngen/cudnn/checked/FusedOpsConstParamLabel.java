@@ -95,6 +95,11 @@ public final class FusedOpsConstParamLabel extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnFusedOpsConstParamLabel_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static FusedOpsConstParamLabel of(int value) {
         return LISTED.of(value);

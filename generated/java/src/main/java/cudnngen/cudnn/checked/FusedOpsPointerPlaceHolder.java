@@ -23,6 +23,11 @@ public final class FusedOpsPointerPlaceHolder extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnFusedOpsPointerPlaceHolder_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static FusedOpsPointerPlaceHolder of(int value) {
         return LISTED.of(value);

@@ -73,6 +73,11 @@ public final class FusedOpsVariantParamLabel extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnFusedOpsVariantParamLabel_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static FusedOpsVariantParamLabel of(int value) {
         return LISTED.of(value);

@@ -18,6 +18,11 @@ public final class GenStatsMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnGenStatsMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static GenStatsMode of(int value) {
         return LISTED.of(value);

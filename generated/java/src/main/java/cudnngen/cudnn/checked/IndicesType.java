@@ -25,6 +25,11 @@ public final class IndicesType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnIndicesType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static IndicesType of(int value) {
         return LISTED.of(value);

@@ -15,6 +15,11 @@ public final class LibraryPropertyType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "libraryPropertyType";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static LibraryPropertyType of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class LossNormalizationMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnLossNormalizationMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static LossNormalizationMode of(int value) {
         return LISTED.of(value);

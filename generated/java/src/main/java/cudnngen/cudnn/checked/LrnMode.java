@@ -18,6 +18,11 @@ public final class LrnMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnLRNMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static LrnMode of(int value) {
         return LISTED.of(value);

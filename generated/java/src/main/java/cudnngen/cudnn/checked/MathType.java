@@ -24,6 +24,11 @@ public final class MathType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnMathType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static MathType of(int value) {
         return LISTED.of(value);

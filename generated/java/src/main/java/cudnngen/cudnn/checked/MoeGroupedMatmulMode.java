@@ -22,6 +22,11 @@ public final class MoeGroupedMatmulMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnMoeGroupedMatmulMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static MoeGroupedMatmulMode of(int value) {
         return LISTED.of(value);

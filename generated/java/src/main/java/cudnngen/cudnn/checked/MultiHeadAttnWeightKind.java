@@ -32,6 +32,11 @@ public final class MultiHeadAttnWeightKind extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnMultiHeadAttnWeightKind_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static MultiHeadAttnWeightKind of(int value) {
         return LISTED.of(value);

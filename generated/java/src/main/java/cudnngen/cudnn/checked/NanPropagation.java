@@ -22,6 +22,11 @@ public final class NanPropagation extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnNanPropagation_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static NanPropagation of(int value) {
         return LISTED.of(value);

@@ -21,6 +21,11 @@ public final class NormAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnNormAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static NormAlgo of(int value) {
         return LISTED.of(value);

@@ -21,6 +21,11 @@ public final class NormMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnNormMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static NormMode of(int value) {
         return LISTED.of(value);

@@ -23,6 +23,11 @@ public final class NormOps extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnNormOps_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static NormOps of(int value) {
         return LISTED.of(value);

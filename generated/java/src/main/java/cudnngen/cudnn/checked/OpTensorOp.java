@@ -28,6 +28,11 @@ public final class OpTensorOp extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnOpTensorOp_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static OpTensorOp of(int value) {
         return LISTED.of(value);

@@ -22,6 +22,11 @@ public final class PaddingMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnPaddingMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static PaddingMode of(int value) {
         return LISTED.of(value);

@@ -118,6 +118,11 @@ public final class PointwiseMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnPointwiseMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static PointwiseMode of(int value) {
         return LISTED.of(value);

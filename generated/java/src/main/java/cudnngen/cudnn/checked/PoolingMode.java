@@ -25,6 +25,11 @@ public final class PoolingMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnPoolingMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static PoolingMode of(int value) {
         return LISTED.of(value);

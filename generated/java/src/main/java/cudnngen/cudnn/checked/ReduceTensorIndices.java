@@ -21,6 +21,11 @@ public final class ReduceTensorIndices extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnReduceTensorIndices_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ReduceTensorIndices of(int value) {
         return LISTED.of(value);

@@ -34,6 +34,11 @@ public final class ReduceTensorOp extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnReduceTensorOp_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ReduceTensorOp of(int value) {
         return LISTED.of(value);

@@ -21,6 +21,11 @@ public final class ReorderType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnReorderType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ReorderType of(int value) {
         return LISTED.of(value);

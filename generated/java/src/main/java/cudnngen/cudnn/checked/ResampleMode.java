@@ -28,6 +28,11 @@ public final class ResampleMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnResampleMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static ResampleMode of(int value) {
         return LISTED.of(value);

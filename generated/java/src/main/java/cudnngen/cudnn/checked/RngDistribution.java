@@ -22,6 +22,11 @@ public final class RngDistribution extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRngDistribution_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RngDistribution of(int value) {
         return LISTED.of(value);

@@ -26,6 +26,11 @@ public final class RnnAlgo extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNAlgo_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnAlgo of(int value) {
         return LISTED.of(value);

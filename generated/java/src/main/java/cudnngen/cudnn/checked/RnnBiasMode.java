@@ -24,6 +24,11 @@ public final class RnnBiasMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNBiasMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnBiasMode of(int value) {
         return LISTED.of(value);

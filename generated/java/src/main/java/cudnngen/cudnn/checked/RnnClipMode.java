@@ -20,6 +20,11 @@ public final class RnnClipMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNClipMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnClipMode of(int value) {
         return LISTED.of(value);

@@ -22,6 +22,11 @@ public final class RnnDataLayout extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNDataLayout_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnDataLayout of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class RnnInputMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNInputMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnInputMode of(int value) {
         return LISTED.of(value);

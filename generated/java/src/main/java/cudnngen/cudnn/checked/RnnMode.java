@@ -24,6 +24,11 @@ public final class RnnMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnRNNMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static RnnMode of(int value) {
         return LISTED.of(value);

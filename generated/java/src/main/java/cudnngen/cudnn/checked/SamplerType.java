@@ -18,6 +18,11 @@ public final class SamplerType extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSamplerType_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static SamplerType of(int value) {
         return LISTED.of(value);

@@ -24,6 +24,11 @@ public final class SeqDataAxis extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSeqDataAxis_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static SeqDataAxis of(int value) {
         return LISTED.of(value);

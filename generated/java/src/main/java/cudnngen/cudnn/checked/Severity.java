@@ -24,6 +24,11 @@ public final class Severity extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSeverity_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static Severity of(int value) {
         return LISTED.of(value);

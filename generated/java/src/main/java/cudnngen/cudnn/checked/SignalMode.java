@@ -20,6 +20,11 @@ public final class SignalMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSignalMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static SignalMode of(int value) {
         return LISTED.of(value);

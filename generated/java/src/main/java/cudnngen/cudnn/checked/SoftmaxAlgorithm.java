@@ -22,6 +22,11 @@ public final class SoftmaxAlgorithm extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSoftmaxAlgorithm_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static SoftmaxAlgorithm of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class SoftmaxMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnSoftmaxMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static SoftmaxMode of(int value) {
         return LISTED.of(value);

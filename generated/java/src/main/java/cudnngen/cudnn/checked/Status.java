@@ -130,6 +130,11 @@ public final class Status extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnStatus_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static Status of(int value) {
         return LISTED.of(value);

@@ -22,6 +22,11 @@ public final class TensorFormat extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnTensorFormat_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static TensorFormat of(int value) {
         return LISTED.of(value);

@@ -20,6 +20,11 @@ public final class WgradMode extends Enumerator {
         super(value, name);
     }
 
+    @Override
+    String enumName() {
+        return "cudnnWgradMode_t";
+    }
+
     /** Gives the object for any value, listed or not. */
     public static WgradMode of(int value) {
         return LISTED.of(value);

@@ -29,7 +29,7 @@ public class cutlass extends cudnngen.cutlass.presets.cutlass {
     }
 
     /**
-     * Says whether a function can be called, loading CUTLASS if need be.
+     * Says whether a function or an enumerator can be used, loading CUTLASS if need be.
      *
      * @param function its name in C
      * @return false if the library lacks it, or cannot be loaded

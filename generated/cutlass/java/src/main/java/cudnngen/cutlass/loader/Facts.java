@@ -17,6 +17,11 @@ abstract class Facts {
     String versionFunction;
     List<Packing> packings = List.of();
 
+    long[] oldest = {}; // An older release is refused.
+    List<Gap> gaps = List.of();
+    // Each name stands between spaces. A string for each would outgrow a class file.
+    List<String> enumerators = List.of();
+
     // The parts are opened before the first call to any symbol but these.
     List<String> lateParts = List.of();
     Set<String> earlySymbols = Set.of();
@@ -48,6 +53,13 @@ abstract class Facts {
             .map(packing -> packing.unpack(number))
             .min(Comparator.comparing(reading -> Math.abs(reading.get(0) - major)))
             .orElseThrow();
+    }
+
+    /** The release that an open library reports. It has no numbers if that is unknown. */
+    long[] versionOf(long handle) {
+        long function = versionFunction == null ? 0 : Native.find(handle, versionFunction);
+        if (function == 0) return new long[0];
+        return unpack(Native.callForSize(function)).stream().mapToLong(Long::longValue).toArray();
     }
 
     /** The version in the names of the library's files, or null. */

@@ -2,6 +2,7 @@
 package cudnngen.cutlass.loader;
 
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,8 @@ public final class Library {
     private final Map<String, String> symbols; // Where a symbol differs from its function's name.
 
     private long handle;
+    // Why the loaded release cannot take a name, or a value. Setting the path publishes it.
+    private final Map<String, String> lacking = new HashMap<>();
     private volatile Path path;
     private volatile boolean hasLateParts;
     private final Set<String> required = ConcurrentHashMap.newKeySet();
@@ -38,11 +41,22 @@ public final class Library {
             synchronized (this) {
                 if (path == null) {
                     handle = new Search(facts).run();
+                    noteWhatItLacks();
                     path = Search.pathOf(handle);
                 }
             }
         }
         return path;
+    }
+
+    private void noteWhatItLacks() {
+        long[] version = facts.versionOf(handle);
+        for (Gap gap : facts.gaps) {
+            if (gap.holds(version)) {
+                lacking.put(gap.name, gap.reason(facts.title, version));
+                lacking.put(gap.value, gap.reason(facts.title, version));
+            }
+        }
     }
 
     /** Loads these first, since this library may link to one that is inside a wheel. */
@@ -66,7 +80,7 @@ public final class Library {
     }
 
     /**
-     * Says whether a function can be called.
+     * Says whether a function or an enumerator can be used.
      *
      * @param function its name in C
      * @return false if the library lacks it, or cannot be loaded
@@ -77,7 +91,21 @@ public final class Library {
         } catch (LibraryException unusable) {
             return false;
         }
-        return Native.find(handle, symbols.getOrDefault(function, function)) != 0;
+        if (lacking.containsKey(function)) return false;
+        return Native.find(handle, symbols.getOrDefault(function, function)) != 0
+            || facts.enumerators.stream().anyMatch(names -> names.contains(" " + function + " "));
+    }
+
+    /**
+     * For the checked layer: refuses a value that the loaded release lacks.
+     *
+     * @param enumName the name in C of its enum
+     * @param value its number
+     */
+    public void requireValue(String enumName, long value) {
+        load();
+        String reason = lacking.isEmpty() ? null : lacking.get(Gap.key(enumName, value));
+        if (reason != null) throw new LibraryException(reason);
     }
 
     /**
@@ -94,6 +122,9 @@ public final class Library {
 
     long address(String symbol) {
         load();
+        if (lacking.containsKey(symbol)) {
+            throw new LibraryException(path + " has no function " + symbol + ": " + lacking.get(symbol));
+        }
         long address = Native.find(handle, symbol);
         if (address == 0) {
             String origin = facts.version.isEmpty() ? "" : "; these bindings are for " + facts.title + " " + facts.version;

@@ -167,10 +167,15 @@ final class Search {
     }
 
     private boolean reportsOurVersion(Path file, long handle) {
-        long function = facts.versionFunction == null ? 0 : Native.find(handle, facts.versionFunction);
-        if (function == 0) return true;
-        List<Long> found = facts.unpack(Native.callForSize(function));
-        return found.get(0) == facts.major.longValue() || refuseVersion(file, found.stream());
+        long[] found = facts.versionOf(handle);
+        if (found.length == 0) return true;
+        if (found[0] != facts.major) return refuseVersion(file, Arrays.stream(found).boxed());
+        if (Arrays.compare(found, facts.oldest) >= 0) return true;
+        if (refusal == null) {
+            refusal = file + " is " + facts.title + " " + Gap.spelled(found) + ", but these bindings need "
+                + Gap.spelled(facts.oldest) + " or later. Set " + variable + " to a newer release.";
+        }
+        return false;
     }
 
     private boolean refuseVersion(Path file, Stream<? extends Number> found) {
