@@ -130,6 +130,8 @@ class ExpressionReader:
                 return Apply(self.vocabulary.data_type, "dtype", (owner,))
             case "tensor", "uid":
                 return Apply("int", "uid", (owner,))
+            case "tensor", "alignment":
+                return Apply("int", "alignment", (owner,))
             case "tensor", "is_input":
                 return Apply("bool", "is_input", (owner,))
             case tree.RecordType(fields=fields), _:

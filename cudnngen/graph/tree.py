@@ -90,6 +90,7 @@ Operator: TypeAlias = Literal[
     "strides",  # (tensor) -> ints, in elements.
     "dtype",  # (tensor) -> the enum of data types.
     "uid",  # (tensor) -> int
+    "alignment",  # (tensor) -> int: what its address is a multiple of, in bytes.
     "is_input",  # (tensor) -> bool: `Graph.input` made it, or the tensor that it views.
     # The graph, which is the first operand. Such calls nest, and any may fail.
     "result",  # (graph, shape, strides, dtype, optional type while virtual) -> tensor

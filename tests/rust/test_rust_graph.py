@@ -44,7 +44,7 @@ def test_on_the_real_library(program, check):
 
 
 @pytest.mark.xfail(reason="cuDNN's heuristics crash on it", strict=True)
-def test_a_matmul_beside_a_convolution_is_an_error(program):
+def test_a_matmul_and_a_convolution_of_one_input_are_an_error(program):
     run(program, DEVICE, "mixture", env=plan_environment())
 
 

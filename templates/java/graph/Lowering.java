@@ -1,12 +1,14 @@
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The part of a graph that some outputs need, as descriptors. */
 final class Lowering implements AutoCloseable {
@@ -27,11 +29,18 @@ final class Lowering implements AutoCloseable {
             if (each.isInput) {
                 throw new IllegalArgumentException(each + " is an input, and cannot be an output");
             }
+            if (draft.scalars.stream().anyMatch(scalar -> scalar.tensor.uid == each.uid)) {
+                throw new IllegalArgumentException(each + " is a constant, which has no memory");
+            }
             if (!outputs.add(each.uid)) {
                 throw new IllegalArgumentException(each + " is an output twice");
             }
         }
         prune();
+        if (!isConnected()) {
+            // The library may crash, or fuse parts whose shapes have nothing in common.
+            throw Backend.unsupported("unrelated outputs need a plan each");
+        }
         signature = signature(wanted);
     }
 
@@ -68,6 +77,18 @@ final class Lowering implements AutoCloseable {
         if (needed.add(uid)) {
             draft.ties.getOrDefault(uid, List.of()).forEach(this::need);
         }
+    }
+
+    /** Whether shared tensors lead from each operation to all the others. */
+    private boolean isConnected() {
+        List<Set<Long>> parts = new ArrayList<>();
+        for (Node operation : operations) {
+            Set<Long> own = operation.uids(use -> true).collect(Collectors.toCollection(HashSet::new));
+            parts.stream().filter(part -> !Collections.disjoint(part, own)).forEach(own::addAll);
+            parts.removeIf(own::containsAll);
+            parts.add(own);
+        }
+        return parts.size() <= 1;
     }
 
     private Signature signature(List<Tensor> wanted) {

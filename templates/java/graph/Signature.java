@@ -1,7 +1,9 @@
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -76,6 +78,7 @@ final class Signature {
         Map<String, List<Tensor>> byRole =
                 Map.of("in", new ArrayList<>(), "out", new ArrayList<>(), "scratch", new ArrayList<>());
         List<Scalar> scalars = new ArrayList<>();
+        Set<Long> uids = new HashSet<>();
         for (String entry : Arrays.copyOfRange(entries, 1, entries.length)) {
             String[] fields = entry.split(":", -1);
             try {
@@ -86,9 +89,15 @@ final class Signature {
                 } else {
                     throw new IllegalArgumentException("it has the wrong fields");
                 }
+                if (!uids.add(Long.parseLong(fields[1]))) {
+                    throw new IllegalArgumentException("an earlier entry has its id");
+                }
             } catch (IllegalArgumentException fault) {
                 throw new IllegalArgumentException("this plan's entry '" + entry + "' is damaged", fault);
             }
+        }
+        if (byRole.get("out").isEmpty()) {
+            throw new IllegalArgumentException("this plan is damaged: it has no outputs");
         }
         return new Signature(byRole.get("in"), byRole.get("out"), scalars, byRole.get("scratch"));
     }

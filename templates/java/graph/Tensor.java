@@ -3,6 +3,7 @@ import java.util.Arrays;
 /** The description of an array that a graph takes or computes. It is immutable, and holds no memory. */
 public final class Tensor {
     static final int ALIGNMENT = 16;
+    private static final int MAX_RANK = 8;
 
     final Object owner;
     final long uid; // A view has that of the tensor that it views.
@@ -70,7 +71,11 @@ public final class Tensor {
         if (shape.length == 0 || Arrays.stream(shape).anyMatch(length -> length < 1)) {
             throw new IllegalArgumentException("a shape needs axes of positive length, not " + Arrays.toString(shape));
         }
-        if (strides.length != shape.length || Arrays.stream(strides).anyMatch(step -> step < 0)) {
+        if (shape.length > MAX_RANK) {
+            throw new IllegalArgumentException(
+                    "a shape has at most " + MAX_RANK + " axes, unlike " + Arrays.toString(shape));
+        }
+        if (strides.length != shape.length || Arrays.stream(strides).anyMatch(step -> step < 1)) {
             throw new IllegalArgumentException(
                     "the strides " + Arrays.toString(strides) + " do not fit the shape " + Arrays.toString(shape));
         }
@@ -81,6 +86,7 @@ public final class Tensor {
 
     private long span() {
         try {
+            Arrays.stream(shape).reduce(1, Math::multiplyExact); // Recipes count the elements.
             long elements = 1;
             for (int axis = 0; axis < shape.length; axis++) {
                 elements = Math.addExact(elements, Math.multiplyExact(shape[axis] - 1, strides[axis]));

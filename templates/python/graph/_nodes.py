@@ -60,6 +60,16 @@ def needed_for(
     return kept[::-1]
 
 
+def is_connected(nodes: Sequence[Node]) -> bool:
+    """Whether shared tensors lead from each node to all the others."""
+    parts: list[set[int]] = []
+    for node in nodes:
+        own = set(node.uids("reads", "writes", "updates"))
+        apart = [each for each in parts if each.isdisjoint(own)]
+        parts = [*apart, own.union(*(each for each in parts if each not in apart))]
+    return len(parts) <= 1
+
+
 class Lowering:
     """Makes the descriptors of nodes, with one for each view of a tensor."""
 

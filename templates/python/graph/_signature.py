@@ -69,11 +69,15 @@ def split(text: str | bytes) -> tuple[Signature, str]:
         raise ValueError(f"this plan has format {version}, and needs newer bindings")
     owner = object()
     roles: dict[str, list[Any]] = {"in": [], "out": [], "value": [], "scratch": []}
+    uids: set[int] = set()
     for each in entries:
         role, *fields = each.split(":")
         try:
             value = float(fields.pop()) if role == "value" else None
             tensor = tensor_of(fields, owner)
+            if tensor.uid in uids:
+                raise ValueError
+            uids.add(tensor.uid)
             roles[role].append(tensor if value is None else Scalar(tensor, value))
         except (LookupError, ValueError):
             raise ValueError(f"this plan has a damaged entry: {each!r}") from None

@@ -23,6 +23,11 @@ pub(super) fn lower(graph: &Graph, outputs: &[Tensor]) -> Result<Lowered> {
     let (nodes, narrowed) = (graph.nodes.borrow(), graph.narrowed.borrow());
     let mut needed = BTreeSet::from_iter(outputs.iter().map(Tensor::uid));
     let kept = prune(&nodes, &graph.ties.borrow(), &mut needed);
+    if !is_connected(&kept) {
+        // The library may crash, or fuse parts whose shapes have nothing in common.
+        let why = "unrelated outputs need a plan each";
+        return Err(backend::unsupported(why.to_owned()));
+    }
     let used = Vec::from_iter(kept.iter().flat_map(|each| each.tensors()));
     let signature = signature(&graph.inputs.borrow(), outputs, &used);
     let mut lowering = Lowering {
@@ -43,8 +48,10 @@ fn check_outputs(outputs: &[Tensor]) -> Result<()> {
         refuse!("a plan needs at least one output");
     }
     for (at, output) in outputs.iter().enumerate() {
-        if !matches!(output.origin, Origin::Result(_) | Origin::Scratch) {
-            refuse!("output {at} is an input, and not the result of an operation");
+        match output.origin {
+            Origin::Input => refuse!("output {at} is an input, and not the result of an operation"),
+            Origin::Value(_) => refuse!("output {at} is a constant, which has no memory"),
+            Origin::Result(_) | Origin::Scratch => {}
         }
         if outputs[..at].iter().any(|each| each.uid == output.uid) {
             refuse!("output {at} is given twice");
@@ -80,6 +87,19 @@ pub(super) fn prune<'a>(
     }
     kept.reverse();
     kept
+}
+
+/// Whether shared tensors lead from each node to all the others.
+fn is_connected(nodes: &[&Node]) -> bool {
+    let mut parts: Vec<BTreeSet<i64>> = Vec::new();
+    for node in nodes {
+        let mut own = BTreeSet::from_iter(node.tensors().iter().map(|(_, it)| it.uid));
+        let (apart, joined): (Vec<_>, _) = parts.into_iter().partition(|it| it.is_disjoint(&own));
+        own.extend(joined.into_iter().flatten());
+        parts = apart;
+        parts.push(own);
+    }
+    parts.len() <= 1
 }
 
 fn signature(inputs: &[Tensor], outputs: &[Tensor], used: &[(Flow, Tensor)]) -> Signature {

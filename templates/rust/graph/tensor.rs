@@ -130,6 +130,10 @@ impl Tensor {
         self.uid == other.uid && self.graph == other.graph
     }
 
+    pub(super) fn alignment(&self) -> i64 {
+        self.alignment.try_into().unwrap_or(i64::MAX)
+    }
+
     pub(super) fn is_input(&self) -> bool {
         self.origin == Origin::Input
     }

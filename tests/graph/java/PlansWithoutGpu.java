@@ -60,6 +60,13 @@ public class PlansWithoutGpu {
         var graph = new Graph();
         refused("a shape needs axes of positive length, not [4, 0]", () -> graph.input(CUDNN_DATA_HALF, 4, 0));
         refused("the strides [1] do not fit the shape [4, 2]", () -> graph.input(CUDNN_DATA_HALF, new long[] {4, 2}, new long[] {1}));
+        refused("the strides [0, 1] do not fit the shape [4, 2]", () -> graph.input(CUDNN_DATA_HALF, new long[] {4, 2}, new long[] {0, 1}));
+        refused("a shape has at most 8 axes, unlike [1, 1, 1, 1, 1, 1, 1, 1, 1]", () -> graph.input(CUDNN_DATA_HALF, 1, 1, 1, 1, 1, 1, 1, 1, 1));
+        refused(
+                "a tensor of shape [4294967296, 4294967296] is too large",
+                () -> graph.input(CUDNN_DATA_HALF, new long[] {1L << 32, 1L << 32}, new long[] {1, 1}));
+        var two = graph.constant(2, 3, CUDNN_DATA_FLOAT);
+        refused(two + " is a constant, which has no memory", () -> graph.build(described(), two));
         refused("an alignment must be a power of two, not 12", () -> graph.input(CUDNN_DATA_HALF, new long[] {4}, new long[] {1}, 12));
         refused("the size of DataType(-1) is not known", () -> graph.input(DataType.of(-1), 4));
         refused("a tensor of shape [4294967296, 4294967296] is too large", () -> graph.input(CUDNN_DATA_HALF, 1L << 32, 1L << 32));
@@ -121,6 +128,10 @@ public class PlansWithoutGpu {
 
     public static void damagedPlansAreRefused() {
         String json = plan.toJson();
+        refused("this plan is damaged: it has no outputs", () -> Plan.fromJson(json.replace(";out:", ";in:"), described()));
+        refused(
+                "this plan's entry 'out:1:2:16:1,64,128:8192,128,1' is damaged",
+                () -> Plan.fromJson(json.replace(";out:8:", ";out:1:"), described()));
         refused("this is not the JSON of a plan, or it is cut short", () -> Plan.fromJson(json.substring(0, 40), described()));
         refused("this is not a plan that toJson wrote: it has no \"cudnngen\" key", () -> Plan.fromJson(deviceJson, described()));
         refused("this plan has format 2, and needs newer bindings", () -> Plan.fromJson(json.replace("\"1;in", "\"2;in"), described()));

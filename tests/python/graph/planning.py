@@ -270,6 +270,9 @@ def test_a_plan_loads_however_its_file_was_saved(built):
         ('{"cudnngen": "2;in"}', "has format 2, and needs newer bindings"),
         ('{"cudnngen": "1;in:1:2:0:8:1"}', "damaged entry: 'in:1:2:0:8:1'"),
         ('{"cudnngen": "1;up:1:2:16:8:1"}', "damaged entry"),
+        ('{"cudnngen": "1;in:1:2:16:8:1;out:1:2:16:8:1"}', "damaged entry: 'out:1"),
+        ('{"cudnngen": "1;out:1:999:16:8:1"}', "damaged entry"),
+        ('{"cudnngen": "1;out:1:2:24:8:1"}', "damaged entry"),
         ('{"cudnngen": "1"}', "it has no outputs"),
         ('{"cudnngen": "1;value"}', "damaged entry"),
     ],
@@ -312,9 +315,16 @@ def test_mistakes_in_building():
     g, q, *_ = attention()
     other, foreign, *_ = attention()
     y = g.relu(q)
+    two = g.constant(2.0, 4, cudnn.CUDNN_DATA_FLOAT)
+    loose = g.input(shape=q.shape, dtype=q.dtype, alignment=2)
     for mistake, message in (
         (lambda: g.build([], device=H200), "at least one output"),
         (lambda: g.build([q], device=H200), "output 0 is an input"),
+        (lambda: g.build([y, two], device=H200), "output 1 is a constant"),
+        (lambda: g.attention(loose, q, q), "q must be aligned to 16 bytes, not 2"),
+        (lambda: g.input(shape=[1] * 9, dtype="int8"), "needs 1 to 8 axes"),
+        (lambda: g.input(shape=[1 << 32] * 2, dtype="int8"), "is too large"),
+        (lambda: g.input(shape=[5], dtype="int8", strides=[1 << 62]), "is too large"),
         (lambda: g.build([y, y], device=H200), "output 1 is given twice"),
         (lambda: other.build([y], device=H200), "output 0 belongs to another graph"),
         (lambda: g.relu(foreign), "belongs to another graph"),

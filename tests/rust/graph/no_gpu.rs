@@ -105,6 +105,7 @@ fn saving(options: BuildOptions) -> Result<()> {
         load(&json.replacen("\"1;", "\"2;", 1)),
         "this plan has format 2, and needs newer bindings",
     );
+    refused(load(&json.replace(";out:", ";in:")), "it has no outputs");
     for damaged in ["in:1:", "in:x:", "on:3:", "in:3:1:"] {
         refused(load(&json.replacen("in:3:", damaged, 1)), "is damaged at");
     }
@@ -186,10 +187,9 @@ fn determinism(options: BuildOptions) -> Result<()> {
 
 fn mixture(options: BuildOptions) -> Result<()> {
     let g = Graph::new();
-    let a = g.input(CUDNN_DATA_HALF, &[2, 16, 16])?;
-    let x = g.strided_input(CUDNN_DATA_HALF, &[16, 16, 3, 3], &[144, 1, 48, 16])?;
-    let padded = ConvolutionOptions { padding: vec![1], ..Default::default() };
-    let outputs = [g.matmul(a, a)?, g.convolution_with(x, x, padded)?];
+    let input = |shape: [i64; 3]| g.input(CUDNN_DATA_HALF, &shape);
+    let (x, b, w) = (input([32, 32, 8])?, input([32, 8, 64])?, input([32, 32, 3])?);
+    let outputs = [g.matmul(x, b)?, g.convolution(x, w)?];
     assert!(g.build_with(&outputs, options).is_err());
     Ok(())
 }

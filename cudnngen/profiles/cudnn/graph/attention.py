@@ -174,6 +174,7 @@ def _check_heads(name: str, x: Tensor, q: Tensor) -> None:
         f"{name} must be (batch, heads, positions, head size), not {x.shape}",
     )
     _check_type(name, x, q.dtype)
+    require(x.alignment >= 16, f"{name} must be aligned to 16 bytes, not {x.alignment}")
     require(
         x.strides[3] == 1,
         f"the last stride of {name} must be 1, and its strides are {x.strides}",

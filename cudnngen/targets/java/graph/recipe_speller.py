@@ -59,6 +59,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "strides": Form("{0}.strides"),
     "dtype": Form("{0}.dataType"),
     "uid": Form("{0}.uid"),
+    "alignment": Form("{0}.alignment"),
     "is_input": Form("{0}.isInput"),
     "result": Sends("result"),
     "scratch": Sends("scratch"),

@@ -53,6 +53,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "strides": Form("{0}.strides"),
     "dtype": Form("{0}.dtype"),
     "uid": Form("{0}.uid"),
+    "alignment": Form("{0}.alignment"),
     "is_input": Form("{0}._is_input"),
     "result": Sends("_result"),
     "scratch": Sends("_scratch"),

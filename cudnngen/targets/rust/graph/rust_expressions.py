@@ -66,6 +66,7 @@ OPERATORS: Mapping[tree.Operator, Spelling] = {
     "strides": Sends("strides"),
     "dtype": Sends("dtype"),
     "uid": Sends("uid"),
+    "alignment": Sends("alignment"),
     "is_input": Sends("is_input"),
     "narrow": Sends("narrow"),
     "tie": Sends("tie"),

@@ -14,7 +14,7 @@ from ..checked._objects import kind_of
 from . import _arrays, _engines, _terms, _timing, descriptors
 from ._context import Context
 from ._device import Device
-from ._nodes import Lowering, Node, needed_for
+from ._nodes import Lowering, Node, is_connected, needed_for
 from ._plan import Plan
 from ._signature import Scalar, Signature
 from ._tensor import ALIGNMENT, Tensor, data_type, packed
@@ -54,8 +54,6 @@ class GraphBase:
         elif shape is None or dtype is None:
             raise TypeError("an input needs an array, or a shape and a dtype")
         alignment = _values.count(alignment, ctypes.c_int64, "alignment", 1)
-        if alignment.bit_count() != 1:
-            raise ValueError(f"alignment is {alignment}, and must be a power of two")
         tensor = self._tensor(shape, strides, data_type(dtype), alignment)
         tensor = self._inputs[tensor.uid] = replace(tensor, _is_input=True)
         return tensor
@@ -88,6 +86,9 @@ class GraphBase:
         context = Context(handle, device)
         uids = {each.uid for each in results}
         nodes = needed_for(uids, self._nodes, self._narrowed, self._ties)
+        if not is_connected(nodes):
+            # The library may crash, or fuse parts whose shapes have nothing in common.
+            raise _terms.unsupported("unrelated outputs need a plan each")
         operations = Lowering(partial(self._describe, uids)).lowered(nodes)
         graph = descriptors.OperationGraph(
             operations=operations, handle=context.building_handle
@@ -106,6 +107,8 @@ class GraphBase:
             name = f"output {position}"
             if self._own(each, name).uid in self._inputs:
                 raise ValueError(f"{name} is an input, not the result of an operation")
+            if each.uid in self._scalars:
+                raise ValueError(f"{name} is a constant, which has no memory")
             if each.uid in results:
                 raise ValueError(f"{name} is given twice")
             results[each.uid] = each
@@ -145,8 +148,6 @@ class GraphBase:
         alignment: int = ALIGNMENT,
     ) -> Tensor:
         shape = positive(_values.listed(shape, "shape"), "shape")
-        if not shape:
-            raise ValueError("a tensor needs at least one axis")
         if strides is None:
             strides = packed(shape)
         strides = positive(_values.listed(strides, "strides", len(shape)), "strides")

@@ -323,6 +323,8 @@ def check_heads(name: str, x: Tensor, q: Tensor) -> None:
             f"{name} must be (batch, heads, positions, head size), not {list(x.shape)}",
         )
     check_type(name, x, q.dtype)
+    if x.alignment < 16:
+        raise ValueError(f"{name} must be aligned to 16 bytes, not {x.alignment}")
     if x.strides[3] != 1:
         raise ValueError(
             f"the last stride of {name} must be 1, and its strides are {list(x.strides)}",

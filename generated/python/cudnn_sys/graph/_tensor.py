@@ -10,6 +10,7 @@ from ..checked._library import _BITS
 from ._terms import DATA_TYPES, DataType
 
 ALIGNMENT = 16  # What the fastest engines need.
+MAX_RANK = 8
 TYPE_NAMES = {each: name for name, each in DATA_TYPES.items()}
 
 
@@ -25,12 +26,23 @@ class Tensor:
     _owner: object
     _is_input: bool = False
 
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.shape) <= MAX_RANK:
+            raise ValueError(f"a shape needs 1 to {MAX_RANK} axes, not {self.shape}")
+        if self.dtype not in _BITS:
+            raise ValueError(f"the size of {type_name(self.dtype)} is not known")
+        if max(math.prod(self.shape), self.nbytes) >= 1 << 63:
+            raise ValueError(f"a tensor of shape {self.shape} is too large")
+        if self.alignment.bit_count() != 1:
+            problem = f"is {self.alignment}, and must be a power of two"
+            raise ValueError(f"alignment {problem}")
+
     @property
     def nbytes(self) -> int:
         """From its first element to the end of its last."""
         axes = zip(self.shape, self.strides, strict=True)
         elements = 1 + sum((length - 1) * stride for length, stride in axes)
-        return (elements * _BITS.get(self.dtype, 8) + 7) // 8
+        return (elements * _BITS[self.dtype] + 7) // 8
 
     def __repr__(self) -> str:
         return f"<Tensor {self.uid}: {type_name(self.dtype)} {self.shape}>"

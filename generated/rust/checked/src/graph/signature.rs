@@ -57,6 +57,9 @@ impl Signature {
         for entry in entries {
             signature.read(entry, graph).ok_or_else(|| damaged(entry))?;
         }
+        if signature.outputs.is_empty() {
+            refuse!("this plan is damaged: it has no outputs");
+        }
         Ok((signature, json))
     }
 

@@ -7,6 +7,9 @@ pub(crate) fn check_heads(name: &str, x: Tensor, q: Tensor) -> Result<()> {
         refuse!("{name} must be (batch, heads, positions, head size), not {:?}", x.shape());
     }
     checks::check_type(name, x, q.dtype())?;
+    if x.alignment() < 16 {
+        refuse!("{name} must be aligned to 16 bytes, not {}", x.alignment());
+    }
     if x.strides().at(3) != 1 {
         refuse!("the last stride of {name} must be 1, and its strides are {:?}", x.strides());
     }

@@ -36,6 +36,10 @@ final class AttentionRecipes {
                     String.valueOf(name) + " must be (batch, heads, positions, head size), not " + Arrays.toString(x.shape));
         }
         checkType(name, x, q.dataType);
+        if (x.alignment < 16) {
+            throw new IllegalArgumentException(
+                    String.valueOf(name) + " must be aligned to 16 bytes, not " + x.alignment);
+        }
         if (x.strides[3] != 1) {
             throw new IllegalArgumentException(
                     "the last stride of " + name + " must be 1, and its strides are " + Arrays.toString(x.strides));
