@@ -1,7 +1,8 @@
 """What only Python's loader does. tests/loading holds what all three do."""
 
-from tests.loading.copies import placed
+from tests.loading.copies import Copies, placed
 from tests.support import ROOT, cudnn_library_folder
+from tests.support.machines import Machine
 from tests.support.python import generate, run_program
 
 PACKAGE = ROOT / "generated" / "python"
@@ -13,6 +14,21 @@ LOAD = "import cudnn_sys; print(cudnn_sys.load(), cudnn_sys.cudnnGetVersion())"
 
 def test_the_wheel_on_sys_path():
     assert run_program(LOAD, PACKAGE, env=NOWHERE).stdout == f"{REAL} 91900\n"
+
+
+def test_a_relative_folder_outlasts_a_change_of_directory(tmp_path):
+    copies = Copies(Machine(), tmp_path)
+    main = copies.cudnn(tmp_path / "own", number=1)
+    other = copies.cudnn(tmp_path / "other", number=2).parent
+    program = f"""
+        import os, cudnn_sys
+        os.chdir({str(tmp_path)!r})
+        cudnn_sys.load()
+        os.chdir(os.sep)
+        print(cudnn_sys.load(), int(cudnn_sys.cudnnCreate(None)))
+    """
+    env = NOWHERE | {"LD_LIBRARY_PATH": f"own:{other}"}
+    assert run_program(program, PACKAGE, env=env, site=False).stdout == f"{main} 1\n"
 
 
 def test_importing_loads_nothing():

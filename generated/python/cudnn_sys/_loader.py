@@ -42,6 +42,7 @@ class Library:
         self.facts = facts
         self.uses = uses
         self.handle: ctypes.CDLL | None = None
+        self.path: str | None = None
         self.has_late_parts = False
         self.reasons: dict[object, str] | None = None
         self.may_lack = bool(facts.gaps)  # Until the library is known to be new enough.
@@ -79,7 +80,8 @@ class Library:
 
     def load(self) -> str:
         """Open the library now, and return its path. Raises `LibraryError`."""
-        return path_of(self.open())
+        library = self.open()
+        return self.path or path_of(library)
 
     def is_available(self, name: str) -> bool:
         """Whether the library can be loaded and has this function or enumerator."""
@@ -110,6 +112,7 @@ class Library:
         if self.handle is None:
             self.open_used_libraries()
             self.handle = Search(self.facts).run()
+            self.path = path_of(self.handle)  # Before the current directory can change.
         return self.handle
 
     def open_late_parts(self) -> None:

@@ -47,7 +47,8 @@ def path_of(library: ctypes.CDLL) -> str:
         # A `struct link_map` starts with an address and then the file's name.
         link_map, rtld_di_linkmap = ctypes.POINTER(ctypes.c_char_p)(), 2
         ctypes.CDLL(None).dlinfo(handle, rtld_di_linkmap, ctypes.byref(link_map))
-        return os.fsdecode(link_map[1])
+        file = os.fsdecode(link_map[1])
+        return file if os.path.isabs(file) else os.path.abspath(file)
     return str(library._name)
 
 
