@@ -13,7 +13,7 @@ import numpy
 import pytest
 
 from cudnngen.plans.results import Result
-from cudnngen.plans.steps import Step
+from cudnngen.plans.steps import Require, RequireRelease, Step
 from cudnngen.profiles.roles_section import RoleName
 from tests.scenarios.script import LANGUAGES, SCENARIOS, abridged
 from tests.scenarios.toy import PROFILE, SOURCE, toy_api
@@ -48,7 +48,10 @@ def test_the_scenarios_reach_every_step_and_result():
     called = {*re.findall(r"(\w+?)_?\(", steps), "node_seal"}  # That one is a method.
     plans = [each for each in toy_api().plans if each.call.name.snake in called]
     reached = {type(part) for each in plans for part in (*each.steps, *each.results)}
-    assert reached == {*get_args(Step), *get_args(Result)}
+    # These two ask the loader about real releases and their parts, so tests/loading and
+    # tests/availability run them from each language.
+    elsewhere = {Require, RequireRelease}
+    assert {*get_args(Step), *get_args(Result)} - reached == elsewhere
 
 
 def test_the_profile_states_every_role():
