@@ -43,9 +43,22 @@ class Kind(NamedTuple):
     can_be_made: bool  # Otherwise, only a getter fills one.
     # Unless it is empty, one of these must be set, or finalizing may crash.
     needs_one_of: tuple[Attribute, ...] = ()
+    excludes: tuple[str, ...] = ()  # Keys of `Schema.kinds`. See `Clash`.
 
     def attribute(self, name: str) -> Attribute | None:
         return next((each for each in self.attributes if each.name.snake == name), None)
+
+
+class Clash(NamedTuple):
+    """Two kinds of operation that can crash the library if one graph has both."""
+
+    first: Kind
+    second: Kind
+
+    @property
+    def message(self) -> str:
+        both = f"{self.first.name.pascal} and {self.second.name.pascal}"
+        return f"one graph cannot have both {both}: give each a graph of its own"
 
 
 class Schema(NamedTuple):
@@ -54,6 +67,11 @@ class Schema(NamedTuple):
 
     def kind(self, name: str) -> Kind | None:
         return next((e for e in self.kinds.values() if e.name.snake == name), None)
+
+    @property
+    def clashes(self) -> list[Clash]:
+        kinds = self.kinds
+        return [Clash(kind, kinds[e]) for kind in kinds.values() for e in kind.excludes]
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -110,6 +128,7 @@ class ApiNames:
             rule.is_operation,
             can_be_made=any(each.settable for each in attributes),
             needs_one_of=tuple(e for e in attributes if e.name.snake in either),
+            excludes=self.matching(rule.excludes),
         )
 
     def present(self, rules: tuple[AttributeRule, ...]) -> Iterator[Attribute]:

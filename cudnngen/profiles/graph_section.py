@@ -57,6 +57,7 @@ class GraphSection(Schema, frozen=True):
 class KindTable(Schema, frozen=True):
     kind: str
     prefix: str | None = None  # Of its attributes, where that is not `kind`.
+    excludes: tuple[str, ...] = ()  # Operations that cannot be in a graph with it.
     # A row for each. One string is parsed several times as fast as a table of tables.
     attributes: str = ""
 
@@ -82,6 +83,7 @@ class KindRule(NamedTuple):
     c_name: str
     is_operation: bool
     attributes: tuple[AttributeRule, ...]
+    excludes: tuple[str, ...]  # Globs over the C names of kinds.
 
 
 @cache
@@ -115,7 +117,9 @@ class SchemaReader:
             if len({each.name for each in attributes}) < len(attributes):
                 raise self.fault(name, "two attributes have the same name")
             c_name = self.c_names[name]
-            yield KindRule(name, c_name, matches(c_name, [self.operations]), attributes)
+            is_operation = matches(c_name, [self.operations])
+            excludes = tuple(self.glob_for(each, name) for each in table.excludes)
+            yield KindRule(name, c_name, is_operation, attributes, excludes)
 
     def attribute(self, kind: str, row: str) -> AttributeRule:
         section, table = self.section, self.tables[kind]

@@ -239,6 +239,7 @@ def test_attributes_that_the_schema_lacks_are_reported_and_drafted(edited):
         ("vital", "vitel", r"\[engine_config\]: engine: unknown remark 'vitel'"),
         ("room=128", "room=0", "unknown remark 'room=0'"),
         (r"knob_info\[\]", "knob[]", r"\[engine\]: there is no kind called 'knob'"),
+        ("'operation_convolution_forward'", "'conv'", "there is no kind called 'conv'"),
         ("^is_virtual", "strides", r"\[tensor\]: two attributes have the same name"),
         (r"^\[rng\]", '["r n g"]', "a kind's name must be in lower case"),
         ("^kind = 'RNG'", "kin = 'RNG'", r"\[rng\]: unknown key 'kin'"),

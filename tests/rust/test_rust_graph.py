@@ -43,7 +43,6 @@ def test_on_the_real_library(program, check):
     run(program, DEVICE, check, env=plan_environment() | {"CUDA_VISIBLE_DEVICES": ""})
 
 
-@pytest.mark.xfail(reason="cuDNN's heuristics crash on it", strict=True)
 def test_a_matmul_and_a_convolution_of_one_input_are_an_error(program):
     run(program, DEVICE, "mixture", env=plan_environment())
 

@@ -46,6 +46,7 @@ final class Lowering implements AutoCloseable {
 
     /** The handle is null for a described device. */
     BackendDescriptor operationGraph(Handle handle) {
+        Backend.refuseClashes(operations.stream().map(each -> each.kind).collect(Collectors.toSet()));
         BackendDescriptor graph = create(Backend.OPERATION_GRAPH);
         graph.set(
                 Backend.OPERATION_GRAPH_OPERATIONS,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from ..checked import _attributes, _values
 from ..checked._objects import kind_of, opened
-from ._terms import Untyped
+from ._terms import CLASHES, Untyped, unsupported
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -116,7 +116,9 @@ class Descriptor(Untyped):
         elif type_.form == "pointer":
             self._set_pointers(name, type_.tagged, items)
         elif type_.python is Untyped:
-            self._set_tagged(name, [held(attribute, each, label) for each in items])
+            descriptors = [held(attribute, each, label) for each in items]
+            refuse_clashes(descriptors)
+            self._set_tagged(name, descriptors)
         else:
             self._set_tagged(name, items)
 
@@ -182,6 +184,13 @@ def held(attribute: Attribute, value: Untyped, label: str) -> Untyped:
     if allowed and is_known and not issubclass(class_of(value), allowed):
         raise wrong_type(attribute, class_of(value).__name__, label)
     return Untyped._sharing(pointer)
+
+
+def refuse_clashes(descriptors: Sequence[Untyped]) -> None:
+    kinds = {each._state.kind for each in descriptors}
+    for first, second, message in CLASHES:
+        if first in kinds and second in kinds:
+            raise unsupported(message)
 
 
 def wrong_type(attribute: Attribute, found: str, label: str) -> TypeError:

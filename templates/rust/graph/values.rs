@@ -29,6 +29,7 @@ pub trait Readable: Sized {
 #[derive(Debug)]
 pub struct Parts {
     pub(super) descriptor: Descriptor,
+    pub(super) kind: Kind,
     /// None if the library filled the descriptor, so that only it knows.
     held: Option<Vec<(Name, Finished)>>,
     set: Vec<Name>,
@@ -38,21 +39,17 @@ pub struct Parts {
 pub(super) type Finished = Rc<Parts>;
 
 /// A descriptor that is being set. It holds on to the first error.
-pub(super) struct Draft(Result<Parts>, Kind);
+pub(super) struct Draft(Result<Parts>);
 
 impl Draft {
     pub(super) fn new(kind: Kind) -> Self {
-        Self(
-            Descriptor::new(kind).map(|descriptor| Parts::new(descriptor, Some(Vec::new()))),
-            kind,
-        )
+        Self(Descriptor::new(kind).map(|descriptor| Parts::new(descriptor, kind, Some(Vec::new()))))
     }
 
     pub(super) fn change(self, change: impl FnOnce(&mut Parts) -> Result<()>) -> Self {
         Self(
             self.0
                 .and_then(|mut parts| change(&mut parts).map(|()| parts)),
-            self.1,
         )
     }
 
@@ -68,7 +65,7 @@ impl Draft {
     /// Only code that has set each required attribute calls this.
     pub(super) fn finish(self) -> Result<Finished> {
         let mut parts = self.0?;
-        if let Some(lack) = backend::lack(self.1, &parts) {
+        if let Some(lack) = backend::lack(&parts) {
             return Err(attributes::setter()?.refuse(lack));
         }
         // SAFETY: as above, and each descriptor that it holds is finalized and of the right kind.
@@ -79,10 +76,11 @@ impl Draft {
 
 /// As with [`Draft::set`], only generated code reads attributes.
 impl Parts {
-    fn new(descriptor: Descriptor, held: Option<Vec<(Name, Finished)>>) -> Self {
+    fn new(descriptor: Descriptor, kind: Kind, held: Option<Vec<(Name, Finished)>>) -> Self {
         let set = Vec::new();
         Self {
             descriptor,
+            kind,
             held,
             set,
         }
@@ -122,11 +120,12 @@ impl Parts {
     pub(super) fn filled<T: Typed>(&self, name: Name) -> Result<Vec<T>> {
         // SAFETY: the kind is the schema's.
         let found = unsafe { self.descriptor.get_descriptors(name, T::KIND, None) }?;
-        let wrap = |descriptor| T::wrap(Rc::new(Self::new(descriptor, None)));
+        let wrap = |descriptor| T::wrap(Rc::new(Self::new(descriptor, T::KIND, None)));
         Ok(found.into_iter().map(wrap).collect())
     }
 
     pub(super) unsafe fn hold(&mut self, name: Name, values: Vec<Finished>) -> Result<()> {
+        refuse_clashes(&values)?;
         // SAFETY: they are finalized, and the caller promises their kind.
         unsafe {
             self.descriptor
@@ -138,6 +137,16 @@ impl Parts {
         }
         Ok(())
     }
+}
+
+fn refuse_clashes(descriptors: &[Finished]) -> Result<()> {
+    let has = |kind| descriptors.iter().any(|each| each.kind == kind);
+    for &(first, second, message) in backend::CLASHES {
+        if has(first) && has(second) {
+            return Err(backend::unsupported(message.into()));
+        }
+    }
+    Ok(())
 }
 
 /// One of the types in `descriptors`.

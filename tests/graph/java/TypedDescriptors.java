@@ -79,6 +79,17 @@ public class TypedDescriptors {
         Check.same(true, axis.startsWith("axis must be from 0 to "));
     }
 
+    public static void aMatmulBesideAConvolutionIsRefused() {
+        var x = matrix(1).build();
+        var w = Tensor.builder(2, CUDNN_DATA_HALF, new long[] {64, 64, 1}, new long[] {64, 1, 1}, 16).build();
+        var matmul = OperationMatmul.builder(x, x, matrix(3).build(), Matmul.builder(CUDNN_DATA_FLOAT).build()).build();
+        long[] one = {1}, none = {0};
+        var settings = Convolution.builder(CUDNN_DATA_FLOAT, ConvolutionMode.CUDNN_CROSS_CORRELATION, 1, one, one, none, none).build();
+        var convolution = OperationConvolutionForward.builder(x, w, matrix(4).build(), settings, 1f, 0f).build();
+        String refusal = Check.thrown(NotSupportedException.class, () -> OperationGraph.builder(List.of(convolution, matmul)));
+        Check.same(true, refusal.contains("both OperationMatmul and OperationConvolutionForward"));
+    }
+
     public static void errorsSayWhy() {
         Check.same("computeType is null", Check.thrown(NullPointerException.class, () -> Matmul.builder(null)));
         var narrow = Tensor.builder(1, CUDNN_DATA_HALF, new long[] {1, 64, 8}, new long[] {512, 8, 1}, 16).build();

@@ -31,6 +31,24 @@ def product(**changes):
     return d.OperationMatmul(matmul=d.Matmul(compute_type=FLOAT), **usual | changes)
 
 
+def test_a_matmul_beside_a_convolution_is_refused():
+    settings = d.Convolution(
+        compute_type=FLOAT,
+        mode=cudnn.CUDNN_CROSS_CORRELATION,
+        spatial_dims=1,
+        strides=[1],
+        dilations=[1],
+        pre_paddings=[0],
+        post_paddings=[0],
+    )
+    w = tensor(5, dimensions=[8, 8, 1], strides=[8, 1, 1])
+    convolution = d.OperationConvolutionForward(
+        x=tensor(4), w=w, y=tensor(6), convolution=settings, alpha=1.0, beta=0.0
+    )
+    with pytest.raises(checked.NotSupportedError, match="both OperationMatmul and"):
+        d.OperationGraph(operations=[convolution, product()])
+
+
 def test_what_is_set_is_read_back_from_the_library():
     made = tensor(7, is_virtual=True)
     assert (made.unique_id, made.data_type, made.is_virtual) == (7, HALF, True)

@@ -124,7 +124,7 @@ impl<T: Kept> Any for T {
     }
 }
 
-/// At most one, since cuDNN is known to crash on some mixtures: see `test_rust_graph.py`.
+/// At most one, since cuDNN still crashes on some mixtures: see docs/graph.md.
 fn operations() -> Vec<Box<dyn Operation>> {
     let drawn = (0..99).filter_map(|_| OPERATIONS[below(OPERATIONS.len())]());
     drawn.take(pick(&[1], &[0])).collect()

@@ -190,7 +190,9 @@ fn mixture(options: BuildOptions) -> Result<()> {
     let input = |shape: [i64; 3]| g.input(CUDNN_DATA_HALF, &shape);
     let (x, b, w) = (input([32, 32, 8])?, input([32, 8, 64])?, input([32, 32, 3])?);
     let outputs = [g.matmul(x, b)?, g.convolution(x, w)?];
-    assert!(g.build_with(&outputs, options).is_err());
+    let error = g.build_with(&outputs, options).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NotSupported);
+    assert!(error.to_string().contains("both OperationMatmul and OperationConvolutionForward"));
     Ok(())
 }
 

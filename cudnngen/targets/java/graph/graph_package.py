@@ -50,7 +50,7 @@ def with_graph_layer(
     folder = f"src/main/java/{scope.names.package.folder}/graph"
     sources = (
         *package.run_time(terms),
-        *package.descriptors(),
+        *package.descriptors(terms),
         *package.graph(recipes),
     )
     added = {f"{folder}/{name}.java": text for name, text in sources}
@@ -102,12 +102,19 @@ class GraphPackage:
             raw_descriptor=scope.raw_class(Named(roles.attributes.handle)),
         )
 
-    def descriptors(self) -> Iterator[tuple[str, str]]:
+    def descriptors(self, terms: Terms) -> Iterator[tuple[str, str]]:
         package = f"{self.root}.graph.descriptors"
         page = partial(self.page, package=package)
         for name in (f"descriptors/{each}" for each in sorted(DESCRIPTOR_SUPPORT)):
             yield name, self.plain_source(name, package)
         yield "descriptors/package-info", page("descriptors/package-info.java")
+        yield "descriptors/Clashes", page(
+            "descriptors/Clashes.java",
+            clashes=self.schema.clashes,
+            terms=terms,
+            error=self.scope.error,
+            raw=self.scope.names.package.global_class,
+        )
         typed = TypedDescriptors(self.schema, self.scope)
         for kind in map(typed.kind_class, self.schema.kinds.values()):
             yield f"descriptors/{kind.name}", page("descriptors/kind.java", kind=kind)

@@ -128,8 +128,10 @@ class TypedDescriptors:
             case "descriptor", False:
                 return self.held(attribute), f"{given}.untyped"
             case "descriptor", True:
-                held = f"List<? extends {self.held(attribute)}>"
-                return held, f"Descriptor.untyped({given})"
+                held = self.held(attribute)
+                if held == "Operation":
+                    given = f"Operation.compatible({given})"
+                return f"List<? extends {held}>", f"Descriptor.untyped({given})"
             case "pointer", False:
                 return "DeviceMemory", name
             case "pointer", True:

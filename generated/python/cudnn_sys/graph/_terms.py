@@ -38,6 +38,24 @@ DATA_TYPES = {
     "complex64": _raw.CUDNN_DATA_COMPLEX_FP32,
     "complex128": _raw.CUDNN_DATA_COMPLEX_FP64,
 }
+# Kinds of operation that can crash the library if one graph has both.
+CLASHES = [
+    (
+        _raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionForward: give each a graph of its own",
+    ),
+    (
+        _raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionBackwardFilter: give each a graph of its own",
+    ),
+    (
+        _raw.CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        _raw.CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionBackwardData: give each a graph of its own",
+    ),
+]
 
 CREATE = "cudnnBackendCreateDescriptor"
 SET = "cudnnBackendSetAttribute"

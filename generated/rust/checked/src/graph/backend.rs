@@ -55,20 +55,20 @@ pub(super) fn bits(data_type: DataType) -> Option<u32> {
 }
 
 /// What a descriptor still needs, although no single attribute is required. The library would crash.
-pub(super) fn lack(kind: Kind, parts: &Parts) -> Option<&'static str> {
-    if kind == sys::CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR
+pub(super) fn lack(parts: &Parts) -> Option<&'static str> {
+    if parts.kind == sys::CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR
         && !parts.has(sys::CUDNN_ATTR_ENGINEHEUR_DEVICEPROP)
         && !parts.has_within(sys::CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, sys::CUDNN_ATTR_OPERATIONGRAPH_HANDLE)
     {
         return Some("EngineHeuristics needs device, since its operation_graph has no handle");
     }
-    if kind == sys::CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR
+    if parts.kind == sys::CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR
         && !parts.has(sys::CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG)
         && !parts.has(sys::CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION)
     {
         return Some("ExecutionPlan needs engine_config or json");
     }
-    if kind == sys::CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR
+    if parts.kind == sys::CUDNN_BACKEND_KERNEL_CACHE_DESCRIPTOR
         && !parts.has(sys::CUDNN_ATTR_KERNEL_CACHE_OPERATION_GRAPH)
         && !parts.has(sys::CUDNN_ATTR_KERNEL_CACHE_JSON_REPRESENTATION)
     {
@@ -76,6 +76,25 @@ pub(super) fn lack(kind: Kind, parts: &Parts) -> Option<&'static str> {
     }
     None
 }
+
+/// Kinds of operation that can crash the library if one graph has both.
+pub(super) const CLASHES: &[(Kind, Kind, &str)] = &[
+    (
+        sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionForward: give each a graph of its own",
+    ),
+    (
+        sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionBackwardFilter: give each a graph of its own",
+    ),
+    (
+        sys::CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR,
+        sys::CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR,
+        "one graph cannot have both OperationMatmul and OperationConvolutionBackwardData: give each a graph of its own",
+    ),
+];
 
 pub(super) fn loaded_version() -> Result<i64> {
     begin!(cudnnGetVersion)?;

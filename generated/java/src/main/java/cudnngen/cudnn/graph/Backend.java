@@ -5,8 +5,10 @@ import static cudnngen.cudnn.checked.DataType.*;
 
 import cudnngen.cudnn.checked.*;
 import cudnngen.cudnn.global.cudnn;
+import cudnngen.cudnn.graph.descriptors.Clashes;
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Set;
 import org.bytedeco.javacpp.Pointer;
 
 /** What the rest of this package needs of cuDNN, in plain names. A name that this release lacks is null. */
@@ -101,6 +103,10 @@ final class Backend {
 
     static RuntimeException unsupported(String reason) {
         return CudnnException.of(cudnn.CUDNN_STATUS_NOT_SUPPORTED, "cudnnBackendFinalize", reason);
+    }
+
+    static void refuseClashes(Set<BackendDescriptorType> kinds) {
+        Clashes.refuse(kinds);
     }
 
     /** The reason of an error from cuDNN. Any other is thrown again. */

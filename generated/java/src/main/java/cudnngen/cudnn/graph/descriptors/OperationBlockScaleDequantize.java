@@ -16,6 +16,11 @@ public final class OperationBlockScaleDequantize extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_BLOCK_SCALE_DEQUANTIZE_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor scale, Tensor y, DataType computeType, int[] blockSize) {
         return new Builder()

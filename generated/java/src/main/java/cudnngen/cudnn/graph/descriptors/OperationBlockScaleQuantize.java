@@ -16,6 +16,11 @@ public final class OperationBlockScaleQuantize extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_BLOCK_SCALE_QUANTIZE_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor y, Tensor scale, DataType computeType, int blockSize) {
         return new Builder()

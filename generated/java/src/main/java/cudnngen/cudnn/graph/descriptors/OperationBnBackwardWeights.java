@@ -16,6 +16,11 @@ public final class OperationBnBackwardWeights extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_BN_BWD_WEIGHTS_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(
             DataType computeType,

@@ -16,6 +16,11 @@ public final class OperationBnFinalize extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_BN_FINALIZE_STATISTICS_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(
             BnFinalizeStatsMode mode,

@@ -16,6 +16,11 @@ public final class OperationConcat extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_CONCAT_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(List<? extends Tensor> inputs, Tensor output, long axis) {
         return new Builder()

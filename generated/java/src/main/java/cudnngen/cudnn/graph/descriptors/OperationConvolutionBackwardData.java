@@ -16,6 +16,11 @@ public final class OperationConvolutionBackwardData extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_DATA_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor dy, Tensor w, Tensor dx, Convolution convolution, float alpha, float beta) {
         return new Builder()

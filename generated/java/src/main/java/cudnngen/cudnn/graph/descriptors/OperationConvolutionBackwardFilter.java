@@ -16,6 +16,11 @@ public final class OperationConvolutionBackwardFilter extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_CONVOLUTION_BACKWARD_FILTER_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor dy, Tensor dw, Convolution convolution, float alpha, float beta) {
         return new Builder()

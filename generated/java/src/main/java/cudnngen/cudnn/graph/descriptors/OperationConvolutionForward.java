@@ -16,6 +16,11 @@ public final class OperationConvolutionForward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_CONVOLUTION_FORWARD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor w, Tensor y, Convolution convolution, float alpha, float beta) {
         return new Builder()

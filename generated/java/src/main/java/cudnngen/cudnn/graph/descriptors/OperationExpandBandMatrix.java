@@ -16,6 +16,11 @@ public final class OperationExpandBandMatrix extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_EXPAND_BAND_MATRIX_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor y, long lowerBandwidth, long upperBandwidth, long axis) {
         return new Builder()

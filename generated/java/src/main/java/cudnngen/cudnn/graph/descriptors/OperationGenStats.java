@@ -16,6 +16,11 @@ public final class OperationGenStats extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_GEN_STATS_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(GenStatsMode mode, DataType computeType, Tensor x, Tensor sum, Tensor squareSum) {
         return new Builder()

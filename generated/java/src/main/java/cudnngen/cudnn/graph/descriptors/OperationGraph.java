@@ -39,7 +39,7 @@ public final class OperationGraph extends Descriptor {
 
         /** Sets <code>CUDNN_ATTR_OPERATIONGRAPH_OPS</code>. */
         private Builder operations(List<? extends Operation> operations) {
-            var given = Descriptor.untyped(Settings.given(operations, "operations"));
+            var given = Descriptor.untyped(Operation.compatible(Settings.given(operations, "operations")));
             settings.put(0, blank -> blank.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, given));
             return this;
         }

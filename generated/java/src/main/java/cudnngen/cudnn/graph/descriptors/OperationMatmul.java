@@ -16,6 +16,11 @@ public final class OperationMatmul extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_MATMUL_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor a, Tensor b, Tensor c, Matmul matmul) {
         return new Builder()

@@ -16,6 +16,11 @@ public final class OperationMoeGroupedMatmul extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(
             MoeGroupedMatmulMode mode,

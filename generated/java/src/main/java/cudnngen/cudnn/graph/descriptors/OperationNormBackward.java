@@ -16,6 +16,11 @@ public final class OperationNormBackward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_NORM_BACKWARD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(BackendNormMode mode, Tensor x, Tensor dy, Tensor dx) {
         return new Builder()

@@ -16,6 +16,11 @@ public final class OperationNormForward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_NORM_FORWARD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(BackendNormMode mode, BackendNormFwdPhase phase, Tensor x, Tensor y) {
         return new Builder()

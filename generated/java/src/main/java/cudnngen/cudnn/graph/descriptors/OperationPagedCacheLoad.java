@@ -16,6 +16,11 @@ public final class OperationPagedCacheLoad extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_PAGED_CACHE_LOAD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor container, Tensor sequence, Tensor pageTable, Tensor y) {
         return new Builder()

@@ -16,6 +16,11 @@ public final class OperationPointwise extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_POINTWISE_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Pointwise pointwise, Tensor x) {
         return new Builder().pointwise(pointwise).x(x);

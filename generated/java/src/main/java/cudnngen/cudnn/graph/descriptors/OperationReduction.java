@@ -16,6 +16,11 @@ public final class OperationReduction extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_REDUCTION_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor y, Reduction reduction) {
         return new Builder()

@@ -16,6 +16,11 @@ public final class OperationResampleBackward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_RESAMPLE_BWD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor dy, Tensor dx, Resample resample) {
         return new Builder()

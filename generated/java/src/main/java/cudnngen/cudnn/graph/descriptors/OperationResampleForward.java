@@ -16,6 +16,11 @@ public final class OperationResampleForward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_RESAMPLE_FWD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor y, Resample resample) {
         return new Builder()

@@ -16,6 +16,11 @@ public final class OperationReshape extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_RESHAPE_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor x, Tensor y) {
         return new Builder().x(x).y(y);

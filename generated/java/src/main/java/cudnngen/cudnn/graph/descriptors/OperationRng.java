@@ -16,6 +16,11 @@ public final class OperationRng extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_RNG_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor y, Rng rng) {
         return new Builder().y(y).rng(rng);

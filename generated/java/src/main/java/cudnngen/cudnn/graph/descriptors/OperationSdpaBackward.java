@@ -16,6 +16,11 @@ public final class OperationSdpaBackward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_SDPA_BWD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(
             Tensor q,

@@ -16,6 +16,11 @@ public final class OperationSdpaForward extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(Tensor q, Tensor k, Tensor v, Tensor o) {
         return new Builder()

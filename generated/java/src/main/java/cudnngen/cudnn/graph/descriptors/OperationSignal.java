@@ -16,6 +16,11 @@ public final class OperationSignal extends Operation {
         super(untyped, positions);
     }
 
+    @Override
+    BackendDescriptorType kind() {
+        return CUDNN_BACKEND_OPERATION_SIGNAL_DESCRIPTOR;
+    }
+
     /** Starts with the required attributes. */
     public static Builder builder(SignalMode mode, Tensor flag, long value, Tensor x, Tensor y) {
         return new Builder()
