@@ -9,7 +9,7 @@ import pytest
 from cudnngen.sources import Source, load
 from cudnngen.sources.shipped import shipped_snapshot
 from tests.support import PINNED, cudnngen, java, run, rust
-from tests.support.graphs import NEWEST, library_folder
+from tests.support.graphs import DEVICE, NEWEST, library_folder, plan_environment
 from tests.support.python import generate, run_program
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -100,6 +100,23 @@ def test_a_newer_function_says_which_release_it_needs(tmp_path):
     library = {"CUDNN_LIBRARY": library_folder(PINNED)}
     result = run_program(code, tmp_path, env=library, status=1)
     assert "needs cuDNN 9.22.0, but 9.19.0 is loaded" in result.stderr
+
+
+def test_a_graph_builds_on_an_older_release_or_says_why_not(tmp_path):
+    generate(tmp_path, *SOURCE, "--since", "9.1")
+    code = f"""
+        from cudnn_sys import graph
+
+        device = graph.Device.from_json(open({str(DEVICE)!r}).read())
+        g = graph.Graph()
+        a, b = (g.input(shape=(1, 64, 64), dtype="float16") for _ in "ab")
+        g.build([g.relu(g.matmul(a, b))], device=device)
+        print("built")
+        graph.descriptors.OperationSoftmax(x=None, y=None)
+    """
+    result = run_program(code, tmp_path, env=plan_environment(PINNED), status=1)
+    assert result.stdout == "built\n"
+    assert "SOFTMAX_DESCRIPTOR needs cuDNN 9.20.0, but 9.19.0 is" in result.stderr
 
 
 def test_a_newer_name_does_not_compile_under_an_older_feature(tmp_path):
