@@ -90,7 +90,7 @@ class Library:
             library = self.open()
         except LibraryError:
             return False
-        is_enumerator = f"\n{name}\n" in self.facts.enumerators
+        is_enumerator = name in self.facts.enumerators.split()
         return name not in self.lacking() and (
             is_enumerator or hasattr(library, symbol)
         )

@@ -48,7 +48,7 @@ class Facts:
         packings: Sequence[tuple[int, int]],
         oldest: tuple[int, ...] = (),
         gaps: Sequence[tuple[str, tuple[int, ...], tuple[int, ...], str, int]] = (),
-        enumerators: str = "",  # Each between two line breaks.
+        enumerators: str = "",  # Their names, one a line.
         late_parts: Sequence[str] = (),
         early_symbols: Sequence[str] = (),
         needs: Needs | None = None,

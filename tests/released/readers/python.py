@@ -26,9 +26,10 @@ def public(name):
     return name if name in PUBLIC else "_"
 
 
-def read_aliases(folder):
+def read_aliases(folder, subpackages):
     """From the source, since only type checkers see some of them."""
-    for path in sorted(folder.rglob("*.py")):
+    inner = (path for each in subpackages for path in (folder / each).rglob("*.py"))
+    for path in sorted([*folder.glob("*.py"), *inner]):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             match node:
                 case ast.AnnAssign(ast.Name(name), annotation, value) if value:
@@ -141,7 +142,9 @@ if __name__ == "__main__":
     folder, *modules = sys.argv[1:]
     sys.path.insert(0, folder)
     package = modules[0].partition(".")[0]
-    read_aliases(Path(folder, package))
+    read_aliases(
+        Path(folder, package), [e.partition(".")[2] for e in modules if "." in e]
+    )
     for name in (package, *modules):
         PUBLIC.update(dir(importlib.import_module(name)))
     for name in modules:

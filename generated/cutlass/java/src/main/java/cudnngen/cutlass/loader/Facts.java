@@ -19,7 +19,7 @@ abstract class Facts {
 
     long[] oldest = {}; // An older release is refused.
     List<Gap> gaps = List.of();
-    // Each name stands between spaces. A string for each would outgrow a class file.
+    // Names with spaces between them. A string for each would outgrow a class file.
     List<String> enumerators = List.of();
 
     // The parts are opened before the first call to any symbol but these.

@@ -93,7 +93,7 @@ public final class Library {
         }
         if (lacking.containsKey(function)) return false;
         return Native.find(handle, symbols.getOrDefault(function, function)) != 0
-            || facts.enumerators.stream().anyMatch(names -> names.contains(" " + function + " "));
+            || facts.enumerators.stream().anyMatch(names -> List.of(names.strip().split(" ")).contains(function));
     }
 
     /**
