@@ -4,11 +4,8 @@
 
 use std::fmt;
 
-use super::library::{GAPS, MAJOR, PACKINGS, TITLE, VERSION_FUNCTION};
+use super::library::{Gap, Version, GAPS, MAJOR, PACKINGS, TITLE, VERSION_FUNCTION};
 use super::system::Handle;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version(pub usize, pub usize, pub usize);
 
 impl Version {
     /// Of several packings, the one that comes nearest to our major version counts.
@@ -28,9 +25,6 @@ impl fmt::Display for Version {
         write!(f, "{}.{}.{}", self.0, self.1, self.2)
     }
 }
-
-/// A name, the releases from one until another that lack it, and its enum and value.
-pub type Gap = (&'static str, Version, Version, &'static str, i128);
 
 /// Each look-up gives the reason that something cannot be used.
 pub struct Lacking(Vec<(&'static Gap, String)>);

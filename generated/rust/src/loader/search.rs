@@ -7,10 +7,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
 use super::files::{file_name, file_version, files_in, other_version, own_file, resolved};
-use super::library::{MAJOR, OLDEST, PREFIX, STEM, SUBLIBRARIES};
+use super::library::{Version, MAJOR, OLDEST, PREFIX, STEM, SUBLIBRARIES};
 use super::loaded::Loaded;
 use super::parts::Parts;
-use super::releases::Version;
 use super::system::Handle;
 use super::{places, LoadError};
 
