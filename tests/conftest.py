@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.platforms.emulated import Qemu, Wine
+from tests.slow import is_slow
 from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
 from tests.support.machines import Machine
 
@@ -18,6 +19,11 @@ def pytest_addoption(parser):
         "--require-gpu",
         action="store_true",
         help="fail the GPU tests, rather than skip them, where there is no GPU",
+    )
+    parser.addoption(
+        "--slow",
+        action="store_true",
+        help="add the long builds that tests/slow.py lists",
     )
     parser.addoption(
         "--publishing",
@@ -56,7 +62,12 @@ def pytest_generate_tests(metafunc):
 
 
 def pytest_collection_modifyitems(config, items):
+    switches = ("--slow", "--all-releases", "--require-gpu")
+    wants_slow = any(map(config.getoption, switches))
+
     def applies(item):
+        if is_slow(item.nodeid) and not wants_slow:
+            return False
         if "machine" not in item.fixturenames:
             return not config.getoption("--platforms")
         machine = item.callspec.params["machine"]
