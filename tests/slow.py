@@ -1,6 +1,6 @@
 """The tests that run only with `--slow`, to keep an ordinary run under 20 minutes.
 
-Each repeats a long build that an ordinary run makes for cuDNN 9.19 or in another form.
+Most repeat a long build that an ordinary run makes for cuDNN 9.19, or in another form.
 """
 
 from fnmatch import fnmatchcase
@@ -9,13 +9,25 @@ from fnmatch import fnmatchcase
 SLOW = (
     "tests/java/*?8.9.7.29?",
     "tests/java/*?9.29.0.40?",
-    "tests/rust/test_checked_cudnn.py::*?8.9.7.29?",
-    "tests/rust/test_rust_cudnn.py::*?8.9.7.29?",
+    "tests/rust/test_*_cudnn.py::*?8.9.7.29?",
+    "tests/rust/test_*_cudnn.py::*?9.29.0.40?",
+    "tests/graph/test_java_graphs.py::test_it_compiles_without_a_warning?8.9.7.29?",
+    "tests/rust/test_rust_graph.py::test_careless_arguments_crash_nothing?9.29*",
+    "tests/availability/test_one_binding.py::*?rust_probe*",
+    "tests/released/test_released_names.py::test_java?cudnn-[89].[92]*",
+    "tests/released/test_released_names.py::test_rust?cudnn-[89].[92]*",
     "tests/verify/test_verify_headers.py::test_each_release?8.9.7.29?",
+    "tests/verify/test_verify_headers.py::test_each_release?9.29.0.40?",
+    "tests/verify/test_verify_faults.py::test_java",
+    "tests/properties/test_invented_headers.py::test_java",
+    "tests/cutlass/test_cutlass_builds.py::test_nvcc_builds_the_chosen_kernels",
+    "tests/cutlass/test_cutlass_builds.py::test_maven",
+    "tests/cutlass/test_cutlass_builds.py::test_cargo?linked?",
+    "tests/cutlass/test_cutlass_kernels.py::test_a_snapshot_with_kernels_*",
+    "tests/publishing/test_published_packages.py::test_the_pom_and_the_jars",
     "tests/core/test_install.py::test_the_main_job?git_url?",
     # Without a GPU, these only compile the GPU suites.
-    "tests/gpu/test_gpu.py::test_suite?checked_*",
-    "tests/gpu/test_gpu.py::test_suite?graph_*",
+    "tests/gpu/test_gpu.py::test_suite*",
 )
 
 
