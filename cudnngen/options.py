@@ -28,8 +28,10 @@ def one(
     return Option(help, value, kind_of(value, kind), short).as_field(None)
 
 
-def many(value: str, help: str, short: str | None = None) -> Any:
-    return Option(help, value, kind_of(value), short, repeats=True).as_field(())
+def many(
+    value: str, help: str, short: str | None = None, kind: Callable[[str], Any] = str
+) -> Any:
+    return Option(help, value, kind_of(value, kind), short, repeats=True).as_field(())
 
 
 def kind_of(

@@ -198,7 +198,7 @@ def version_of(api: ir.Api, header: Header) -> tuple[int, ...]:
             message = f"{header.path}: {name} is no part of a version number"
             raise InputError(message, "version_macros names three integer macros")
         numbers.append(macro.value)
-    return tuple(numbers)
+    return header.profile.version_from(numbers)
 
 
 def default_name(stem: str) -> str:

@@ -1,7 +1,7 @@
 """The keys of a profile. docs/profiles.md explains each."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cudnngen.errors import InputError
@@ -48,6 +48,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     defines: Texts = Texts()
     proprietary: bool = False
     version_macros: Texts = Texts()
+    packed_version: bool = False  # The one version macro holds all of the numbers.
     version_function: str | None = None
     version_packings: tuple[Packing, ...] = USUAL_PACKINGS
     history: str | None = None  # A file, which `history.py` reads.
@@ -71,6 +72,8 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
             raise ValueError("[releases] needs the library's 'name'")
         if not self.version_packings:
             raise ValueError("'version_packings' is empty")
+        if self.packed_version and len(self.version_macros) != 1:
+            raise ValueError("'packed_version' needs one name in 'version_macros'")
         # These are written into generated code, where they must stay plain text.
         stems = [stem for each in self.sublibraries.values() for stem in each]
         for text in filter(None, [self.title, self.version_function, *stems]):
@@ -99,6 +102,12 @@ class Profile(ProfileKeys, frozen=True, kw_only=True):
     def file(self, name: str) -> Path:
         """A file that the profile names, which is relative to the profile."""
         return self.path.parent / name if self.path else Path(name)
+
+    def version_from(self, values: Sequence[int]) -> tuple[int, ...]:
+        """The version that these values of the version macros stand for."""
+        if self.packed_version:
+            return self.version_packings[0].unpack(values[0])
+        return tuple(values)
 
     def late_for(self, api: Api) -> Late:
         return self.late.get(str(api.version[0]) if api.version else "", Late())

@@ -15,6 +15,13 @@ JavaName = Annotated[
     text_like(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+", "a Java name such as com.example.foo"),
 ]
 Version = Annotated[str, text_like(r"(\d+(\.\d+)*)?", 'a version such as "9.20"')]
+Needed = Annotated[
+    str,
+    text_like(
+        r"[A-Za-z][\w-]+(:\d+(\.\d+){0,3}|==\d+(\.\d+)*(/\w+)?)",
+        "PROFILE:VERSION, WHEEL==VERSION or WHEEL==VERSION/FOLDER",
+    ),
+]
 
 
 class Replacement(Schema, frozen=True):
@@ -51,6 +58,18 @@ class ReleasesSection(Schema, frozen=True):
     conda_only: Texts = Texts()  # Releases that are on conda-forge and have no wheel.
     newer_in_checkouts: bool = False  # The wheels lag behind the source repository.
     spans: Mapping[str, Span] = {}  # By wheel, for those that lack some releases.
+    roots: Mapping[str, RelativePath] = {}  # By wheel, for those with another `root`.
+    # Its name in the cache and on conda-forge. Libraries in one wheel give the same.
+    package: Annotated[str, text_like(r"\w[\w.+-]*", "a package's name")] | None = None
+    # By the first numbers of a release, what holds the other headers that it includes.
+    needs: Mapping[Version, tuple[Needed, ...]] = {}
+
+    def root_in(self, wheel: str) -> str:
+        return self.roots.get(wheel, self.root)
+
+    def needs_of(self, version: str) -> tuple[str, ...]:
+        starts = (key for key in self.needs if f"{version}.".startswith(f"{key}."))
+        return self.needs.get(max(starts, key=len, default=""), ())
 
 
 class ShimSection(Schema, frozen=True):

@@ -91,7 +91,7 @@ def locate_cpp(
     if source.release and not source.header:
         library = source.library(None)
         version, root = library.find(source.release.version)
-        source = replace(source, header=root / library.header)
+        source = replace(source, header=root / library.header, release=None)
         note(f"using {library.title} {version}: {source.header}")
     header = locate(source, profile)
     if version is None:

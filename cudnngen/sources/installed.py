@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 
@@ -22,12 +22,30 @@ def installed_wheels(distribution: str) -> Iterator[tuple[str, Path]]:
             yield record.stem.removeprefix(f"{stem}-"), site
 
 
-def include_folders(library: str, in_wheel: str) -> Iterator[Path]:
+def copy_installed(
+    distribution: str, version: str, root: str, folders: Sequence[str], into: Path
+) -> bool:
+    """Copy what an installed wheel put in `root`, or in some folders of that."""
+    from importlib.metadata import distributions
+
+    wanted = tuple(f"{root}/{each}/" for each in folders) or f"{root}/"
+    for found in distributions(name=distribution, path=list(map(str, site_folders()))):
+        files = [each for each in found.files or () if str(each).startswith(wanted)]
+        if found.version == version and files:
+            for file in files:
+                copy = into / file.relative_to(root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                copy.write_bytes(file.read_binary())
+            return True
+    return False
+
+
+def include_folders(library: str, in_wheels: Sequence[str]) -> Iterator[Path]:
     """In the order in which the generated bindings look for the library."""
     stem = library.upper().replace("-", "_")
     if chosen := os.environ.get(f"{stem}_INCLUDE_DIR"):
         yield Path(chosen)
-    yield from (site / in_wheel for site in site_folders())
+    yield from (site / root for site in site_folders() for root in in_wheels)
     for variable in ("CONDA_PREFIX", f"{stem}_PATH", "CUDA_PATH", "CUDA_HOME"):
         if prefix := os.environ.get(variable):
             yield from (Path(prefix, "include"), Path(prefix, "Library", "include"))

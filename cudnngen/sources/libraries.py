@@ -1,13 +1,13 @@
 """Finding a library's headers, installed or downloaded, where its profile says."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cudnngen.errors import InputError, note, warn
 from cudnngen.profiles import Profile, builtin_profiles, profile_named
 from cudnngen.profiles.sections import ReleasesSection
-from cudnngen.sources.installed import include_folders, installed_wheels
+from cudnngen.sources.installed import copy_installed, include_folders, installed_wheels
 from cudnngen.sources.releases import VERSION, Release, numbers
 
 
@@ -41,13 +41,18 @@ class Library:
         """Relative to the root of a release."""
         return Path(self.layout.header)
 
+    @property
+    def package(self) -> str:
+        return self.layout.package or self.name
+
     def is_exact(self, version: str) -> bool:
         return (
             version != "latest" and len(numbers(version)) >= self.layout.exact_numbers
         )
 
     def installed_header(self) -> Path:
-        for folder in include_folders(self.name, self.layout.root):
+        roots = (self.layout.root, *self.layout.roots.values())
+        for folder in include_folders(self.name, roots):
             if (folder / self.header).is_file():
                 return folder / self.header
         raise InputError(
@@ -61,8 +66,12 @@ class Library:
         wanted = Release(self.name, version)
         for wheel in self.profile.wheels if version != "latest" else ():
             for installed, site in installed_wheels(wheel):
-                root = site / self.layout.root
+                root = site / self.layout.root_in(wheel)
                 if wanted.newest_of([installed]) and (root / self.header).is_file():
+                    if self.layout.needs:
+                        root = self.wheel_headers(
+                            wheel, installed, self.layout.include_folders
+                        )
                     return installed, root
         found, root = self.downloaded(wanted)
         if version == "latest" and self.layout.newer_in_checkouts:
@@ -72,11 +81,46 @@ class Library:
             )
         return found, root
 
+    def wheel_headers(self, wheel: str, version: str, folders: Sequence[str]) -> Path:
+        """One wheel's headers alone, in the cache.
+
+        Installed wheels share folders, and an #include "..." there would find whichever
+        release of another library is installed beside this one.
+        """
+        from cudnngen.sources import cache, download
+
+        root = self.layout.root_in(wheel)
+
+        def fill(entry: Path, scratch: Path) -> None:
+            if not copy_installed(wheel, version, root, folders, entry):
+                requirement = f"{wheel}=={version}"
+                download.extract_wheel(requirement, root, folders, entry, scratch)
+
+        if wheel in self.profile.wheels:
+            return cache.cached(self.package, version, fill)
+        return cache.cached(
+            "+".join([f"{self.package}/{wheel}", *folders]), version, fill
+        )
+
+    def needed_folders(self, version: str, against: Sequence[Release]) -> list[Path]:
+        """The other headers that a release includes. `against` replaces our choice."""
+        folders = []
+        chosen = {each.library: each for each in against}
+        for need in self.layout.needs_of(version):
+            wheel, is_wheel, pinned = need.partition("==")
+            if is_wheel:
+                pinned, *parts = pinned.split("/")
+                folders.append(self.wheel_headers(wheel, pinned, parts))
+            else:
+                usual = Release.parse(need)
+                folders += release_folders(chosen.get(usual.library, usual), against)
+        return folders
+
     def downloaded(self, wanted: Release) -> tuple[str, Path]:
         # Imported here because a run that uses an installed wheel needs neither.
         from cudnngen.sources import cache, download
 
-        version = wanted.newest_of(cache.cached_versions(self.name))
+        version = wanted.newest_of(cache.cached_versions(self.package))
         offered: dict[str, str] = {}  # By version, the first wheel that has it.
         if not (version and self.is_exact(wanted.version)):
             offered = self.wheels_by_version(download.wheel_versions)
@@ -95,16 +139,16 @@ class Library:
 
         def fill(entry: Path, scratch: Path) -> None:
             if version in self.layout.conda_only:
-                download.extract_conda_headers(self.name, version, entry, scratch)
+                download.extract_conda_headers(self.package, version, entry, scratch)
             else:
-                requirement = f"{offered[version]}=={version}"
-                root, folders = self.layout.root, self.layout.include_folders
+                wheel, folders = offered[version], self.layout.include_folders
+                requirement, root = f"{wheel}=={version}", self.layout.root_in(wheel)
                 download.extract_wheel(requirement, root, folders, entry, scratch)
             if not (entry / self.header).is_file():
                 package = f"the package of {self.title} {version}"
                 raise InputError(f"{package} holds no {self.header}", self.by_hand)
 
-        return version, cache.cached(self.name, version, fill)
+        return version, cache.cached(self.package, version, fill)
 
     def wheels_by_version(self, listing: Callable[[str], list[str]]) -> dict[str, str]:
         wheels = reversed(self.profile.wheels)
@@ -128,6 +172,13 @@ class Library:
             f"there is no wheel of {self.title} {wanted}",
             f"there are wheels of {listed}; for another release, {self.by_hand}",
         )
+
+
+def release_folders(release: Release, against: Sequence[Release]) -> list[Path]:
+    """The include folders of a built-in library's release, and of what it needs."""
+    library = Library.named(release.library)
+    version, root = library.find(release.version)
+    return [root, *library.needed_folders(version, against)]
 
 
 def builtin_libraries() -> list[Library]:

@@ -1,23 +1,33 @@
 """From the SOURCE options to the files that clang reads."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from cudnngen.errors import InputError, note
 from cudnngen.parse import Header
 from cudnngen.profiles import Profile, profile_for_header
-from cudnngen.sources.libraries import library_with_header
+from cudnngen.sources.libraries import Library, library_with_header, release_folders
 from cudnngen.sources.source import Source
 
 
 def locate(source: Source, profile: Profile | None = None) -> Header:
-    path = find_header(source.header, source, profile)
-    includes = tuple(find_header(each, source, profile) for each in source.include)
+    release = found_release(source, profile)
+    path, *includes = (
+        find_header(each, source, profile, release)
+        for each in (source.header, *source.include)
+    )
+    if profile is None and source.release and not source.header:
+        profile = source.library(None).profile
     return Header(
         path,
         # With these folders, the header may also #include those files by name.
-        include_folders=(*source.include_dir, *(each.parent for each in includes)),
+        include_folders=(
+            *source.include_dir,
+            *(each.parent for each in includes),
+            *release_includes(source, release),
+        ),
         defines=source.define,
-        includes=includes,
+        includes=tuple(includes),
         bind=source.bind,
         skip=source.skip,
         profile=profile or profile_for_header(path),
@@ -25,13 +35,42 @@ def locate(source: Source, profile: Profile | None = None) -> Header:
     )
 
 
-def find_header(given: Path | None, source: Source, profile: Profile | None) -> Path:
+class FoundRelease(NamedTuple):
+    library: Library
+    version: str
+    root: Path
+
+
+def found_release(source: Source, profile: Profile | None) -> FoundRelease | None:
+    if source.release is None:
+        return None
+    library = source.library(profile)
+    version, root = library.find(source.release.version)
+    note(f"using {library.title} {version}: {root / library.header}")
+    return FoundRelease(library, version, root)
+
+
+def release_includes(source: Source, release: FoundRelease | None) -> list[Path]:
+    """The folders of the other libraries' headers that the header includes."""
+    folders = []
+    if release and release.library.layout.needs:
+        needed = release.library.needed_folders(release.version, source.against)
+        folders += [release.root, *needed]
+    for each in source.against:
+        folders += release_folders(each, source.against)
+    return list(dict.fromkeys(folders))
+
+
+def find_header(
+    given: Path | None,
+    source: Source,
+    profile: Profile | None,
+    release: FoundRelease | None = None,
+) -> Path:
     """In the release, else at that path, else under -I, else the installed one."""
     wanted = given or source.library(profile).header
-    if source.release and wanted == (library := source.library(profile)).header:
-        version, root = library.find(source.release.version)
-        note(f"using {library.title} {version}: {root / wanted}")
-        return root / wanted
+    if release and wanted == release.library.header:
+        return release.root / wanted
     if given and given.exists():
         return given
     if given and given.is_symlink():

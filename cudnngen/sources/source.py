@@ -28,6 +28,11 @@ class Source:
     cutlass: InitVar[str | None] = one(
         "VERSION", "Short for --release cutlass:VERSION."
     )
+    against: tuple[Release, ...] = many(
+        "NAME:VERSION",
+        "The release of another library whose headers it includes.",
+        kind=Release.parse,
+    )
     kernels: Path | None = one("FILE", "The CUTLASS kernels to bind, as TOML.")
     language: str | None = one("c|c++", "What --header is written in. Default: c.")
     snapshot: Path | None = one("FILE", "A file written by `cudnngen ir`.")
