@@ -15,6 +15,8 @@ size_t cudnnGetVersion(void) { return VERSION; }
 
 size_t cudnnGetCudartVersion(void) { return 77010; } /* No real cuBLASLt has this version. */
 
+void cudnnOfALaterRelease(void) {}
+
 /* Says which copy the engines come from, or 0 if they are not found. */
 int cudnnCreate(void **handle)
 {

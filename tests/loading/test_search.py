@@ -69,6 +69,34 @@ def test_order_of_places(probe, machine, copies, tmp_path):
         variables[name] = ""
 
 
+def test_which_folders_on_path_hold_a_python(probe, machine, copies, tmp_path):
+    main, folder = copies.cudnn(tmp_path / wheel(machine)), tmp_path / "bin"
+    (folder / "python-scripts").mkdir(parents=True)
+    (folder / "pip").touch()
+    assert "was not found" in probe("load", PATH=folder)[0]
+    (folder / "python3.12").touch()
+    for spelling in (folder, f"{machine.text(folder)}/"):
+        assert probe("load", PATH=spelling) == [machine.text(main)]
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize("variable", ["VIRTUAL_ENV", "PATH"])
+def test_order_inside_one_python(probe, copies, tmp_path, variable):
+    sites = [
+        "local/lib/python3.12/dist-packages",
+        "lib/python3/site-packages",
+        "lib/python3/dist-packages",
+        "lib/python3.12/site-packages",
+        "lib64/python3.11/site-packages",
+    ]
+    files = [copies.cudnn(tmp_path / each / "nvidia/cudnn/lib") for each in sites]
+    copies.library(tmp_path / "bin" / "python")
+    value = tmp_path / "bin" if variable == "PATH" else tmp_path
+    for file in files:
+        assert probe("load", **{variable: value}) == [str(file)]
+        file.unlink()
+
+
 @pytest.mark.windows
 def test_the_installers_newest_cuda(probe, machine, copies, tmp_path):
     files = [copies.cudnn(tmp_path / each) for each in ("12.9", "12.10", "9.2")]
@@ -150,6 +178,14 @@ def test_a_missing_function_fails_at_that_call_only(probe, machine, copies, tmp_
     assert call.startswith("refused:")
     assert f"{machine.text(main)} has no" in call
     assert name in call
+
+
+def test_a_name_that_is_not_bound_is_not_available(probe, copies, tmp_path):
+    """The library exports the first, and reaches the second through the C library."""
+    names = ("cudnnOfALaterRelease", "abort", "cudnnStatus_t", "CUDNN_DATA_HALF")
+    steps = [("available", name) for name in names]
+    answers = probe(*steps, CUDNN_LIBRARY=copies.cudnn(tmp_path))
+    assert answers == ["false", "false", "false", "true"]
 
 
 def test_a_tracer_is_asked_for_what_the_library_has(probe, machine, copies, tmp_path):

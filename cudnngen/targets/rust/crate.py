@@ -12,9 +12,9 @@ from cudnngen.targets.rust.macro_bodies import macro_body
 from cudnngen.targets.rust.names import Names, crate_name
 from cudnngen.templating import Templates
 
-RENDERED_MODULES = ("lib", "loader/library", "loader/uses")
+RENDERED_MODULES = ("lib", "loader/archive", "loader/library", "loader/uses")
 LOADER_MODULES = (
-    *("mod", "error", "files", "loaded"),
+    *("mod", "error", "files", "linked", "loaded"),
     *("parts", "places", "releases", "search", "system"),
 )
 SUPPORT_FILES = ("src/support.rs", *(f"src/loader/{m}.rs" for m in LOADER_MODULES))

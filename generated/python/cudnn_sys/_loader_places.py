@@ -45,33 +45,41 @@ def before_system() -> Iterator[str]:
     for site in dict.fromkeys(site_folders()):
         nvidia = join(site, "nvidia")
         for wheel in entries(nvidia) or [join(nvidia, "*")]:  # For an error to name.
-            yield join(wheel, "lib")
-            if WINDOWS:
-                yield join(wheel, "bin")
+            yield join(wheel, "bin" if WINDOWS else "lib")
     if conda := os.environ.get("CONDA_PREFIX"):
         yield from (join(conda, "lib"), join(conda, "Library", "bin"))
 
 
 def after_system(prefix: str) -> Iterator[str]:
     """The system loader's path, for files that it would not try, then toolkits."""
-    path = os.environ.get("PATH" if WINDOWS else "LD_LIBRARY_PATH", "")
-    yield from filter(None, path.split(os.pathsep))
+    yield from path_list("PATH" if WINDOWS else "LD_LIBRARY_PATH")
     variables = (f"{prefix}_PATH", "CUDA_PATH", "CUDA_HOME")
     for root in filter(None, [*map(os.environ.get, variables), "/usr/local/cuda"]):
         yield from under(root)
 
 
+def path_list(variable: str) -> Iterator[str]:
+    return filter(None, os.environ.get(variable, "").split(os.pathsep))
+
+
 def site_folders() -> Iterator[str]:
     yield from (each for each in sys.path if os.path.isdir(join(each, "nvidia")))
-    prefixes = [os.environ.get("VIRTUAL_ENV"), os.environ.get("CONDA_PREFIX")]
-    for folder in os.get_exec_path():
-        if matching(folder, "python*"):
-            prefixes += [os.path.dirname(folder), folder]
-    home = os.environ.get("HOME") or os.path.expanduser("~")
-    for prefix in filter(None, [*prefixes, join(home, ".local")]):
-        for lib in ("lib", "lib64", join("local", "lib")):
-            yield from matching(prefix, lib, "python3*", "*-packages")
-        yield from matching(prefix, "Lib", "site-packages")
+    for prefix in filter(None, python_prefixes()):
+        # On Debian, what pip installs under `local` hides the system's packages.
+        libs = (join("local", "lib"), "lib", "lib64")
+        pythons = [each for lib in libs for each in matching(prefix, lib, "python*")]
+        for parent in (*pythons, join(prefix, "Lib")):
+            sites = (join(parent, "site-packages"), join(parent, "dist-packages"))
+            yield from filter(os.path.isdir, sites)
+
+
+def python_prefixes() -> Iterator[str | None]:
+    yield from map(os.environ.get, ("VIRTUAL_ENV", "CONDA_PREFIX"))
+    for folder in map(os.path.abspath, path_list("PATH")):
+        if any(map(os.path.isfile, matching(folder, "python*"))):
+            # Windows keeps Python in its prefix.
+            yield from (os.path.dirname(folder), folder)
+    yield join(os.environ.get("HOME") or os.path.expanduser("~"), ".local")
 
 
 def matching(folder: str, *pattern: str) -> list[str]:

@@ -77,20 +77,22 @@ public final class Library {
     }
 
     /**
-     * Says whether a function or an enumerator can be used.
+     * Says whether a function or an enumerator of the bindings can be used.
      *
-     * @param function its name in C
+     * @param name its name in C
      * @return false if the library lacks it, or cannot be loaded
      */
-    public boolean isAvailable(String function) {
+    public boolean isAvailable(String name) {
         try {
             load();
         } catch (LibraryException unusable) {
             return false;
         }
-        if (lacking.containsKey(function)) return false;
-        return Native.find(handle, symbols.getOrDefault(function, function)) != 0
-            || facts.enumerators.stream().anyMatch(names -> List.of(names.strip().split(" ")).contains(function));
+        if (lacking.containsKey(name)) return false;
+        if (Facts.holds(facts.functions, name) || symbols.containsValue(name)) {
+            return Native.find(handle, symbols.getOrDefault(name, name)) != 0;
+        }
+        return Facts.holds(facts.enumerators, name);
     }
 
     /**

@@ -63,27 +63,37 @@ final class Places {
         return FileNames.numbersIn(folder.getFileName().toString());
     }
 
-    /** The site-packages of each Python that the user is likely to have installed a wheel in. */
     private static Set<Path> sitePackages() {
-        List<Path> roots = new ArrayList<>();
-        variable("VIRTUAL_ENV").ifPresent(roots::add);
-        variable("CONDA_PREFIX").ifPresent(roots::add);
-        for (Path bin : pathList("PATH")) {
-            if (holdsPython(bin)) {
-                roots.add(bin.toAbsolutePath().resolve("..").normalize());
-                if (WINDOWS) roots.add(bin);
+        Set<Path> sites = new LinkedHashSet<>();
+        for (Path prefix : pythonPrefixes()) {
+            List<Path> parents = new ArrayList<>();
+            // On Debian, what pip installs under `local` hides the system's packages.
+            for (String lib : List.of("local/lib", "lib", "lib64")) {
+                parents.addAll(glob(prefix.resolve(lib), "python*"));
+            }
+            parents.add(prefix.resolve("Lib"));
+            for (Path parent : parents) {
+                sites.addAll(List.of(parent.resolve("site-packages"), parent.resolve("dist-packages")));
+            }
+        }
+        sites.removeIf(site -> !Files.isDirectory(site));
+        return sites;
+    }
+
+    /** Of each Python that the user is likely to have installed a wheel in. */
+    private static List<Path> pythonPrefixes() {
+        List<Path> prefixes = new ArrayList<>();
+        variable("VIRTUAL_ENV").ifPresent(prefixes::add);
+        variable("CONDA_PREFIX").ifPresent(prefixes::add);
+        for (Path folder : pathList("PATH")) {
+            if (glob(folder, "python*").stream().anyMatch(Files::isRegularFile)) {
+                Path bin = folder.toAbsolutePath().normalize();
+                prefixes.addAll(List.of(bin.resolve("..").normalize(), bin)); // Windows keeps Python in its prefix.
             }
         }
         variable("HOME").or(() -> path(System.getProperty("user.home")))
-            .ifPresent(home -> roots.add(home.resolve(".local")));
-
-        Set<Path> sites = new LinkedHashSet<>();
-        for (Path root : roots) {
-            sites.addAll(glob(root, "{lib,lib64}", "python*", "{site,dist}-packages"));
-            sites.addAll(glob(root, "local", "lib", "python*", "{site,dist}-packages"));
-            sites.addAll(glob(root, "Lib", "site-packages"));
-        }
-        return sites;
+            .ifPresent(home -> prefixes.add(home.resolve(".local")));
+        return prefixes;
     }
 
     static List<Path> under(Path root) {
@@ -126,9 +136,5 @@ final class Places {
             path(entry).ifPresent(folders::add);
         }
         return folders;
-    }
-
-    private static boolean holdsPython(Path folder) {
-        return List.of("python3", "python", "python.exe").stream().map(folder::resolve).anyMatch(Files::exists);
     }
 }

@@ -84,16 +84,17 @@ class Library:
         return self.path or path_of(library)
 
     def is_available(self, name: str) -> bool:
-        """Whether the library can be loaded and has this function or enumerator."""
-        symbol, _ = self.signatures.get(name, (name, ()))
+        """Whether this function or enumerator of the bindings can be used."""
         try:
             library = self.open()
         except LibraryError:
             return False
-        is_enumerator = name in self.facts.enumerators.split()
-        return name not in self.lacking() and (
-            is_enumerator or hasattr(library, symbol)
-        )
+        if name in self.lacking():
+            return False
+        symbol, _ = self.signatures.get(name, (name, ()))
+        if any(symbol == bound for bound, _ in self.signatures.values()):
+            return hasattr(library, symbol)
+        return name in self.facts.enumerators.split()
 
     def lacking(self) -> dict[object, str]:
         if self.reasons is None:

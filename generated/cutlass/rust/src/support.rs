@@ -57,6 +57,9 @@ macro_rules! c_function {
             #[link_name = $symbol]
             fn linked($(_: $type),*) $(-> $result)?;
         }
+        static SYMBOL: $crate::__cudnngen_loader::LinkedSymbol =
+            $crate::__cudnngen_loader::LinkedSymbol::new($symbol);
+        SYMBOL.before_call();
         linked
     }};
 }

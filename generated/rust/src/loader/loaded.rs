@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::files::{file_name, resolved};
-use super::library::{EARLY_SYMBOLS, NEEDS, NEEDS_VERSION, STEM};
+use super::library::{Version, EARLY_SYMBOLS, NEEDS, NEEDS_VERSION, STEM};
 use super::parts::Parts;
 use super::releases::Lacking;
 use super::system::Handle;
@@ -35,7 +35,7 @@ impl Loaded {
                 false => resolved(&path),
             },
             path,
-            lacking: Lacking::of(&main),
+            lacking: Lacking::of(Version::of(&main)),
             main,
             tracer: Handle::in_process(&file_name(OS, &format!("{STEM}_trace"), None)),
             _sublibraries: sublibraries,

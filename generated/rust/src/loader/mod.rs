@@ -5,9 +5,12 @@
 //! For bindings named `foo`, the first of these wins: a copy that is already in the process, the
 //! file or folder in `FOO_LIBRARY`, one of NVIDIA's wheels, conda, the system.
 
+#[cfg(linked_statically)]
+mod archive;
 mod error;
 mod files;
 mod library;
+mod linked;
 mod loaded;
 mod parts;
 mod places;
@@ -23,7 +26,10 @@ use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use error::LoadError;
+#[allow(unused_imports)] // Without `link`, or for a header without functions.
+pub(crate) use linked::LinkedSymbol;
 use loaded::Loaded;
+use releases::Lacking;
 /// For code beside the bindings that must open another library, such as CUDA's driver.
 pub use system::Handle as SystemLibrary;
 
@@ -36,43 +42,34 @@ pub use system::Handle as SystemLibrary;
 /// If the library is not found, has another major version than the bindings, lacks a
 /// sub-library, or would be mixed with another copy. The next call searches again.
 pub fn load() -> Result<(), LoadError> {
-    if cfg!(linked_statically) {
-        return Ok(());
-    }
-    loaded().map(|_| ())
+    lacking().map(|_| ())
 }
 
 /// Whether the function or enumerator with this C name can be used. Loads the library if need be.
 ///
-/// An older release of the library may lack some that the bindings have.
+/// An older release of the library may lack some that the bindings have. A name that the bindings
+/// lack is never available.
 pub fn is_available(name: &str) -> bool {
-    let function = library::FUNCTIONS.iter().find(|it| it.0 == name);
-    if function.is_none() && !library::ENUMERATORS.contains(&name) {
-        return false;
-    }
-    cfg!(linked_statically)
-        || loaded().is_ok_and(|it| {
-            it.lacking.name(name).is_none()
-                && function.map_or(true, |(_, symbol)| it.find(symbol).is_some())
-        })
+    let functions = || library::FUNCTIONS.iter();
+    let function = functions().find(|it| it.0 == name);
+    let is_there = match function.or_else(|| functions().find(|it| it.1 == name)) {
+        Some(_) if cfg!(linked_statically) => true,
+        Some((_, symbol)) => loaded().is_ok_and(|it| it.find(symbol).is_some()),
+        None => library::ENUMERATORS.contains(&name),
+    };
+    is_there && lacking().is_ok_and(|it| it.name(name).is_none())
 }
 
 /// For the checked crate: which release a function needs, if the loaded one will not do.
 #[doc(hidden)]
 pub fn lacking_name(name: &str) -> Option<&'static str> {
-    if cfg!(linked_statically) {
-        return None;
-    }
-    loaded().ok()?.lacking.name(name)
+    lacking().ok()?.name(name)
 }
 
 /// For the checked crate: likewise for a value of an enum.
 #[doc(hidden)]
 pub fn lacking_value(enum_name: &str, value: i128) -> Option<&'static str> {
-    if cfg!(linked_statically) {
-        return None;
-    }
-    loaded().ok()?.lacking.value(enum_name, value)
+    lacking().ok()?.value(enum_name, value)
 }
 
 /// The file that calls go to, if there is one. Loads the library if need be.
@@ -87,7 +84,7 @@ pub fn library_path() -> Option<&'static Path> {
 #[doc(hidden)]
 pub fn prepare(function: &str) -> Result<(), LoadError> {
     if cfg!(linked_statically) {
-        return Ok(());
+        return load();
     }
     let known = library::FUNCTIONS.iter().find(|it| it.0 == function);
     loaded()?.prepare(known.map_or(function, |&(_, symbol)| symbol))
@@ -100,6 +97,13 @@ pub fn require(stem: &str) -> Result<(), LoadError> {
         return Ok(());
     }
     loaded()?.require(stem)
+}
+
+fn lacking() -> Result<&'static Lacking, LoadError> {
+    #[cfg(linked_statically)]
+    return archive::lacking();
+    #[cfg(not(linked_statically))]
+    loaded().map(|it| &it.lacking)
 }
 
 fn loaded() -> Result<&'static Loaded, LoadError> {

@@ -20,6 +20,12 @@ pub fn path_list(name: &str) -> Vec<PathBuf> {
     folders.filter(|it| !it.as_os_str().is_empty()).collect()
 }
 
+/// Links are kept: the library finds its neighbours from the path that it was opened by.
+pub fn absolute(path: &Path) -> PathBuf {
+    let whole = env::current_dir().unwrap_or_default().join(path);
+    whole.components().collect()
+}
+
 /// What a folder holds, sorted; nothing if it cannot be read.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let listing = folder.read_dir().into_iter().flatten().flatten();
@@ -90,12 +96,10 @@ pub fn wheels() -> Vec<PathBuf> {
 fn python_prefixes() -> Vec<PathBuf> {
     let mut prefixes = Vec::from_iter(variable("VIRTUAL_ENV"));
     prefixes.extend(variable("CONDA_PREFIX"));
-    for folder in path_list("PATH") {
-        let programs = ["python3", "python", "python.exe"];
-        if programs.iter().any(|name| folder.join(name).is_file()) {
-            let parent = folder.parent().unwrap_or(&folder).to_owned();
-            // Windows keeps Python in its prefix, and Debian's pip installs under `local`.
-            prefixes.extend([folder, parent.join("local"), parent]);
+    for folder in path_list("PATH").iter().map(|it| absolute(it)) {
+        if named_python(&folder).iter().any(|it| it.is_file()) {
+            prefixes.extend(folder.parent().map(Path::to_owned));
+            prefixes.push(folder); // Windows keeps Python in its prefix.
         }
     }
     let home = variable("HOME").or_else(|| variable("USERPROFILE"));
@@ -104,16 +108,22 @@ fn python_prefixes() -> Vec<PathBuf> {
 }
 
 fn site_packages(prefix: &Path) -> Vec<PathBuf> {
-    let mut parents = [entries(&prefix.join("lib")), entries(&prefix.join("lib64"))].concat();
-    parents.retain(|path| {
-        let name = path.file_name().unwrap_or_default();
-        name.to_string_lossy().starts_with("python")
-    });
+    // On Debian, what pip installs under `local` hides the system's packages.
+    let libs = ["local/lib", "lib", "lib64"].map(|lib| absolute(&prefix.join(lib)));
+    let mut parents = libs.map(|lib| named_python(&lib)).concat();
     parents.push(prefix.join("Lib"));
     let sites = parents
         .iter()
         .flat_map(|parent| [parent.join("site-packages"), parent.join("dist-packages")]);
     sites.filter(|site| site.is_dir()).collect()
+}
+
+fn named_python(folder: &Path) -> Vec<PathBuf> {
+    let listing = folder.read_dir().into_iter().flatten().flatten();
+    let named = listing.filter(|it| it.file_name().to_string_lossy().starts_with("python"));
+    let mut paths = Vec::from_iter(named.map(|entry| entry.path()));
+    paths.sort();
+    paths
 }
 
 pub fn conda() -> Vec<PathBuf> {

@@ -3,14 +3,19 @@
 //! What the loaded release lacks of the bindings.
 
 use std::fmt;
+use std::path::Path;
 
-use super::library::{Gap, Version, GAPS, MAJOR, PACKINGS, TITLE, VERSION_FUNCTION};
+use super::library::{Gap, Version, GAPS, MAJOR, OLDEST, PACKINGS, TITLE, VERSION_FUNCTION};
 use super::system::Handle;
+use super::LoadError;
 
 impl Version {
-    /// Of several packings, the one that comes nearest to our major version counts.
     pub fn of(library: &Handle) -> Option<Self> {
-        let number = library.call_for_size(VERSION_FUNCTION?)?;
+        Self::unpacked(library.call_for_size(VERSION_FUNCTION?)?)
+    }
+
+    /// Of several packings, the one that comes nearest to our major version counts.
+    pub fn unpacked(number: usize) -> Option<Self> {
         let ours = MAJOR.unwrap_or_default() as usize;
         let readings = PACKINGS.iter().map(|&(major, minor)| {
             let rest = number % major;
@@ -26,12 +31,31 @@ impl fmt::Display for Version {
     }
 }
 
+/// Refuses a release that the bindings do not serve.
+pub fn check(reported: Option<Version>, path: &Path) -> Result<(), LoadError> {
+    match reported {
+        Some(found) if found.0 != MAJOR.unwrap_or_default() as usize => {
+            Err(wrong_version(path, found.to_string()))
+        }
+        Some(found) if found < OLDEST => Err(LoadError::TooOld {
+            path: path.to_owned(),
+            found: found.to_string(),
+        }),
+        _ => Ok(()),
+    }
+}
+
+pub fn wrong_version(path: &Path, found: String) -> LoadError {
+    let path = path.to_owned();
+    LoadError::WrongVersion { path, found }
+}
+
 /// Each look-up gives the reason that something cannot be used.
 pub struct Lacking(Vec<(&'static Gap, String)>);
 
 impl Lacking {
-    pub fn of(library: &Handle) -> Self {
-        let Some(loaded) = GAPS.first().and_then(|_| Version::of(library)) else {
+    pub fn of(reported: Option<Version>) -> Self {
+        let Some(loaded) = reported else {
             return Self(Vec::new());
         };
         let ours = GAPS.iter().filter(|it| (it.1..it.2).contains(&loaded));

@@ -7,19 +7,24 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::path::{Path, PathBuf};
 
 use super::files::{file_name, file_version, files_in, other_version, own_file, resolved};
-use super::library::{Version, MAJOR, OLDEST, PREFIX, STEM, SUBLIBRARIES};
+use super::library::{Version, MAJOR, PREFIX, STEM, SUBLIBRARIES};
 use super::loaded::Loaded;
 use super::parts::Parts;
+use super::places::{self, absolute};
+use super::releases::{self, wrong_version};
 use super::system::Handle;
-use super::{places, LoadError};
+use super::LoadError;
 
 /// The system's loader cannot list its files, so versions up to this one are tried.
 const LAST_GUESS: u32 = 99;
 
+pub fn main_file() -> String {
+    option_env!("CUDNNGEN_LINKED_FILE").map_or_else(|| own_file(OS, STEM), str::to_owned)
+}
+
 pub fn search() -> Result<Loaded, LoadError> {
-    let linked = option_env!("CUDNNGEN_LINKED_FILE").map(str::to_owned);
     let mut search = Search {
-        file: linked.unwrap_or_else(|| own_file(OS, STEM)),
+        file: main_file(),
         searched: Vec::new(),
         refusal: None,
     };
@@ -49,6 +54,9 @@ impl Search {
             if let Some(handle) = Handle::in_process(&name) {
                 self.opened_by_name(handle, &name)?;
             }
+        }
+        if cfg!(feature = "link") && self.refusal.is_some() {
+            return Continue(()); // Calls would go to the refused copy, whatever else is found.
         }
         let variable = format!("{PREFIX}_LIBRARY");
         if let Some(chosen) = places::variable(&variable) {
@@ -140,7 +148,7 @@ fn admit(path: PathBuf, main: Option<Handle>) -> Result<Loaded, LoadError> {
         // Even the version function aborts without them.
         sublibraries = parts.open(SUBLIBRARIES.iter().map(|stem| own_file(OS, stem).into()))?;
     }
-    check_reported_version(&main, &path)?;
+    releases::check(Version::of(&main), &path)?;
     Ok(Loaded::new(path, main, sublibraries))
 }
 
@@ -155,19 +163,6 @@ fn check_name(path: &Path) -> Result<(), LoadError> {
     other_version(OS, path).map_or(Ok(()), |found| Err(wrong_version(path, found)))
 }
 
-fn check_reported_version(main: &Handle, path: &Path) -> Result<(), LoadError> {
-    match Version::of(main) {
-        Some(found) if found.0 != MAJOR.unwrap_or_default() as usize => {
-            Err(wrong_version(path, found.to_string()))
-        }
-        Some(found) if found < OLDEST => Err(LoadError::TooOld {
-            path: path.to_owned(),
-            found: found.to_string(),
-        }),
-        _ => Ok(()),
-    }
-}
-
 /// So that the error can say what is installed instead.
 fn other_version_on_system() -> Option<LoadError> {
     let last = MAJOR?.saturating_add(2).min(LAST_GUESS);
@@ -179,15 +174,4 @@ fn other_version_on_system() -> Option<LoadError> {
 
 fn name_of_version(major: u32) -> String {
     file_name(OS, STEM, Some(&major.to_string()))
-}
-
-fn wrong_version(path: &Path, found: String) -> LoadError {
-    let path = path.to_owned();
-    LoadError::WrongVersion { path, found }
-}
-
-/// Links are kept: the library finds its neighbours from the path that it was opened by.
-fn absolute(path: &Path) -> PathBuf {
-    let whole = env::current_dir().unwrap_or_default().join(path);
-    whole.components().collect()
 }

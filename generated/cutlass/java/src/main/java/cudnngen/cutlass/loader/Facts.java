@@ -20,6 +20,7 @@ abstract class Facts {
     long[] oldest = {}; // An older release is refused.
     List<Gap> gaps = List.of();
     // Names with spaces between them. A string for each would outgrow a class file.
+    List<String> functions = List.of();
     List<String> enumerators = List.of();
 
     // The parts are opened before the first call to any symbol but these.
@@ -45,6 +46,10 @@ abstract class Facts {
         List<Long> unpack(long number) {
             return List.of(number / major, number % major / minor, number % major % minor);
         }
+    }
+
+    static boolean holds(List<String> names, String name) {
+        return names.stream().anyMatch(some -> List.of(some.strip().split(" ")).contains(name));
     }
 
     /** Of several packings, the one that comes nearest to our major version. */
