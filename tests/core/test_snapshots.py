@@ -1,5 +1,6 @@
 """Format 1 of a snapshot, and the hashes that manifests store."""
 
+import json
 import math
 
 import pytest
@@ -60,3 +61,41 @@ def test_a_damaged_value_is_refused(read, sound, damaged):
     text = snapshot.dumps(read(HEADER))
     with pytest.raises(InputError, match="not a usable snapshot"):
         snapshot.loads(text.replace(sound, damaged))
+
+
+VOID = {"kind": "primitive", "name": "void"}
+FLOAT = {"kind": "primitive", "name": "float"}
+PAIR = {"kind": "named", "name": "pair_t"}
+FUNCTION = {"kind": "functiontype", "returns": VOID}
+ARRAY = {"kind": "array", "of": FLOAT, "length": 2}
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "problem"),
+    [
+        ("PICK parameters 0 name", "y", "uses 'x', which is none of its parameters"),
+        ("PICK parameters 0 type", FLOAT, "is not a macro over integers"),
+        ("PICK returns", PAIR, "is not a macro over integers"),
+        ("run parameters 1 name", "p", "has two parameters of one name"),
+        ("run parameters 0 type", VOID, "has a void parameter"),
+        ("run parameters 0 type to", FUNCTION, "uses a function type that no typedef"),
+        ("run returns", ARRAY, "passes an array by value"),
+        ("callback type to parameters 0 type", ARRAY, "passes an array by value"),
+        ("pair_t fields 1 type", PAIR, "holds itself"),
+        ("pair_t fields 1 type", VOID, "has a field that has no size"),
+        ("pair_t fields 1 name", "a", "has two fields of one name"),
+        ("pair_t fields 0 type length", -1, "uses an array that has no size"),
+        ("colour underlying", FLOAT, "is not stored in an integer"),
+        ("HALF type", PAIR, "has a value that its type cannot hold"),
+        ("TEXT type", FLOAT, "has a value that its type cannot hold"),
+    ],
+)
+def test_a_declaration_that_c_cannot_have_is_refused(read, place, value, problem):
+    data = json.loads(snapshot.dumps(read(HEADER)))
+    name, *steps, last = place.split()
+    (node,) = (each for each in data["declarations"] if each["name"] == name)
+    for step in steps:
+        node = node[int(step) if step.isdigit() else step]
+    node[last] = value
+    with pytest.raises(InputError, match=f"{name} {problem}"):
+        snapshot.loads(json.dumps(data))
