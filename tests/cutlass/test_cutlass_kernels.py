@@ -165,6 +165,15 @@ def test_a_bad_file_is_refused_before_clang_sees_it(text, message, tmp_path):
         read_kernels(tmp_path / "kernels.toml")
 
 
+def test_a_string_where_a_list_belongs_is_a_warning(tmp_path, capsys):
+    (tmp_path / "kernels.toml").write_text('[include]\ngemms = "a.h"\nfunctors = []')
+    assert read_kernels(tmp_path / "kernels.toml").gemm_headers == ("a.h",)
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert warning.endswith(
+        "[include]: 'gemms' should be a list; it is read as ['a.h']"
+    )
+
+
 def test_a_snapshot_with_kernels_is_for_diff_alone(tmp_path):
     cudnngen("ir", *RELEASE, "--no-docs", "-o", "api.json", cwd=tmp_path)
     refused = cudnngen("rust", "--snapshot", "api.json", cwd=tmp_path, status=2)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from cudnngen.errors import InputError
+from cudnngen.errors import InputError, warn
 from cudnngen.schema import Schema, Texts, decode, location
 from cudnngen.tomlfile import format_of, read_toml
 
@@ -64,6 +64,10 @@ def read_kernels(path: Path) -> Kernels:
     data = {"format": FORMAT} | read_toml(path)
     format_of(data, [FORMAT], path)
     file = decode(data, KernelsFile, path)
+    for key, listed in data.get("include", {}).items():
+        if isinstance(listed, str):  # Format 1 has always read it as one header.
+            place = location(path, "include")
+            warn(f"{place}: '{key}' should be a list; it is read as [{listed!r}]")
     headers = file.include.functors, file.include.gemms
     for name in (*headers[0], *headers[1]):
         if not HEADER_NAME.fullmatch(name):
