@@ -4,6 +4,8 @@ import gc
 import io
 import sys
 
+from cudnngen.signals import exit_on_stops
+
 GENERATING_COMMANDS = ("rust", "java", "python", "generate")
 
 
@@ -17,6 +19,7 @@ def run() -> None:
         from cudnngen.parse import start_parser
 
         start_parser()  # It loads libclang while this process loads the command line.
+    exit_on_stops()
     from cudnngen.cli import main
 
     try:

@@ -9,7 +9,7 @@ import click
 from cudnngen.errors import InputError, note
 from cudnngen.targets import TARGETS
 
-INTERRUPTED, PIPE_CLOSED = 130, 141  # As a shell reports SIGINT and SIGPIPE.
+PIPE_CLOSED = 141  # As a shell reports SIGPIPE.
 
 # Besides these, each target is a command. Each of these has a module of its name,
 # which is imported only when the command runs.
@@ -33,10 +33,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        # click would exit 1 for these two, but 1 means that a check found something.
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
+        except BrokenPipeError:  # click would exit 1, as if a check had failed.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # For the flush at exit.
             ctx.exit(PIPE_CLOSED)
         except (InputError, OSError) as error:

@@ -8,6 +8,7 @@ from cudnngen.cli.bindings import run
 from cudnngen.cli.options import PATH, check_option, config_option
 from cudnngen.config import find_config, read_config
 from cudnngen.errors import InputError
+from cudnngen.output import remove_working_copies
 
 
 @click.command()
@@ -24,6 +25,8 @@ def generate(folders: tuple[Path, ...], config: Path | None, check: bool) -> Non
     if folders:
         jobs = [job for job in jobs if any(is_in(job.output, each) for each in folders)]
     run(jobs, check)
+    if not check:
+        remove_working_copies([path.resolve()])  # Those of a killed `upgrade`.
 
 
 def is_in(path: Path, folder: Path) -> bool:

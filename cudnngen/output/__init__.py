@@ -2,4 +2,4 @@
 
 from cudnngen.output.folder import Output, write
 from cudnngen.output.manifest import Manifest, read_manifest
-from cudnngen.output.transaction import Changes, commit
+from cudnngen.output.transaction import Changes, commit, remove_working_copies

@@ -7,7 +7,13 @@ from pathlib import Path
 
 from cudnngen.errors import InputError
 from cudnngen.output.manifest import FILE_NAME, Manifest, is_inside, read_manifest
-from cudnngen.output.transaction import Changes, commit
+from cudnngen.output.transaction import (
+    Changes,
+    commit,
+    remove_working_copies,
+    working_copies,
+)
+from cudnngen.signals import stops_deferred
 
 
 @dataclass(frozen=True)
@@ -28,18 +34,29 @@ class Output:
             )
         return earlier
 
-    def changes(self) -> Changes:
-        """What must be written or removed for the folder to be current."""
+    def listed(self) -> set[str]:
+        """The files that the last run wrote here, or a killed run may have written."""
         earlier = self.earlier()
-        ours = set(earlier.files if earlier else ())
-        wanted = {**self.files, FILE_NAME: self.manifest.dumps()}
-        changes: dict[Path, str | None] = {}
-        for name, text in wanted.items():
+        names = set(earlier.files if earlier else ())
+        for copy in working_copies([self.folder / FILE_NAME]):
+            # One that is cut short was still being written, so nothing had changed.
+            with suppress(InputError):
+                if unfinished := read_manifest(self.folder, copy.name):
+                    names.update(unfinished.files)
+        return names
+
+    def changes(self) -> Changes:
+        """What must be written or removed for the folder to be current.
+
+        The manifest comes last, so that until the end it lists every old file.
+        """
+        obsolete = sorted(self.listed() - self.files.keys() - {FILE_NAME})
+        changes: dict[Path, str | None] = {
+            self.folder / name: None for name in obsolete if self.is_ours(name)
+        }
+        for name, text in {**self.files, FILE_NAME: self.manifest.dumps()}.items():
             if content(self.folder / name) != text:
                 changes[self.folder / name] = text
-        for name in sorted(ours - wanted.keys()):
-            if self.is_ours(name):
-                changes[self.folder / name] = None
         return changes
 
     def is_ours(self, name: str) -> bool:
@@ -48,8 +65,7 @@ class Output:
         return path.is_file() and path.resolve() == self.folder.resolve() / name
 
     def check_writable(self, changes: Changes) -> None:
-        earlier = self.earlier()
-        listed = {FILE_NAME, *(earlier.files if earlier else ())}
+        listed = {FILE_NAME, *self.listed()}
         root = self.folder.resolve()
         for path in changes:
             name = path.relative_to(self.folder).as_posix()
@@ -63,6 +79,15 @@ class Output:
                     "move it, or choose another folder with -o",
                 )
 
+    def tidy(self, listed: set[str]) -> None:
+        """Remove what a killed run left, and the folders that are now empty."""
+        names = (*listed, *self.files, FILE_NAME)
+        remove_working_copies(self.folder / name for name in names)
+        for name in listed - self.files.keys():
+            for parent in Path(name).parents[:-1]:
+                with suppress(OSError):
+                    (self.folder / parent).rmdir()
+
 
 def content(path: Path) -> str | None:
     # Read as text, so that a checkout with Windows line endings is not stale.
@@ -74,15 +99,12 @@ def content(path: Path) -> str | None:
 def write(outputs: Sequence[Output], also: Changes | None = None) -> None:
     """Bring every folder up to date and make the other changes, or change nothing."""
     changes = dict(also or {})
-    emptied: list[Path] = []
     for output in outputs:
         own = output.changes()
         output.check_writable(own)
         changes.update(own)
-        for removed in (path for path, text in own.items() if text is None):
-            parents = removed.relative_to(output.folder).parents[:-1]
-            emptied += [output.folder / parent for parent in parents]
-    commit(changes)
-    for folder in emptied:
-        with suppress(OSError):
-            folder.rmdir()
+    listed = [output.listed() for output in outputs]
+    with stops_deferred():
+        commit(changes)
+        for output, names in zip(outputs, listed, strict=True):
+            output.tidy(names)

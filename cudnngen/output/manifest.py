@@ -39,8 +39,8 @@ class Manifest(Schema, frozen=True, kw_only=True):
         return json.dumps(data, indent=2) + "\n"
 
 
-def read_manifest(folder: Path) -> Manifest | None:
-    path = folder / FILE_NAME
+def read_manifest(folder: Path, name: str = FILE_NAME) -> Manifest | None:
+    path = folder / name
     if not path.is_file():
         return None
     hint = "restore it, or generate into an empty folder"

@@ -81,18 +81,23 @@ def test_a_failed_run_leaves_the_old_output(generate, tmp_path, header):
     assert tree(tmp_path / "out") == before
 
 
-@pytest.mark.parametrize("failing_step", range(4))
-def test_a_failure_between_two_files_is_undone(tmp_path, monkeypatch, failing_step):
+@pytest.mark.parametrize(
+    ("module", "function"), [(os, "replace"), (shutil, "copy2")], ids=["swap", "stage"]
+)
+@pytest.mark.parametrize("failing_step", range(2))
+def test_a_failure_between_two_files_is_undone(
+    tmp_path, monkeypatch, module, function, failing_step
+):
     for name in ("changed", "removed"):
         (tmp_path / name).write_text(name)
-    before, steps, replace = tree(tmp_path), iter(range(99)), os.replace
+    before, steps, working = tree(tmp_path), iter(range(99)), getattr(module, function)
 
     def failing(source, destination):
         if next(steps) == failing_step:
             raise OSError(28, "No space left on device")
-        replace(source, destination)
+        working(source, destination)
 
-    monkeypatch.setattr(os, "replace", failing)
+    monkeypatch.setattr(module, function, failing)
     changes = {"changed": "new", "removed": None, "deep/er/added": "new"}
     with pytest.raises(InputError, match="No space left"):
         commit({tmp_path / name: text for name, text in changes.items()})

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 COMMAND = (sys.executable, "-m", "cudnngen")
 
 
@@ -17,19 +19,23 @@ def test_a_closed_pipe(header):
     assert (result.returncode, result.stderr) == (141, b"")
 
 
-def test_ctrl_c(tmp_path):
+@pytest.mark.parametrize(
+    ("number", "status"),
+    [(signal.SIGINT, 130), (signal.SIGTERM, 143), (signal.SIGHUP, 129)],
+)
+def test_a_request_to_stop(tmp_path, number, status):
     config = tmp_path / "cudnngen.toml"
     os.mkfifo(config)
     process = subprocess.Popen(
         [*COMMAND, "generate", "--config", config],
         stderr=subprocess.PIPE,
         # A job that a shell starts in the background inherits SIGINT ignored.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     )
     with config.open("w"):  # It opens once the command is reading.
-        process.send_signal(signal.SIGINT)
+        process.send_signal(number)
     assert process.communicate()[1] == b""
-    assert process.returncode == 130
+    assert process.returncode == status
 
 
 def test_a_parser_that_is_not_needed_ends_with_the_program():
