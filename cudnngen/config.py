@@ -16,19 +16,23 @@ from cudnngen.profiles.reading import profile_file
 from cudnngen.publication import PublishTable
 from cudnngen.schema import Schema, Texts, decode, location
 from cudnngen.sources import Release, Source
-from cudnngen.sources.libraries import library_with_header
+from cudnngen.sources.libraries import Library, library_with_header
 from cudnngen.targets.registry import TARGETS, takes_option
 from cudnngen.tomlfile import format_of, read_toml
 
 FILE_NAME = "cudnngen.toml"
 FORMAT = 1
+Options = Mapping[str, Any]  # Values for the fields of a `Job`.
 OPTIONS = options_of(Source) | options_of(Job)
+# The keys that describe one library, and so cannot stand beside `releases`.
+OF_ONE_LIBRARY = ("header", "release", "snapshot", "profile", "name", "lib", "since")
 
 
 def config_schema() -> type:
-    """A [[bindings]] table has `targets`, `publish`, and each option by either name."""
+    """A [[bindings]] table has these keys, and each option by either name."""
     fields: list[Any] = [
         ("targets", Texts, Texts()),
+        ("releases", Texts, Texts()),
         ("publish", PublishTable | None, None),
     ]
     for name, option in OPTIONS.items():
@@ -81,8 +85,22 @@ def following(pins: set[Release], source: Source) -> Source:
         for library in filter(None, map(library_with_header, source.include)):
             pinned = [each for each in pins if each.library == library.name]
             if len(pinned) == 1:
-                return replace(source, release=pinned[0])
+                source = replace(source, release=pinned[0])
+                break
+    for usual in needed_releases(source):
+        pinned = [each for each in pins if each.has_major_of(usual)]
+        if len(pinned) == 1:
+            source = replace(source, against=(*source.against, *pinned))
     return source
+
+
+def needed_releases(source: Source) -> list[Release]:
+    """What its profile would read a release against, where `against` does not say."""
+    if source.release is None:
+        return []
+    needed = source.library(source.own_profile()).needed(source.release.version)
+    chosen = {each.library for each in source.against}
+    return [each for each in needed if each.library not in chosen]
 
 
 @dataclass(frozen=True)
@@ -91,29 +109,52 @@ class BindingsTable:
     root: Path  # The folder that its paths are relative to.
 
     def jobs(self) -> list[Job]:
-        source, options = self.source(), self.given(Job)
+        source, options = Source(**self.given(Source)), self.given(Job)
         targets = self.values["targets"]
         if not targets or not set(targets) <= set(TARGETS):
             raise InputError(f"'targets' must list some of {', '.join(TARGETS)}")
         if table := self.values["publish"]:
             options["publish"] = table.publication(self.root)
-        jobs = []
+        if self.values["releases"]:
+            return self.jobs_of_releases(source, options)
+        folder = options.get("output", self.root / "generated")
+        return self.jobs_in(folder, exact(source), options)
+
+    def jobs_in(self, folder: Path, source: Source, options: Options) -> list[Job]:
+        jobs, targets = [], self.values["targets"]
+        has_subfolders = len(targets) > 1 or "output" not in options
         for target in targets:
             own = {key: options[key] for key in options if takes_option(target, key)}
-            if len(targets) > 1 or "output" not in own:
-                own["output"] = own.get("output", self.root / "generated") / target
+            own["output"] = folder / target if has_subfolders else folder
             jobs.append(Job(target=target, source=source, **own))
         return jobs
 
-    def source(self) -> Source:
-        source = Source(**self.given(Source))
-        if source.release:
-            library = source.library(source.own_profile())
-            if not library.is_exact(source.release.version):
-                hint = f"pin all {library.layout.exact_numbers} of its numbers"
-                message = f"the version '{source.release.version}' is not exact"
-                raise InputError(message, hint)
-        return source
+    def jobs_of_releases(self, shared: Source, options: Options) -> list[Job]:
+        """Each library gets a folder, and takes its types from those before it."""
+        given = (key for key in OF_ONE_LIBRARY if self.values[key] is not None)
+        if key := next(given, shared.release and shared.release.library):
+            hint = "give that library a [[bindings]] table of its own, with `uses`"
+            raise InputError(f"'{key}' cannot stand beside 'releases'", hint)
+        releases = {
+            each.library: each for each in map(Release.parse, self.values["releases"])
+        }
+        if len(releases) < len(self.values["releases"]):
+            raise InputError("'releases' names one library twice")
+        jobs: list[Job] = []
+        for name, release in releases.items():
+            source = exact(replace(shared, release=release))
+            needed = (each.library for each in needed_releases(source))
+            against = [releases[each] for each in needed if each in releases]
+            source = replace(source, against=(*source.against, *against))
+            folder = options.get("output", self.root / "generated") / name
+            for job in self.jobs_in(folder, source, named_for(name, options)):
+                if takes_option(job.target, "uses") and not job.upstream:
+                    earlier = (
+                        each.output for each in jobs if each.target == job.target
+                    )
+                    job = replace(job, siblings=tuple(earlier))
+                jobs.append(job)
+        return jobs
 
     def given(self, holder: type) -> dict[str, Any]:
         """The values that this table gives to the options of a `Source` or a `Job`."""
@@ -151,3 +192,23 @@ class BindingsTable:
         paths = (self.root / folder / name for folder in folders)
         otherwise = name if library_with_header(name) else self.root / name
         return next(filter(Path.exists, paths), otherwise)
+
+
+def exact(source: Source) -> Source:
+    """The source itself, if each of its versions names one release."""
+    for release in filter(None, (source.release, *source.against)):
+        library = Library.named(release.library, source.own_profile())
+        if not library.is_exact(release.version):
+            hint = f"pin all {library.layout.exact_numbers} of its numbers"
+            raise InputError(f"the version '{release.version}' is not exact", hint)
+    return source
+
+
+def named_for(library: str, options: Options) -> Options:
+    """Beside `releases`, a package's name is the start of each library's."""
+    own = dict(options)
+    if "package" in own:
+        own["package"] += f".{library}"
+    if (publication := own.get("publish")) and publication.name:
+        own["publish"] = replace(publication, name=f"{publication.name}-{library}")
+    return own

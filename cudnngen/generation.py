@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cudnngen import ir, targets
 from cudnngen.availability import Availability
-from cudnngen.dependencies import dependencies, fingerprint, normalized
+from cudnngen.dependencies import Dependencies, fingerprint, normalized
 from cudnngen.errors import InputError
 from cudnngen.options import flag, many, one
 from cudnngen.output import Manifest, Output
@@ -32,6 +32,8 @@ class Job:
     no_docs: bool = flag("Leave out the header's comments.")
     strict: bool = flag("Exit 1 if anything is skipped.")
     publish: Publication | None = None  # Only cudnngen.toml can set it.
+    # The earlier ones of a list of `releases`. Those that have its types are used.
+    siblings: tuple[Path, ...] = ()
 
     @property
     def publication(self) -> Publication | None:
@@ -105,7 +107,9 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     since = None if job.since is None else availability.oldest(job.since)
     if since and job.upstream:
         raise InputError("--since needs our loader, which --upstream leaves out")
-    uses = dependencies(job.uses, job.target, job.output, api, planned)
+    dependencies = Dependencies(api, job.target, job.output, planned)
+    uses = dependencies.on(job.uses, if_useful=job.siblings)
+    dependencies.warn_of_useless(job.uses)
     bindings = targets.Bindings(
         api, loaded.profile, job.package, uses, job.upstream, job.publication, since
     )
@@ -129,6 +133,7 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
             for each in api.types
             if each.name not in left_out and not bindings.provider(each)
         },
+        uses={each.name: each.path for each in uses},
     )
     output = Output(job.output, project.files, manifest)
     notes = (*project.notes, *(availability.notes(since) if since else ()))

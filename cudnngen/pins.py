@@ -1,7 +1,9 @@
 """The releases of a library that cudnngen.toml pins, and moving one of them."""
 
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import tomlkit
 
@@ -55,15 +57,25 @@ class Pins:
         """The file's text with the pin moved, and every other byte the same."""
         text = self.path.read_bytes().decode()
         document = tomlkit.parse(text.removeprefix(BOM))
-        prefixes = {"release": f"{self.library}:", self.library: ""}
         for table in document["bindings"]:
-            for key, prefix in prefixes.items():
-                if table.get(key) in [prefix + v + old.version for v in ("", "v", "V")]:
-                    is_literal = table[key].as_string().startswith("'")
-                    table[key] = tomlkit.string(
+            for holder, key, prefix in self.places(table):
+                if holder[key] in [prefix + v + old.version for v in ("", "v", "V")]:
+                    is_literal = holder[key].as_string().startswith("'")
+                    holder[key] = tomlkit.string(
                         prefix + new.version, literal=is_literal
                     )
         return BOM * text.startswith(BOM) + document.as_string()
+
+    def places(self, table: Any) -> Iterator[tuple[Any, str | int, str]]:
+        """Where a pin may stand: a table or a list, a key, and what precedes it."""
+        named = f"{self.library}:"
+        if self.library in table:
+            yield table, self.library, ""
+        for key in table.keys() & {"release", "releases", "against"}:
+            if isinstance(value := table[key], list):
+                yield from ((value, index, named) for index in range(len(value)))
+            else:
+                yield table, key, named
 
     def jobs(self, text: str) -> list[Job]:
         return jobs_of(tomllib.loads(text.removeprefix(BOM)), self.path)

@@ -26,6 +26,7 @@ class Manifest(Schema, frozen=True, kw_only=True):
     ir_hash: str
     files: list[str]
     types: Mapping[str, str]  # A hash of each type defined here, for `--uses`.
+    uses: Mapping[str, str] = {}  # By name, the path to all that these build on.
 
     def __post_init__(self) -> None:
         if not all(map(is_inside, self.files)):
@@ -33,8 +34,8 @@ class Manifest(Schema, frozen=True, kw_only=True):
 
     def dumps(self) -> str:
         data = to_builtins(self)
-        for key in ("distribution", "group"):
-            if data[key] is None:  # So that bindings that were stored stay current.
+        for key in ("distribution", "group", "uses"):
+            if not data[key]:  # So that bindings that were stored stay current.
                 del data[key]
         return json.dumps(data, indent=2) + "\n"
 

@@ -102,18 +102,22 @@ class Library:
             "+".join([f"{self.package}/{wheel}", *folders]), version, fill
         )
 
+    def needed(self, version: str) -> list[Release]:
+        """The releases of other libraries whose headers this one includes."""
+        needs = self.layout.needs_of(version)
+        return [Release.parse(each) for each in needs if "==" not in each]
+
     def needed_folders(self, version: str, against: Sequence[Release]) -> list[Path]:
         """The other headers that a release includes. `against` replaces our choice."""
         folders = []
         chosen = {each.library: each for each in against}
+        for usual in self.needed(version):
+            folders += release_folders(chosen.get(usual.library, usual), against)
         for need in self.layout.needs_of(version):
-            wheel, is_wheel, pinned = need.partition("==")
-            if is_wheel:
-                pinned, *parts = pinned.split("/")
+            wheel, _, place = need.partition("==")
+            if place:
+                pinned, *parts = place.split("/")
                 folders.append(self.wheel_headers(wheel, pinned, parts))
-            else:
-                usual = Release.parse(need)
-                folders += release_folders(chosen.get(usual.library, usual), against)
         return folders
 
     def downloaded(self, wanted: Release) -> tuple[str, Path]:

@@ -38,6 +38,9 @@ class Release:
         """In an argument of `diff` or `upgrade`, the library's name is optional."""
         return Release.parse(text) if ":" in text else Release(DEFAULT_LIBRARY, text)
 
+    def has_major_of(self, other: "Release") -> bool:
+        return str(self).partition(".")[0] == str(other).partition(".")[0]
+
     def newest_of(self, versions: Iterable[str]) -> str | None:
         """The newest of these versions that starts with this one's numbers."""
         start = () if self.version == "latest" else numbers(self.version)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cudnngen.availability import Availability
-from cudnngen.ir import Api, Skipped, TypeDeclaration
+from cudnngen.ir import Api, Skipped, TypeDeclaration, Typedef
 from cudnngen.profiles import Profile
 from cudnngen.profiles.history import Version
 from cudnngen.publication import Publication
@@ -23,6 +23,8 @@ class Dependency:
     version: str
     path: str  # From this project's root to that one's, with forward slashes.
     types: frozenset[str]  # The types to import from it.
+    # Its typedefs for pointers to the structs that are shared. We may lack their names.
+    handles: tuple[Typedef, ...] = ()
 
 
 @dataclass(frozen=True)

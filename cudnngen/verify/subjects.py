@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from cudnngen import targets
-from cudnngen.dependencies import dependencies
+from cudnngen.dependencies import Dependencies
 from cudnngen.errors import InputError, warn
 from cudnngen.generation import Job
 from cudnngen.output import Manifest, read_manifest
@@ -46,7 +46,10 @@ def find_subjects(
             if is_guess:
                 raise unknown_source(root)
             warn(f"{root} was generated from another header, or with other options")
-        job = replace(job, uses=tuple(uses) or job.uses, package=manifest.package)
+        recorded = tuple(root / each for each in manifest.uses.values())
+        job = replace(
+            job, uses=tuple(uses) or recorded or job.uses, package=manifest.package
+        )
         yield subject(root, manifest, job, loaded)
 
 
@@ -90,7 +93,7 @@ def read_source(source: Source) -> Loaded:
 def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject:
     api, target = loaded.api, manifest.target
     assert loaded.header
-    used = dependencies(job.uses, job.target, job.output, api, {})
+    used = Dependencies(api, target, job.output, {}).on(job.uses)
     bindings = targets.Bindings(api, loaded.profile, manifest.package, used)
     project = targets.render(target, bindings)
     if target == "java" and not any("/loader/" in f for f in manifest.files):

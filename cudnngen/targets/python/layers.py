@@ -13,6 +13,7 @@ from cudnngen.targets.python.extras import extras
 from cudnngen.targets.python.graph.package import with_graph_layer
 from cudnngen.targets.python.module import Module, deprecation
 from cudnngen.targets.python.names import package_name
+from cudnngen.targets.python.shared_handles import with_shared_handles
 from cudnngen.templating import Templates
 
 LOADER_MODULES = ("", "_facts", "_parts", "_places", "_search", "_system")
@@ -26,7 +27,8 @@ SUPPORT_FILES = (
 def render(bindings: Bindings) -> Project:
     bindings = replace(bindings, api=supported(bindings.api))
     package = package_name(bindings.api.name)
-    project = Project(raw_files(bindings, package), bindings.api.skipped)
+    files = raw_files(with_shared_handles(bindings), package)
+    project = Project(files, bindings.api.skipped)
     project = with_checked_layer(project, bindings, package)
     return with_graph_layer(project, bindings, package)
 
