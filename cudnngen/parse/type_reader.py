@@ -216,7 +216,9 @@ class Reader:
             self.catalog.unusable_by_value[name] = str(reason)
             self.catalog.skip(name, f"bound as opaque: {reason}", cursor)
             return self.catalog.add(ir.Opaque(name=name, foreign=foreign, **item))
-        spelling = f"__typeof__({name} *)" if is_function else None
+        # Another name for an opaque function type stays a function type.
+        is_callback = is_function and not self.tagged.definition(type_)
+        spelling = f"__typeof__({name} *)" if is_callback else None
         return self.catalog.add(
             ir.Typedef(
                 name=name, type=type_, foreign=foreign, spelling=spelling, **item

@@ -1,6 +1,6 @@
 """What verify found, and how it is printed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from textwrap import indent
 
@@ -23,6 +23,20 @@ class Report:
         # A macro has many trials, and only the first that fails is kept.
         known[:] = known or mismatches
 
+    def wrong(self, group: str) -> list[str]:
+        return [name for name, found in self.checked.get(group, {}).items() if found]
+
+    def withdraw(self, group: str, subjects: Iterable[str]) -> None:
+        for each in subjects:
+            self.checked.get(group, {}).pop(each, None)
+
+    def list_names(self, remark: str, names: Sequence[str]) -> None:
+        """A note about some names, if there are any."""
+        if names:
+            more = len(names) - MOST_SHOWN
+            listed = ", ".join(names[:MOST_SHOWN]) + f" and {more} more" * (more > 0)
+            self.notes.append(f"{len(names)} {remark}: {listed}")
+
     @property
     def mismatches(self) -> list[str]:
         return [
@@ -37,8 +51,7 @@ class Report:
         yield f"  {'':12}{'checked':>8}{'wrong':>8}"
         for group in GROUPS:
             if subjects := self.checked.get(group):
-                wrong = sum(map(bool, subjects.values()))
-                yield f"  {group:12}{len(subjects):8}{wrong:8}"
+                yield f"  {group:12}{len(subjects):8}{len(self.wrong(group)):8}"
         yield from (f"  {note}" for note in self.notes)
         mismatches = self.mismatches
         for each in mismatches[:MOST_SHOWN]:

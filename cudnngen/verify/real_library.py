@@ -4,6 +4,9 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+from elftools.elf.elffile import ELFFile
 
 from cudnngen.errors import InputError
 from cudnngen.generation import Job, plan
@@ -13,9 +16,11 @@ from cudnngen.resources import shipped
 from cudnngen.sources import Source
 from cudnngen.targets import Bindings
 from cudnngen.verify import tools
-from cudnngen.verify.driver_protocol import LOAD, Driver, Step
+from cudnngen.verify.driver_protocol import LOAD, Answer, Driver, Step
 from cudnngen.verify.languages.language import Language
 from cudnngen.verify.mismatch_report import Report
+
+HIDDEN_VERSION = 0x8000
 
 
 def export_steps(language: Language) -> list[Step]:
@@ -54,10 +59,47 @@ def check_exports(
             report.notes.append(f"exports not checked: {older}")
             return
     report.notes.append(f"exports are those of {loaded.value}")
+    judge_exports([each for each in answers if each[0].group], loaded.value, report)
+
+
+def judge_exports(
+    answers: Sequence[tuple[Step, Answer]], file: str, report: Report
+) -> None:
+    """A function that this build lacks is no fault: C could not call it either."""
+    lacking = [step for step, answer in answers if answer.value != "1"]
+    if lacking and len(lacking) == len(answers):
+        report.add("exports", file, "it exports none of the header's functions")
+        return
+    defined = defined_symbols(Path(file)) if lacking else set()
+    left_out = []
     for step, answer in answers:
-        if step.group:
-            missing = [] if answer.value == "1" else ["the library does not export it"]
-            report.add(step.group, step.subject, *missing)
+        _, symbol = step.words
+        if answer.value == "1":
+            report.add(step.group, step.subject)
+        elif answer.error or symbol in defined:
+            unseen = "the library exports it, and the bindings do not find it"
+            report.add(step.group, step.subject, answer.error or unseen)
+        else:
+            left_out.append(step.subject)
+    report.list_names("declared, but left out of this build of the library", left_out)
+
+
+def defined_symbols(file: Path) -> set[str]:
+    """What the file offers a program that is linked today, not its older versions."""
+    with file.open("rb") as stream:
+        elf: Any = ELFFile(stream)
+        versions = elf.get_section_by_name(".gnu.version")
+
+        def is_current(index: int) -> bool:
+            number = versions.get_symbol(index)["ndx"] if versions else None
+            return not (isinstance(number, int) and number & HIDDEN_VERSION)
+
+        symbols = enumerate(elf.get_section_by_name(".dynsym").iter_symbols())
+        return {
+            each.name
+            for index, each in symbols
+            if each["st_shndx"] != "SHN_UNDEF" and is_current(index)
+        }
 
 
 def read_number(value: str) -> int:

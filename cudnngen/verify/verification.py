@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from cudnngen.errors import InputError
 from cudnngen.verify import cpp_layouts, tools
 from cudnngen.verify.c_compiler import Compiler
+from cudnngen.verify.compiler_questions import excuse_questions
 from cudnngen.verify.driver_protocol import LOAD, Driver
 from cudnngen.verify.dropped_names import Coverage
 from cudnngen.verify.echo_library import build_library, stubs_for
@@ -59,6 +60,7 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
         for step, answer in zip(steps, driver.ask(steps, env), strict=True):
             problems = [answer.error] if answer.error else step.check(answer)
             report.add(step.group, step.subject, *problems)
+        excuse_questions(bindings.api, oracle.compiler, report)
         check_exports(driver, exports, bindings, report)
         if computation:
             check_on_gpu(computation, language, report)

@@ -8,6 +8,8 @@ import pytest
 from tests.support import PINNED, build_library, cudnngen
 from tests.support.verify import edit
 
+ALL_BUT_STOP = ("subtract", "widen", "measure", "flags", "turn", "describe", "start")
+
 
 def rows(output):
     """The table, as {group: (checked, wrong)}."""
@@ -60,14 +62,34 @@ def test_the_installed_cudnn_with_its_real_library(tmp_path):
     assert not any(wrong for _, wrong in table.values())
 
 
-def test_a_function_that_the_real_library_lacks(bindings, sample, tmp_path):
-    names = ("subtract", "widen", "measure", "flags", "turn", "describe", "start")
-    (tmp_path / "real.c").write_text("".join(f"void {n}(void) {{}}" for n in names))
-    build_library(tmp_path, "sample", tmp_path / "real.c")
-    command = ("verify", bindings("python"), "--header", sample.header)
-    result = cudnngen(*command, cwd=tmp_path, env={"SAMPLE_LIBRARY": "."}, status=1)
-    assert rows(result.stdout)["exports"] == (8, 1)
-    assert "stop: the library does not export it" in result.stdout
+def against_library(names, folder, sample, status):
+    """What verify prints when the real library has just these functions."""
+    home = folder.parent
+    (home / "real.c").write_text("".join(f"void {n}(void) {{}}" for n in names))
+    build_library(home, "sample", home / "real.c")
+    command = ("verify", folder, "--header", sample.header)
+    env = {"SAMPLE_LIBRARY": "."}
+    return cudnngen(*command, cwd=home, env=env, status=status).stdout
+
+
+def test_a_function_that_this_build_leaves_out_is_a_note(bindings, sample):
+    printed = against_library(ALL_BUT_STOP, bindings("python"), sample, status=0)
+    assert rows(printed)["exports"] == (7, 0)
+    assert "1 declared, but left out of this build of the library: stop\n" in printed
+
+
+def test_a_library_with_none_of_the_functions_is_the_wrong_one(bindings, sample):
+    printed = against_library(["other"], bindings("python"), sample, status=1)
+    assert "libsample.so: it exports none of the header's functions" in printed
+
+
+def test_an_export_that_the_bindings_miss_is_a_mismatch(bindings, sample):
+    folder = bindings("python")
+    with (folder / "sample_sys" / "__init__.py").open("a") as module:
+        module.write("_library.is_available = lambda name: name != 'turn'\n")
+    printed = against_library([*ALL_BUT_STOP, "stop"], folder, sample, status=1)
+    assert rows(printed)["exports"] == (8, 1)
+    assert "turn: the library exports it, and the bindings do not find it" in printed
 
 
 def test_bindings_that_use_others(bindings, sample, tmp_path):

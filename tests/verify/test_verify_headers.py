@@ -7,9 +7,10 @@ import pytest
 from cudnngen import ir
 from cudnngen.sources import Source, load
 from tests.support import CASES, RELEASES, require
-from tests.support.verify import generate, verified
+from tests.support.verify import edit, generate, verified
 
 CORNERS = Path(__file__).with_name("corners.h")
+ALARMS = Path(__file__).with_name("alarms.h")
 
 
 def test_each_release(release, tmp_path):
@@ -33,6 +34,21 @@ def test_the_cases_and_the_corners(target, tmp_path):
     assert called >= {"same", "through", "use_old", "no_float_yet", "room_to_spare"}
     assert ("last_register" in called) == (target != "python")
     assert {"CAST_TEXT", "ALL_BITS"} <= report.checked["constants"].keys()
+
+
+def test_no_false_alarms(tmp_path):
+    source = Source(header=ALARMS)
+    generate("python", tmp_path, source)
+    report = verified(tmp_path, source)
+    assert not report.mismatches, str(report)
+    assert {"cb2", "cb3"} <= report.checked["types"].keys()
+    (note,) = (each for each in report.notes if "depends on the compiler" in each)
+    assert "ASSUME_LEVEL" in note
+
+    # The other macros of such a header get no excuse.
+    edit(tmp_path / "alarms_sys" / "__init__.py", ("Final = 7", "Final = 8"))
+    wrong = verified(tmp_path, source).mismatches
+    assert wrong == ["PLAIN: its value is 8, and in C 7"]
 
 
 def test_a_macro_never_turns_a_function_into_something_else():
