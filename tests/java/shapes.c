@@ -32,6 +32,10 @@ int visit(visit_fn visitor) {
     thread_t all[] = {(thread_t)1, (thread_t)20};
     return visitor((Pointer){100}, all[0], all, EOF, true).value;
 }
+long run_steps(const steps_t *steps, long value) {
+    return steps->grid[1][0](steps->slots[2](steps->first(value)));
+}
+double add_frames(struct Frame *upper, struct frame *lower) { return upper->whole + lower->real; }
 int utf8_length(const char *text) { return strlen(text); }
 
 /* The C compiler's own answers, for Java's to be held against. */

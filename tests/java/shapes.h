@@ -38,6 +38,10 @@ typedef struct { char tag; union { int whole; struct { char low; short high; }; 
 #pragma pack(pop)
 typedef struct __attribute__((aligned(256))) { char first; } page_t;
 typedef Pointer (*visit_fn)(Pointer item, thread_t thread, thread_t *all, words_t word, bool flag);
+typedef long (*step_fn)(long value);
+typedef struct { step_fn first, slots[3], grid[2][2]; } steps_t;
+struct Frame { int whole; };
+struct frame { double real; };
 
 int stat(int template, int limit, int errno); /* sys/stat.h has another */
 int delete(int value);
@@ -52,6 +56,8 @@ int deep(int ***value);
 int table_sum(const table_t *table);
 long widths(long *wide, size_t *size, bool *flag, unsigned short *narrow, words_t *word);
 int visit(visit_fn visitor);
+long run_steps(const steps_t *steps, long value);
+double add_frames(struct Frame *upper, struct frame *lower);
 int utf8_length(const char *text);
 int64_t evaluate(int macro, int a, int b);
 Pointer absent_struct(thread_t *thread, int *values); /* missing from the library */

@@ -1,5 +1,7 @@
 """Hypothesis strategies that invent C headers."""
 
+import re
+
 from hypothesis import strategies as st
 
 INTEGERS = (
@@ -8,7 +10,7 @@ INTEGERS = (
     *("size_t", "ptrdiff_t", "intptr_t", "uintptr_t", "bool"),
     *(f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)),
 )
-NUMBERS = (*INTEGERS, *["float", "double"] * 4)
+NUMBERS = (*INTEGERS, *["float", "double", "long"] * 4)
 # Plain in C, and taken by a target language or by its support code.
 AWKWARD = (
     *(
@@ -60,6 +62,7 @@ OTHER_CONSTANTS = (
     *("((void *)0)", "((int *)8)", "((void *)-1)", "((const char *)0)", "((char *)1)"),
     *("((bool)2)", "(-2147483647 - 1)", "(-9223372036854775807LL - 1)"),
 )
+NUMBERED = r"(?:call|[tTEKM])\d+"  # The other names at the top of a header.
 OPERATORS = ("+", "-", "*", "&", "|", "^", "<", ">=", "==", "!=", "&&", "||")
 ENUM_VALUES = (
     ("0", "1", "5", "200"),
@@ -118,6 +121,14 @@ class Writer:
         self.taken.add(name)
         return name
 
+    def type_name(self):
+        """Some differ from the type before only in case."""
+        twin = self.types[-1].split()[-1].swapcase() if self.types else ""
+        if re.fullmatch(NUMBERED, twin) and twin not in self.taken and self.rarely():
+            self.taken.add(twin)
+            return twin
+        return self.name("t")
+
     def base(self):
         return self.pick(self.types if self.types and self.rarely(2) else NUMBERS)
 
@@ -148,14 +159,15 @@ class Writer:
 
     def field(self, depth):
         name = self.name("f")
-        match self.pick(["plain"] * 14 + ["array", "inner"] * 3 + ["callback", "odd"]):
+        match self.pick(["plain"] * 14 + ["array", "inner", "callback"] * 3 + ["odd"]):
             case "array":
                 return self.value().format(name + self.dimensions()) + ";"
             case "inner" if depth:
                 keyword, body = self.pick(["struct", "union"]), self.body(depth - 1)
                 return f"{keyword} {body} {self.pick(['', name, f'{name}[2]'])};"
             case "callback":
-                return self.signature(f"(*{name})") + ";"
+                dimensions = self.dimensions() if self.rarely(2) else ""
+                return self.signature(f"(*{name}{dimensions})") + ";"
             case "odd":
                 odd = ["unsigned {} : 3;", "long double {};", "_Alignas(8) char {};"]
                 return self.pick(odd).format(name)
@@ -165,7 +177,7 @@ class Writer:
         return f"{{ {' '.join(self.several(lambda: self.field(depth), 1, 4))} }}"
 
     def tagged(self, keyword, attributes, body):
-        name, head = self.name("t"), f"{keyword} {attributes}"
+        name, head = self.type_name(), f"{keyword} {attributes}"
         style = self.pick(["typedef", "both", "tag"])
         self.types.append(f"{keyword} {name}" if style == "tag" else name)
         if style == "tag":
@@ -191,7 +203,7 @@ class Writer:
         return self.tagged("enum", "__attribute__((packed))" * self.rarely(), body)
 
     def typedef(self):
-        name = self.name("t")
+        name = self.type_name()
         match self.pick(["value", "handle", "callback", "array"]):
             case "array":
                 text = self.value().format(name + self.dimensions())
@@ -227,6 +239,9 @@ class Writer:
         if self.functions and self.rarely(8):
             return f"#define {name} {self.pick(self.functions)}"
         self.functions.append(name)
+        if self.rarely(10):  # Either side of the 255 slots that the JVM allows.
+            wide = [self.pick(["long", "double"])] * 127 + ["int"] * self.pick([1, 2])
+            return f"int {name}({', '.join(wide)});"
         return self.signature(name, most=self.pick([3, 3, 12])) + ";"
 
 
@@ -239,3 +254,18 @@ def headers(draw, kinds, size):
     return "\n".join(
         [*lines, "int *always_bound(const int *, const char *, void **);", ""]
     )
+
+
+def joined(texts):
+    """One header with the declarations of several, renamed where they would clash."""
+    name = re.compile(rf"\b(?:{NUMBERED}|{'|'.join(AWKWARD)})\b")
+    owners = {}
+
+    def renamed(number, text):
+        def free(found):
+            is_ours = owners.setdefault(found[0], number) == number
+            return found[0] if is_ours else f"{found[0]}_{number}"
+
+        return name.sub(free, text)
+
+    return "".join(renamed(number, text) for number, text in enumerate(texts))

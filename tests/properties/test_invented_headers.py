@@ -3,20 +3,22 @@
 The seed is fixed. To search further: pytest tests/properties --hypothesis-profile hunt
 """
 
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import HealthCheck, Phase, assume, given, note, settings
+from hypothesis import HealthCheck, Phase, given, settings
 
 from cudnngen.sources import Source
-from tests.properties.headers import headers
+from tests.properties.headers import headers, joined
 from tests.support import require
 from tests.support.verify import generate, verified
 
 LAYOUTS = ["record", "record", "record", "enum", "typedef"]
 VALUES = ["constant", "constant", "macro", "macro", "enum"]
 CALLS = ["function", "function", "function", "record", "enum", "typedef"]
+JAVA_BATCH = 2
 
 
 def examples(count):
@@ -31,10 +33,15 @@ def examples(count):
     )
 
 
+def varied(kinds, size):
+    """The first example is always the plainest: one declaration over and over."""
+    return headers(kinds, size).filter(
+        lambda text: len({len(line) for line in text.splitlines()}) > 10
+    )
+
+
 def agrees_with_gcc(target, text):
-    # The first example is always the plainest: one declaration over and over.
-    assume(len({len(line) for line in text.splitlines()}) > 10)
-    note(text)
+    print(text)  # Shown if the test fails.
     with TemporaryDirectory() as folder:
         source = Source(header=Path(folder, "invented.h"))
         source.header.write_text(text)
@@ -50,32 +57,50 @@ def compiler():
 
 
 @examples(4)
-@given(headers(LAYOUTS, 25))
+@given(varied(LAYOUTS, 25))
 def test_layouts(text):
     agrees_with_gcc("python", text)
 
 
 @examples(4)
-@given(headers(VALUES, 50))
+@given(varied(VALUES, 50))
 def test_constants_and_macros(text):
     agrees_with_gcc("python", text)
 
 
 @examples(4)
-@given(headers(CALLS, 40))
+@given(varied(CALLS, 40))
 def test_calls(text):
     agrees_with_gcc("python", text)
 
 
 @examples(2)
-@given(headers(LAYOUTS + VALUES + CALLS, 60))
+@given(varied(LAYOUTS + VALUES + CALLS, 60))
 def test_rust(text):
     require("cargo")
     agrees_with_gcc("rust", text)
 
 
-@examples(1)
-@given(headers(LAYOUTS + VALUES + CALLS, 60))
-def test_java(text):
+def test_java(monkeypatch):
+    """A build takes many seconds, so each holds several headers."""
     require("mvn")
-    agrees_with_gcc("java", text)
+    # With so little room, the constants are spread over several classes.
+    monkeypatch.setattr("cudnngen.targets.java.constants.CLASS_ROOM", 2000)
+    drawn = [invented(*each) for each in ((LAYOUTS, 25), (VALUES, 50), (CALLS, 40))]
+    rounds = list(zip(*drawn, strict=False))
+    assert rounds
+    for start in range(0, len(rounds), JAVA_BATCH):
+        batch = chain.from_iterable(rounds[start : start + JAVA_BATCH])
+        agrees_with_gcc("java", joined(batch))
+
+
+def invented(kinds, size):
+    texts = []
+
+    @examples(JAVA_BATCH)
+    @given(varied(kinds, size))
+    def collect(text):
+        texts.append(text)
+
+    collect()
+    return texts

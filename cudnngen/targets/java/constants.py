@@ -4,14 +4,26 @@ JavaCPP's Parser would read these as text, and get `(~0U)` and much else wrong.
 """
 
 from collections.abc import Iterator, Mapping
+from textwrap import indent
+from typing import NamedTuple
 
 from cudnngen import ir
 from cudnngen.targets.api_queries import enumerator_name
 from cudnngen.targets.java import literals
+from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import is_class
 from cudnngen.targets.java.macro_bodies import MacroBody
 from cudnngen.targets.java.names import Names
+
+# The JVM allows a class 65,535 entries in its constant pool, and as many bytes of code
+# to make its objects. A member's size is at least what it adds to either.
+CLASS_ROOM = 64_000
+LITERAL_SIZE, OBJECT_SIZE = 3, 30
+
+
+class Member(NamedTuple):
+    text: str
+    size: int
 
 
 def class_of(
@@ -47,25 +59,47 @@ class Constants:
         head = self.javadoc.of(item) + modifiers(item)
         return f"{head} final {type_} {self.names.members[item.name]} = {value};"
 
-    def enums(self) -> Iterator[tuple[str, list[str]]]:
+    def parts(self) -> list[list[str]]:
+        """The lines of all members, in as many classes as the JVM needs for them."""
+        parts: list[list[str]] = [[]]
+        room = CLASS_ROOM
+        for text, size in (*self.enumerators(), *self.constants(), *self.macros()):
+            if size > room:
+                parts.append([])
+                room = CLASS_ROOM
+            parts[-1].append(indent(text, "    "))
+            room -= size
+        return parts
+
+    def enumerators(self) -> Iterator[Member]:
         for enum in self.api.enums:
-            if enum.name not in self.names.provided:
-                # Java has no type for it, so its comment heads the constants.
-                heading = self.javadoc.of(enum, remark=enum.name, opening="/*")
-                yield heading.rstrip(), list(self.enumerators(enum))
+            if enum.name in self.names.provided:
+                continue
+            # Java has no type for it, so its comment heads the constants.
+            heading = self.javadoc.of(enum, remark=enum.name, opening="/*")
+            yield Member(f"\n{heading.rstrip()}", 0)
+            type_ = literals.java_primitive(enum.underlying)
+            for each in enum.enumerators:
+                value = literals.number_literal(each.value, type_)
+                yield Member(self.field(each, type_, value), LITERAL_SIZE)
 
-    def enumerators(self, enum: ir.Enum) -> Iterator[str]:
-        type_ = literals.java_primitive(enum.underlying)
-        for each in enum.enumerators:
-            yield self.field(each, type_, literals.number_literal(each.value, type_))
-
-    def constants(self) -> Iterator[str]:
-        """These follow the enumerators in the class, and so can name them."""
+    def constants(self) -> Iterator[Member]:
+        """These follow the enumerators, and so can name them."""
+        if self.api.constants:
+            yield Member("", 0)
         for each in self.api.constants:
             type_, value = self.typed_value(each)
             if enumerator := enumerator_name(self.api, each.type, each.value):
                 value = self.names.members.get(enumerator, value)
-            yield self.field(each, type_, value)
+            is_number = literals.as_number(self.api, each.type)
+            size = LITERAL_SIZE if is_number else OBJECT_SIZE
+            yield Member(self.field(each, type_, value), size)
+
+    def macros(self) -> Iterator[Member]:
+        for each in self.api.macros:
+            text = self.macro(each)
+            # No character of a method adds more than one entry to the pool.
+            yield Member(f"\n{text}", len(text))
 
     def typed_value(self, constant: ir.Constant) -> tuple[str, str]:
         if isinstance(constant.value, bytes):

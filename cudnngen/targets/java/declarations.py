@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.api_queries import callables, reachable_fields
+from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowering, is_class
+from cudnngen.targets.java.lowering import Lowering
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 from cudnngen.targets.layout import indented
@@ -21,6 +22,10 @@ class Handle:
     cpp_name: str
     java_name: str
     deprecated: bool
+
+    def __str__(self) -> str:
+        annotations = "@Deprecated " if self.deprecated else ""
+        return f'opaque("{self.cpp_name}", "{self.java_name}", "{annotations}")'
 
 
 class Declarations:

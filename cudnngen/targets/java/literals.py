@@ -8,6 +8,8 @@ from cudnngen.ir import Api, Enum, Platform, Primitive, Type
 BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 BY_BITS = {bits: name for name, bits in BITS.items()}
 WIDEST = Platform()  # Java has one type for C's `long` on every platform.
+MAX_STRING = 65_534  # In bytes, for one literal.
+LATIN_1 = "java.nio.charset.StandardCharsets.ISO_8859_1"
 
 
 def java_primitive(type_: Primitive) -> str:
@@ -46,8 +48,22 @@ def number_literal(value: float, java_type: str) -> str:
 def string_constant(value: bytes) -> tuple[str, str]:
     """A type and a literal. Bytes that are not UTF-8 text stay bytes."""
     try:
-        # JSON's escapes are Java's, and it writes no line break or quote as \\u.
-        return "String", json.dumps(value.decode())
+        return "String", string_literal(value.decode())
     except UnicodeDecodeError:
-        listed = ", ".join(number_literal(each, "byte") for each in value)
-        return "byte[]", f"{{{listed}}}"
+        # An array's initialiser would take several bytes of code for each element.
+        text = string_literal(value.decode("latin-1"))
+        return "byte[]", f"{text}.getBytes({LATIN_1})"
+
+
+def string_literal(text: str) -> str:
+    # JSON's escapes are Java's, and it writes no line break or quote as \\u.
+    if stored_size(text) <= MAX_STRING:
+        return json.dumps(text)
+    step = MAX_STRING // 6
+    pieces = (json.dumps(text[at : at + step]) for at in range(0, len(text), step))
+    return f'java.lang.String.join("", {", ".join(pieces)})'
+
+
+def stored_size(text: str) -> int:
+    """A class file holds UTF-8, but with two bytes for NUL and six in place of four."""
+    return len(text.encode()) + text.count("\0") + 2 * sum(c > "\uffff" for c in text)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from cudnngen import ir
 from cudnngen.targets.api_queries import callables
 from cudnngen.targets.bindings import Bindings
+from cudnngen.targets.java.classes import is_class, is_void_handle
 from cudnngen.targets.java.literals import java_primitive
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import Rule
@@ -16,20 +17,10 @@ from cudnngen.targets.java.rules import Rule
 # Outside a function's parameters, every pointer to a pointer is a PointerPointer.
 POINTERS = ir.Typedef(name="pointer_array", type=ir.Pointer(ir.Pointer(ir.VOID)))
 POINTER_ARRAY = ir.Named(POINTERS.name)
-
-
-def is_void_handle(api: ir.Api, declaration: ir.Declaration) -> bool:
-    """A typedef of `void *` has no struct to name a class after, so it names one."""
-    match declaration:
-        case ir.Typedef(type=ir.Pointer(to=target)):
-            return ir.with_const(api.resolve(target), False) == ir.VOID
-    return False
-
-
-def is_class(api: ir.Api, declaration: ir.Declaration) -> bool:
-    if isinstance(declaration, ir.Typedef):
-        return bool(declaration.signature) or is_void_handle(api, declaration)
-    return isinstance(declaration, ir.Opaque | ir.Record)
+# Without a cast, JavaCPP gives a callback `jlong` for this, which is another C++ type.
+LONG = Rule(
+    "long", value_types=('@Cast("long") long',), pointer_types=("CLongPointer",)
+)
 
 
 def pointer_class(type_: ir.Primitive) -> str:
@@ -52,8 +43,10 @@ class Lowering:
         self.profile = bindings.profile
         self.names = names
         self.c_names = {cpp_name(each.name): each.name for each in self.api.types}
-        self.rules = [Rule(POINTERS.name, cast=True, value_types=("PointerPointer",))]
-        self.invented: dict[str, ir.Typedef] = {}
+        pointers = Rule(POINTERS.name, cast=True, value_types=("PointerPointer",))
+        self.rules = [pointers, LONG]
+        # Lowered and invented types, each after those that it needs.
+        self.types: dict[str, ir.Declaration] = {POINTERS.name: POINTERS}
         self.arguments: dict[ir.Type, ir.Type] = {}  # A few types recur in an API.
         self.handles: dict[ir.Type, str] = {}  # The first typedef of each pointer.
         self.typedefs: dict[str, ir.Type] = {}  # What each is lowered to.
@@ -64,10 +57,11 @@ class Lowering:
                 self.typedefs[each.name] = self.value(each.type)
 
     def run(self) -> ir.Api:
-        types = [lowered for each in self.api.types if (lowered := self.declare(each))]
+        for each in self.api.types:
+            if lowered := self.declare(each):
+                self.types[lowered.name] = lowered
         functions = [self.function(each) for each in callables(self.api)]
-        declarations = (POINTERS, *types, *self.invented.values(), *functions)
-        return replace(self.api, declarations=declarations)
+        return replace(self.api, declarations=(*self.types.values(), *functions))
 
     def value(self, type_: ir.Type) -> ir.Type:
         """The type of a field, a result, or a callback's parameter."""
@@ -140,17 +134,17 @@ class Lowering:
         target = ir.with_const(pointer.to, False)
         assert isinstance(target, ir.Primitive | ir.Named)
         name = f"pointer_to_{target.name.replace(' ', '_')}"
-        if name not in self.invented:
-            self.invented[name] = ir.Typedef(name=name, type=ir.Pointer(target))
+        if name not in self.types:
+            self.types[name] = ir.Typedef(name=name, type=ir.Pointer(target))
             self.rules.append(Rule.for_handle(name, self.class_for(target)))
         return name
 
     def device_number(self, number: ir.Primitive) -> str:
         """A typedef for numbers on the device, with no overload for Java arrays."""
         name = f"device_{number.name.replace(' ', '_')}"
-        if name not in self.invented:
+        if name not in self.types:
             plain = ir.with_const(number, False)
-            self.invented[name] = ir.Typedef(name=name, type=plain)
+            self.types[name] = ir.Typedef(name=name, type=plain)
             classes = (pointer_class(number),)
             self.rules.append(Rule(name, cast=True, pointer_types=classes))
         return name
@@ -185,10 +179,26 @@ class Lowering:
     def record(self, record: ir.Record) -> ir.Record:
         names = self.names.cpp_fields
         fields = tuple(
-            each.replace(name=names[each.name], type=self.value(each.type))
+            each.replace(name=names[each.name], type=self.member(self.value(each.type)))
             for each in record.fields
         )
         return record.replace(name=cpp_name(record.name), fields=fields)
+
+    def member(self, lowered: ir.Type) -> ir.Type:
+        """Callbacks in an array get a typedef, whose rule makes it a PointerPointer."""
+        if not isinstance(lowered, ir.Array):
+            return lowered
+        element = lowered.of
+        if not (isinstance(element, ir.Named) and self.is_callback(element)):
+            return lowered.replace(of=self.member(element))
+        name = f"element_{element.name}"
+        if name not in self.types:
+            self.types[name] = ir.Typedef(name=name, type=element)
+            one, all_ = (self.class_for(element),), ("PointerPointer",)
+            self.rules.append(
+                Rule(name, cast=True, value_types=one, pointer_types=all_)
+            )
+        return lowered.replace(of=ir.Named(name))
 
     def callback(self, signature: ir.FunctionType) -> ir.Pointer:
         def passed(type_: ir.Type) -> ir.Type:

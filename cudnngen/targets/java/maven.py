@@ -15,7 +15,8 @@ PLATFORMS = ("linux-x86_64", "linux-arm64", "windows-x86_64", "windows-arm64")
 NATIVE_FILES = ("**/${javacpp.platform}/**", "**/*.so")
 
 
-def maven_files(bindings: Bindings) -> dict[str, str]:
+def maven_files(bindings: Bindings, *, has_portable: bool) -> dict[str, str]:
+    """`has_portable` is for a project with a second set of sources, in src/portable."""
     page = partial(
         Templates("java", pom_text=pom_text).render,
         package=package_of(bindings),
@@ -26,6 +27,7 @@ def maven_files(bindings: Bindings) -> dict[str, str]:
     pom = page(
         "pom.xml",
         javacpp=JAVACPP,
+        has_portable=has_portable,
         uses=[(package_of(used), used) for used in bindings.uses],
         platforms=PLATFORMS,
         native_files=NATIVE_FILES,

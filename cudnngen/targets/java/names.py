@@ -1,7 +1,7 @@
 """What each C name is called in Java, and in the C++ that JavaCPP compiles."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from cudnngen.errors import InputError
 from cudnngen.ir import Api, Parameter, Record
 from cudnngen.targets.api_queries import reachable_fields
 from cudnngen.targets.bindings import Bindings, Dependency
+from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.reserved import (
     CLASS_NAMES,
     CPP_WORDS,
@@ -82,10 +83,27 @@ def cpp_name(name: str) -> str:
     return name if is_free else f"c_{name}"
 
 
-class Names:
-    """Java keeps each C name, and adds `_` to those that it cannot have."""
+def told_apart(classes: Mapping[str, str]) -> dict[str, str]:
+    """New names for the classes whose names differ from an earlier one only in case."""
+    taken = {each.lower() for each in classes.values()}
+    seen, renamed = set(), {}
+    for c_name, name in sorted(classes.items()):
+        if name.lower() in seen:
+            while name.lower() in taken:
+                name += "_"
+            taken.add(name.lower())
+            renamed[c_name] = name
+        seen.add(name.lower())
+    return renamed
 
-    def __init__(self, bindings: Bindings) -> None:
+
+class Names:
+    """Java keeps each C name, and adds `_` to those that it cannot have.
+
+    With `portable`, that includes a class whose file would be another's on Windows.
+    """
+
+    def __init__(self, bindings: Bindings, *, portable: bool = False) -> None:
         self.api: Api = bindings.api
         self.package = package_of(bindings)
         types = [each.name for each in self.api.types]
@@ -100,6 +118,10 @@ class Names:
             for name in used.types - self.provided:
                 self.classes[name] = f"{home.name}.{theirs[name]}"
             self.provided |= used.types
+        files = (each.name for each in self.api.types if is_class(self.api, each))
+        self.case_clashes = told_apart({name: self.classes[name] for name in files})
+        if portable:
+            self.classes |= self.case_clashes
         # A field would hide the package or the class that generated code names.
         roots = {self.package.root, *(package_of(used).root for used in bindings.uses)}
         reserved = JAVA_KEYWORDS | OBJECT_METHODS | roots | {"java", "Loader"}

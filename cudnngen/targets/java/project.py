@@ -9,10 +9,11 @@ from cudnngen.ir.c_syntax import declare
 from cudnngen.targets.api_queries import DefaultValue, callables, default_values
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
+from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.constants import Constants, class_of
 from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
-from cudnngen.targets.java.lowering import Lowering, is_class
+from cudnngen.targets.java.lowering import Lowering
 from cudnngen.targets.java.maven import maven_files
 from cudnngen.targets.java.names import Names, cpp_name, package_of
 from cudnngen.targets.layout import indented
@@ -22,12 +23,11 @@ LOADER_CLASSES = (
     *("Facts", "FileNames", "FunctionPointer", "Gap", "Library", "LibraryException"),
     *("Parts", "Places", "Search"),
 )
-RULES_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
+INFOS_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 
 
-def render(bindings: Bindings) -> Project:
+def render(bindings: Bindings, names: Names) -> Project:
     api = bindings.api
-    names = Names(bindings)
     package = names.package
     javadoc = Javadoc(partial(link, names))
     declarations = Declarations(names, Lowering(bindings, names), javadoc)
@@ -43,16 +43,11 @@ def render(bindings: Bindings) -> Project:
     native = "src/main/include"
     uses = [(package_of(used), used) for used in bindings.uses]
     files = {
-        **maven_files(bindings),
+        **maven_files(bindings, has_portable=bool(names.case_clashes)),
         f"{java}/presets/{package.stem}.java": page(
             "preset.java",
-            handles=declarations.handles,
-            rules=declarations.rules,
-            rules_per_method=RULES_PER_METHOD,
-            imports=ambiguous_classes(names),
-        ),
-        f"{java}/helper/{package.stem}.java": page(
-            "helper.java", values=Constants(names, javadoc), ours=names.ours
+            infos=[*imports(names), *declarations.handles, *declarations.rules],
+            infos_per_method=INFOS_PER_METHOD,
         ),
         f"{java}/loader/Native.java": page(
             "Native.java", api=api, symbols=other_symbols(api), uses=uses
@@ -69,6 +64,18 @@ def render(bindings: Bindings) -> Project:
         ),
         f"{native}/cudnngen.h": templates.verbatim("cudnngen.h"),
     }
+    # Each class of values extends the one before, and the helper is the last.
+    *earlier, last = Constants(names, javadoc).parts()
+    base = f"{package.name}.presets.{package.stem}"
+    for number, members in enumerate(earlier, 1):
+        name = f"{package.stem}Part{number}"
+        files[f"{java}/helper/{name}.java"] = page(
+            "part.java", name=name, base=base, members=members
+        )
+        base = name
+    files[f"{java}/helper/{package.stem}.java"] = page(
+        "helper.java", base=base, members=last, ours=names.ours
+    )
     if not declarations.classes:
         files[f"{java}/NoTypes.java"] = page("NoTypes.java")
     for name in LOADER_CLASSES:
@@ -96,10 +103,10 @@ def link(names: Names, c_name: str) -> str | None:
     return None
 
 
-def ambiguous_classes(names: Names) -> list[str]:
+def imports(names: Names) -> list[str]:
     """Classes to import by name, as the Parser's `*` imports may have the same name."""
     return [
-        names.qualified(each.name)
+        f'new Info().javaText("import {names.qualified(each.name)};")'
         for each in names.api.types
         if each.name[0].isupper()
         and each.name not in names.provided

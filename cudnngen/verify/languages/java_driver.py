@@ -9,7 +9,7 @@ from pathlib import Path
 from cudnngen import ir
 from cudnngen.output import read_manifest
 from cudnngen.resources import shipped
-from cudnngen.targets.java.lowering import is_class, is_void_handle
+from cudnngen.targets.java.classes import is_class, is_void_handle
 from cudnngen.targets.java.names import Names, Package
 from cudnngen.verify import tools
 from cudnngen.verify.driver_protocol import Driver, Step

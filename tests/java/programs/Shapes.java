@@ -34,6 +34,26 @@ public class Shapes extends Check {
         same(1900, modern(antique_of(null, null), null, null).year());
     }
 
+    static step_fn adding(long amount) {
+        return new step_fn() {
+            @Override public long call(long value) { return value + amount; }
+        };
+    }
+
+    public static void arraysOfCallbacksThatTakeLong() {
+        try (step_fn one = adding(1); step_fn ten = adding(10); step_fn huge = adding(1L << 40)) {
+            steps_t steps = new steps_t().zero();
+            steps.first(one).slots(2, ten).grid(1, 0, huge);
+            same((3L << 40) + 11, run_steps(steps, 2L << 40));
+            same(15L, steps.slots(2).call(5));
+            assert steps.slots().get(1) == null && steps.slots().get(2) != null;
+        }
+    }
+
+    public static void classesThatDifferOnlyInCase() {
+        same(3.5, add_frames(new Frame().whole(3), new frame().real(0.5)));
+    }
+
     public static void pointersToPointers() {
         Thread thread = new Thread();
         threads_open(thread, new int[] {7}, 1);

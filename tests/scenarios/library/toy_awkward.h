@@ -8,7 +8,7 @@ typedef struct {
     short hashCode; bool raw; toy_string toRaw; double values[2]; const float *data;
 } toy_values;
 typedef struct { toy_values inner; } toy_outer;
-typedef void (*toy_hook)(void *data, const char *function, int64_t call);
+typedef void (*toy_hook)(void *data, const char *function, long call);
 
 toy_result toy_box_open(const char *str, toy_box *box);
 void toy_box_close(toy_box box);

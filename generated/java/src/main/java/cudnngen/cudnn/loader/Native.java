@@ -18,7 +18,7 @@ public final class Native {
     public static final Library LIBRARY = new Library(
         new Known(),
         /* uses */ List.of(),
-        /* symbols */ Map.ofEntries());
+        /* symbols */ Map.<String, String>ofEntries());
 
     private static final class Known extends Facts {
         Known() {

@@ -26,6 +26,10 @@ public class cudnn implements InfoMapper {
         infoMap.put(new Info("DEPRECATED").annotations("@Deprecated"));
         infoMap.put(new Info().javaText("    static { cudnngen.cudnn.loader.Native.attach(); }"));
         infoMap.put(new Info().javaText("import cudnngen.cudnn.loader.FunctionPointer;"));
+        mapPart1(infoMap);
+    }
+
+    private void mapPart1(InfoMap infoMap) {
         infoMap.put(new Info().javaText("import cudnngen.cudnn.CUstream_st;"));
         infoMap.put(new Info().javaText("import cudnngen.cudnn.CUgraph_st;"));
         infoMap.put(opaque("cudnnContext", "cudnnContext", ""));
@@ -52,11 +56,8 @@ public class cudnn implements InfoMapper {
         infoMap.put(opaque("cudnnFusedOpsConstParamStruct", "cudnnFusedOpsConstParamStruct", "@Deprecated "));
         infoMap.put(opaque("cudnnFusedOpsVariantParamStruct", "cudnnFusedOpsVariantParamStruct", "@Deprecated "));
         infoMap.put(opaque("cudnnFusedOpsPlanStruct", "cudnnFusedOpsPlanStruct", "@Deprecated "));
-        mapPart1(infoMap);
-    }
-
-    private void mapPart1(InfoMap infoMap) {
         infoMap.put(new Info("pointer_array").cast().valueTypes("PointerPointer"));
+        infoMap.put(new Info("long").valueTypes("@Cast(\"long\") long").pointerTypes("CLongPointer"));
         infoMap.put(new Info("cudnnHandle_t").valueTypes("cudnnContext").pointerTypes("@Cast(\"cudnnHandle_t*\") @ByPtrPtr cudnnContext", "@Cast(\"cudnnHandle_t*\") PointerPointer"));
         infoMap.put(new Info("cudaStream_t").valueTypes("CUstream_st").pointerTypes("@Cast(\"cudaStream_t*\") @ByPtrPtr CUstream_st", "@Cast(\"cudaStream_t*\") PointerPointer"));
         infoMap.put(new Info("cudaGraph_t").valueTypes("CUgraph_st").pointerTypes("@Cast(\"cudaGraph_t*\") @ByPtrPtr CUgraph_st", "@Cast(\"cudaGraph_t*\") PointerPointer"));
