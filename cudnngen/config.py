@@ -181,16 +181,18 @@ class BindingsTable:
             hint = "give it a value, or leave it out"
             raise InputError(f"'{spelled(name)}' is empty", hint)
         if name in ("header", "include"):
-            return self.header(Path(text))
+            return self.header(Path(text), is_searched=name == "include")
         if name == "profile":
             return profile_file(Path(text), self.root)
         return self.root / text if option.kind is Path else option.kind(text)
 
-    def header(self, name: Path) -> Path:
+    def header(self, name: Path, is_searched: bool) -> Path:
         """As on the command line: at that path, else under -I, else a library's own."""
         folders = ("", *(self.written("include_dir") or ()))
         paths = (self.root / folder / name for folder in folders)
-        otherwise = name if library_with_header(name) else self.root / name
+        otherwise = (
+            name if is_searched or library_with_header(name) else self.root / name
+        )
         return next(filter(Path.exists, paths), otherwise)
 
 

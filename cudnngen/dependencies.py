@@ -139,6 +139,22 @@ class Dependencies:
                         break
 
 
+def imported_names(
+    folders: Iterable[Path], target: str, planned: Mapping[Path, Manifest]
+) -> frozenset[str]:
+    """The names of the bindings and of their types, by which their files are known.
+
+    It is for `Dependencies` to object to a folder that holds no bindings.
+    """
+    names: set[str] = set()
+    roots = [root for folder in folders for root in (folder, folder / target)]
+    for root in roots:
+        manifest = planned.get(root.resolve()) or read_manifest(root)
+        if manifest and manifest.target == target:
+            names.update([manifest.name, *manifest.uses, *manifest.types])
+    return frozenset(names)
+
+
 def fingerprint(declaration: ir.TypeDeclaration) -> str:
     """A hash that is equal for two types if either can be used as the other."""
     return digest(declaration, "doc", "deprecated", "foreign", "spelling")[:8]

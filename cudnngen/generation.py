@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cudnngen import ir, targets
 from cudnngen.availability import Availability
-from cudnngen.dependencies import Dependencies, fingerprint, normalized
+from cudnngen.dependencies import Dependencies, fingerprint, imported_names, normalized
 from cudnngen.errors import InputError
 from cudnngen.options import flag, many, one
 from cudnngen.output import Manifest, Output
@@ -53,7 +53,7 @@ class Result:
 
 def plan(jobs: Sequence[Job]) -> list[Result]:
     """Work out what the jobs would write. Jobs with one source share one parse."""
-    apis: dict[tuple[Source, bool], Loaded] = {}
+    apis: dict[tuple[Source, bool, frozenset[str]], Loaded] = {}
     planned: dict[Path, Manifest] = {}
     results = []
     for job in jobs:
@@ -62,10 +62,13 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
             raise InputError(f"{job.package!r} is not a Java package", hint)
         if job.output.resolve() in planned:
             raise InputError(f"two sets of bindings would be written to {job.output}")
-        key = (job.source, job.no_docs)
+        imported = imported_names(job.uses, job.target, planned)
+        key = (job.source, job.no_docs, imported)
         if key not in apis:
             warm_up = partial(targets.preload, [each.target for each in jobs])
-            apis[key] = load(job.source, docs=not job.no_docs, meanwhile=warm_up)
+            apis[key] = load(
+                job.source, docs=not job.no_docs, meanwhile=warm_up, imported=imported
+            )
         results.append(render(job, apis[key], planned))
         planned[job.output.resolve()] = results[-1].output.manifest
     check_published_names(results)

@@ -21,8 +21,10 @@ class Side:
     @property
     def header_files(self) -> list[Path]:
         header = self.loaded.original or self.loaded.header
-        files = self.loaded.api.files
-        return [header.path.with_name(each) for each in files] if header else []
+        api = self.loaded.api
+        if header and self.loaded.original:
+            return [header.path.with_name(each) for each in api.files]
+        return list(api.paths)
 
 
 def load_side(given: str, options: Source | None = None) -> Side:

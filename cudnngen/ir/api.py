@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, TypeVar
 
 from cudnngen.ir.c_types import (
@@ -56,6 +57,8 @@ class Api:
     skipped: tuple[Skipped, ...] = ()
     # What the user left out with --skip. Snapshots and hashes do not record it.
     excluded: frozenset[str] = field(default=frozenset(), compare=False)
+    # Where `files` were read from, for C. Snapshots and hashes do not record it either.
+    paths: tuple[Path, ...] = field(default=(), compare=False)
 
     @property
     def library_stem(self) -> str:

@@ -18,7 +18,7 @@ from cudnngen.ir.node import Node
 from cudnngen.ir.validation import first_problem
 
 FORMAT = 1
-API_DEFAULTS = {e.name: e.default for e in fields(Api) if e.name != "excluded"}
+API_DEFAULTS = {e.name: e.default for e in fields(Api) if e.compare}
 
 
 def members(omit: frozenset[str], value: Any) -> dict[str, Any]:

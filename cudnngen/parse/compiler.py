@@ -1,19 +1,32 @@
 """Running clang on a header, and turning its complaints into errors."""
 
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
 from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoadError
 
 from cudnngen.errors import InputError
-from cudnngen.parse import libclang
+from cudnngen.ir import Skipped
+from cudnngen.parse import host_gcc, libclang
+from cudnngen.parse.dialects import DIALECTS, Dialect
 from cudnngen.parse.header import Header
+from cudnngen.parse.platform_headers import STANDINS
+from cudnngen.parse.runaways import watched
 from cudnngen.profiles import builtin_profiles
-from cudnngen.resources import shipped
 
 MAIN_FILE = "cudnngen-probes.c"
 MAX_HEADER_BYTES = 32 << 20
+# No binding depends on a function's body, where GCC's own built-in functions are used.
+OUTLINE = (
+    TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+    | TranslationUnit.PARSE_SKIP_FUNCTION_BODIES
+)
+# GCC accepts these, and they change no type.
+HARMLESS = re.compile(
+    r"'(__)?malloc(__)?' attribute takes no arguments|definition of builtin function '_"
+)
 
 
 class Complaint(NamedTuple):
@@ -24,32 +37,59 @@ class Complaint(NamedTuple):
     is_error: bool
 
 
-def compile_header(header: Header, probes: str, *, macros: bool) -> TranslationUnit:
+def first_parse(header: Header) -> tuple[TranslationUnit, Dialect]:
+    """Parse the header alone, in the first dialect in which it has no error."""
+    for path in header.files:
+        check_readable(path)
+    failures: list[list[Complaint]] = []
+    for dialect in DIALECTS:
+        unit = compile_header(header, dialect, "", OUTLINE)
+        if not (found := errors(unit)):
+            return unit, with_caveat(dialect, header, failures)
+        failures.append(found)
+    # The dialect that got furthest is the one that the header is written in.
+    raise failure(min(failures[:-1], key=len), header)
+
+
+def with_caveat(
+    dialect: Dialect, header: Header, failures: list[list[Complaint]]
+) -> Dialect:
+    if dialect.is_gcc:
+        return dialect
+    first = failures[0][0]
+    reason = (
+        "it is read as clang reads it, since what it has for GCC does not parse: "
+        f"{Path(first.file).name}:{first.line}: {first.message}"
+    )
+    return dialect._replace(caveats=(Skipped(header.path.name, reason),))
+
+
+def compile_header(
+    header: Header, dialect: Dialect, probes: str, options: int = 0
+) -> TranslationUnit:
     """Parse `probes`, a C file that sees the header as if it had included it."""
-    options = TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD if macros else 0
+    listed = [os.fsencode(argument) for argument in arguments(header, dialect)]
+
+    def parse() -> TranslationUnit:
+        return Index.create().parse(MAIN_FILE, listed, [(MAIN_FILE, probes)], options)
+
     try:
-        return Index.create().parse(
-            MAIN_FILE,
-            [os.fsencode(argument) for argument in arguments(header)],
-            unsaved_files=[(MAIN_FILE, probes)],
-            options=options,
-        )
+        return watched(parse, header, probes)
     except TranslationUnitLoadError as error:
         message = f"{header.path}: clang gave up on this header or on its options"
         triple = "--triple takes a platform such as x86_64-pc-windows-msvc"
         raise InputError(message, triple if header.triple else None) from error
 
 
-def arguments(header: Header) -> list[str]:
-    listed = ["-xc", "-std=gnu17", "-ferror-limit=0", "-fno-spell-checking"]
-    if header.triple:
-        listed += [f"--target={header.triple}", "-ffreestanding"]
+def arguments(header: Header, dialect: Dialect) -> list[str]:
+    listed = ["-xc", "-ferror-limit=0", "-fno-spell-checking"]
+    listed += dialect.arguments(header.triple)
     for folder in header.include_folders:
         listed += ["-I", str(folder)]
-    listed += ["-isystem", str(shipped("headers") / "standins")]
-    for file in (*header.includes, header.path):
-        listed += ["-include", str(file.absolute())]
-    for folder in header.last_folders:
+    listed += ["-isystem", str(STANDINS)]
+    for name in header.preamble:
+        listed += ["-include", name]
+    for folder in filter(None, (*header.last_folders, host_gcc.find().folder)):
         listed += ["-idirafter", str(folder)]
     return listed + [f"-D{define}" for define in header.all_defines]
 
@@ -95,11 +135,15 @@ def check_readable(path: Path) -> None:
         raise InputError(f"{path} is empty")
 
 
-def check_errors(unit: TranslationUnit, header: Header) -> None:
-    """Any error is fatal. After one, clang guesses: an unknown type becomes `int`."""
-    errors = [each for each in complaints(unit) if each.is_error]
-    if not errors:
-        return
+def errors(unit: TranslationUnit) -> list[Complaint]:
+    """These are fatal. After one, clang guesses: an unknown type becomes `int`."""
+    found = complaints(unit)
+    return [
+        each for each in found if each.is_error and not HARMLESS.match(each.message)
+    ]
+
+
+def failure(errors: list[Complaint], header: Header) -> InputError:
     first = errors[0]
     if first.file in ("", MAIN_FILE):
         place = str(header.path)
@@ -117,8 +161,8 @@ def check_errors(unit: TranslationUnit, header: Header) -> None:
     if (first.line, first.message) == (1, title):
         rest = hint("", [each for each in unknown if each != title])
         advice = "line 1 is a title and not C, so delete it"
-        raise InputError(message, f"{advice}; then, {rest}" if rest else advice)
-    raise InputError(message, hint(first.message, list(unknown)))
+        return InputError(message, f"{advice}; then, {rest}" if rest else advice)
+    return InputError(message, hint(first.message, list(unknown)))
 
 
 def shown(file: str) -> str:

@@ -1,9 +1,12 @@
 """The files that clang read: which of them are bound, and where things are in them."""
 
+import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind, TranslationUnit
 
@@ -11,7 +14,11 @@ from cudnngen.ir import Location
 from cudnngen.parse import libclang
 from cudnngen.parse.comments import Comments
 from cudnngen.parse.header import Header
-from cudnngen.profiles import library_of
+from cudnngen.parse.ownership import Include, Owner, Ownership
+
+TYPEDEF = CursorKind.TYPEDEF_DECL
+TAGGED = (CursorKind.STRUCT_DECL, CursorKind.UNION_DECL, CursorKind.ENUM_DECL)
+LONE_CR = re.compile(rb"\r(?!\n)")  # Ends a line, as in C.
 
 
 @dataclass(eq=False)
@@ -26,24 +33,44 @@ class File:
 
     @cached_property
     def comments(self) -> Comments:
-        source = self.path.read_bytes()
+        source = LONE_CR.sub(b"\n", self.path.read_bytes())
         spans = libclang.comment_spans(self.unit, str(self.path), len(source))
         return Comments(source, spans)
 
 
+class Doubt(NamedTuple):
+    """About a file that is not bound, but may be the library's."""
+
+    owner: Owner
+    entry: Include  # The directive in a bound file that leads to it.
+
+
 class Files:
     def __init__(
-        self, unit: TranslationUnit, top: list[Cursor], header: Header
+        self,
+        unit: TranslationUnit,
+        top: list[Cursor],
+        header: Header,
+        *,
+        is_cpp: bool = False,
     ) -> None:
         self.unit = unit
         self.header = header
         self.by_handle: dict[int, File] = {}
         self.by_path: dict[Path, File] = {}
-        self.includes: dict[File, list[tuple[File, bool]]] = defaultdict(list)
+        self.includes: dict[File, list[tuple[File, Include]]] = defaultdict(list)
+        self.read_first: set[File] = set()  # By clang's -include.
         for directive in libclang.of_kind(top, CursorKind.INCLUSION_DIRECTIVE):
             self.add_include(directive)
-        self.bound: list[File] = []
-        self.visit(self.at(header.path.absolute()), True, set())
+        self.doubts: dict[File, Doubt] = {}
+        main = self.at(header.path.absolute())
+        reached = self.reached(main)
+        if globs := header.bind or header.profile.bind:
+            for file in reached:
+                file.bound = file is main or any(map(file.path.match, globs))
+        else:
+            self.bind_own(main, self.imported_files(top), is_cpp)
+        self.bound = [file for file in reached if file.bound]
 
     def at(self, path: Path) -> File:
         return self.by_path.setdefault(path.resolve(), File(self.unit, path))
@@ -69,29 +96,66 @@ class Files:
         return file is not None and file.bound
 
     def add_include(self, directive: Cursor) -> None:
-        if parent := self.file_of(directive):
-            quoted = all(token.spelling != "<" for token in directive.get_tokens())
-            child = self.with_handle(libclang.included_file(directive))
-            self.includes[parent].append((child, quoted))
+        handle = libclang.included_file(directive)
+        if (parent := self.file_of(directive)) is None:
+            self.read_first.add(self.with_handle(handle))
+        else:
+            include = Include(
+                Path(libclang.file_name(handle)).absolute(),
+                PurePath(directive.spelling),
+                quoted=all(token.spelling != "<" for token in directive.get_tokens()),
+                is_system=libclang.is_system_file(self.unit, handle),
+            )
+            self.includes[parent].append((self.with_handle(handle), include))
 
-    def visit(self, file: File, bound: bool, seen: set[tuple[File, bool]]) -> None:
-        if (file, bound) in seen:
-            return
-        seen.add((file, bound))
-        for child, quoted in self.includes[file]:
-            self.visit(child, self.binds(child.path, bound and quoted), seen)
-        if bound:
+    def reached(
+        self, start: File, follows: Callable[[File, Include], bool] = lambda *_: True
+    ) -> list[File]:
+        """The files that `start` leads to, each after those that it includes."""
+        seen, found = {start}, []
+
+        def visit(file: File) -> None:
+            for child, include in self.includes[file]:
+                if child not in seen and follows(child, include):
+                    seen.add(child)
+                    visit(child)
+            found.append(file)
+
+        visit(start)
+        return found
+
+    def imported_files(self, top: list[Cursor]) -> set[File | None]:
+        """Those that the bindings of --uses were made from."""
+        if not (names := self.header.imported):
+            return set()
+        types = [
+            *(c for c in libclang.of_kind(top, TYPEDEF) if c == c.canonical),
+            *(c for c in libclang.of_kind(top, *TAGGED) if c.is_definition()),
+        ]
+        named = (file for file in self.by_path.values() if file.path.stem in names)
+        return {*named, *(self.file_of(c) for c in types if c.spelling in names)}
+
+    def bind_own(self, main: File, imported: set[File | None], is_cpp: bool) -> None:
+        ownership = Ownership(self.header)
+        neighbours = self.reached(main, lambda _, to: ownership.is_quoted_neighbour(to))
+        for file in neighbours:
             file.bound = True
-            self.bound.append(file)
-
-    def binds(self, path: Path, quoted_by_bound_file: bool) -> bool:
-        if globs := self.header.bind or self.header.profile.bind:
-            return any(path.match(glob) for glob in globs)
-        # A copy of a known library's header is not bound, even beside the user's own.
-        if library_of(path.name):
-            return False
-        return quoted_by_bound_file and path.parent.resolve() in self.own_folders
-
-    @cached_property
-    def own_folders(self) -> set[Path]:
-        return {self.header.path.parent.resolve(), self.header.path.resolve().parent}
+        # C++ is lowered from the few files that the user names, or that lie beside.
+        pending = [] if is_cpp else neighbours
+        first = self.read_first - {main}
+        unwanted = {each for file in first for each in self.reached(file)}
+        while pending:
+            file = pending.pop()
+            for child, include in self.includes[file]:
+                if child.bound or child in unwanted or child in imported:
+                    continue
+                owner = ownership.owner(include, file.path if file.bound else None)
+                child.bound = owner is Owner.LIBRARY
+                if child.bound:
+                    self.doubts.pop(child, None)
+                elif owner is not Owner.OTHER and child not in self.doubts:
+                    entry = self.doubts[file].entry if file in self.doubts else include
+                    self.doubts[child] = Doubt(owner, entry)
+                else:
+                    continue
+                pending.append(child)

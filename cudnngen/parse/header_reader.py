@@ -1,6 +1,7 @@
 """A whole header, read into an `Api`."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -10,16 +11,17 @@ from cudnngen import ir
 from cudnngen.errors import InputError
 from cudnngen.parse import compiler, evaluation, libclang
 from cudnngen.parse.catalog import Catalog
-from cudnngen.parse.files import Files
+from cudnngen.parse.definitions import Definition, Expansions
+from cudnngen.parse.files import TAGGED, Files
 from cudnngen.parse.header import Header
 from cudnngen.parse.items import Unsupported, checked_name, with_next
-from cudnngen.parse.macros import MacroReader, read_constant
-from cudnngen.parse.probes import Definition, Expansions, Probes
+from cudnngen.parse.left_out import left_out
+from cudnngen.parse.macros import VARIES, MacroReader, read_constant
+from cudnngen.parse.probes import Probes
 from cudnngen.parse.type_names import Names, key
 from cudnngen.parse.type_reader import Reader
 from cudnngen.profiles import matches
 
-TAGGED = (CursorKind.STRUCT_DECL, CursorKind.UNION_DECL, CursorKind.ENUM_DECL)
 # A comment is a heading if the next declaration of the same group follows at once.
 GROUPS = (
     (CursorKind.FUNCTION_DECL,),
@@ -30,12 +32,9 @@ GROUPS = (
 
 
 def read_header(header: Header, docs: bool) -> ir.Api:
-    for path in (*header.includes, header.path):
-        compiler.check_readable(path)
     # The first parse only finds the macros. The second adds probes of them, and all is
     # read from it, so that declarations and macros refer to the same types.
-    first = compiler.compile_header(header, "", macros=True)
-    compiler.check_errors(first, header)
+    first, dialect = compiler.first_parse(header)
     preprocessed = libclang.children(first.cursor)
     files = Files(first, preprocessed, header)
     definitions = {
@@ -43,20 +42,21 @@ def read_header(header: Header, docs: bool) -> ir.Api:
         for cursor in libclang.of_kind(preprocessed, CursorKind.MACRO_DEFINITION)
     }
     skip = (*header.skip, *header.profile.skip)
-    own = [each for each in definitions.values() if files.is_bound(each.cursor)]
-    macros = [each for each in own if each.body and not matches(each.name, skip)]
+    own = own_macros(files, preprocessed, definitions)
+    macros = [m for m in own if not (m.is_flag or matches(m.name, skip))]
     # The loader needs the version even where --bind or --skip leaves its macros out.
     unwanted = set(header.profile.version_macros) - {each.name for each in macros}
     macros += [d for d in definitions.values() if d.name in unwanted and d.body]
-    probes = Probes(header, macros, Expansions(definitions, header))
+    probes = Probes(header, dialect, macros, Expansions(definitions, header))
     top = libclang.of_kind(probes.header, *chain(*GROUPS))
     catalog = Catalog(files, Names(top), docs)
     catalog.names.taken.update(each.name for each in macros)
     reader = Reader(catalog, probes.platform)
     bound = [each for each in top if files.is_bound(each)]
-    read_declarations(reader, bound, skip)
+    read_declarations(reader, probes, bound, skip)
     read_macros(reader, probes, macros)
     reader.tagged.complete_all()
+    catalog.skipped += (*dialect.caveats, *left_out(catalog, top, definitions))
     api = assemble(header, catalog, probes.platform, (*skip, *unwanted))
     if not skip:
         return api
@@ -65,8 +65,22 @@ def read_header(header: Header, docs: bool) -> ir.Api:
     return replace(api, excluded=api.excluded | {n for n in seen if matches(n, skip)})
 
 
+def own_macros(
+    files: Files, top: list[Cursor], definitions: Mapping[str, Definition]
+) -> list[Definition]:
+    """Those of the bound files, and any other that hides one of their functions."""
+    functions = libclang.of_kind(top, CursorKind.FUNCTION_DECL)
+    hiding = (each for each in functions if each.spelling in definitions)
+    hidden = {each.spelling for each in hiding if files.is_bound(each)}
+    return [
+        each
+        for each in definitions.values()
+        if each.name in hidden or files.is_bound(each.cursor)
+    ]
+
+
 def read_declarations(
-    reader: Reader, cursors: list[Cursor], skip: tuple[str, ...]
+    reader: Reader, probes: Probes, cursors: list[Cursor], skip: tuple[str, ...]
 ) -> None:
     catalog = reader.catalog
     for kinds in GROUPS:
@@ -82,9 +96,9 @@ def read_declarations(
             elif matches(name, skip):
                 continue
             elif kind == CursorKind.FUNCTION_DECL:
-                catalog.add(read_function(reader, cursor))
+                catalog.add(read_function(reader, probes, cursor))
             else:
-                catalog.add(read_variable(reader, cursor))
+                catalog.add(read_variable(reader, probes, cursor))
         except Unsupported as reason:
             catalog.skip(name, reason, cursor)
 
@@ -97,7 +111,7 @@ def read_tagged(reader: Reader, cursor: Cursor) -> None:
             reader.tagged.definition(type_)
 
 
-def read_function(reader: Reader, cursor: Cursor) -> ir.Function:
+def read_function(reader: Reader, probes: Probes, cursor: Cursor) -> ir.Function:
     name = checked_name(cursor.spelling)
     if cursor.linkage != LinkageKind.EXTERNAL:
         raise Unsupported("it is static, so no library exports it")
@@ -109,21 +123,23 @@ def read_function(reader: Reader, cursor: Cursor) -> ir.Function:
         name=name,
         returns=signature.returns,
         parameters=signature.parameters,
-        label=asm_label(cursor),
+        label=asm_label(probes, cursor),
         **item,
     )
 
 
-def asm_label(function: Cursor) -> str | None:
-    inner = libclang.children(function) if libclang.has_attributes(function) else []
-    labels = libclang.of_kind(inner, CursorKind.ASM_LABEL_ATTR)
-    return checked_name(labels[0].spelling) if labels else None
+def asm_label(probes: Probes, declaration: Cursor) -> str | None:
+    """The symbol, if an asm label or `#pragma redefine_extname` has changed it."""
+    symbol = probes.symbol(declaration)
+    return None if symbol == declaration.spelling else checked_name(symbol)
 
 
-def read_variable(reader: Reader, cursor: Cursor) -> ir.Constant:
+def read_variable(reader: Reader, probes: Probes, cursor: Cursor) -> ir.Constant:
     expression = evaluation.initializer(cursor)
     if expression is None or not cursor.type.get_canonical().is_const_qualified():
         raise Unsupported("it is a variable")
+    if builtin := probes.expansions.varying_in(cursor):
+        raise Unsupported(VARIES.format(builtin))
     item = reader.catalog.item(cursor)
     return read_constant(reader, checked_name(cursor.spelling), expression, item)
 
@@ -135,8 +151,11 @@ def read_macros(reader: Reader, probes: Probes, macros: list[Definition]) -> Non
     macro_reader = MacroReader(reader, probes)
     neighbours = with_next([macro.cursor for macro in macros])
     for macro, (cursor, following) in zip(macros, neighbours, strict=True):
+        is_function = isinstance(catalog.declarations.get(macro.name), ir.Function)
         if macro.parameters is None and macro.body == [macro.name]:
             continue  # `#define RED RED` only lets `#ifdef` see an enumerator.
+        if not (macro.body or is_function):
+            continue
         try:
             read = macro_reader.read(macro, catalog.describer.item(cursor, following))
             if read and read.name in declared:
@@ -144,7 +163,6 @@ def read_macros(reader: Reader, probes: Probes, macros: list[Definition]) -> Non
             elif read:
                 catalog.add(read)
         except Unsupported as reason:
-            is_function = isinstance(catalog.declarations.get(macro.name), ir.Function)
             only = "only as a macro; the function is bound: " if is_function else ""
             catalog.skip(macro.name, f"{only}{reason}", cursor)
 
@@ -159,7 +177,9 @@ def replace_hidden(
     if is_replaceable and not isinstance(macro, ir.Macro):
         del catalog.declarations[macro.name]
         catalog.add(macro)
-    elif not isinstance(hidden, ir.Function) and not repeats_enumerator:
+    elif isinstance(hidden, ir.Function):
+        raise Unsupported("C code gets the macro, which may give another result")
+    elif not repeats_enumerator:
         raise Unsupported("this macro hides a declaration, which is bound instead")
 
 
@@ -174,6 +194,7 @@ def assemble(
         profile=profile.name,
         platform=platform,
         files=tuple(file.name for file in catalog.files.bound),
+        paths=tuple(file.path.resolve() for file in catalog.files.bound),
         declarations=tuple(catalog.declarations.values()),
         skipped=tuple(dict.fromkeys(catalog.skipped)),
     )

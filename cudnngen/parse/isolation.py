@@ -6,7 +6,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from cudnngen.errors import InputError
 
@@ -43,13 +43,13 @@ class Child(Generic[Result]):
         os.close(sink)
 
     def result(self, subject: str, meanwhile: Callable[[], object]) -> Result:
-        with os.fdopen(self.source, "rb") as pipe:
-            meanwhile()
-            try:
-                outcome = pickle.load(pipe)
-            except (EOFError, pickle.UnpicklingError):  # It crashed or was stopped.
-                outcome = MemoryError()
-        os.waitpid(self.id, 0)
+        try:
+            outcome = self.received(meanwhile)
+        except BaseException:
+            os.kill(self.id, signal.SIGKILL)  # No parser may outlive the run.
+            raise
+        finally:
+            os.waitpid(self.id, 0)
         if isinstance(outcome, MemoryError | RecursionError):
             raise InputError(
                 f"{subject}: too deeply nested, or its macros expand too far",
@@ -60,6 +60,14 @@ class Child(Generic[Result]):
             raise outcome
         result: Result = outcome
         return result
+
+    def received(self, meanwhile: Callable[[], object]) -> Any:
+        with os.fdopen(self.source, "rb") as pipe:
+            meanwhile()
+            try:
+                return pickle.load(pipe)
+            except (EOFError, pickle.UnpicklingError):  # It crashed or was stopped.
+                return MemoryError()
 
 
 def confined(work: Callable[[], Result]) -> Result | Exception:

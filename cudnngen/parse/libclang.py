@@ -130,6 +130,13 @@ def included_file(directive: Cursor) -> int:
     return handle
 
 
+def is_system_file(unit: cindex.TranslationUnit, handle: int) -> bool:
+    locate = native("getLocationForOffset", SourceLocation)
+    return bool(
+        native("Location_isInSystemHeader")(locate(unit.obj, POINTER(handle), 0))
+    )
+
+
 def kind_of(node: Cursor | ClangType) -> int:
     """cindex raises on the kinds that it has no name for, such as `_Float16`."""
     kind: int = node._kind_id

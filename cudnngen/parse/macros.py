@@ -4,6 +4,7 @@ from clang.cindex import Cursor, CursorKind, TypeKind
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, evaluation, libclang
+from cudnngen.parse.definitions import Definition
 from cudnngen.parse.items import ItemFields, Unsupported, checked_name
 from cudnngen.parse.macro_bodies import (
     NOT_INTEGER,
@@ -12,9 +13,10 @@ from cudnngen.parse.macro_bodies import (
     retyped,
     uses,
 )
-from cudnngen.parse.probes import Definition, Probes, argument_names
+from cudnngen.parse.probes import Probes, argument_names
 from cudnngen.parse.type_reader import Reader
 
+VARIES = "it uses {}, whose value depends on where or when it is compiled"
 WIDER: dict[ir.Type, ir.Type] = {
     ir.Primitive("long"): ir.Primitive("long long"),
     ir.Primitive("unsigned long"): ir.Primitive("unsigned long long"),
@@ -81,6 +83,10 @@ class MacroReader:
         if self.probes.get("defined", macro) is None:
             return None
         name = checked_name(macro.name)
+        if not macro.body:
+            raise Unsupported("it expands to nothing")
+        if varying := self.probes.expansions.of(name).varying:
+            raise Unsupported(VARIES.format(min(varying)))
         if macro.parameters is not None:
             if callee := self.forwarded_to(macro):
                 return self.alias(name, callee, item)

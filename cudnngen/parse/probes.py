@@ -3,89 +3,19 @@
 What a macro means is then read from the compiler, never from the macro's text.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from clang.cindex import Cursor
+from clang.cindex import Cursor, CursorKind
 
-from cudnngen.errors import InputError
 from cudnngen.ir import Platform
 from cudnngen.parse import libclang
 from cudnngen.parse.compiler import MAIN_FILE, compile_header, complaints
+from cudnngen.parse.definitions import VARYING, Definition, Expansions
+from cudnngen.parse.dialects import Dialect
 from cudnngen.parse.header import Header
 
 PREFIX = "cudnngen_probe_"
 PLATFORM_PROBE = "enum @ { @a = sizeof(void *), @b = sizeof(long), @c = (char)-1 < 0 };"
-MAX_EXPANSION_TOKENS = 20_000
-# Built-in macros that probes undefine, since they differ between runs or machines.
-UNSTABLE = "DATE TIME TIMESTAMP FILE FILE_NAME BASE_FILE LINE COUNTER INCLUDE_LEVEL"
-
-
-class Definition:
-    def __init__(self, cursor: Cursor) -> None:
-        self.cursor = cursor
-        self.name: str = cursor.spelling
-
-    @cached_property
-    def parts(self) -> tuple[list[str] | None, list[str]]:
-        unit = self.cursor.translation_unit
-        tokens = [
-            token
-            for token in self.cursor.get_tokens()
-            if token.kind.value != libclang.COMMENT_TOKEN
-        ]
-        words = [
-            libclang.token_text(unit, token).replace("\\\n", "") for token in tokens
-        ]
-        words = [word.replace("\\\r\n", "") for word in words]
-        if words[1:2] == ["("] and tokens[0].extent.end == tokens[1].extent.start:
-            close = words.index(")")
-            return [word for word in words[2:close] if word != ","], words[close + 1 :]
-        return None, words[1:]
-
-    @property
-    def parameters(self) -> list[str] | None:
-        """None for an object-like macro."""
-        return self.parts[0]
-
-    @property
-    def body(self) -> list[str]:
-        return self.parts[1]
-
-
-class Expansion(NamedTuple):
-    tokens: int
-    contained: bool  # Its brackets match, so a probe of it cannot break later probes.
-
-
-class Expansions:
-    """An estimate of what each macro expands to, made without expanding it."""
-
-    def __init__(self, definitions: Mapping[str, Definition], header: Header) -> None:
-        self.definitions = definitions
-        self.header = header
-        self.known: dict[str, Expansion] = {}
-
-    def of(self, name: str) -> Expansion:
-        if name not in self.definitions:
-            return Expansion(1, name not in ("{", "}", ";", "_Pragma"))
-        if name not in self.known:
-            self.known[name] = Expansion(1, True)  # A macro does not expand in itself.
-            body = self.definitions[name].body
-            parts, count = [self.of(word) for word in body], Counter(body)
-            balanced = count["("] == count[")"] and count["["] == count["]"]
-            tokens = sum(part.tokens for part in parts)
-            if tokens > MAX_EXPANSION_TOKENS:
-                raise InputError(
-                    f"{self.header.path}: the macro {name} expands to more than "
-                    f"{MAX_EXPANSION_TOKENS} tokens",
-                    "leave it, and the macros that use it, out with --skip",
-                )
-            contained = balanced and all(part.contained for part in parts)
-            self.known[name] = Expansion(tokens, contained)
-        return self.known[name]
 
 
 def argument_names(macro: Definition) -> list[str]:
@@ -114,10 +44,17 @@ def probe_lines(macro: Definition, contained: bool) -> Iterable[tuple[str, str]]
 
 class Probes:
     def __init__(
-        self, header: Header, macros: list[Definition], expansions: Expansions
+        self,
+        header: Header,
+        dialect: Dialect,
+        macros: list[Definition],
+        expansions: Expansions,
     ) -> None:
         lines = [PLATFORM_PROBE.replace("@", PREFIX)]
-        lines += [f"#undef __{name}__" for name in UNSTABLE.split()]
+        lines.append(f"void {PREFIX}symbol(void);")
+        # `Expansions` sees most uses of these. This stops those that `##` makes.
+        for name in VARYING:
+            lines += [f"#undef {name}", f"#define {name} {PREFIX}varies"]
         line_of: dict[str, int] = {}
         for macro in macros:
             lines.append(f"#ifdef {macro.name}")
@@ -126,22 +63,39 @@ class Probes:
                 lines.append(text.replace("@", name))
                 line_of[name] = len(lines)
             lines.append("#endif")
-        self.unit = compile_header(header, "\n".join(lines) + "\n", macros=False)
+        self.unit = compile_header(header, dialect, "\n".join(lines) + "\n")
         found = [each for each in complaints(self.unit) if each.file == MAIN_FILE]
         failed = {each.line for each in found if each.is_error}
         self.warnings = {(each.line, each.option) for each in found}
         self.line_of = line_of
+        self.expansions = expansions
         self.definitions = expansions.definitions
         top = libclang.children(self.unit.cursor)
         split = next(i for i in reversed(range(len(top))) if top[i].spelling == PREFIX)
         self.header = top[:split]
         pointer, long, signed = (c.enum_value for c in libclang.children(top[split]))
         self.platform = Platform(pointer, long, bool(signed))
+        # What the platform puts before every symbol: an underscore on macOS.
+        self.symbol_prefix = top[split + 1].mangled_name.removesuffix(f"{PREFIX}symbol")
+        # A label may come with a later declaration, even in a file that is not bound.
+        named = (CursorKind.FUNCTION_DECL, CursorKind.VAR_DECL)
+        self.with_attributes = {
+            each.spelling: each
+            for each in libclang.of_kind(self.header, *named)
+            if libclang.has_attributes(each)
+        }
         self.compiled = {
             name: cursor
             for cursor in top[split:]
             if (name := cursor.spelling) in line_of and line_of[name] not in failed
         }
+
+    def symbol(self, declaration: Cursor) -> str:
+        """The name under which a library exports a function or a variable."""
+        name: str = declaration.spelling
+        if (last := self.with_attributes.get(name)) is None:
+            return name
+        return str(last.mangled_name).removeprefix(self.symbol_prefix)
 
     def get(self, role: str, macro: Definition) -> Cursor | None:
         return self.compiled.get(f"{PREFIX}{role}_{macro.name}")

@@ -102,7 +102,7 @@ def locate_cpp(
             f"--kernels needs CUTLASS, and {header.path} is no part of it", hint
         )
     folders = [*header.include_folders, *(cutlass.folders_of(root) if root else ())]
-    for file in map(Path.resolve, (header.path, *header.includes)):
+    for file in map(Path.resolve, header.files):
         if not any(file.is_relative_to(each.resolve()) for each in folders):
             folders.append(file.parent)
     folders += [kernels.folder] if kernels.folder else []
@@ -114,7 +114,9 @@ def locate_cpp(
     header = replace(
         header,
         path=header.path.resolve(),
-        includes=tuple(map(Path.resolve, header.includes)),
+        includes=tuple(
+            e.resolve() if isinstance(e, Path) else e for e in header.includes
+        ),
         include_folders=tuple(dict.fromkeys(map(Path.resolve, folders))),
         profile=profile or Profile(),
     )

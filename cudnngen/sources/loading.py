@@ -16,16 +16,27 @@ from cudnngen.sources.unmatched import warn_of_unmatched
 
 
 def load(
-    source: Source, *, docs: bool = True, meanwhile: Callable[[], object] = object
+    source: Source,
+    *,
+    docs: bool = True,
+    meanwhile: Callable[[], object] = object,
+    imported: frozenset[str] = frozenset(),
 ) -> Loaded:
-    """`meanwhile` is called while another process parses the header."""
-    loaded = load_quietly(source, docs=docs, meanwhile=meanwhile)
+    """`meanwhile` is called while another process parses the header.
+
+    `imported` is as in `Header`.
+    """
+    loaded = load_quietly(source, docs=docs, meanwhile=meanwhile, imported=imported)
     warn_of_unmatched(source, loaded)
     return loaded
 
 
 def load_quietly(
-    source: Source, *, docs: bool, meanwhile: Callable[[], object] = object
+    source: Source,
+    *,
+    docs: bool,
+    meanwhile: Callable[[], object] = object,
+    imported: frozenset[str] = frozenset(),
 ) -> Loaded:
     profile = source.own_profile()
     source.check(profile)
@@ -43,7 +54,7 @@ def load_quietly(
         profile = profile or profile_named(api.profile)
         loaded = Loaded(api if docs else api.without_docs(), profile, None)
     else:
-        header = locate(source, profile)
+        header = replace(locate(source, profile), imported=imported)
         api = parse(header, docs=docs, meanwhile=meanwhile)
         loaded = Loaded(api, header.profile, header)
     return replace(loaded, api=renamed(loaded.api, loaded.profile, source))

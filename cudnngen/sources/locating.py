@@ -12,10 +12,8 @@ from cudnngen.sources.source import Source
 
 def locate(source: Source, profile: Profile | None = None) -> Header:
     release = found_release(source, profile)
-    path, *includes = (
-        find_header(each, source, profile, release)
-        for each in (source.header, *source.include)
-    )
+    path = find_header(source.header, source, profile, release)
+    includes = [find_include(each, source, profile, release) for each in source.include]
     if profile is None and source.release and not source.header:
         profile = source.library(None).profile
     return Header(
@@ -23,7 +21,7 @@ def locate(source: Source, profile: Profile | None = None) -> Header:
         # With these folders, the header may also #include those files by name.
         include_folders=(
             *source.include_dir,
-            *(each.parent for each in includes),
+            *(each.parent for each in includes if isinstance(each, Path)),
             *release_includes(source, release),
         ),
         defines=source.define,
@@ -61,6 +59,22 @@ def release_includes(source: Source, release: FoundRelease | None) -> list[Path]
     return list(dict.fromkeys(folders))
 
 
+class NoSuchFile(InputError):
+    pass
+
+
+def find_include(
+    given: Path, source: Source, profile: Profile | None, release: FoundRelease | None
+) -> Path | str:
+    """A name that is not found here is left to the compiler's own search."""
+    try:
+        return find_header(given, source, profile, release)
+    except NoSuchFile:
+        if given.is_absolute():
+            raise
+        return given.as_posix()
+
+
 def find_header(
     given: Path | None,
     source: Source,
@@ -82,7 +96,7 @@ def find_header(
         owner = own if wanted == own.header else library_with_header(wanted)
         if owner is None:
             hint = "give its path, or its folder with -I"
-            raise InputError(f"{given}: no such file", hint)
+            raise NoSuchFile(f"{given}: no such file", hint)
         found = owner.installed_header()
     note(f"using {found}")
     return found

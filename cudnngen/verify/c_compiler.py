@@ -36,8 +36,8 @@ class Compiler:
         yield from ("-std=gnu17", "-w", "-ftrack-macro-expansion=0")
         yield from (f"-D{define}" for define in header.all_defines)
         yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
-        for file in (*header.includes, header.path):
-            yield from ("-include", str(file.absolute()))
+        for name in header.preamble:
+            yield from ("-include", name)
         # Searched last, so that a stand-in is read only if the real header is absent.
         standins = shipped("headers") / "standins"
         given = {folder.resolve() for folder in header.include_folders}

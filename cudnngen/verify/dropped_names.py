@@ -24,17 +24,12 @@ class Coverage:
 
     def bound_among(self, files: Iterable[str]) -> set[str]:
         header = self.header
-        home = header.path.resolve().parent
-        api = self.oracle.api  # The files of a C++ API were lowered into one header.
-        names = {header.path.name, *(api.files if api.language == "c" else ())}
+        # The files of a C++ API were lowered into the one header.
+        listed = {header.path.resolve(), *self.oracle.api.paths}
         globs = header.bind or header.profile.bind
-        beside = {Path(f).name for f in files if Path(f).resolve().parent == home}
 
         def is_bound(path: Path) -> bool:
-            # The IR has bare file names, and the system may have a types.h as well.
-            is_namesake = path.name in beside and path.resolve().parent != home
-            listed = path.name in names and not is_namesake
-            return listed or any(map(path.match, globs))
+            return path.resolve() in listed or any(map(path.match, globs))
 
         return {file for file in files if is_bound(Path(file))}
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from cudnngen import targets
-from cudnngen.dependencies import Dependencies
+from cudnngen.dependencies import Dependencies, imported_names
 from cudnngen.errors import InputError, warn
 from cudnngen.generation import Job
 from cudnngen.output import Manifest, read_manifest
@@ -38,18 +38,19 @@ def find_subjects(
         job = job or Job(target=manifest.target, output=root)
         chosen = job.source if source == Source() else source
         chosen = replace(chosen, name=manifest.name, lib=manifest.library)
+        recorded = tuple(root / each for each in manifest.uses.values())
+        job = replace(
+            job, uses=tuple(uses) or recorded or job.uses, package=manifest.package
+        )
+        imported = imported_names(job.uses, job.target, {})
         try:
-            loaded = read(chosen)
+            loaded = read(chosen, imported)
         except InputError as error:
             raise (unknown_source(root) if is_guess else error) from None
         if loaded.ir_hash != manifest.ir_hash:
             if is_guess:
                 raise unknown_source(root)
             warn(f"{root} was generated from another header, or with other options")
-        recorded = tuple(root / each for each in manifest.uses.values())
-        job = replace(
-            job, uses=tuple(uses) or recorded or job.uses, package=manifest.package
-        )
         yield subject(root, manifest, job, loaded)
 
 
@@ -78,7 +79,7 @@ def unknown_source(folder: Path) -> InputError:
     )
 
 
-def read_source(source: Source) -> Loaded:
+def read_source(source: Source, imported: frozenset[str]) -> Loaded:
     if source.snapshot:
         message = f"{source.snapshot} is a snapshot, and verify needs the header itself"
         raise InputError(message, f"name it with {SOURCE_OPTIONS}")
@@ -87,7 +88,7 @@ def read_source(source: Source) -> Loaded:
             f"this machine's compiler cannot speak for {source.triple}",
             "run verify on that platform, without --triple",
         )
-    return load(source, docs=False)
+    return load(source, docs=False, imported=imported)
 
 
 def subject(root: Path, manifest: Manifest, job: Job, loaded: Loaded) -> Subject:

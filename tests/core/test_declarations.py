@@ -113,14 +113,13 @@ def test_macros_as_second_names(read):
 
 
 def test_what_is_bound(read, tmp_path):
-    (tmp_path / "sub").mkdir()
+    (tmp_path / "vendor").mkdir()
     (tmp_path / "beside.h").write_text("int beside(void);")
-    (tmp_path / "sub" / "far.h").write_text(
+    (tmp_path / "vendor" / "far.h").write_text(
         "typedef int need; typedef int no; int far(void);"
     )
-    text = (
-        '#include "beside.h"\n#include "sub/far.h"\nneed own(void); int other(need n);'
-    )
+    text = '#include "beside.h"\n#include "vendor/far.h"\n'
+    text += "need own(void); int other(need n);"
     api = read(text)
     assert set(api.by_name) == {"beside", "need", "own", "other"}
     assert api.by_name["need"].foreign
@@ -131,8 +130,9 @@ def test_what_is_bound(read, tmp_path):
         "own",
         "other",
     }
-    assert read(text, skip=("o*",)).skipped == ()
-    assert reasons(read(text, skip=("need",))).keys() == {"own", "other"}
+    assert reasons(api).keys() == {"vendor/far.h"}
+    assert read(text, skip=("o*", "vendor/*")).skipped == ()
+    assert reasons(read(text, skip=("need", "vendor/*"))).keys() == {"own", "other"}
 
 
 def test_defines(read):

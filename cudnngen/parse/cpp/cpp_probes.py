@@ -29,12 +29,10 @@ class Line:
 
 
 def include_lines(header: Header, kernels: Kernels) -> list[Line]:
-    for path in (*header.includes, header.path):
+    for path in header.files:
         compiler.check_readable(path)
     lines = ['#include "support/host_intrinsics.h"'] if kernels else []
-    lines += [
-        f'#include "{each.absolute()}"' for each in (*header.includes, header.path)
-    ]
+    lines += [f'#include "{name}"' for name in header.preamble]
     if kernels:
         names = (*header.profile.shim.headers, *kernels.functor_headers)
         lines += [f"#include <{name}>" for name in names]

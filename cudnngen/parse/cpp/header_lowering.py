@@ -35,7 +35,7 @@ def read_cpp(
         prelude += [line for each in kernels.functors for line in functor_lines(each)]
 
     def read(unit: TranslationUnit, top: list[Cursor], questions: Questions) -> Lowered:
-        files = Files(unit, top, header)
+        files = Files(unit, top, header, is_cpp=True)
         types = Types(Describer(files, docs), questions)
         read_scope(types, top)
         # From here on the shim's own declarations count as bound, and keep comments.

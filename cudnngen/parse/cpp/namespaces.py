@@ -7,8 +7,8 @@ from cudnngen.parse import libclang
 from cudnngen.parse.cpp import cpp_ast
 from cudnngen.parse.cpp.cpp_ast import scoped_name
 from cudnngen.parse.cpp.type_lowering import ALIASES, Types
+from cudnngen.parse.definitions import Definition
 from cudnngen.parse.items import Unsupported
-from cudnngen.parse.probes import Definition
 
 SCOPES = (CursorKind.NAMESPACE.value, CursorKind.LINKAGE_SPEC.value)
 TEMPLATE = "it is a template, and only instantiations have a layout"

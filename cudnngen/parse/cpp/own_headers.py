@@ -31,8 +31,10 @@ def own_headers(
     return OwnHeaders(includes, copies, list(dict.fromkeys(map(copied, folders))))
 
 
-def include_name(path: Path, header: Header) -> str:
+def include_name(path: Path | str, header: Header) -> str:
     """The file's name in `#include <...>`. One of the include folders must hold it."""
+    if isinstance(path, str):
+        return path
     folders = [Path(os.path.abspath(each)) for each in header.include_folders]
     path = Path(os.path.abspath(path))
     holder = next(each for each in folders if path.is_relative_to(each))

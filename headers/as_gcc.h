@@ -1,0 +1,31 @@
+/* Read before a header, so that it takes the branches that it takes for GCC. */
+#undef __clang__
+#undef __clang_major__
+#undef __clang_minor__
+#undef __clang_patchlevel__
+#undef __clang_version__
+#undef __llvm__
+
+/* GCC has these types built in, and glibc counts on that. */
+#if __GNUC__ >= 7
+#define _Float32 float
+#define _Float64 double
+#define _Float32x double
+#define _Float64x long double
+#if defined __FLOAT128__ || defined __SIZEOF_FLOAT128__
+#define _Float128 __float128
+#else
+#define _Float128 long double
+#endif
+#endif
+#if defined __x86_64__ || defined __i386__
+#define __float80 long double
+#endif
+#ifdef __aarch64__
+#define __Float32x4_t float __attribute__((vector_size(16)))
+#define __Float64x2_t double __attribute__((vector_size(16)))
+#endif
+
+#if __STDC_HOSTED__ && __has_include(<stdc-predef.h>)
+#include <stdc-predef.h>
+#endif
