@@ -173,12 +173,15 @@ def shown(file: str) -> str:
 
 
 def known_header(names: list[str]) -> tuple[str | None, str] | None:
-    """The title and header of the C library that one of the names starts with."""
-    for library, profile in builtin_profiles().items():
-        is_named = any(name.startswith(library) for name in names)
-        if is_named and profile.releases and not profile.is_cpp:
-            return profile.title, profile.releases.header
-    return None
+    """The title and header of the C library that has one of these types or files."""
+    known = {
+        start: (profile.title, profile.releases.header)
+        for library, profile in builtin_profiles().items()
+        if profile.releases and not profile.is_cpp
+        for start in (*(profile.prefixes or [library]), profile.releases.header)
+    }
+    starts = (start for start in known for name in names if name.startswith(start))
+    return known.get(max(starts, key=len, default=""))
 
 
 def hint(message: str, unknown_types: list[str]) -> str | None:

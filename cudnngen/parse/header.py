@@ -16,6 +16,7 @@ class Header:
     bind: tuple[str, ...] = ()  # Globs of the included files to bind.
     skip: tuple[str, ...] = ()  # Globs of the names to leave out.
     profile: Profile = field(default_factory=Profile)
+    release: tuple[int, ...] = ()  # The version of the package that it is from.
     triple: str | None = None  # clang's --target; by default this machine.
     # The bindings that --uses names, and their types. Their files are not bound again.
     imported: frozenset[str] = frozenset()

@@ -43,6 +43,8 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     title: str | None = None
     library: str | None = None
     headers: Texts = Texts()
+    suggest_for: Texts = Texts()
+    prefixes: Texts = Texts()
     bind: Texts = Texts()
     skip: Texts = Texts()
     defines: Texts = Texts()

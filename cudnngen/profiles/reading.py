@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
@@ -66,19 +66,40 @@ def is_builtin(profile: Profile) -> bool:
     return profile.path in builtin_paths().values()
 
 
+class Claims(NamedTuple):
+    """The headers that a built-in profile knows by name."""
+
+    selecting: Texts
+    suggesting: Texts
+    main: str | None
+
+
 @cache
-def builtin_headers() -> Mapping[str, Texts]:
-    """The `headers` of each built-in profile. Decoding all of one takes much longer."""
-    return {
-        name: decode(read_toml(path).get("headers", []), Texts, path)
-        for name, path in builtin_paths().items()
-    }
+def builtin_claims() -> Mapping[str, Claims]:
+    """Decoding all of a profile takes much longer."""
+    claims = {}
+    for name, path in builtin_paths().items():
+        data = read_toml(path)
+        claims[name] = Claims(
+            selecting=decode(data.get("headers", []), Texts, path),
+            suggesting=decode(data.get("suggest_for", []), Texts, path),
+            main=data.get("releases", {}).get("header"),
+        )
+    return claims
 
 
 def library_of(file_name: str) -> str | None:
     """The name of the built-in profile that claims a header."""
-    claims = builtin_headers().items()
-    return next((name for name, globs in claims if matches(file_name, globs)), None)
+    claims = builtin_claims().items()
+    return next((name for name, of in claims if matches(file_name, of.selecting)), None)
+
+
+def suggested_profile(file_name: str) -> str | None:
+    """A built-in profile that suits a header, but that the user must ask for."""
+    claims = builtin_claims().items()
+    return next(
+        (name for name, of in claims if matches(file_name, of.suggesting)), None
+    )
 
 
 def profile_for_header(header: Path) -> Profile:

@@ -45,6 +45,8 @@ class Span(Schema, frozen=True):
 
     first: Version = ""
     last: Version = ""
+    # The Python extra that installs it. By default, the last word of the wheel's name.
+    extra: Annotated[str, text_like(r"[a-z0-9]*", "a word such as cu13")] = ""
 
 
 class ReleasesSection(Schema, frozen=True):
@@ -57,6 +59,7 @@ class ReleasesSection(Schema, frozen=True):
     exact_numbers: Annotated[int, Meta(ge=1, le=4, description="from 1 to 4")] = 4
     conda_only: Texts = Texts()  # Releases that are on conda-forge and have no wheel.
     newer_in_checkouts: bool = False  # The wheels lag behind the source repository.
+    headers_only: bool = False  # The wheels do not hold the library itself.
     spans: Mapping[str, Span] = {}  # By wheel, for those that lack some releases.
     roots: Mapping[str, RelativePath] = {}  # By wheel, for those with another `root`.
     # Its name in the cache and on conda-forge. Libraries in one wheel give the same.

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from cudnngen.errors import InputError, note, warn
 from cudnngen.profiles import Profile, builtin_profiles, profile_named
+from cudnngen.profiles.reading import builtin_claims
 from cudnngen.profiles.sections import ReleasesSection
 from cudnngen.sources.installed import copy_installed, include_folders, installed_wheels
 from cudnngen.sources.releases import VERSION, Release, numbers
@@ -50,16 +52,31 @@ class Library:
             version != "latest" and len(numbers(version)) >= self.layout.exact_numbers
         )
 
-    def installed_header(self) -> Path:
+    def installed_folder(self, first: Iterable[Path] = ()) -> Path | None:
+        """The folder that holds its header: one of `first`, else an installed one."""
         roots = (self.layout.root, *self.layout.roots.values())
-        for folder in include_folders(self.name, roots):
-            if (folder / self.header).is_file():
-                return folder / self.header
+        folders = chain(first, include_folders(self.name, roots))
+        return next((each for each in folders if (each / self.header).is_file()), None)
+
+    def installed_header(self) -> Path:
+        if folder := self.installed_folder():
+            return folder / self.header
         raise InputError(
             f"no installed {self.title}: {self.header} is in no wheel, conda or system "
             "folder",
             f"pass --release {self.name}:VERSION to download one, or --header FILE",
         )
+
+    def installed_version(self, header: Path) -> str | None:
+        """The version of the installed wheel that a header is from."""
+        for wheel in self.profile.wheels:
+            for version, site in installed_wheels(wheel):
+                if (
+                    header.resolve()
+                    == (site / self.layout.root_in(wheel) / self.header).resolve()
+                ):
+                    return version if VERSION.fullmatch(version) else None
+        return None
 
     def find(self, version: str) -> tuple[str, Path]:
         """The exact version that `version` stands for, and the root of its headers."""
@@ -106,6 +123,13 @@ class Library:
         """The releases of other libraries whose headers this one includes."""
         needs = self.layout.needs_of(version)
         return [Release.parse(each) for each in needs if "==" not in each]
+
+    def installed_needs(self, header: Path, given: Sequence[Path]) -> list[Path]:
+        """For the user's own copy of a header, the folders of what it needs."""
+        needed = (each for key in self.layout.needs for each in self.needed(key))
+        libraries = map(Library.named, dict.fromkeys(each.library for each in needed))
+        folders = (each.installed_folder([*given, header.parent]) for each in libraries)
+        return list(filter(None, folders))
 
     def needed_folders(self, version: str, against: Sequence[Release]) -> list[Path]:
         """The other headers that a release includes. `against` replaces our choice."""
@@ -194,4 +218,6 @@ def builtin_libraries() -> list[Library]:
 
 def library_with_header(header: Path) -> Library | None:
     """The library that a bare name such as `cudnn.h` stands for."""
-    return next((each for each in builtin_libraries() if each.header == header), None)
+    claims = builtin_claims().items()
+    owners = (name for name, of in claims if of.main == header.as_posix())
+    return next(map(Library.named, owners), None)

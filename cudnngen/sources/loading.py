@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from cudnngen.errors import InputError
+from cudnngen.errors import InputError, note
 from cudnngen.ir import Api, snapshot
 from cudnngen.ir.validation import LIBRARY_NAME, PACKAGE_NAME
 from cudnngen.parse import parse
 from cudnngen.profiles import Profile, matches, profile_named
+from cudnngen.profiles.reading import suggested_profile
 from cudnngen.sources.loaded import Loaded
 from cudnngen.sources.locating import locate
 from cudnngen.sources.source import Source
@@ -28,7 +29,19 @@ def load(
     """
     loaded = load_quietly(source, docs=docs, meanwhile=meanwhile, imported=imported)
     warn_of_unmatched(source, loaded)
+    suggest_profile(loaded)
     return loaded
+
+
+def suggest_profile(loaded: Loaded) -> None:
+    """It is not applied unasked, because it would rename the package."""
+    if loaded.header and not loaded.profile.path:
+        file = loaded.header.path.name
+        if name := suggested_profile(file):
+            note(
+                f"hint: there is a profile for {file}; --profile {name} gives bindings "
+                f"named {name}, which know their library and check its version"
+            )
 
 
 def load_quietly(
@@ -56,6 +69,8 @@ def load_quietly(
     else:
         header = replace(locate(source, profile), imported=imported)
         api = parse(header, docs=docs, meanwhile=meanwhile)
+        if not header.profile.version_macros:
+            api = replace(api, version=header.release[:3])
         loaded = Loaded(api, header.profile, header)
     return replace(loaded, api=renamed(loaded.api, loaded.profile, source))
 

@@ -7,6 +7,7 @@ from cudnngen.errors import InputError, note
 from cudnngen.parse import Header
 from cudnngen.profiles import Profile, profile_for_header
 from cudnngen.sources.libraries import Library, library_with_header, release_folders
+from cudnngen.sources.releases import numbers
 from cudnngen.sources.source import Source
 
 
@@ -16,19 +17,27 @@ def locate(source: Source, profile: Profile | None = None) -> Header:
     includes = [find_include(each, source, profile, release) for each in source.include]
     if profile is None and source.release and not source.header:
         profile = source.library(None).profile
+    profile = profile or profile_for_header(path)
+    folders = [
+        *source.include_dir,
+        # With these folders, the header may also #include those files by name.
+        *(each.parent for each in includes if isinstance(each, Path)),
+        *release_includes(source, release),
+    ]
+    version = release.version if release and not source.header else None
+    if version is None and profile.name and profile.releases:
+        library = Library.named(profile.name, profile)
+        folders += library.installed_needs(path, folders)
+        version = None if profile.version_macros else library.installed_version(path)
     return Header(
         path,
-        # With these folders, the header may also #include those files by name.
-        include_folders=(
-            *source.include_dir,
-            *(each.parent for each in includes if isinstance(each, Path)),
-            *release_includes(source, release),
-        ),
+        include_folders=tuple(dict.fromkeys(folders)),
         defines=source.define,
         includes=tuple(includes),
         bind=source.bind,
         skip=source.skip,
-        profile=profile or profile_for_header(path),
+        profile=profile,
+        release=numbers(version) if version else (),
         triple=source.triple,
     )
 
@@ -56,7 +65,7 @@ def release_includes(source: Source, release: FoundRelease | None) -> list[Path]
         folders += [release.root, *needed]
     for each in source.against:
         folders += release_folders(each, source.against)
-    return list(dict.fromkeys(folders))
+    return folders
 
 
 class NoSuchFile(InputError):

@@ -90,7 +90,7 @@ def test_sub_headers_of_two_releases(tmp_path):
         (["--header", "lib.h", "-o", ""], "--output is empty"),
         (["--header", "lib.h", "--bind", ""], "--bind names no file"),
         (["--header", ""], "--header is empty"),
-        (["--header", "lib.h", "--profile", "cudn"], "are cudnn, cutlass"),
+        (["--header", "lib.h", "--profile", "cudn"], "cudnn, cutlass"),
         (["--release", "cudn:9"], "where the releases of cudn are"),
         (["--release", "cudnn:9", "--cutlass", "4"], "give one"),
         (["--cudnn", ""], "--cudnn is empty"),

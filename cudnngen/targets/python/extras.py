@@ -5,18 +5,21 @@ from cudnngen.targets.bindings import Bindings
 
 
 def extras(bindings: Bindings) -> dict[str, str]:
-    """By the last word of the wheel's name, a requirement that the loader accepts."""
-    api, profile = bindings.api, bindings.profile
+    """By the extra's name, a requirement for a wheel that the loader accepts."""
+    api, profile, releases = bindings.api, bindings.profile, bindings.profile.releases
     if bindings.publish is None or api.language == "c++":
         return {}
-    spans = profile.releases.spans if profile.releases else {}
+    if releases and releases.headers_only:
+        return {}
+    stated = releases.spans if releases else {}
+    spans = {wheel: stated.get(wheel, Span()) for wheel in profile.wheels}
     major, oldest = bindings.library.major, bindings.since or api.version
     least = ".".join(map(str, oldest))
     allowed = "" if major is None else f">={least},<{major + 1}"
     return {
-        wheel.rpartition("-")[2]: wheel + allowed
-        for wheel in profile.wheels
-        if not oldest or serves(spans.get(wheel, Span()), oldest)
+        span.extra or wheel.rpartition("-")[2]: wheel + allowed
+        for wheel, span in spans.items()
+        if not oldest or serves(span, oldest)
     }
 
 
