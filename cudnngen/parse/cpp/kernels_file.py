@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from cudnngen.errors import InputError, warn
 from cudnngen.schema import Schema, Texts, decode, location
@@ -61,7 +62,7 @@ class KernelsFile(Schema, frozen=True):
 
 
 def read_kernels(path: Path) -> Kernels:
-    data = {"format": FORMAT} | read_toml(path)
+    data: dict[str, Any] = {"format": FORMAT} | read_toml(path)
     format_of(data, [FORMAT], path)
     file = decode(data, KernelsFile, path)
     for key, listed in data.get("include", {}).items():
