@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+import tomlkit
 
 from cudnngen.sources import Source, load
 from cudnngen.sources.shipped import shipped_snapshot
@@ -15,6 +16,7 @@ from tests.support.python import generate, run_program
 PROGRAMS = Path(__file__).parent / "programs"
 SOURCE = ("--snapshot", shipped_snapshot(NEWEST))
 OLDEST = "9.1.0.70"
+TOO_OLD = "is cuDNN 9.19.0, but these bindings need 9.20.0 or later"
 # What each program tries, with the minor release that it needs.
 USES = {
     "CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR": 13,
@@ -43,15 +45,8 @@ def java_probe(folder, since):
     return java.compile_program(folder, classpath, PROGRAMS / "Probe.java").run
 
 
-def needs_all_releases(request, why):
-    if not request.config.getoption("--all-releases"):
-        pytest.skip(f"{why}; pass --all-releases")
-
-
 @pytest.fixture(scope="module", params=[python_probe, rust_probe, java_probe])
 def make_probe(request):
-    if request.param is java_probe:
-        needs_all_releases(request, "it compiles another JNI library")
     return request.param
 
 
@@ -68,9 +63,7 @@ def definitions(release):
 
 
 @pytest.mark.parametrize("loaded", [OLDEST, PINNED, NEWEST])
-def test_it_knows_what_the_loaded_release_has(probe, loaded, request):
-    if loaded == OLDEST:
-        needs_all_releases(request, "it downloads 9.1")
+def test_it_knows_what_the_loaded_release_has(probe, loaded):
     ours, theirs = definitions(NEWEST), definitions(loaded)
     others = ("cudnnStatus_t", "CUDNN_DATA", "")
     result = probe(*ours, *others, env={"CUDNN_LIBRARY": library_folder(loaded)})
@@ -91,7 +84,7 @@ def test_an_older_library_is_refused(make_probe, tmp_path):
     library = {"CUDNN_LIBRARY": library_folder(PINNED)}
     result = make_probe(tmp_path, "9.20")(env=library, status=None)
     assert result.returncode
-    assert "is cuDNN 9.19.0, but these bindings need 9.20.0 or later" in result.stderr
+    assert TOO_OLD in result.stderr
 
 
 def test_a_newer_function_says_which_release_it_needs(tmp_path):
@@ -119,13 +112,14 @@ def test_a_graph_builds_on_an_older_release_or_says_why_not(tmp_path):
     assert "SOFTMAX_DESCRIPTOR needs cuDNN 9.20.0, but 9.19.0 is" in result.stderr
 
 
-def test_a_newer_name_does_not_compile_under_an_older_feature(tmp_path):
-    crate = rust.generate_crate(tmp_path / "crate", *SOURCE, "--since", "9.1")
-    manifest = crate / "checked" / "Cargo.toml"
-    manifest.write_text(manifest.read_text().replace('["v9_29"]', '["v9_5"]'))
-    rust.check_rejected(tmp_path / "use", PROGRAMS / "too_new.rs", crate / "checked")
-    functions = (crate / "src" / "functions.rs").read_text()
-    assert "**Since:** cuDNN 9.5. It needs the feature `v9_5`." in functions
+def test_since_in_the_config_file(tmp_path):
+    table = {"snapshot": str(SOURCE[1]), "since": "9.20", "targets": ["python"]}
+    config = tomlkit.dumps({"format": 1, "bindings": [table | {"output": "out"}]})
+    (tmp_path / "cudnngen.toml").write_text(config)
+    cudnngen("generate", cwd=tmp_path)
+    library = {"CUDNN_LIBRARY": library_folder(PINNED)}
+    code = "import cudnn_sys; cudnn_sys.load()"
+    assert TOO_OLD in run_program(code, tmp_path / "out", env=library, status=1).stderr
 
 
 def test_what_changed_in_the_range_is_reported(tmp_path):

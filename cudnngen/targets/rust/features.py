@@ -8,6 +8,10 @@ def feature_name(version: Version) -> str:
     return f"v{version[0]}_{version[1]}"
 
 
+def minor_of(feature: str) -> int:
+    return int(feature.rpartition("_")[2])
+
+
 def all_features(bindings: Bindings) -> list[str]:
     """Oldest first."""
     if not bindings.since:

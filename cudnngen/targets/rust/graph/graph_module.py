@@ -13,6 +13,7 @@ from cudnngen.targets.rust.checked.checked_crate import data_type, pattern
 from cudnngen.targets.rust.checked.scope import Scope
 from cudnngen.targets.rust.crate import templates_for
 from cudnngen.targets.rust.formatting import STYLE
+from cudnngen.targets.rust.graph.method_features import method_features
 from cudnngen.targets.rust.graph.rust_expressions import is_copy
 from cudnngen.targets.rust.graph.rust_methods import Method, doc_lines
 from cudnngen.targets.rust.graph.rust_recipes import RustRecipes
@@ -34,6 +35,7 @@ def with_graph_layer(
     for function in recipes.functions:
         topics.setdefault(function.topic, []).append(function)
 
+    features = method_features(recipes, scope.names.features)
     templates = templates_for(scope.names, "rust/graph")
     templates.environment.tests["copy"] = is_copy
     templates.environment.filters.update(
@@ -53,7 +55,9 @@ def with_graph_layer(
         recipes=recipes,
         speller=speller,
         topics=sorted(topics),
-        methods=[Method(each, speller) for each in recipes.methods],
+        methods=[
+            Method(each, speller, features.get(each.name)) for each in recipes.methods
+        ],
         descriptors=typed.all,
         alternatives=typed.alternatives,
     )

@@ -17,8 +17,10 @@ class OptionField(NamedTuple):
 
 
 class Method:
-    def __init__(self, method: tree.Method, speller: RustRecipes) -> None:
-        self.method, self.speller = method, speller
+    def __init__(
+        self, method: tree.Method, speller: RustRecipes, feature: str | None
+    ) -> None:
+        self.method, self.speller, self.feature = method, speller, feature
         speller.parameters = method.parameters
         speller.options = tuple(each.variable for each in method.options)
         self.name = speller.name(method.name)
