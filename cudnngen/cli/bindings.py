@@ -11,6 +11,7 @@ from cudnngen.errors import note, warn
 from cudnngen.generation import Job, Result, plan
 from cudnngen.ir import Api, Skipped
 from cudnngen.options import options_of
+from cudnngen.profiles.reading import is_builtin
 from cudnngen.sources import Loaded
 from cudnngen.targets.registry import LANGUAGES, TARGETS, takes_option
 
@@ -94,6 +95,11 @@ def publishing_faults(result: Result) -> Iterator[str]:
             yield (
                 f"{name} is set up for publishing, but holds NVIDIA's comments, which "
                 "your licence does not cover; no-docs = true leaves them out"
+            )
+        if is_builtin(profile := result.loaded.profile) and name == profile.name:
+            yield (
+                f"{name} would be published as {name}-sys, a name that others may "
+                "already hold; choose your own with name in [bindings.publish]"
             )
         if missing := publication.missing_keys():
             yield f"registries will ask {name} for: {', '.join(missing)}"

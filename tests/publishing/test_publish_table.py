@@ -97,8 +97,15 @@ def test_warnings(tmp_path):
     said = generate(tmp_path, table).stderr
     assert "warning: cudnn is set up for publishing, but holds NVIDIA's" in said
     assert "warning: registries will ask cudnn for: repository, authors" in said
+    assert "warning: cudnn would be published as cudnn-sys, a name that" in said
     ready = table | {"no-docs": True, "publish": TABLE}
     assert "warning" not in generate(tmp_path, ready).stderr
+
+
+def test_a_users_own_library_may_keep_its_name(tmp_path):
+    unnamed = {key: value for key, value in TABLE.items() if key != "name"}
+    said = generate(tmp_path, BASE | PYTHON | {"publish": unnamed}).stderr
+    assert "warning" not in said
 
 
 def test_uses_reads_the_published_name_from_the_manifest(tmp_path):
@@ -139,3 +146,8 @@ def test_the_manuals_workflow(tmp_path, slow):
     require("actionlint")
     (tmp_path / "upgrade.yml").write_text(page_block("yaml"))
     run("actionlint", tmp_path / "upgrade.yml")
+
+
+def test_our_own_workflow(slow):
+    require("actionlint")
+    run("actionlint", ROOT / ".github" / "workflows" / "ci.yml", cwd=ROOT)
