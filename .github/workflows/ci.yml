@@ -60,9 +60,16 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
       - run: python -m pip install --editable ".[dev,cudnn]"
-      # The tests' own way of building Java bindings is for Linux.
-      - run: python -m pytest tests/loading tests/platforms -k "not java"
+      - name: Test, with Microsoft's compiler on PATH for JavaCPP
+        shell: cmd
+        run: |
+          call "%ProgramFiles%\Microsoft Visual Studio\2022\Enterprise\VC\Auxiliary\Build\vcvars64.bat" || exit /b 1
+          python -m pytest tests/loading tests/platforms
 
   gpu:
     # Never for a pull request, which would run a stranger's code on our own machine.

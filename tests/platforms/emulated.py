@@ -5,6 +5,7 @@ wheels from PyPI. They stay in cudnngen's cache.
 """
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -152,11 +153,22 @@ class Qemu(Emulated):
     def __init__(self):
         super().__init__()
         self.python = self.home / "python" / "bin" / f"python{PYTHON}"
+        self.python_script = self.python.with_name("emulated-python")
         self.java = self.home / "jdk/usr/lib/jvm/java-17-openjdk-arm64/bin/java"
 
     @property
     def site(self):
         return self.environment / "lib" / f"python{PYTHON}" / "site-packages"
+
+    def prepare(self):
+        """The kernel cannot start this Python, so `sys.executable` is a script."""
+        super().prepare()
+        command, _ = self.launched([str(self.python)], {})
+        with FileLock(self.home / "lock"):
+            self.python_script.write_text(
+                f'#!/bin/sh\nexec {shlex.join(command)} "$@"\n'
+            )
+            self.python_script.chmod(0o755)
 
     def install_java(self):
         self.once("jdk", self.from_debian, "openjdk-17-jre-headless")
@@ -179,5 +191,6 @@ class Qemu(Emulated):
         folders = [*filter(None, [variables.get("LD_LIBRARY_PATH")]), zlib]
         emulator = [shutil.which(self.emulator), "-L", "/usr/aarch64-linux-gnu"]
         return [*emulator, *command], variables | {
-            "LD_LIBRARY_PATH": self.text(folders)
+            "LD_LIBRARY_PATH": self.text(folders),
+            "PYTHONEXECUTABLE": str(self.python_script),
         }

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,13 +34,12 @@ def joined(classpath):
 
 def maven(project, *arguments, env=None):
     """Run Maven, and give the folder of its local repository."""
-    require("mvn", "javac", "g++")
+    require("mvn", "javac", "cl" if os.name == "nt" else "g++")
+    mvn = shutil.which("mvn")  # On Windows it is mvn.cmd.
     environment = {"MAVEN_OPTS": " ".join([os.getenv("MAVEN_OPTS", ""), *QUICK_JVM])}
     environment |= env or {}
     # Only the debug log says where that is, whatever the settings.
-    result = run(
-        "mvn", "-B", "-X", *arguments, cwd=project, env=environment, status=None
-    )
+    result = run(mvn, "-B", "-X", *arguments, cwd=project, env=environment, status=None)
     errors = re.findall(r"^\[ERROR\].*", result.stdout, re.M)
     assert result.returncode == 0, "\n".join([*errors[:30], result.stderr[-6000:]])
     return Path(re.search("Using local repository at (.*)", result.stdout)[1])
