@@ -142,7 +142,7 @@ class Dependencies:
 def imported_names(
     folders: Iterable[Path], target: str, planned: Mapping[Path, Manifest]
 ) -> frozenset[str]:
-    """The names of the bindings and of their types, by which their files are known.
+    """The types of those bindings, and the likely names of their headers.
 
     It is for `Dependencies` to object to a folder that holds no bindings.
     """
@@ -151,7 +151,8 @@ def imported_names(
     for root in roots:
         manifest = planned.get(root.resolve()) or read_manifest(root)
         if manifest and manifest.target == target:
-            names.update([manifest.name, *manifest.uses, *manifest.types])
+            headers = (f"{name}.h" for name in (manifest.name, *manifest.uses))
+            names.update(headers, manifest.types)
     return frozenset(names)
 
 

@@ -20,6 +20,7 @@
 #endif
 #if defined __x86_64__ || defined __i386__
 #define __float80 long double
+#define __builtin_sysv_va_list __builtin_va_list
 #endif
 #ifdef __aarch64__
 #define __Float32x4_t float __attribute__((vector_size(16)))

@@ -34,6 +34,8 @@ VARYING = (
         "__builtin_FUNCSIG",
     ),
 )
+# These take a word as it is spelled, which for an argument is the probe's own name.
+QUOTING = ("#", "__has_", "__is_identifier", "__is_target_")
 
 
 class Definition:
@@ -74,6 +76,7 @@ class Expansion(NamedTuple):
     tokens: int
     contained: bool  # Its brackets match, so a probe of it cannot break later probes.
     varying: frozenset[str] = frozenset()  # Those of `VARYING` that it uses.
+    quotes: bool = False  # It uses one of `QUOTING`.
 
 
 class Expansions:
@@ -88,6 +91,8 @@ class Expansions:
         if name in VARYING:
             return Expansion(1, True, frozenset([name]))
         if name not in self.definitions:
+            if name != "##" and name.startswith(QUOTING):
+                return Expansion(1, True, quotes=True)
             return Expansion(1, name not in ("{", "}", ";", "_Pragma"))
         if name not in self.known:
             self.known[name] = Expansion(1, True)  # A macro does not expand in itself.
@@ -103,7 +108,8 @@ class Expansions:
                 )
             contained = balanced and all(part.contained for part in parts)
             varying = frozenset[str]().union(*(part.varying for part in parts))
-            self.known[name] = Expansion(tokens, contained, varying)
+            quotes = any(part.quotes for part in parts)
+            self.known[name] = Expansion(tokens, contained, varying, quotes)
         return self.known[name]
 
     def varying_in(self, variable: Cursor) -> str | None:

@@ -98,8 +98,8 @@ def split_arguments(tokens: list[str], start: int) -> tuple[list[list[str]], int
     return arguments, len(tokens)
 
 
-def check_expansions(header: Header, probes: str) -> None:
-    """Raises `InputError` at the first use of a macro that clang would never finish."""
+def runaway(header: Header, probes: str) -> InputError | None:
+    """The error for the first use of a macro that clang would never finish."""
     sizes, texts = Sizes(), dict(own_texts(header))
     for define in header.all_defines:
         texts[header.path].append("#define " + define.replace("=", " ", 1))
@@ -109,11 +109,12 @@ def check_expansions(header: Header, probes: str) -> None:
     for path, lines in texts.items():
         if use := first_runaway(sizes, lines):
             number, name = use
-            hint = "no compiler finishes that; look for macros that double each other"
-            raise InputError(f"{path}:{number}: {too_long(name)}", hint)
+            hint = "look for a chain of macros in which each uses the one before twice"
+            return InputError(f"{path}:{number}: {too_long(name)}", hint)
     if use := first_runaway(sizes, probes.splitlines()):
         hint = "leave it, and the macros that use it, out with --skip"
-        raise InputError(f"{header.path}: {too_long(use[1])}", hint)
+        return InputError(f"{header.path}: {too_long(use[1])}", hint)
+    return None
 
 
 def too_long(name: str) -> str:

@@ -1,7 +1,7 @@
 """The files that clang read: which of them are bound, and where things are in them."""
 
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -69,8 +69,14 @@ class Files:
             for file in reached:
                 file.bound = file is main or any(map(file.path.match, globs))
         else:
-            self.bind_own(main, self.imported_files(top), is_cpp)
+            self.bind_neighbours(main)
+            if not is_cpp:  # A C++ header reaches far more than can be lowered.
+                self.bind_the_rest(main, self.with_imported_types(top))
         self.bound = [file for file in reached if file.bound]
+
+    @cached_property
+    def ownership(self) -> Ownership:
+        return Ownership(self.header)
 
     def at(self, path: Path) -> File:
         return self.by_path.setdefault(path.resolve(), File(self.unit, path))
@@ -109,14 +115,14 @@ class Files:
             self.includes[parent].append((self.with_handle(handle), include))
 
     def reached(
-        self, start: File, follows: Callable[[File, Include], bool] = lambda *_: True
+        self, start: File, follows: Callable[[Include], bool] = lambda _: True
     ) -> list[File]:
         """The files that `start` leads to, each after those that it includes."""
         seen, found = {start}, []
 
         def visit(file: File) -> None:
             for child, include in self.includes[file]:
-                if child not in seen and follows(child, include):
+                if child not in seen and follows(include):
                     seen.add(child)
                     visit(child)
             found.append(file)
@@ -124,38 +130,38 @@ class Files:
         visit(start)
         return found
 
-    def imported_files(self, top: list[Cursor]) -> set[File | None]:
-        """Those that the bindings of --uses were made from."""
+    def with_imported_types(self, top: list[Cursor]) -> set[File | None]:
+        """The files that define a type which the bindings of --uses have too."""
         if not (names := self.header.imported):
             return set()
         types = [
             *(c for c in libclang.of_kind(top, TYPEDEF) if c == c.canonical),
             *(c for c in libclang.of_kind(top, *TAGGED) if c.is_definition()),
         ]
-        named = (file for file in self.by_path.values() if file.path.stem in names)
-        return {*named, *(self.file_of(c) for c in types if c.spelling in names)}
+        return {self.file_of(each) for each in types if each.spelling in names}
 
-    def bind_own(self, main: File, imported: set[File | None], is_cpp: bool) -> None:
-        ownership = Ownership(self.header)
-        neighbours = self.reached(main, lambda _, to: ownership.is_quoted_neighbour(to))
-        for file in neighbours:
+    def bind_neighbours(self, main: File) -> None:
+        for file in self.reached(main, self.ownership.is_quoted_neighbour):
             file.bound = True
-        # C++ is lowered from the few files that the user names, or that lie beside.
-        pending = [] if is_cpp else neighbours
+
+    def bind_the_rest(self, main: File, suspects: set[File | None]) -> None:
+        """Follow the includes of the bound files, and of those that are in doubt."""
         first = self.read_first - {main}
         unwanted = {each for file in first for each in self.reached(file)}
+        pending = deque(file for file in self.reached(main) if file.bound)
         while pending:
-            file = pending.pop()
+            file = pending.popleft()
             for child, include in self.includes[file]:
-                if child.bound or child in unwanted or child in imported:
+                if child.bound or child in unwanted:
                     continue
-                owner = ownership.owner(include, file.path if file.bound else None)
-                child.bound = owner is Owner.LIBRARY
-                if child.bound:
+                owner = self.ownership.owner(include, file.path if file.bound else None)
+                if owner is Owner.LIBRARY and child in suspects:
+                    owner = Owner.UNCLEAR
+                if owner is Owner.LIBRARY:
+                    child.bound = True
                     self.doubts.pop(child, None)
+                    pending.append(child)
                 elif owner is not Owner.OTHER and child not in self.doubts:
                     entry = self.doubts[file].entry if file in self.doubts else include
                     self.doubts[child] = Doubt(owner, entry)
-                else:
-                    continue
-                pending.append(child)
+                    pending.append(child)

@@ -18,7 +18,7 @@ class Header:
     profile: Profile = field(default_factory=Profile)
     release: tuple[int, ...] = ()  # The version of the package that it is from.
     triple: str | None = None  # clang's --target; by default this machine.
-    # The bindings that --uses names, and their types. Their files are not bound again.
+    # The types and headers of the bindings that --uses names, not to be bound again.
     imported: frozenset[str] = frozenset()
 
     @property

@@ -20,6 +20,7 @@ from cudnngen.profiles import library_of
 # Where a project keeps its copies of other libraries.
 VENDOR_FOLDERS = {
     *("3rdparty", "contrib", "deps", "extern", "external", "submodules"),
+    *("_deps", "node_modules", "site-packages", "subprojects"),
     *("third-party", "third_party", "thirdparty", "vendor", "vendored"),
 }
 
@@ -51,10 +52,13 @@ class Ownership:
         self.private_homes = [home for home in self.homes if not is_shared_folder(home)]
         self.above = {each for home in self.homes for each in (home, *home.parents)}
         self.is_installed = any(map(is_system_folder, self.above))
-        self.is_c_library = any(
-            is_c_header(folder, header.path.resolve().relative_to(folder))
+        # A header of the C library's may keep much of itself in these: see math.h.
+        self.c_folders = {
+            top
             for folder in header.path.resolve().parents
-        )
+            if is_c_header(folder, name := header.path.resolve().relative_to(folder))
+            for top in ("bits", name.parts[0])
+        }
         self.stem = header.path.stem.lower()
 
     def is_quoted_neighbour(self, include: Include) -> bool:
@@ -71,16 +75,17 @@ class Ownership:
     def owner(self, include: Include, includer: Path | None) -> Owner:
         """`includer` is the file with the directive, if that is the library's."""
         root, path = include.root, include.path.parent.resolve() / include.path.name
-        if self.is_c_library and include.name.parts[0] == "bits":
-            return Owner.UNCLEAR  # There glibc declares all of math.h's functions.
+        if include.name.parts[0] in self.c_folders:
+            return Owner.UNCLEAR
         if self.is_never_bound(include) or is_cuda_header(root, include.name):
+            return Owner.OTHER
+        if include.path.name.replace("-", "_") in self.header.imported:
             return Owner.OTHER
         if root in (STANDINS.resolve(), host_gcc.find().folder):
             return Owner.OTHER
         for home in self.private_homes:
             if path.is_relative_to(home):
-                is_copy = VENDOR_FOLDERS.intersection(path.relative_to(home).parts)
-                return Owner.UNCLEAR if is_copy else Owner.LIBRARY
+                return owner_below(home, path)
         is_at_home = any(map(path.is_relative_to, self.homes))
         if include.is_system and not (self.is_installed or is_at_home):
             return Owner.INSTALLED
@@ -108,6 +113,15 @@ class Ownership:
         # A short stem may start another library's name by chance: gl.h and glib.h.
         boundary = "" if len(self.stem) > 2 else "(?![a-z])"
         return any(re.match(re.escape(self.stem) + boundary, name) for name in names)
+
+
+def owner_below(home: Path, path: Path) -> Owner:
+    """All in a library's own folder is its own, but for copies of other projects."""
+    between = [home / each for each in path.relative_to(home).parents[:-1]]
+    if any(map(is_cuda_folder, between)):
+        return Owner.OTHER
+    is_copy = any(e.name in VENDOR_FOLDERS or is_shared_folder(e) for e in between)
+    return Owner.UNCLEAR if is_copy else Owner.LIBRARY
 
 
 def lies_with(include: Include, includer: Path) -> bool:

@@ -30,28 +30,40 @@ CUDA_GLOBS = """
     cuda* cuComplex.h crt cccl nv builtin_types.h channel_descriptor.h device_*
     driver_* host_* library_types.h sm_* surface_* texture_* vector_*
 """
-CUDA_MARKS = ("cuda_runtime_api.h", "cuda.h", "crt/host_defines.h")
-SYSTEM_MARKS = ("stdio.h", "sys/cdefs.h", "bits/types.h")
-PREFIX_MARKS = ("../conda-meta", "../lib/pkgconfig", "../lib64/pkgconfig")
+# A folder is known by all the files of one line. A single name may be there by chance.
+Marks = tuple[tuple[str, ...], ...]
+SYSTEM_MARKS: Marks = (
+    ("stdio.h", "stdlib.h", "ctype.h", "locale.h"),
+    ("bits/types.h", "sys/types.h"),
+)
+CUDA_MARKS: Marks = (
+    ("cuda_runtime_api.h", "vector_types.h"),
+    ("crt/host_defines.h", "crt/host_config.h"),
+)
+PREFIX_MARKS: Marks = (
+    ("../conda-meta",),
+    ("../lib/pkgconfig",),
+    ("../lib64/pkgconfig",),
+)
 
 
 @cache
-def holds_any(folder: Path, names: tuple[str, ...]) -> bool:
-    return any(os.path.exists(folder / name) for name in names)
+def holds(folder: Path, marks: Marks) -> bool:
+    return any(all(os.path.exists(folder / name) for name in line) for line in marks)
 
 
 def is_system_folder(folder: Path) -> bool:
-    return holds_any(folder, SYSTEM_MARKS) or folder == Path("/usr/local/include")
+    return holds(folder, SYSTEM_MARKS) or folder == Path("/usr/local/include")
 
 
 def is_shared_folder(folder: Path) -> bool:
     """Whether several libraries install their headers into it."""
-    return is_system_folder(folder) or holds_any(folder, (*CUDA_MARKS, *PREFIX_MARKS))
+    return is_system_folder(folder) or holds(folder, (*CUDA_MARKS, *PREFIX_MARKS))
 
 
 def is_cuda_folder(folder: Path) -> bool:
     """Whether it is a toolkit's or a wheel's, and so holds only NVIDIA's libraries."""
-    return holds_any(folder, CUDA_MARKS) and not is_system_folder(folder)
+    return holds(folder, CUDA_MARKS) and not is_system_folder(folder)
 
 
 def is_c_header(folder: Path, name: PurePath) -> bool:
@@ -63,4 +75,4 @@ def is_c_header(folder: Path, name: PurePath) -> bool:
 
 def is_cuda_header(folder: Path, name: PurePath) -> bool:
     is_listed = any(fnmatch(name.parts[0], glob) for glob in CUDA_GLOBS.split())
-    return is_listed and holds_any(folder, CUDA_MARKS)
+    return is_listed and holds(folder, CUDA_MARKS)

@@ -29,10 +29,11 @@ def watched(parse: Callable[[], Result], header: Header, probes: str) -> Result:
     while thread.is_alive() and time.process_time() < deadline:
         thread.join(POLL_SECONDS)
     if thread.is_alive():
-        from cudnngen.parse.expansion_sizes import check_expansions
+        from cudnngen.parse.expansion_sizes import runaway
 
         with suppress(RecursionError, OSError):  # The parser's limits still hold.
-            check_expansions(header, probes)
+            if (error := runaway(header, probes)) and thread.is_alive():
+                raise error
         thread.join()
     if isinstance(result := outcome[0], Exception):
         raise result

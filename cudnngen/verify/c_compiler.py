@@ -30,10 +30,14 @@ class Compiler:
         self.folder = folder
         self.command = shlex.split(os.environ.get("CC") or "cc")
         tools.require(self.command[0], "learn what the header means")
+        # As in the parser, a header is C23 only if it is not C17.
+        self.standard = "gnu17"
+        if self.attempt("", "-fsyntax-only").returncode:
+            self.standard = "gnu2x"
 
     def options(self) -> Iterator[str]:
         header = self.header
-        yield from ("-std=gnu17", "-w", "-ftrack-macro-expansion=0")
+        yield from (f"-std={self.standard}", "-w", "-ftrack-macro-expansion=0")
         yield from (f"-D{define}" for define in header.all_defines)
         yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
         for name in header.preamble:
