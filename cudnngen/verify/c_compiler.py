@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,8 +25,11 @@ class Definition(NamedTuple):
 
 
 class Compiler:
-    def __init__(self, header: Header, folder: Path) -> None:
+    def __init__(
+        self, header: Header, folder: Path, bound: Sequence[Path] = ()
+    ) -> None:
         self.header = header
+        self.bound = bound
         self.folder = folder
         self.command = shlex.split(os.environ.get("CC") or "cc")
         tools.require(self.command[0], "learn what the header means")
@@ -42,8 +45,12 @@ class Compiler:
         yield from (f"-I{folder.absolute()}" for folder in header.include_folders)
         for name in header.preamble:
             yield from ("-include", name)
-        # Searched last, so that a stand-in is read only if the real header is absent.
         standins = shipped("headers") / "standins"
+        # A glob may bind all of our stddef.h, where libc asks for a part of GCC's.
+        for file in self.bound:
+            if file.parent.resolve() == standins.resolve():
+                yield from ("-include", file.name)
+        # Searched last, so that a stand-in is read only if the real header is absent.
         given = {folder.resolve() for folder in header.include_folders}
         for folder in (*header.last_folders, *cuda_include_folders(), standins):
             if folder not in given:

@@ -41,7 +41,8 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
         cpp_layouts.build_for_host_alone(subject.original)
     with TemporaryDirectory(prefix="cudnngen-verify-") as temporary:
         scratch = Path(temporary).resolve()
-        oracle = Oracle(bindings.api, Compiler(subject.header, scratch))
+        compiler = Compiler(subject.header, scratch, bindings.api.paths)
+        oracle = Oracle(bindings.api, compiler)
         stubs = stubs_for(oracle, bindings.library)
         language = kind(subject, scratch)
         Coverage(oracle, report).check()
@@ -60,7 +61,7 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
         for step, answer in zip(steps, driver.ask(steps, env), strict=True):
             problems = [answer.error] if answer.error else step.check(answer)
             report.add(step.group, step.subject, *problems)
-        excuse_questions(bindings.api, oracle.compiler, report)
+        excuse_questions(bindings.api, compiler, report)
         check_exports(driver, exports, bindings, report)
         if computation:
             check_on_gpu(computation, language, report)

@@ -51,6 +51,18 @@ def test_no_false_alarms(tmp_path):
     assert wrong == ["PLAIN: its value is 8, and in C 7"]
 
 
+@pytest.mark.parametrize("glob", ["lib/*.h", "*.h"])
+def test_a_glob_and_a_namesake_of_a_system_header(glob, tmp_path):
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib" / "types.h").write_text("#include <sys/types.h>\noff_t at(void);")
+    (tmp_path / "lib.h").write_text('#include "lib/types.h"')
+    source = Source(header=tmp_path / "lib.h", bind=(glob,))
+    generate("python", tmp_path / "out", source)
+    report = verified(tmp_path / "out", source)
+    assert not report.mismatches, str(report)
+    assert "at" in report.checked["functions"]
+
+
 def test_a_macro_never_turns_a_function_into_something_else():
     api = load(Source(header=CORNERS)).api
     assert isinstance(api.by_name["same"], ir.Function)
