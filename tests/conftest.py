@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.corpus.packages import EVERYDAY, PACKAGES
 from tests.platforms.emulated import Qemu, Wine
 from tests.slow import is_slow
 from tests.support import CASES, EVERYDAY_RELEASES, RELEASES, build_library
@@ -40,6 +41,11 @@ def pytest_addoption(parser):
         action="store_true",
         help="run only the tests that take a machine, under Wine and qemu",
     )
+    parser.addoption(
+        "--corpus",
+        action="store_true",
+        help="run only the tests on Debian's headers, with all the packages",
+    )
 
 
 def pytest_configure(config):
@@ -52,6 +58,12 @@ def pytest_generate_tests(metafunc):
     if "release" in metafunc.fixturenames:
         everything = metafunc.config.getoption("--all-releases")
         metafunc.parametrize("release", RELEASES if everything else EVERYDAY_RELEASES)
+    if "corpus_package" in metafunc.fixturenames:
+        everything = metafunc.config.getoption("--corpus")
+        chosen = {e.name: e for e in PACKAGES if everything or e.name in EVERYDAY}
+        metafunc.parametrize(
+            "corpus_package", chosen.values(), ids=chosen, scope="module"
+        )
     if "machine" in metafunc.fixturenames:
         emulate = metafunc.config.getoption("--platforms")
         machines = [Wine, Qemu] if emulate else [Machine]
@@ -66,6 +78,8 @@ def pytest_collection_modifyitems(config, items):
     wants_slow = any(map(config.getoption, switches))
 
     def applies(item):
+        if config.getoption("--corpus"):
+            return "corpus_package" in item.fixturenames
         if is_slow(item.nodeid) and not wants_slow:
             return False
         if "machine" not in item.fixturenames:
