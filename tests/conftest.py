@@ -32,6 +32,11 @@ def pytest_addoption(parser):
         help="add the slow checks of published packages (they need gpg and actionlint)",
     )
     parser.addoption(
+        "--libraries",
+        action="store_true",
+        help="test each of CUDA's libraries in each language (it downloads 1.4 GB)",
+    )
+    parser.addoption(
         "--all-releases",
         action="store_true",
         help="test all eight cuDNN releases, not three (7.6.5 needs a conda client)",

@@ -1,7 +1,7 @@
 """What a profile tells the loaders. See docs/loading.md."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta
 
@@ -12,6 +12,14 @@ Symbol = Annotated[str, text_like(r"[A-Za-z_]\w*", "a C name")]
 Stem = Annotated[str, text_like(r"\w[\w.+-]*", "a library's name, such as foo")]
 Folder = Annotated[
     str, text_like(r"[\w.{}+-]+(/[\w.{}+-]+)*", "a relative folder, written with /")
+]
+# `size_t f(void)`, `int f(int *packed)`, `int f(int *major, int *minor)`, and
+# `int f(int which, int *number)`. The last three return 0 for success.
+VersionCall = Literal["returned", "packed", "numbers", "properties"]
+# With a version in it, the name must be of the usual form, which the loaders can read.
+DLL_NAME = r"([A-Za-z][\w+-]*?)(?:64_((?:\d|\{major\})+(?:_\d+)*))?\.dll"
+DllName = Annotated[
+    str, text_like(DLL_NAME, "a name such as foo.dll or foo64_{major}0_0.dll")
 ]
 
 

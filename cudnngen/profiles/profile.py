@@ -8,7 +8,14 @@ from cudnngen.errors import InputError
 from cudnngen.ir import Api, Function, Parameter
 from cudnngen.profiles.globs import matches
 from cudnngen.profiles.graph_section import GraphSection, KindRule, read_schema
-from cudnngen.profiles.loading_section import USUAL_PACKINGS, Late, Packing
+from cudnngen.profiles.loading_section import (
+    USUAL_PACKINGS,
+    DllName,
+    Late,
+    Packing,
+    Stem,
+    VersionCall,
+)
 from cudnngen.profiles.roles_section import RolesSection
 from cudnngen.profiles.sections import (
     DiffSection,
@@ -42,6 +49,7 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     name: str | None = None
     title: str | None = None
     library: str | None = None
+    windows_file: DllName | None = None
     headers: Texts = Texts()
     suggest_for: Texts = Texts()
     prefixes: Texts = Texts()
@@ -52,12 +60,15 @@ class ProfileKeys(Schema, frozen=True, kw_only=True):
     version_macros: Texts = Texts()
     packed_version: bool = False  # The one version macro holds all of the numbers.
     version_function: str | None = None
+    version_call: VersionCall = "returned"
     version_packings: tuple[Packing, ...] = USUAL_PACKINGS
+    serves_older: bool = False  # As a driver does: a newer major version will do.
     history: str | None = None  # A file, which `history.py` reads.
     status_type: str | None = None
     wheels: Texts = Texts()
     device_parameters: Texts = Texts()
     sublibraries: Mapping[str, Texts] = {}
+    companions: tuple[Stem, ...] = ()
     late: Mapping[str, Late] = {}
 
     roles: RolesSection | None = None

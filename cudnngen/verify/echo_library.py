@@ -30,6 +30,8 @@ def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
                 result = f"from {symbol}".encode()
             elif name == library.version_function:  # The loader checks it.
                 number = library.packings[0].pack(oracle.api.version)
+                if library.version_call != "returned":
+                    number = 1  # A failure, since a stub writes through no pointer.
                 result = number.to_bytes(returns.size, sys.byteorder)
             else:
                 result = Samples(f"{symbol} result").of(returns)

@@ -188,8 +188,9 @@ class Expectations:
     ) -> Iterator[str]:
         returns, *parameters = signature.parts
         # The loader makes a call of its own, and Java makes one for each overload.
-        loader = {self.language.bindings.library.version_function} - {stub.symbol}
-        calls = [each for each in answer.calls if each[0] not in loader]
+        version = self.language.bindings.library.version_function
+        ours = (stub.symbol, *(each.hex() for each in sent))
+        calls = [e for e in answer.calls if e[0] != version or tuple(e) == ours]
         if (reached := {each[0] for each in calls}) != {stub.symbol}:
             called = ", ".join(sorted(reached)) or "nothing"
             yield f"it calls {called}, and C calls {stub.symbol}"

@@ -15,17 +15,24 @@ from cudnngen.profiles import Profile
 from cudnngen.resources import shipped
 from cudnngen.sources import Source
 from cudnngen.targets import Bindings
+from cudnngen.targets.library import Library
 from cudnngen.verify import tools
 from cudnngen.verify.driver_protocol import LOAD, Answer, Driver, Step
 from cudnngen.verify.languages.language import Language
 from cudnngen.verify.mismatch_report import Report
 
 HIDDEN_VERSION = 0x8000
+ASK_VERSION = """
+import ctypes, runpy, sys
+_, loader, file, function, call = sys.argv
+print(*runpy.run_path(loader)["ask_version"](ctypes.CDLL(file), function, call))
+"""
 
 
 def export_steps(language: Language) -> list[Step]:
-    """A call of the version function, if there is one, and a step for each function."""
-    api, version = language.api, language.bindings.library.version_function
+    """A step for each function, after a call of one that returns the version."""
+    api, library = language.api, language.bindings.library
+    version = library.version_function if library.version_call == "returned" else None
     steps = [Step(("exported", e.symbol), "exports", e.name) for e in api.functions]
     if version and version in api.by_name:
         return [Step(("call", str(language.value_name(version)), "plain")), *steps]
@@ -52,14 +59,26 @@ def check_exports(
             report.notes.append(f"exports not checked: no {title} was found")
         return
     answers = list(zip(steps, driver.ask(steps, env), strict=True))
-    versions = (answer for step, answer in answers if not step.group)
-    for number in (read_number(each.value) for each in versions if not each.error):
-        if library.unpacked(number) < bindings.api.version[:3]:
-            older = f"{loaded.value} is older ({number}) than {title}"
-            report.notes.append(f"exports not checked: {older}")
-            return
+    returned = (answer for step, answer in answers if not step.group)
+    numbers = [read_number(each.value) for each in returned if not each.error]
+    numbers = numbers or written_version(library, loaded.value)
+    found = library.unpacked(numbers[0]) if len(numbers) == 1 else tuple(numbers)
+    if found < bindings.api.version[: len(found)]:
+        older = f"{loaded.value} is older ({'.'.join(map(str, numbers))}) than {title}"
+        report.notes.append(f"exports not checked: {older}")
+        return
     report.notes.append(f"exports are those of {loaded.value}")
     judge_exports([each for each in answers if each[0].group], loaded.value, report)
+
+
+def written_version(library: Library, file: str) -> list[int]:
+    """A driver has no memory to write it to, so Python's loader asks, in a child."""
+    if library.version_call == "returned" or not library.version_function:
+        return []
+    loader = shipped("templates") / "python" / "_loader_system.py"
+    question = (file, library.version_function, library.version_call)
+    answer = tools.run(sys.executable, "-c", ASK_VERSION, loader, *question, cwd=Path())
+    return list(map(int, answer.stdout.split()))
 
 
 def judge_exports(

@@ -5,9 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
+from ._loader_system import ask_version
+
 TYPE_CHECKING = False  # Importing `typing` would double the time to import the package.
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from ctypes import CDLL
 
 WINDOWS = sys.platform == "win32"
 
@@ -42,37 +45,51 @@ class Facts:
         prefix: str,
         version: str,
         major: int | None,
+        dll_stem: str,
+        dll_version: str | None,
         so_version: str | None,
         sublibraries: Sequence[str],
         version_function: str | None,
+        version_call: str,
         packings: Sequence[tuple[int, int]],
         oldest: tuple[int, ...] = (),
+        serves_older: bool = False,
+        companions: Sequence[str] = (),
         gaps: Sequence[tuple[str, tuple[int, ...], tuple[int, ...], str, int]] = (),
         enumerators: str = "",  # Their names, one a line.
         late_parts: Sequence[str] = (),
         early_symbols: Sequence[str] = (),
         needs: Needs | None = None,
     ) -> None:
-        self.stem = stem
+        self.stem = dll_stem if WINDOWS else stem
         self.title = title
         self.prefix = prefix
         self.version = version
         self.major = major
         self.sublibraries = sublibraries
         self.version_function = version_function
+        self.version_call = version_call
         self.packings = packings
         self.oldest = oldest
+        self.serves_older = serves_older
+        self.companions = companions
         self.gaps = gaps
         self.enumerators = enumerators
         self.late_parts = late_parts
         self.early_symbols = early_symbols
         self.needs = needs
-        dll_version = None if major is None else str(major)
         self.file_version = dll_version if WINDOWS else so_version
 
     def file(self, stem: str) -> str:
         """The name of the library's file, or of one of its parts."""
         return file_name(stem, self.file_version)
+
+    def version_of(self, library: CDLL) -> tuple[int, ...]:
+        """The release that an open library reports. Empty if that is unknown."""
+        numbers = ask_version(library, self.version_function, self.version_call)
+        if len(numbers) == 1:
+            return self.unpacked(numbers[0])
+        return (*numbers, 0)[:3] if numbers else ()
 
     def unpacked(self, number: int) -> tuple[int, int, int]:
         """Of several packings, the one that comes nearest to our major version."""
@@ -100,7 +117,8 @@ def dotted(version: tuple[int, ...]) -> str:
 
 def file_name(stem: str, version: int | str | None) -> str:
     if WINDOWS:
-        return f"{stem}.dll" if version is None else f"{stem}64_{version}.dll"
+        suffix = "" if version is None else f"64_{version}".replace(".", "_")
+        return f"{stem}{suffix}.dll"
     suffix = "" if version is None else f".{version}"
     is_mac = sys.platform == "darwin"
     return f"lib{stem}{suffix}.dylib" if is_mac else f"lib{stem}.so{suffix}"

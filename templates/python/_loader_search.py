@@ -7,7 +7,7 @@ import os
 from . import _loader_places as places
 from ._loader_facts import Facts, LibraryError, dotted, file_name, version_in_name
 from ._loader_parts import Parts
-from ._loader_system import already_loaded, call_for_size, close, dlopen, path_of
+from ._loader_system import already_loaded, close, dlopen, path_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -116,6 +116,7 @@ class Search:
                 opened.extend(map(parts.open, names))
             if not self.reports_our_version(path, library):
                 return None
+            parts.open_companions()
             opened.clear()
             return library
         finally:
@@ -133,6 +134,8 @@ class Search:
         return None
 
     def has_our_name(self, path: str) -> bool:
+        if self.facts.serves_older:  # libcuda.so.1 leads to libcuda.so.580.65.06.
+            return True
         stem, ours = self.facts.stem, self.facts.file_version
         found = version_in_name(stem, os.path.realpath(path))
         found = found or version_in_name(stem, path)
@@ -141,11 +144,9 @@ class Search:
         return True
 
     def reports_our_version(self, path: str, library: CDLL) -> bool:
-        number = call_for_size(library, self.facts.version_function)
-        if number is None:
+        if not (found := self.facts.version_of(library)):
             return True
-        found = self.facts.unpacked(number)
-        if found[0] != self.facts.major:
+        if found[0] != self.facts.major and not self.facts.serves_older:
             return self.refuse_version(path, found)
         if found < self.facts.oldest:
             self.refusal = self.refusal or (

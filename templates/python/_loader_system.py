@@ -57,3 +57,17 @@ def call_for_size(library: ctypes.CDLL, function: str | None) -> int | None:
     if not function or not hasattr(library, function):
         return None
     return int(ctypes.CFUNCTYPE(ctypes.c_size_t)((function, library))())
+
+
+def ask_version(library: ctypes.CDLL, function: str | None, call: str) -> list[int]:
+    """The numbers that a version function gives: one if they are packed, or none."""
+    if not function or not hasattr(library, function):
+        return []
+    if call == "returned":
+        return [call_for_size(library, function) or 0]
+    ask = library[function]
+    count = {"packed": 1, "numbers": 2, "properties": 3}[call]
+    numbers = [ctypes.c_int() for _ in range(count)]
+    outputs = map(ctypes.byref, numbers)
+    failed = any(map(ask, range(3), outputs)) if call == "properties" else ask(*outputs)
+    return [] if failed else [each.value for each in numbers]

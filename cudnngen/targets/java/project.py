@@ -21,7 +21,7 @@ from cudnngen.templating import Templates
 
 LOADER_CLASSES = (
     *("Facts", "FileNames", "FunctionPointer", "Gap", "Library", "LibraryException"),
-    *("Parts", "Places", "Search"),
+    *("Parts", "Places", "Search", "VersionCall"),
 )
 INFOS_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 

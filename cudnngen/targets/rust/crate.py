@@ -15,7 +15,7 @@ from cudnngen.templating import Templates
 RENDERED_MODULES = ("lib", "loader/archive", "loader/library", "loader/uses")
 LOADER_MODULES = (
     *("mod", "error", "files", "linked", "loaded"),
-    *("parts", "places", "releases", "search", "system"),
+    *("parts", "places", "releases", "search", "system", "version"),
 )
 SUPPORT_FILES = ("src/support.rs", *(f"src/loader/{m}.rs" for m in LOADER_MODULES))
 LINKING_FILES = ("build.rs", "src/loader/link.rs")

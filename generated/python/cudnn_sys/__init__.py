@@ -22,9 +22,12 @@ _library = _loader.Library(
         prefix="CUDNN",
         version="9.19.0",
         major=9,
+        dll_stem="cudnn",
+        dll_version="9",
         so_version="9",
         sublibraries=["cudnn_graph", "cudnn_ops", "cudnn_cnn", "cudnn_adv"],
         version_function="cudnnGetVersion",
+        version_call="returned",
         packings=[
             (10000, 100),
             (1000, 100),

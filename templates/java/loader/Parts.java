@@ -55,6 +55,16 @@ final class Parts {
         return handle;
     }
 
+    /** Of any version. The library says so itself if it misses one. */
+    void openCompanions() {
+        for (String stem : facts.companions) {
+            homes.stream()
+                .flatMap(home -> Places.glob(home, "*" + stem + "*").stream())
+                .filter(file -> FileNames.versionIn(stem, file).filter(found -> found.length > 0).isPresent())
+                .forEach(file -> Native.open(file.toString()));
+        }
+    }
+
     void openLate(long library) {
         refuseMix();
         // Elsewhere the library has a path of its own to these, which are slow to open.

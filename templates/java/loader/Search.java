@@ -138,6 +138,7 @@ final class Search {
                 facts.sublibraries.forEach(stem -> opened.push(parts.open(Path.of(facts.file(stem)))));
             }
             if (!reportsOurVersion(file, main)) return 0;
+            parts.openCompanions();
             opened.clear();
             return main;
         } finally {
@@ -153,7 +154,8 @@ final class Search {
     }
 
     private boolean hasOurName(Path file) {
-        if (facts.fileVersion() == null) return true;
+        // A driver's libcuda.so.1 leads to libcuda.so.580.65.06.
+        if (facts.fileVersion() == null || facts.servesOlder) return true;
         int ours = FileNames.numbersIn(facts.fileVersion()).orElseThrow()[0];
         int[] found = Stream.of(FileNames.resolved(file), file)
             .flatMap(each -> versionIn(each).stream())
@@ -166,7 +168,7 @@ final class Search {
     private boolean reportsOurVersion(Path file, long handle) {
         long[] found = facts.versionOf(handle);
         if (found.length == 0) return true;
-        if (found[0] != facts.major) return refuseVersion(file, Arrays.stream(found).boxed());
+        if (found[0] != facts.major && !facts.servesOlder) return refuseVersion(file, Arrays.stream(found).boxed());
         if (Arrays.compare(found, facts.oldest) >= 0) return true;
         if (refusal == null) {
             refusal = file + " is " + facts.title + " " + Gap.spelled(found) + ", but these bindings need "

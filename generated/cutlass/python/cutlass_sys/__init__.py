@@ -22,9 +22,12 @@ _library = _cpp.Library(
         prefix="CUTLASS",
         version="4.2.0",
         major=None,
+        dll_stem="cutlass_shim",
+        dll_version=None,
         so_version=None,
         sublibraries=[],
         version_function=None,
+        version_call="returned",
         packings=[
             (10000, 100),
             (1000, 100),

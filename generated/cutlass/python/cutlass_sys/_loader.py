@@ -8,7 +8,7 @@ import sys
 from ._loader_facts import Facts, LibraryError, Needs, file_name
 from ._loader_parts import Parts
 from ._loader_search import Search
-from ._loader_system import already_loaded, call_for_size, path_of
+from ._loader_system import already_loaded, path_of
 
 __all__ = ["Facts", "Library", "LibraryError", "MissingFunctionError", "Needs"]
 
@@ -98,9 +98,7 @@ class Library:
 
     def lacking(self) -> dict[object, str]:
         if self.reasons is None:
-            number = call_for_size(self.open(), self.facts.version_function)
-            version = () if number is None else self.facts.unpacked(number)
-            self.reasons = self.facts.lacking(version)
+            self.reasons = self.facts.lacking(self.facts.version_of(self.open()))
             self.may_lack = bool(self.reasons)
         return self.reasons
 

@@ -51,6 +51,16 @@ class Parts:
         except OSError as error:
             raise self.missing(os.path.basename(part), error) from None
 
+    def open_companions(self) -> None:
+        """Of any version. The library says so itself if it misses one."""
+        for stem in self.facts.companions:
+            for file in (each for home in self.homes for each in places.entries(home)):
+                if version_in_name(stem, file):
+                    try:
+                        dlopen(file)
+                    except OSError:
+                        continue
+
     def open_late(self, library: CDLL) -> None:
         self.refuse_mix()
         # Elsewhere the library has a path of its own to these, which are slow to open.

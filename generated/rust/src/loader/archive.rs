@@ -21,11 +21,11 @@ pub fn lacking() -> Result<&'static Lacking, LoadError> {
 }
 
 fn version() -> Option<Version> {
-    #[allow(clashing_extern_declarations)] // The header may name another type of the same size.
+    #[allow(clashing_extern_declarations)] // Only its address is taken.
     extern "C" {
         #[link_name = "cudnnGetVersion"]
-        fn reported() -> usize;
+        fn reported();
     }
-    // SAFETY: the profile says that the function has this type.
-    Version::unpacked(unsafe { reported() })
+    // SAFETY: it is the version function.
+    unsafe { Version::reported_by(reported as *mut _) }
 }

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use super::library::{DLL_VERSION, SO_VERSION, STEM, VERSION};
+use super::library::{DLL_STEM, DLL_VERSION, SERVES_OLDER, SO_VERSION, STEM, VERSION};
 use super::places::{entries, numbers_in};
 
 /// For messages.
@@ -28,9 +28,10 @@ pub fn own_file(os: &str, stem: &str) -> String {
 }
 
 pub fn file_name(os: &str, stem: &str, version: Option<&str>) -> String {
+    let dll = if stem == STEM { DLL_STEM } else { stem };
     match (os, version) {
-        ("windows", Some(version)) => format!("{stem}64_{version}.dll"),
-        ("windows", None) => format!("{stem}.dll"),
+        ("windows", Some(version)) => format!("{dll}64_{}.dll", version.replace('.', "_")),
+        ("windows", None) => format!("{dll}.dll"),
         ("macos", Some(version)) => format!("lib{stem}.{version}.dylib"),
         ("macos", None) => format!("lib{stem}.dylib"),
         (_, Some(version)) => format!("lib{stem}.so.{version}"),
@@ -49,6 +50,9 @@ pub fn files_in(os: &str, folder: &Path) -> Vec<PathBuf> {
 
 /// The version in the name of the file that a path leads to, if it is another major version.
 pub fn other_version(os: &str, path: &Path) -> Option<String> {
+    if SERVES_OLDER {
+        return None; // libcuda.so.1 leads to libcuda.so.580.65.06.
+    }
     let ours = numbers_in(file_version(os)?)?;
     let version = [&resolved(path), path]
         .into_iter()

@@ -5,11 +5,25 @@
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub usize, pub usize, pub usize);
 
+/// The type of the version function. All but the first return 0 for success.
+#[allow(dead_code)]
+pub enum VersionCall {
+    /// `size_t f(void)`
+    Returned,
+    /// `int f(int *packed)`
+    Packed,
+    /// `int f(int *major, int *minor)`
+    Numbers,
+    /// `int f(int which, int *number)`
+    Properties,
+}
+
 /// A name, the releases from one until another that lack it, and its enum and value.
 pub type Gap = (&'static str, Version, Version, &'static str, i128);
 
 pub const TITLE: &str = "cuDNN";
 pub const STEM: &str = "cudnn";
+pub const DLL_STEM: &str = "cudnn";
 /// Of its environment variables.
 pub const PREFIX: &str = "CUDNN";
 /// Of the header; empty if unknown.
@@ -19,6 +33,9 @@ pub const MAJOR: Option<u32> = Some(9);
 pub const DLL_VERSION: Option<&str> = Some("9");
 pub const SO_VERSION: Option<&str> = Some("9");
 pub const VERSION_FUNCTION: Option<&str> = Some("cudnnGetVersion");
+pub const VERSION_CALL: VersionCall = VersionCall::Returned;
+/// As a driver does. Any newer release is accepted, whatever its file is called.
+pub const SERVES_OLDER: bool = false;
 
 /// What a major and a minor version may count for in the version function's number.
 #[rustfmt::skip]
@@ -34,6 +51,11 @@ pub const SUBLIBRARIES: &[&str] = &[
     "cudnn_ops",
     "cudnn_cnn",
     "cudnn_adv",
+];
+
+/// Opened from the main file's folder, if they are there.
+#[rustfmt::skip]
+pub const COMPANIONS: &[&str] = &[
 ];
 
 /// Opened before the first call to any symbol but the early ones.

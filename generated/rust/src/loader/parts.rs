@@ -7,7 +7,7 @@ use std::env::consts::OS;
 use std::path::{Path, PathBuf};
 
 use super::files::{file_name, own_file, resolved, version_in_name};
-use super::library::{LATE_PARTS, NEEDS_FOLDERS, SUBLIBRARIES};
+use super::library::{COMPANIONS, LATE_PARTS, NEEDS_FOLDERS, SUBLIBRARIES};
 use super::system::Handle;
 use super::{places, LoadError};
 
@@ -53,6 +53,19 @@ impl Parts<'_> {
             Handle::open(&part).map_err(|reason| self.missing(file.into(), reason))
         };
         parts.into_iter().map(open).collect()
+    }
+
+    /// Of any version. The library says so itself if it misses one.
+    pub fn open_companions(self) -> Vec<Handle> {
+        let mut opened = Vec::new();
+        for stem in COMPANIONS {
+            for file in self.homes().iter().flat_map(|home| places::entries(home)) {
+                if version_in_name(OS, stem, &file).is_some_and(|it| !it.is_empty()) {
+                    opened.extend(Handle::open(&file));
+                }
+            }
+        }
+        opened
     }
 
     pub fn open_late(self) -> Result<Vec<Handle>, LoadError> {

@@ -18,6 +18,7 @@ mod releases;
 mod search;
 mod system;
 mod uses;
+mod version;
 
 use std::ffi::c_void;
 use std::path::Path;

@@ -149,6 +149,7 @@ fn admit(path: PathBuf, main: Option<Handle>) -> Result<Loaded, LoadError> {
         sublibraries = parts.open(SUBLIBRARIES.iter().map(|stem| own_file(OS, stem).into()))?;
     }
     releases::check(Version::of(&main), &path)?;
+    sublibraries.extend(parts.open_companions());
     Ok(Loaded::new(path, main, sublibraries))
 }
 

@@ -5,25 +5,8 @@
 use std::fmt;
 use std::path::Path;
 
-use super::library::{Gap, Version, GAPS, MAJOR, OLDEST, PACKINGS, TITLE, VERSION_FUNCTION};
-use super::system::Handle;
+use super::library::{Gap, Version, GAPS, MAJOR, OLDEST, SERVES_OLDER, TITLE};
 use super::LoadError;
-
-impl Version {
-    pub fn of(library: &Handle) -> Option<Self> {
-        Self::unpacked(library.call_for_size(VERSION_FUNCTION?)?)
-    }
-
-    /// Of several packings, the one that comes nearest to our major version counts.
-    pub fn unpacked(number: usize) -> Option<Self> {
-        let ours = MAJOR.unwrap_or_default() as usize;
-        let readings = PACKINGS.iter().map(|&(major, minor)| {
-            let rest = number % major;
-            Self(number / major, rest / minor, rest % minor)
-        });
-        readings.min_by_key(|it| it.0.abs_diff(ours))
-    }
-}
 
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -34,7 +17,7 @@ impl fmt::Display for Version {
 /// Refuses a release that the bindings do not serve.
 pub fn check(reported: Option<Version>, path: &Path) -> Result<(), LoadError> {
     match reported {
-        Some(found) if found.0 != MAJOR.unwrap_or_default() as usize => {
+        Some(found) if !SERVES_OLDER && found.0 != MAJOR.unwrap_or_default() as usize => {
             Err(wrong_version(path, found.to_string()))
         }
         Some(found) if found < OLDEST => Err(LoadError::TooOld {

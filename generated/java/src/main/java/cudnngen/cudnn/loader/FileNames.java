@@ -13,7 +13,7 @@ final class FileNames {
     /** The version may be null. */
     static String of(String stem, Object version) {
         if (version == null) return System.mapLibraryName(stem);
-        if (Places.WINDOWS) return stem + "64_" + version + ".dll";
+        if (Places.WINDOWS) return stem + "64_" + version.toString().replace('.', '_') + ".dll";
         return Places.MAC ? "lib" + stem + "." + version + ".dylib" : "lib" + stem + ".so." + version;
     }
 

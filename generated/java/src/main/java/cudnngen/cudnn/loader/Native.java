@@ -27,6 +27,7 @@ public final class Native {
             prefix = "CUDNN";
             version = "9.19.0";
             major = 9;
+            dllVersion = "9";
             soVersion = "9";
             sublibraries = List.of(
                 "cudnn_graph",
@@ -34,6 +35,9 @@ public final class Native {
                 "cudnn_cnn",
                 "cudnn_adv");
             versionFunction = "cudnnGetVersion";
+            versionCall = VersionCall.RETURNED;
+            servesOlder = false;
+            companions = List.of();
             packings = List.of(new Packing(10000, 100), new Packing(1000, 100));
             gaps = List.of(
                 new Gap("cudnnBackendPopulateCudaGraph", "9.0.0", "9.5.0", "", 0L),

@@ -1,6 +1,7 @@
 // Written by cudnngen. Do not edit.
 package cudnngen.cutlass.loader;
 
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -12,12 +13,16 @@ abstract class Facts {
     String prefix;
     String version;
     Integer major;
+    String dllVersion;
     String soVersion;
     List<String> sublibraries = List.of();
+    List<String> companions = List.of(); // Opened from its folder, if they are there.
     String versionFunction;
+    VersionCall versionCall;
     List<Packing> packings = List.of();
 
     long[] oldest = {}; // An older release is refused.
+    boolean servesOlder; // Any newer release is accepted, whatever its file is called.
     List<Gap> gaps = List.of();
     // Names with spaces between them. A string for each would outgrow a class file.
     List<String> functions = List.of();
@@ -63,14 +68,14 @@ abstract class Facts {
     /** The release that an open library reports. It has no numbers if that is unknown. */
     long[] versionOf(long handle) {
         long function = versionFunction == null ? 0 : Native.find(handle, versionFunction);
-        if (function == 0) return new long[0];
-        return unpack(Native.callForSize(function)).stream().mapToLong(Long::longValue).toArray();
+        long[] numbers = function == 0 ? new long[0] : versionCall.ask(function);
+        if (numbers.length == 1) return unpack(numbers[0]).stream().mapToLong(Long::longValue).toArray();
+        return numbers.length == 0 ? numbers : Arrays.copyOf(numbers, 3);
     }
 
     /** The version in the names of the library's files, or null. */
     String fileVersion() {
-        if (!Places.WINDOWS) return soVersion;
-        return major == null ? null : major.toString();
+        return Places.WINDOWS ? dllVersion : soVersion;
     }
 
     /** The name of the library's file, or of one of its parts. */

@@ -17,7 +17,7 @@ public final class Native {
     public static final Library LIBRARY = new Library(
         new Known(),
         /* uses */ List.of(),
-        /* symbols */ Map.ofEntries());
+        /* symbols */ Map.<String, String>ofEntries());
 
     private static final class Known extends Facts {
         Known() {
@@ -26,9 +26,13 @@ public final class Native {
             prefix = "CUTLASS";
             version = "4.2.0";
             major = null;
+            dllVersion = null;
             soVersion = null;
             sublibraries = List.of();
             versionFunction = null;
+            versionCall = VersionCall.RETURNED;
+            servesOlder = false;
+            companions = List.of();
             packings = List.of(new Packing(10000, 100), new Packing(1000, 100));
             gaps = List.of();
             functions = List.of(

@@ -26,6 +26,10 @@ public class cutlass implements InfoMapper {
         infoMap.put(new Info("DEPRECATED").annotations("@Deprecated"));
         infoMap.put(new Info().javaText("    static { cudnngen.cutlass.loader.Native.attach(); }"));
         infoMap.put(new Info().javaText("import cudnngen.cutlass.loader.FunctionPointer;"));
+        mapPart1(infoMap);
+    }
+
+    private void mapPart1(InfoMap infoMap) {
         infoMap.put(new Info().javaText("import cudnngen.cutlass.CUstream_st;"));
         infoMap.put(opaque("c_std_optional_BlockScaleDescription", "std_optional_BlockScaleDescription", ""));
         infoMap.put(opaque("c_cutlass_library_GroupedGemmDescription", "cutlass_library_GroupedGemmDescription", ""));
@@ -34,11 +38,8 @@ public class cutlass implements InfoMapper {
         infoMap.put(opaque("c_cutlass_library_Conv2dConfiguration", "cutlass_library_Conv2dConfiguration", ""));
         infoMap.put(opaque("c_cute_tuple_int_int_int", "cute_tuple_int_int_int", ""));
         infoMap.put(opaque("c_CUstream_st", "CUstream_st", ""));
-        mapPart1(infoMap);
-    }
-
-    private void mapPart1(InfoMap infoMap) {
         infoMap.put(new Info("pointer_array").cast().valueTypes("PointerPointer"));
+        infoMap.put(new Info("long").valueTypes("@Cast(\"long\") long").pointerTypes("CLongPointer"));
         infoMap.put(new Info("cudaStream_t").valueTypes("CUstream_st").pointerTypes("@Cast(\"cudaStream_t*\") @ByPtrPtr CUstream_st", "@Cast(\"cudaStream_t*\") PointerPointer"));
         infoMap.put(new Info("pointer_to_void").valueTypes("Pointer").pointerTypes("@Cast(\"pointer_to_void*\") @ByPtrPtr Pointer", "@Cast(\"pointer_to_void*\") PointerPointer"));
         infoMap.put(new Info("device_float").cast().pointerTypes("FloatPointer"));
