@@ -158,7 +158,8 @@ def imported_names(
 
 def fingerprint(declaration: ir.TypeDeclaration) -> str:
     """A hash that is equal for two types if either can be used as the other."""
-    return digest(declaration, "doc", "deprecated", "foreign", "spelling")[:8]
+    ignored = "doc", "deprecated", "foreign", "spelling", "stored_fields"
+    return digest(declaration, *ignored)[:8]
 
 
 def normalized(name: str) -> str:

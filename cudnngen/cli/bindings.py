@@ -121,6 +121,7 @@ def contents(api: Api) -> str:
         "enum": sum(not each.foreign for each in api.enums),
         "struct": sum(not each.foreign for each in api.records),
         "constant": len(api.constants),
-        "macro": len(api.macros),
+        "macro": len(api.macros) + len(api.initializers),
+        "variable": len(api.variables),
     }
     return ", ".join(f"{n} {kind}{'s' * (n != 1)}" for kind, n in counts.items() if n)

@@ -11,7 +11,7 @@ from cudnngen.diff.effects import SEVERITIES, Effect, Language, Severity, combin
 Kind: TypeAlias = Literal["removed", "changed", "deprecated", "added"]
 Entity: TypeAlias = Literal[
     "library", "function", "enum", "enumerator", "record", "field", "typedef",
-    "constant", "macro", "other",
+    "constant", "macro", "variable", "other",
 ]  # fmt: skip
 
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -13,8 +13,11 @@ from cudnngen.diff.changes import Change, Detail, Entity, Kind, became, changed
 from cudnngen.diff.declaration_changes import (
     definition_changes,
     function_details,
+    initializer_details,
     macro_details,
+    variable_details,
 )
+from cudnngen.diff.older_snapshots import declared_in_storage, was_beyond_reach
 from cudnngen.diff.replacements import Adviser
 from cudnngen.diff.type_changes import Types
 from cudnngen.diff.type_pairing import is_made_up, is_tag
@@ -44,14 +47,24 @@ class Comparison:
         for name, item in self.before.items():
             if name in self.after:
                 yield from self.on_both_sides(item, self.after[name])
-            elif not is_foreign(item):
+            elif not self.is_unseen(self.old, item):
                 yield self.removed(item)
         for name, item in self.after.items():
-            if name not in self.before and not is_foreign(item):
+            if name not in self.before and not self.is_unseen(self.new, item):
                 yield from self.added(item)
         for label, old, new in self.types:
             yield from definition_changes(self.types, label, old, new)
         yield from self.never_bound()
+
+    def is_unseen(self, api: ir.Api, item: Item) -> bool:
+        """Whether the other side's header may well have it, though its API does not."""
+        is_old = api is self.old
+        other = self.new if is_old else self.old
+        reason = (self.unbound_after if is_old else self.unbound_before).get(item.name)
+        if reason:
+            return was_beyond_reach(api, item, reason)
+        is_nested = isinstance(item, ir.TypeItem | Value)
+        return is_foreign(item) or (is_nested and declared_in_storage(api, item, other))
 
     def on_both_sides(self, old: Item, new: Item) -> Iterator[Change]:
         details = list(self.details(old, new))
@@ -67,6 +80,10 @@ class Comparison:
             yield from function_details(self.types, old, new)
         elif isinstance(old, ir.Macro) and isinstance(new, ir.Macro):
             yield from macro_details(self.types, old, new)
+        elif isinstance(old, ir.Variable) and isinstance(new, ir.Variable):
+            yield from variable_details(self.types, old, new)
+        elif isinstance(old, ir.Initializer) and isinstance(new, ir.Initializer):
+            yield from initializer_details(self.types, old, new)
         elif isinstance(old, Value) and isinstance(new, Value):
             yield from value_details(self.types, old, new, old.name in self.versions)
         elif isinstance(old, ir.TypeItem) and isinstance(new, ir.TypeItem):
@@ -88,7 +105,11 @@ class Comparison:
             return about(self.old, item, "changed", effects.SELDOM_NAMED, text)
         if name in self.versions:
             effect = effects.SELDOM_NAMED
-        elif kind in ("function", "enumerator"):  # A built program still uses these.
+        elif kind in (
+            "function",
+            "variable",
+            "enumerator",
+        ):  # Built programs use these.
             effect = effects.EVERYTHING
         else:
             effect = effects.SOURCE
@@ -106,7 +127,7 @@ class Comparison:
         return replace(change, replacement=replacement, note=note)
 
     def never_bound(self) -> Iterator[Change]:
-        """Only the name of a variable or a variadic function can be compared."""
+        """Of what is skipped, such as an inline function, only the name is known."""
         for name in self.unbound_before:
             if name not in self.unbound_after and name not in self.after:
                 yield Change(name, "other", "removed", (Detail("", effects.C_SOURCE),))
@@ -157,7 +178,9 @@ def entity(api: ir.Api, item: Item) -> Entity:
     match item:
         case ir.Function():
             return "function"
-        case ir.Macro() | ir.Alias():
+        case ir.Variable():
+            return "variable"
+        case ir.Macro() | ir.Alias() | ir.Initializer():
             return "macro"
         case ir.Constant():
             return "constant"

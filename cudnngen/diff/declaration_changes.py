@@ -6,19 +6,56 @@ from typing import assert_never
 from cudnngen import ir
 from cudnngen.diff import effects
 from cudnngen.diff.changes import Change, Detail, became, changed, if_changed
+from cudnngen.diff.older_snapshots import hides_fields
 from cudnngen.diff.type_changes import Gap, Types, written
 from cudnngen.diff.type_pairing import Definition, members
+from cudnngen.ir.c_syntax import member_access
 
 
 def function_details(
     types: Types, old: ir.Function, new: ir.Function
 ) -> Iterator[Detail]:
     yield from call_details(types, old, new)
+    if old.variadic != new.variadic:
+        text = f"{'now' if new.variadic else 'no longer'} takes variable arguments"
+        yield Detail(text, effects.EVERYTHING)
+    yield from symbol_details(types, old, new)
+
+
+def variable_details(
+    types: Types, old: ir.Variable, new: ir.Variable
+) -> Iterator[Detail]:
+    yield from types.details("the type", old.type, new.type)
+    yield from symbol_details(types, old, new)
+
+
+def symbol_details(
+    types: Types, old: ir.Function | ir.Variable, new: ir.Function | ir.Variable
+) -> Iterator[Detail]:
     if old.symbol != new.symbol:
-        exported = {each.symbol for each in types.new.functions}
+        exported = {e.symbol for e in types.new.functions + types.new.variables}
         # Built programs still call the old symbol, so they work while it is exported.
         effect = effects.NOTABLE if old.symbol in exported else effects.BINARIES
         yield became("the symbol", old.symbol, new.symbol, effect)
+
+
+def initializer_details(
+    types: Types, old: ir.Initializer, new: ir.Initializer
+) -> Iterator[Detail]:
+    """A built program passes the old values, as libraries expect it to."""
+    yield from types.details("the type", old.type, new.type)
+    before, after = initial_values(types.old, old), initial_values(types.new, new)
+    for member in before | after:
+        values = before.get(member, "0"), after.get(member, "0")
+        yield from if_changed(f"the value of {member}", *values, effects.NOTABLE)
+
+
+def initial_values(api: ir.Api, initializer: ir.Initializer) -> dict[str, str]:
+    record = api.record_of(initializer)
+    return {
+        member_access(api, record, each.path)[1:]: repr(each.value).removeprefix("b")
+        for each in initializer.values
+    }
 
 
 def macro_details(types: Types, old: ir.Macro, new: ir.Macro) -> Iterator[Detail]:
@@ -112,7 +149,7 @@ def definition_changes(
         case ir.Record(), ir.Record():
             details = *layout_details(types, old, new), *default_details(old, new)
             yield from changed(name, "record", details)
-            if old.fields and new.fields:
+            if not (hides_fields(types.old, old) or hides_fields(types.new, new)):
                 yield from field_changes(types, name, old, new)
         case ir.Record(), ir.Opaque():
             detail = Detail("is now opaque", effects.EVERYTHING)
@@ -126,13 +163,17 @@ def layout_details(types: Types, old: ir.Record, new: ir.Record) -> Iterator[Det
     yield from if_changed("it", keyword(old), keyword(new), effects.EVERYTHING)
     yield from if_changed("the size in bytes", old.size, new.size, effects.BINARIES)
     yield from if_changed("the alignment", old.align, new.align, effects.BINARIES)
-    if old.fields and not new.fields:
+    if old.fields and not new.all_fields:
         text = "its fields can no longer be bound or compared"
         yield Detail(text, effects.EVERYTHING)
+    elif old.fields and not new.fields:
+        yield Detail("is now bound as storage", effects.BINDINGS_SOURCE)
+    elif old.stored_fields and new.fields:
+        yield Detail("is no longer bound as storage", effects.BINDINGS_SOURCE)
     before, after = members(types.old, old), members(types.new, new)
     order = [name for name in before if name in after]
     new_order = [name for name in after if name in before]
-    if any(before[name].offset != after[name].offset for name in order):
+    if any(place(before[name]) != place(after[name]) for name in order):
         if order == new_order:
             yield Detail("fields have moved", effects.BINARIES)
         else:
@@ -180,7 +221,21 @@ def field_changes(
 def field_details(types: Types, old: ir.Field, new: ir.Field) -> Iterator[Detail]:
     yield from types.details("the type", old.type, new.type)
     yield from if_changed("the offset", old.offset, new.offset, effects.BINARIES)
+    effect = effects.BINARIES if old.bits and new.bits else effects.EVERYTHING
+    yield from if_changed("it", bits(old), bits(new), effect)
+
+
+def place(field: ir.Field) -> tuple[int, int]:
+    return field.offset, field.bits.start if field.bits else 0
+
+
+def bits(field: ir.Field) -> str:
+    if not field.bits:
+        return "no bit-field"
+    sign = "signed" if field.bits.signed else "unsigned"
+    return f"{field.bits.width} {sign} bits from bit {field.bits.start}"
 
 
 def is_renamed(types: Types, old: ir.Field, new: ir.Field) -> bool:
-    return old.offset == new.offset and types.gap(old.type, new.type) is Gap.NONE
+    is_in_place = (old.offset, old.bits) == (new.offset, new.bits)
+    return is_in_place and types.gap(old.type, new.type) is Gap.NONE

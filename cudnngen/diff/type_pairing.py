@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from cudnngen import ir
-from cudnngen.targets.api_queries import reachable_fields
+from cudnngen.targets.api_queries import named_fields
 
 Definition: TypeAlias = ir.Enum | ir.Opaque | ir.Record
 TypePair: TypeAlias = tuple[ir.Type, ir.Type]  # An old type and a new one.
@@ -30,8 +30,7 @@ def is_tag(declaration: ir.Item | None) -> bool:
 
 def members(api: ir.Api, record: ir.Record) -> dict[str, ir.Field]:
     """Each field that C code can name, with its offset from the record's start."""
-    fields = reachable_fields(api, record)
-    return {f.name: f.replace(offset=at) for f, at in fields if not f.anonymous}
+    return {each.name: each for each in named_fields(api, record)}
 
 
 def named_type(api: ir.Api, name: str) -> ir.Named | None:

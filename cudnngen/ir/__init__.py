@@ -19,6 +19,7 @@ from cudnngen.ir.c_types import (
 )
 from cudnngen.ir.declarations import (
     Alias,
+    Bits,
     Constant,
     Declaration,
     Default,
@@ -26,6 +27,7 @@ from cudnngen.ir.declarations import (
     Enumerator,
     Field,
     Function,
+    Initializer,
     Item,
     Location,
     Macro,
@@ -36,6 +38,7 @@ from cudnngen.ir.declarations import (
     TypeDeclaration,
     Typedef,
     TypeItem,
+    Variable,
 )
 from cudnngen.ir.docs import Direction, Doc, Paragraph, ParameterDoc, ReturnDoc
 from cudnngen.ir.expressions import (

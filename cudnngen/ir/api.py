@@ -28,7 +28,9 @@ from cudnngen.ir.declarations import (
     Declaration,
     Enum,
     Enumerator,
+    Field,
     Function,
+    Initializer,
     Macro,
     MemberPath,
     Opaque,
@@ -36,6 +38,7 @@ from cudnngen.ir.declarations import (
     Skipped,
     TypeDeclaration,
     Typedef,
+    Variable,
 )
 
 Kind = TypeVar("Kind", bound=Declaration)
@@ -108,6 +111,14 @@ class Api:
         return self.all(Constant)
 
     @cached_property
+    def initializers(self) -> list[Initializer]:
+        return self.all(Initializer)
+
+    @cached_property
+    def variables(self) -> list[Variable]:
+        return self.all(Variable)
+
+    @cached_property
     def macros(self) -> list[Macro]:
         return self.all(Macro)
 
@@ -166,14 +177,26 @@ class Api:
         offset = 0
         for step in path:
             match self.definition(type_) or self.resolve(type_), step:
-                case Record(fields=fields), str() if step in (f.name for f in fields):
-                    (member,) = (each for each in fields if each.name == step)
+                case Record(all_fields=fields), str():
+                    member = {each.name: each for each in fields}[step]
                     type_, offset = member.type, offset + member.offset
                 case Array(of=element, length=length), int() if 0 <= step < length:
                     type_, offset = element, offset + step * self.size_of(element)
                 case _:
                     raise LookupError(step)
         return type_, offset
+
+    def fields_along(self, record: Record, path: MemberPath) -> Iterator[Field | int]:
+        """The steps of a path, with each name replaced by its field."""
+        for depth, step in enumerate(path):
+            holder = self.definition(self.place_of(record, path[:depth])[0])
+            fields = holder.all_fields if isinstance(holder, Record) else ()
+            yield step if isinstance(step, int) else {f.name: f for f in fields}[step]
+
+    def record_of(self, initializer: Initializer) -> Record:
+        record = self.definition(initializer.type)
+        assert isinstance(record, Record)
+        return record
 
     def size_of(self, type_: Type) -> int:
         """In bytes, on `platform`, of a type that can be held by value."""
@@ -206,8 +229,45 @@ class Api:
             for each in self.declarations
             if each.name in gone
         ]
-        kept = tuple(each for each in self.declarations if each.name not in gone)
-        return replace(self, declarations=kept, skipped=(*self.skipped, *skipped))
+        kept = tuple(
+            self.storing_bytes_for(gone, each) if isinstance(each, Record) else each
+            for each in self.declarations
+            if each.name not in gone
+        )
+        api = replace(self, declarations=kept, skipped=(*self.skipped, *skipped))
+        lost = (each for each in api.initializers if not api.has_places_for(each))
+        reason = "it sets a field whose type is skipped"
+        return api.without({each.name: reason for each in lost})
+
+    def storing_bytes_for(self, gone: Collection[str], record: Record) -> Record:
+        """Storage outlives the types of its stored fields, which then become bytes."""
+
+        def kept(member: Field) -> Field:
+            if not any(name in gone for name in names_in(member.type)):
+                return member
+            if not member.bits:
+                return member.as_bytes(self.size_of(member.type))
+            if isinstance(enum := self.definition(member.type), Enum):
+                return member.replace(type=enum.underlying)
+            return member.replace(type=self.resolve(member.type))
+
+        return record.replace(stored_fields=tuple(map(kept, record.stored_fields)))
+
+    def has_places_for(self, initializer: Initializer) -> bool:
+        record = self.record_of(initializer)
+        return all(self.is_scalar_at(record, each.path) for each in initializer.values)
+
+    def is_scalar_at(self, record: Record, path: MemberPath) -> bool:
+        """Whether a path leads to a number, an enum or a pointer."""
+        try:
+            type_, _ = self.place_of(record, path)
+        except LookupError:
+            return False
+        is_whole = isinstance(
+            self.definition(type_) or self.resolve(type_), Record | Array
+        )
+        steps = self.fields_along(record, path)
+        return not (is_whole or any(isinstance(s, Field) and s.opaque for s in steps))
 
     def excluding(self, names: Collection[str]) -> Api:
         """Leave out names that the user chose. What needs them is still reported."""
@@ -249,21 +309,26 @@ def with_dependents(
 def types_in(declaration: Declaration) -> list[Type]:
     """The types that a declaration writes."""
     match declaration:
-        case Record(fields=fields):
+        case Record(all_fields=fields):
             return [member.type for member in fields]
-        case Typedef(type=type_) | Constant(type=type_):
-            return [type_]
+        case Typedef() | Constant() | Initializer() | Variable():
+            return [declaration.type]
         case Function() | Macro():
             return [declaration.returns, *(p.type for p in declaration.parameters)]
     return []
 
 
 def needs(declaration: Declaration) -> Iterator[str]:
-    """The names of the declarations that this one refers to."""
+    """The names of the declarations that this one cannot do without."""
     if isinstance(declaration, Alias):
         yield declaration.function
-    for type_ in types_in(declaration):
-        yield from (node.name for node in walk(type_) if isinstance(node, Named))
+    if not (isinstance(declaration, Record) and declaration.stored_fields):
+        for type_ in types_in(declaration):
+            yield from names_in(type_)
+
+
+def names_in(type_: Type) -> Iterator[str]:
+    return (node.name for node in walk(type_) if isinstance(node, Named))
 
 
 def undocumented(declaration: Declaration) -> Declaration:
@@ -273,5 +338,6 @@ def undocumented(declaration: Declaration) -> Declaration:
             return declaration.replace(doc=None, enumerators=members)
         case Record(fields=fields):
             fields = tuple(each.replace(doc=None) for each in fields)
-            return declaration.replace(doc=None, fields=fields)
+            stored = tuple(each.replace(doc=None) for each in declaration.stored_fields)
+            return declaration.replace(doc=None, fields=fields, stored_fields=stored)
     return declaration.replace(doc=None)

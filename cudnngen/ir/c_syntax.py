@@ -5,7 +5,7 @@ from typing import assert_never
 
 from cudnngen.ir.api import Api
 from cudnngen.ir.c_types import Array, FunctionType, Named, Pointer, Primitive, Type
-from cudnngen.ir.declarations import TypeItem
+from cudnngen.ir.declarations import MemberPath, Record, TypeItem
 
 
 def declare(type_: Type, name: str = "", spell: Callable[[str], str] = str) -> str:
@@ -33,3 +33,15 @@ def original_spelling(api: Api, name: str) -> str:
     declaration = api.by_name[name]
     assert isinstance(declaration, TypeItem)
     return name if declaration.spelling is None else declaration.spelling
+
+
+def member_access(api: Api, record: Record, path: MemberPath) -> str:
+    """What follows a record's variable in C to reach a member: `.shape.extent[1]`."""
+    return "".join(
+        (
+            f"[{step}]"
+            if isinstance(step, int)
+            else "" if step.anonymous else f".{step.name}"
+        )
+        for step in api.fields_along(record, path)
+    )

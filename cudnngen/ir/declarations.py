@@ -1,10 +1,19 @@
 """What a header declares. Names are ASCII identifiers, unique in their `Api`."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
+from msgspec import Meta
 from msgspec.structs import astuple
 
-from cudnngen.ir.c_types import FunctionType, Parameter, Pointer, Primitive, Type
+from cudnngen.ir.c_types import (
+    Array,
+    FunctionType,
+    Named,
+    Parameter,
+    Pointer,
+    Primitive,
+    Type,
+)
 from cudnngen.ir.docs import Doc
 from cudnngen.ir.expressions import Expression
 from cudnngen.ir.node import Node, Variant
@@ -65,14 +74,29 @@ class Opaque(TypeItem, frozen=True, kw_only=True):
     """A type that is only ever pointed to."""
 
 
+class Bits(Node, frozen=True):
+    """Where a bit-field is, counted from the lowest bit of the byte at its offset."""
+
+    start: Annotated[int, Meta(ge=0, le=7)]
+    width: Annotated[int, Meta(ge=1, le=64)]
+    signed: bool = False  # Its type does not say, if that is an enum.
+
+
 class Field(Item, frozen=True, kw_only=True):
     type: Type
     offset: int  # In bytes.
     anonymous: bool = False  # C reaches its members directly; its name is made up.
+    # Only a stored field has either of these.
+    bits: Bits | None = None
+    opaque: bool = False  # Its own type cannot be bound, so `type` is so many bytes.
+
+    def as_bytes(self, size: int) -> "Field":
+        type_ = Array(Primitive("unsigned char"), size)
+        return self.replace(type=type_, opaque=True, anonymous=False)
 
 
 class Default(Node, frozen=True):
-    """What a new C++ object holds in one number, enum or `const char *`."""
+    """What a new record holds in one number, enum or pointer. Bytes are a string."""
 
     path: MemberPath
     value: int | float | bytes
@@ -87,8 +111,9 @@ class Default(Node, frozen=True):
 class Record(TypeItem, frozen=True, kw_only=True):
     """A struct or union whose layout follows from its fields, `pack` and `aligned`.
 
-    A record with any other layout, such as one with bit-fields, has no fields here. It
-    is storage of the right size and alignment, and no function passes it by value.
+    A record with any other layout, such as one with bit-fields, has no `fields`. It is
+    storage of the right size and alignment, which nothing passes by value, and its
+    `stored_fields` say what is where in that storage.
     """
 
     fields: tuple[Field, ...]
@@ -97,7 +122,12 @@ class Record(TypeItem, frozen=True, kw_only=True):
     union: bool = False
     pack: int | None = None  # The most that any field is aligned to.
     aligned: bool = False  # `align` is more than the fields ask for. Never with `pack`.
-    defaults: tuple[Default, ...] = ()  # Every other member starts as zero.
+    defaults: tuple[Default, ...] = ()  # From C++. Every other member starts as zero.
+    stored_fields: tuple[Field, ...] = ()
+
+    @property
+    def all_fields(self) -> tuple[Field, ...]:
+        return self.fields or self.stored_fields
 
 
 class Typedef(TypeItem, frozen=True, kw_only=True):
@@ -121,6 +151,13 @@ class Constant(Item, Variant, frozen=True, kw_only=True):
     value: int | float | bytes  # An address for a pointer; no closing NUL in a string.
 
 
+class Initializer(Item, Variant, frozen=True, kw_only=True):
+    """A macro that gives a record its first values: `#define ORIGIN {0, 0}`."""
+
+    type: Named  # A record.
+    values: tuple[Default, ...] = ()  # Every other member is zero.
+
+
 class Macro(Item, Variant, frozen=True, kw_only=True):
     """A function-like macro over integers."""
 
@@ -129,10 +166,22 @@ class Macro(Item, Variant, frozen=True, kw_only=True):
     body: Expression
 
 
+class Variable(Item, Variant, frozen=True, kw_only=True):
+    """A global variable that the library exports."""
+
+    type: Type  # It may be opaque, or an array of unknown length.
+    label: str | None = None
+
+    @property
+    def symbol(self) -> str:
+        return self.label or self.name
+
+
 class Function(Item, Variant, frozen=True, kw_only=True):
     returns: Type
     parameters: tuple[Parameter, ...]
     label: str | None = None  # From `__asm__("label")`.
+    variadic: bool = False  # `...` follows its parameters.
 
     @property
     def symbol(self) -> str:
@@ -163,4 +212,6 @@ class Skipped(Located, frozen=True):
 
 
 TypeDeclaration: TypeAlias = Enum | Opaque | Record | Typedef
-Declaration: TypeAlias = TypeDeclaration | Constant | Macro | Function | Alias
+Declaration: TypeAlias = (
+    TypeDeclaration | Constant | Initializer | Macro | Variable | Function | Alias
+)

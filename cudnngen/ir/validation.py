@@ -20,11 +20,13 @@ from cudnngen.ir.declarations import (
     Declaration,
     Enum,
     Function,
+    Initializer,
     Macro,
     Opaque,
     Record,
     TypeDeclaration,
     Typedef,
+    Variable,
 )
 from cudnngen.ir.expressions import Argument, nodes
 
@@ -74,7 +76,7 @@ def circles(api: Api) -> Iterator[str]:
     holds = {
         record.name: [
             held.name
-            for member in record.fields
+            for member in record.all_fields
             if isinstance(held := element(api, member.type), Named)
         ]
         for record in api.records
@@ -103,6 +105,8 @@ def meaning_problems(api: Api, declaration: Declaration) -> Iterator[str]:
             yield from record_problems(api, declaration)
         case Constant() if not can_hold(api, declaration.type, declaration.value):
             yield "has a value that its type cannot hold"
+        case Initializer():
+            yield from initializer_problems(api, declaration)
         case Macro():
             yield from macro_problems(api, declaration)
         case Function(signature=signature) | Typedef(
@@ -112,10 +116,19 @@ def meaning_problems(api: Api, declaration: Declaration) -> Iterator[str]:
 
 
 def record_problems(api: Api, record: Record) -> Iterator[str]:
-    if len({each.name for each in record.fields}) < len(record.fields):
+    if len({each.name for each in record.all_fields}) < len(record.all_fields):
         yield "has two fields of one name"
-    if not all(has_size(api, each.type) for each in record.fields):
+    if not all(has_size(api, each.type) for each in record.all_fields):
         yield "has a field that has no size"
+    if any(record.stored_fields or each.bits or each.opaque for each in record.fields):
+        yield "has both plain fields and stored ones"
+    for each in record.stored_fields:
+        bits = each.bits
+        size = (bits.start + bits.width + 7) // 8 if bits else api.size_of(each.type)
+        if not 0 <= each.offset <= record.size - size:
+            yield "has a field outside its storage"
+        if bits and not is_integer(api, each.type):
+            yield "has a bit-field that is no integer"
     for default in record.defaults:
         try:
             type_, _ = api.place_of(record, default.path)
@@ -124,6 +137,17 @@ def record_problems(api: Api, record: Record) -> Iterator[str]:
         else:
             if isinstance(api.definition(type_) or type_, Record | Array):
                 yield "has one default for a whole struct or array"
+
+
+def initializer_problems(api: Api, initializer: Initializer) -> Iterator[str]:
+    record = api.definition(initializer.type)
+    if not (isinstance(record, Record) and api.has_places_for(initializer)):
+        yield "sets what is no member of a struct"
+    elif not all(
+        can_hold(api, api.place_of(record, each.path)[0], each.value)
+        for each in initializer.values
+    ):
+        yield "has a value that its member cannot hold"
 
 
 def signature_problems(api: Api, signature: FunctionType) -> Iterator[str]:
@@ -184,11 +208,13 @@ def identifiers(declaration: Declaration) -> Iterator[str]:
     """The names that targets write into code as they are."""
     yield declaration.name
     match declaration:
-        case Enum(enumerators=members) | Record(fields=members):
+        case Enum(enumerators=members) | Record(all_fields=members):
             yield from (each.name for each in members)
         case Function():
             yield declaration.symbol
             yield from (each.name for each in declaration.parameters)
+        case Variable():
+            yield declaration.symbol
         case Macro():
             yield from (each.name for each in declaration.parameters)
         case Typedef(signature=signature) if signature:

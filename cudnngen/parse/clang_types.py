@@ -45,6 +45,12 @@ def is_const(type_: ClangType) -> bool:
     return bool(type_.is_const_qualified())
 
 
+def is_variadic(function: ClangType) -> bool:
+    """`int f()` is not. It is bound as taking nothing."""
+    has_prototype = canonical_kind(function) == TypeKind.FUNCTIONPROTO.value
+    return bool(has_prototype and function.get_canonical().is_function_variadic())
+
+
 class Meaning(NamedTuple):
     bare: ClangType  # Without the typedefs at its top. Those within it are kept.
     is_va_list: bool

@@ -9,17 +9,20 @@ from clang.cindex import Cursor, CursorKind, LinkageKind
 
 from cudnngen import ir
 from cudnngen.errors import InputError
-from cudnngen.parse import compiler, evaluation, libclang
+from cudnngen.parse import compiler, libclang
 from cudnngen.parse.catalog import Catalog
+from cudnngen.parse.clang_types import is_variadic
 from cudnngen.parse.definitions import Definition, Expansions
 from cudnngen.parse.files import TAGGED, Files
 from cudnngen.parse.header import Header
+from cudnngen.parse.initializers import read_initializers
 from cudnngen.parse.items import Unsupported, checked_name, with_next
 from cudnngen.parse.left_out import left_out
-from cudnngen.parse.macros import VARIES, MacroReader, read_constant
+from cudnngen.parse.macros import MacroReader
 from cudnngen.parse.probes import Probes
 from cudnngen.parse.type_names import Names, key
 from cudnngen.parse.type_reader import Reader
+from cudnngen.parse.variables import read_variable
 from cudnngen.profiles import matches
 
 # A comment is a heading if the next declaration of the same group follows at once.
@@ -55,7 +58,8 @@ def read_header(header: Header, docs: bool) -> ir.Api:
     bound = [each for each in top if files.is_bound(each)]
     read_declarations(reader, probes, bound, skip)
     read_macros(reader, probes, macros)
-    reader.tagged.complete_all()
+    reader.finish()
+    read_initializers(catalog, probes, macros)
     catalog.skipped += (*dialect.caveats, *left_out(catalog, top, definitions))
     api = assemble(header, catalog, probes.platform, (*skip, *unwanted))
     if not skip:
@@ -98,7 +102,9 @@ def read_declarations(
             elif kind == CursorKind.FUNCTION_DECL:
                 catalog.add(read_function(reader, probes, cursor))
             else:
-                catalog.add(read_variable(reader, probes, cursor))
+                catalog.add(
+                    read_variable(reader, probes, cursor, asm_label(probes, cursor))
+                )
         except Unsupported as reason:
             catalog.skip(name, reason, cursor)
 
@@ -115,7 +121,7 @@ def read_function(reader: Reader, probes: Probes, cursor: Cursor) -> ir.Function
     name = checked_name(cursor.spelling)
     if cursor.linkage != LinkageKind.EXTERNAL:
         raise Unsupported("it is static, so no library exports it")
-    signature = reader.signature(cursor.type, name, cursor)
+    signature = reader.signature(cursor.type, name, cursor, may_vary=True)
     item = reader.catalog.item(cursor)
     if earlier := reader.catalog.declarations.get(name):
         item["doc"] = earlier.doc or item["doc"]
@@ -124,6 +130,7 @@ def read_function(reader: Reader, probes: Probes, cursor: Cursor) -> ir.Function
         returns=signature.returns,
         parameters=signature.parameters,
         label=asm_label(probes, cursor),
+        variadic=is_variadic(cursor.type),
         **item,
     )
 
@@ -132,16 +139,6 @@ def asm_label(probes: Probes, declaration: Cursor) -> str | None:
     """The symbol, if an asm label or `#pragma redefine_extname` has changed it."""
     symbol = probes.symbol(declaration)
     return None if symbol == declaration.spelling else checked_name(symbol)
-
-
-def read_variable(reader: Reader, probes: Probes, cursor: Cursor) -> ir.Constant:
-    expression = evaluation.initializer(cursor)
-    if expression is None or not cursor.type.get_canonical().is_const_qualified():
-        raise Unsupported("it is a variable")
-    if builtin := probes.expansions.varying_in(cursor):
-        raise Unsupported(VARIES.format(builtin))
-    item = reader.catalog.item(cursor)
-    return read_constant(reader, checked_name(cursor.spelling), expression, item)
 
 
 def read_macros(reader: Reader, probes: Probes, macros: list[Definition]) -> None:
@@ -172,7 +169,7 @@ def replace_hidden(
 ) -> None:
     """A macro has a declaration's name. C code gets the macro, so bindings do too."""
     hidden = catalog.declarations.get(macro.name)
-    is_replaceable = isinstance(hidden, ir.Constant | ir.Function)
+    is_replaceable = isinstance(hidden, ir.Constant | ir.Function | ir.Variable)
     repeats_enumerator = isinstance(macro, ir.Constant) and macro.value == enumerator
     if is_replaceable and not isinstance(macro, ir.Macro):
         del catalog.declarations[macro.name]

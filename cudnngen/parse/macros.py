@@ -124,7 +124,10 @@ class MacroReader:
         if not isinstance(target, ir.Function) or macro.body[1:2] != ["("]:
             return None
         passes_all = macro.parameters == ["..."] and passed == ["__VA_ARGS__"]
-        same = passed == macro.parameters and len(passed) == len(target.parameters)
+        # A macro may only count the arguments of the variadic function that it hides.
+        counts = target.variadic and callee == macro.name
+        is_whole = counts or len(passed) == len(target.parameters)
+        same = passed == macro.parameters and is_whole
         return callee if passes_all or same else None
 
     def function(self, macro: Definition, item: ItemFields) -> ir.Macro:

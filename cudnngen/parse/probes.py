@@ -5,7 +5,7 @@ What a macro means is then read from the compiler, never from the macro's text.
 
 from collections.abc import Iterable
 
-from clang.cindex import Cursor, CursorKind
+from clang.cindex import Cursor, CursorKind, TranslationUnit
 
 from cudnngen.ir import Platform
 from cudnngen.parse import libclang
@@ -16,6 +16,12 @@ from cudnngen.parse.header import Header
 
 PREFIX = "cudnngen_probe_"
 PLATFORM_PROBE = "enum @ { @a = sizeof(void *), @b = sizeof(long), @c = (char)-1 < 0 };"
+# `Expansions` sees most uses of these. This stops those that `##` makes.
+PRELUDE = [
+    line
+    for name in VARYING
+    for line in (f"#undef {name}", f"#define {name} {PREFIX}varies")
+]
 
 
 def argument_names(macro: Definition) -> list[str]:
@@ -52,9 +58,7 @@ class Probes:
     ) -> None:
         lines = [PLATFORM_PROBE.replace("@", PREFIX)]
         lines.append(f"void {PREFIX}symbol(void);")
-        # `Expansions` sees most uses of these. This stops those that `##` makes.
-        for name in VARYING:
-            lines += [f"#undef {name}", f"#define {name} {PREFIX}varies"]
+        lines += PRELUDE
         line_of: dict[str, int] = {}
         for macro in macros:
             lines.append(f"#ifdef {macro.name}")
@@ -63,7 +67,8 @@ class Probes:
                 lines.append(text.replace("@", name))
                 line_of[name] = len(lines)
             lines.append("#endif")
-        self.unit = compile_header(header, dialect, "\n".join(lines) + "\n")
+        self.header_file, self.dialect = header, dialect
+        self.unit = self.compile(lines)
         found = [each for each in complaints(self.unit) if each.file == MAIN_FILE]
         failed = {each.line for each in found if each.is_error}
         self.warnings = {(each.line, each.option) for each in found}
@@ -89,6 +94,10 @@ class Probes:
             for cursor in top[split:]
             if (name := cursor.spelling) in line_of and line_of[name] not in failed
         }
+
+    def compile(self, lines: Iterable[str]) -> TranslationUnit:
+        """Parse the header again, followed by these lines."""
+        return compile_header(self.header_file, self.dialect, "\n".join(lines) + "\n")
 
     def symbol(self, declaration: Cursor) -> str:
         """The name under which a library exports a function or a variable."""

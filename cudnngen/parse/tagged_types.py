@@ -1,20 +1,16 @@
 """Enums, structs and unions."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind
-from clang.cindex import Type as ClangType
 
 from cudnngen import ir
 from cudnngen.parse import clang_types, libclang
 from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.items import ItemFields, Unsupported, checked_name, with_next
-from cudnngen.parse.record_layout import Rule, Slot, find_rule
+from cudnngen.parse.record_fields import ValueReader, read_fields
+from cudnngen.parse.record_layout import find_rule
 from cudnngen.parse.type_names import TAGS, key, tag_of
-
-# Reads a type that is held by value, given a name for it and the field that holds it.
-ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]
 
 
 class TypeFields(ItemFields):
@@ -110,16 +106,7 @@ class TaggedTypes:
             type_ = underlying(cursor, members)
             declaration = ir.Enum(underlying=type_, enumerators=members, **common)
         else:
-            fields, rule = self.fields_or_storage(cursor, name)
-            declaration = ir.Record(
-                fields=fields,
-                size=cursor.type.get_size(),
-                align=cursor.type.get_align(),
-                union=cursor.kind == CursorKind.UNION_DECL,
-                pack=rule.pack,
-                aligned=rule.aligned,
-                **common,
-            )
+            declaration = self.record(cursor, common)
         catalog.add(declaration)
         if pending.alias:
             tag = ir.Typedef(
@@ -178,62 +165,33 @@ class TaggedTypes:
             self.catalog.add(constant)
         return type_
 
-    def fields_or_storage(
-        self, record: Cursor, name: str
-    ) -> tuple[tuple[ir.Field, ...], Rule]:
-        catalog = self.catalog
-        try:
-            return self.fields(record, name)
-        except Unsupported as reason:
-            catalog.unusable_by_value[name] = str(reason)
-            catalog.skip(name, f"bound as opaque storage: {reason}", record)
-            self.realigned.add(name)
-            return (), Rule(pack=None, aligned=False)
-
-    def fields(self, record: Cursor, name: str) -> tuple[tuple[ir.Field, ...], Rule]:
-        catalog = self.catalog
-        cursors = list(record.type.get_fields())
-        if any(cursor.is_bitfield() for cursor in cursors):
-            raise Unsupported(
-                "it has bit-fields, which each compiler lays out its own way"
-            )
-        given = {cursor.spelling for cursor in cursors}
-        fields: list[ir.Field] = []
-        slots = []
-        for cursor, following in with_next(cursors):
-            inner = cursor.type.get_declaration()
-            anonymous = bool(libclang.native("Cursor_isAnonymousRecordDecl")(inner))
-            member = anonymous_name(fields, given) if anonymous else cursor.spelling
-            offset = cursor.get_field_offsetof() // 8
-            field = ir.Field(
-                name=checked_name(member),
-                type=self.read_value(cursor.type, f"{name}_{member}", cursor),
-                offset=offset,
-                anonymous=anonymous,
-                **catalog.describer.item(cursor, following),
-            )
-            fields.append(field)
-            size = max(cursor.type.get_size(), 0)
-            slots.append(Slot(offset, size, clang_types.natural_alignment(cursor.type)))
-        union = record.kind == CursorKind.UNION_DECL
-        rule = find_rule(slots, record.type.get_size(), record.type.get_align(), union)
-        held = {d.name for f in fields if (d := self.definition(f.type))}
+    def record(self, cursor: Cursor, common: TypeFields) -> ir.Record:
+        catalog, name = self.catalog, common["name"]
+        read = read_fields(catalog, self.read_value, cursor, name)
+        record = ir.Record(
+            fields=read.fields,
+            size=cursor.type.get_size(),
+            align=cursor.type.get_align(),
+            union=cursor.kind == CursorKind.UNION_DECL,
+            **common,
+        )
+        for problem in read.problems:
+            catalog.skip(name, problem, cursor)
+        held = {d.name for f in read.fields if (d := self.definition(f.type))}
+        rule = None
+        if read.slots is not None:
+            rule = find_rule(read.slots, record.size, record.align, record.union)
         # Rust refuses to pack a type that states its own alignment.
         if rule is None or (rule.pack and held & self.realigned):
-            raise Unsupported("single fields of it are packed or aligned")
+            catalog.unusable_by_value[name] = "it is bound as storage"
+            self.realigned.add(name)
+            return record.replace(fields=(), stored_fields=read.fields)
         if rule.aligned or held & self.realigned:
             self.realigned.add(name)
         if held & catalog.unusable_by_value.keys():
-            catalog.unusable_by_value[name] = "it holds opaque storage"
-        return tuple(fields), rule
+            catalog.unusable_by_value[name] = "it holds storage"
+        return record.replace(pack=rule.pack, aligned=rule.aligned)
 
 
 def underlying(enum: Cursor, members: tuple[ir.Enumerator, ...]) -> ir.Primitive:
     return clang_types.enum_underlying(enum, [each.value for each in members])
-
-
-def anonymous_name(earlier: list[ir.Field], given: set[str]) -> str:
-    name = f"anon{sum(field.anonymous for field in earlier) + 1}"
-    while name in given:
-        name += "_"
-    return name

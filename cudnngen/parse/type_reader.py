@@ -109,15 +109,20 @@ class Reader:
         return ir.Named(self.stand_ins[spelling], is_const(target))
 
     def signature(
-        self, function: ClangType, hint: str, within: Cursor | None
+        self,
+        function: ClangType,
+        hint: str,
+        within: Cursor | None,
+        may_vary: bool = False,
     ) -> ir.FunctionType:
+        """With `may_vary`, it leaves out a `...`. No callback may have one."""
         function = self.meaning(function).bare
         convention = libclang.native("getFunctionTypeCallingConv")(function)
         if convention != libclang.C_CALLING_CONVENTION:
             raise Unsupported("it does not use the C calling convention")
         types: list[ClangType] = []
         if libclang.kind_of(function) == TypeKind.FUNCTIONPROTO.value:
-            if function.is_function_variadic():
+            if function.is_function_variadic() and not may_vary:
                 raise Unsupported("it takes a variable number of arguments")
             types = libclang.argument_types(function)
         cursors: Sequence[Cursor | None] = []
@@ -178,8 +183,31 @@ class Reader:
         declaration = self.tagged.definition(read)
         if declaration and declaration.name in self.catalog.unusable_by_value:
             name = declaration.name
-            raise Unsupported(f"it passes {name} by value, whose fields are not bound")
+            raise Unsupported(passes_storage(name))
         return read
+
+    def finish(self) -> None:
+        """Read the records that were only pointed to, and look at each callback again.
+
+        A callback within a record may take that record by value. It is read before the
+        record turns out to be storage.
+        """
+        self.tagged.complete_all()
+        catalog = self.catalog
+        for each in list(catalog.declarations.values()):
+            if isinstance(each, ir.Typedef) and (signature := each.signature):
+                passed = signature.returns, *(p.type for p in signature.parameters)
+                held = {d.name for t in passed if (d := self.tagged.definition(t))}
+                if storage := held & catalog.unusable_by_value.keys():
+                    self.make_opaque(each, passes_storage(min(storage)))
+
+    def make_opaque(self, callback: ir.Typedef, reason: str) -> None:
+        """It stays a pointer, since records hold it, but no longer to a function."""
+        catalog, name = self.catalog, callback.name
+        target = ir.Opaque(name=catalog.names.claim(f"{name}_target"), spelling="")
+        catalog.add(callback.replace(type=ir.Pointer(catalog.add(target))))
+        report = ir.Skipped(name, f"bound as opaque: {reason}", callback.location)
+        catalog.skipped.append(report)
 
     def typedef(self, cursor: Cursor) -> ir.Type:
         name = checked_name(cursor.spelling)
@@ -213,6 +241,8 @@ class Reader:
             else:  # A function type is only ever used through a pointer.
                 type_ = ir.Pointer(self.signature(written, name, cursor))
         except Unsupported as reason:
+            if name in self.typedefs:  # A record that it passes holds it. See `finish`.
+                return self.typedefs[name]
             self.catalog.unusable_by_value[name] = str(reason)
             self.catalog.skip(name, f"bound as opaque: {reason}", cursor)
             return self.catalog.add(ir.Opaque(name=name, foreign=foreign, **item))
@@ -224,6 +254,10 @@ class Reader:
                 name=name, type=type_, foreign=foreign, spelling=spelling, **item
             )
         )
+
+
+def passes_storage(name: str) -> str:
+    return f"it passes {name} by value, and only C knows in which registers"
 
 
 def is_standard(typedef: Cursor, name: str, platform: ir.Platform) -> bool:

@@ -34,6 +34,10 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
     for function in api.functions:
         if reason := section.raw_only.get(function.name):
             raw_only.append(RawOnly(function, " ".join(reason.split())))
+        elif function.variadic:
+            raw_only.append(
+                RawOnly(function, "it takes a variable number of arguments")
+            )
         elif function.name not in wrapped:
             try:
                 calls.append(call_of(function, library))

@@ -59,9 +59,12 @@ class DebugInfo:
         self.shapes: dict[int, Shape] = {}
         self.chains: dict[Entry, Unsugared] = {}
 
+    def shape_of(self, variable: str) -> Shape:
+        return self.shape(type_of(self.variables[variable]))
+
     def target_of(self, variable: str) -> Shape:
         """What a pointer variable points to."""
-        return self.shape(type_of(self.variables[variable])).parts[0]
+        return self.shape_of(variable).parts[0]
 
     def symbol_in(self, variable: str) -> str | None:
         """The external symbol whose address a variable holds."""
@@ -105,6 +108,17 @@ class DebugInfo:
             shape.spelling = alias
         return shape
 
+    def member(self, entry: Entry) -> Member:
+        offset = attribute(entry, "data_member_location") or 0
+        member = Member(name(entry) or None, offset, self.shape(type_of(entry)))
+        if not (width := attribute(entry, "bit_size")):
+            return member
+        start = attribute(entry, "data_bit_offset")
+        if start is None:  # The older form counts down from the top of a unit.
+            top = 8 * (offset + attribute(entry, "byte_size"))
+            start = top - attribute(entry, "bit_offset") - width
+        return member._replace(offset=start // 8, bits=(start % 8, width))
+
     def fill(self, shape: Shape, entry: Entry) -> None:
         inner, children = type_of(entry), list(entry.iter_children())
         keyword, encoding = KEYWORDS.get(entry.tag), attribute(entry, "encoding")
@@ -119,15 +133,8 @@ class DebugInfo:
                 shape.signed = encoding in SIGNED
         elif keyword:
             shape.kind = "record"
-            shape.members = [
-                Member(
-                    name(each) or None,
-                    attribute(each, "data_member_location") or 0,
-                    self.shape(type_of(each)),
-                )
-                for each in children
-                if each.tag == "DW_TAG_member"
-            ]
+            members = (each for each in children if each.tag == "DW_TAG_member")
+            shape.members = list(map(self.member, members))
         elif entry.tag == "DW_TAG_pointer_type":
             target, _, const = self.unsugared(inner)
             shape.kind, shape.parts = "pointer", [self.shape(inner)]

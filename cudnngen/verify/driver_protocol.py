@@ -13,6 +13,11 @@ called. Words are separated by tabs.
 | field RECORD FIELD      | a field's type and offset                     |
 | value NAME AS           | a constant's type and value                   |
 | call NAME AS ARGUMENT...| a function's or macro's type, and its result  |
+| vary NAME AS ARGUMENT...| the same; the last four stand for `...`       |
+| get RECORD FIELD BYTES  | an accessor's type, and what it reads         |
+| set RECORD FIELD BYTES ARGUMENT | the bytes after an accessor has written |
+| initial NAME OFFSET...  | an initialiser's bytes, and its strings there |
+| variable NAME COUNT     | the type of its address, and the bytes there  |
 
 AS is `text` or `plain`. An argument is a letter for its kind, then its bytes in hex. A
 record adds `@` and its name. A value is `x` and its bytes in hex. If the language's

@@ -2,7 +2,9 @@
 
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from cudnngen.targets.library import Library
@@ -11,11 +13,21 @@ from cudnngen.verify.oracle import Oracle
 from cudnngen.verify.sample_values import Samples
 from cudnngen.verify.type_shapes import Shape
 
+# What a variadic function is given after its parameters. The drivers know this list.
+MORE_ARGUMENTS = (
+    Shape("integer", 4, signed=True),
+    Shape("float", 8, spelling="double"),
+    Shape("integer", 8, signed=True),
+    Shape("pointer", 8, parts=[Shape("void")]),
+)
+VARIABLE_BYTES = 16
+
 
 class Stub(NamedTuple):
     symbol: str
     signature: Shape
     result: bytes  # For a `char *`, the text that it points to.
+    more: int = 0  # How many of the signature's parameters stand for `...`.
 
 
 def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
@@ -23,6 +35,10 @@ def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
     stubs: dict[str, Stub] = {}
     for name, symbol in oracle.symbols.items():
         signature = oracle.shapes[name]
+        more = 0
+        if signature.kind == "function" and signature.parts[-1].spelling == "...":
+            parts, more = [*signature.parts[:-1], *MORE_ARGUMENTS], len(MORE_ARGUMENTS)
+            signature = replace(signature, parts=parts)
         can_call = signature.kind == "function" and all(map(spelled, signature.parts))
         if symbol and can_call:
             returns = signature.parts[0]
@@ -35,8 +51,13 @@ def stubs_for(oracle: Oracle, library: Library) -> dict[str, Stub]:
                 result = number.to_bytes(returns.size, sys.byteorder)
             else:
                 result = Samples(f"{symbol} result").of(returns)
-            stubs.setdefault(symbol, Stub(symbol, signature, result))
+            stubs.setdefault(symbol, Stub(symbol, signature, result, more))
     return stubs
+
+
+def variable_bytes(symbol: str) -> bytes:
+    """What the echo library has at a variable's address, whatever its type."""
+    return Random(symbol).randbytes(VARIABLE_BYTES)
 
 
 def spelled(shape: Shape) -> str:
@@ -60,7 +81,9 @@ def build_library(oracle: Oracle, stubs: dict[str, Stub], library: Library) -> P
     folder.mkdir()
     main = folder / library.linux_file()
     templates = Templates("verify", spelled=spelled)
-    source = templates.render("library.c", stubs=stubs.values())
+    symbols = filter(None, (oracle.symbols.get(e.name) for e in oracle.api.variables))
+    variables = {symbol: variable_bytes(symbol) for symbol in symbols}
+    source = templates.render("library.c", stubs=stubs.values(), variables=variables)
     compiler.compile(source, compiler.support(), "-shared", "-fPIC", "-o", str(main))
     for stem in library.sublibraries:
         shutil.copy(main, folder / library.linux_file(stem))

@@ -8,14 +8,16 @@ from typing import TypeVar
 
 from cudnngen import ir
 from cudnngen.verify.driver_protocol import Answer, Check, Step
-from cudnngen.verify.echo_library import Stub
+from cudnngen.verify.echo_library import Stub, variable_bytes
 from cudnngen.verify.languages.language import Language
+from cudnngen.verify.member_checks import same_initial, same_write, writes
 from cudnngen.verify.mismatch_report import Report
 from cudnngen.verify.oracle import Oracle, Trial, field_paths
 from cudnngen.verify.sample_values import Samples, meaning, rounds
 from cudnngen.verify.type_shapes import UNKNOWN, Member, Shape, agree, read_shape
 
 LETTERS = {"bool": "b", "float": "f", "pointer": "p", "record": "r"}
+BYTE = Shape("integer", 1, signed=False)
 
 Item = TypeVar("Item", bound=ir.Item)
 
@@ -48,6 +50,10 @@ class Expectations:
                 self.macro(macro, trial)
         for declaration in self.known("types", api.types):
             self.type(declaration)
+        for initializer in self.known("macros", api.initializers):
+            self.initializer(initializer)
+        for variable in self.known("variables", api.variables):
+            self.variable(variable.name)
         for item in self.known("functions", [*api.functions, *api.aliases]):
             self.function(item.name)
 
@@ -138,13 +144,69 @@ class Expectations:
         for member in self.oracle.shapes[record.name].reachable():
             subject = f"{record.name}.{member.name}"
             if path := paths.pop(str(member.name), None):
-                field = self.language.field_name(record, path)
-                check = partial(self.same_field, member)
-                self.add("fields", subject, check, "field", name, field)
+                self.field(record, name, path, member)
             elif not self.is_in_storage(record, member.offset):
                 self.report.add("fields", subject, "it is not bound")
         for extra in paths:
             self.report.add("fields", f"{record.name}.{extra}", "C lacks it")
+
+    def field(
+        self, record: ir.Record, name: str, path: Sequence[ir.Field], member: Member
+    ) -> None:
+        whole = self.oracle.shapes[record.name]
+        add = partial(self.add, "fields", f"{record.name}.{member.name}")
+        if path[-1].opaque:
+            size = member.shape.size
+            member = member._replace(
+                shape=Shape("array", size, length=size, parts=[BYTE])
+            )
+        accessors = self.language.accessors(record, path)
+        if accessors is None:
+            field = self.language.field_name(record, path)
+            add(partial(self.same_field, member), "field", name, field)
+            return
+        getter, setter = accessors
+        for write in writes(whole, member):
+            check = partial(self.same_read, member.shape, write.value)
+            add(check, "get", name, getter, f"r{write.after.hex()}@{name}")
+            if setter:
+                given = f"r{write.before.hex()}@{name}", self.argument(
+                    member.shape, write.value
+                )
+                add(partial(same_write, whole, write), "set", name, setter, *given)
+
+    def same_read(self, c: Shape, data: bytes, answer: Answer) -> Iterator[str]:
+        yield from self.same_type(c, answer)
+        bound = read_shape(answer.type, self.named)
+        yield from same_value("its value", c, data, bound, answer)
+
+    def initializer(self, item: ir.Initializer) -> None:
+        shape, values = self.oracle.shapes[item.name], self.oracle.values
+        offsets = self.oracle.strings_in(item)
+        strings = {at: values[item.name + member] for member, at in offsets.items()}
+
+        def check(answer: Answer) -> Iterator[str]:
+            yield from self.same_type(shape, answer)
+            yield from same_initial(shape, values[item.name], strings, answer)
+
+        name = str(self.language.value_name(item.name))
+        self.add("macros", item.name, check, "initial", name, *map(str, strings))
+
+    def variable(self, subject: str) -> None:
+        symbol = self.oracle.symbols[subject] or ""
+        address, data = self.oracle.info.shape_of(
+            f"cudnngen_{subject}"
+        ), variable_bytes(symbol)
+        if address.parts[0].length == 0:  # It is reached through its first element.
+            address = replace(address, parts=address.parts[0].parts)
+
+        def check(answer: Answer) -> Iterator[str]:
+            yield from self.same_type(address, answer)
+            if answer.value != f"x{data.hex()}":
+                yield f"it is not at the address of {symbol}"
+
+        name = str(self.language.value_name(subject))
+        self.add("variables", subject, check, "variable", name, str(len(data)))
 
     def is_in_storage(self, record: ir.Record, offset: int) -> bool:
         """Whether the offset is inside a record whose fields were skipped."""
@@ -152,14 +214,16 @@ class Expectations:
             return 0 <= offset <= record.size
         return any(
             self.is_in_storage(inner, offset - each.offset)
-            for each in record.fields
+            for each in record.all_fields
             if each.anonymous
             and isinstance(inner := self.api.definition(each.type), ir.Record)
         )
 
     def same_field(self, member: Member, answer: Answer) -> Iterator[str]:
         yield from self.same_type(member.shape, answer)
-        if int(answer.value) != member.offset:
+        if member.bits:
+            yield "in C it is a bit-field"
+        elif int(answer.value) != member.offset:
             yield f"its offset is {answer.value}, and in C {member.offset}"
 
     def argument(self, shape: Shape, data: bytes) -> str:
@@ -174,12 +238,14 @@ class Expectations:
             why = "static or beyond what a binding can call"
             self.report.add("functions", subject, f"in C it is {signature}, {why}")
             return
+        signature = stub.signature if stub.more else signature
         returns, *parameters = signature.parts
+        verb = "vary" if stub.more else "call"
         for round_ in range(rounds(parameters)):
             samples = Samples(subject, round_)
             sent = [samples.of(each) for each in parameters]
             check = partial(self.same_call, signature, stub, sent)
-            words = ("call", str(name), "text" if returns.is_text else "plain")
+            words = (verb, str(name), "text" if returns.is_text else "plain")
             arguments = map(self.argument, parameters, sent)
             self.add("functions", subject, check, *words, *arguments)
 

@@ -6,7 +6,7 @@ from textwrap import indent
 
 GROUPS = (
     *("build", "enumerators", "constants", "macros", "types", "layouts", "fields"),
-    *("functions", "c++", "exports", "gpu"),
+    *("variables", "functions", "c++", "exports", "gpu"),
 )
 MOST_SHOWN = 40
 

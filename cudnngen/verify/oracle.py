@@ -10,7 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.ir.c_syntax import original_spelling
+from cudnngen.ir.c_syntax import member_access, original_spelling
 from cudnngen.templating import Templates
 from cudnngen.verify import debug_info, tools
 from cudnngen.verify.c_compiler import Compiler
@@ -55,7 +55,7 @@ class Oracle:
         }
         self.symbols = {
             name: info.symbol_in(f"cudnngen_{name}")
-            for name in self.callees
+            for name in (*self.callees, *(each.name for each in api.variables))
             if name in self.shapes
         }
         for each in api.declarations:
@@ -98,10 +98,26 @@ class Oracle:
             zeros = ", ".join(f"({c_type(each)})0" for each in macro.parameters)
             name = macro.name
             yield name, f"__typeof__({name}({zeros})) *cudnngen_{name};"
-        for name, callee in self.callees.items():
+        for initializer in self.api.initializers:
+            name, type_ = initializer.name, self.type_of(initializer)
+            yield name, f"{type_} cudnngen1_{name} = {name}, *cudnngen_{name};"
+        variables = {each.name: each.name for each in self.api.variables}
+        for name, callee in (self.callees | variables).items():
             section = f'__attribute__((section(".data.cudnngen_{name}")))'
-            text = f"__typeof__({callee}) *cudnngen_{name} {section} = {callee};"
+            text = f"__typeof__({callee}) *cudnngen_{name} {section} = &{callee};"
             yield name, self.unhidden(name, text)
+
+    def type_of(self, initializer: ir.Initializer) -> str:
+        return original_spelling(self.api, initializer.type.name)
+
+    def strings_in(self, initializer: ir.Initializer) -> dict[str, int]:
+        """The offset of each pointer to a string, by how C reaches it."""
+        api, record = self.api, self.api.record_of(initializer)
+        return {
+            member_access(api, record, each.path): api.place_of(record, each.path)[1]
+            for each in initializer.values
+            if isinstance(each.value, bytes)
+        }
 
     def unhidden(self, name: str, code: str) -> str:
         """Undefines, around `code`, a skipped macro that hides a bound name."""
@@ -121,7 +137,11 @@ class Oracle:
                 for path in field_paths(self.api, declaration):
                     if path[-1].name in members:
                         self.pair(path[-1].type, members[path[-1].name])
-            case ir.Typedef(type=type_) | ir.Constant(type=type_):
+            case (
+                ir.Typedef(type=type_)
+                | ir.Constant(type=type_)
+                | ir.Variable(type=type_)
+            ):
                 self.pair(type_, shape)
             case ir.Function():
                 self.pair(declaration.signature, shape)
@@ -191,7 +211,7 @@ def inputs_for(macro: ir.Macro) -> list[tuple[int, ...]]:
 
 def field_paths(api: ir.Api, record: ir.Record) -> Iterator[tuple[ir.Field, ...]]:
     """Each field that C code can name, preceded by the anonymous ones around it."""
-    for field in record.fields:
+    for field in record.all_fields:
         inner = api.definition(field.type) if field.anonymous else None
         if isinstance(inner, ir.Record):
             yield from ((field, *path) for path in field_paths(api, inner))

@@ -30,10 +30,11 @@ print(*runpy.run_path(loader)["ask_version"](ctypes.CDLL(file), function, call))
 
 
 def export_steps(language: Language) -> list[Step]:
-    """A step for each function, after a call of one that returns the version."""
+    """A step for each symbol, after a call of the function that returns the version."""
     api, library = language.api, language.bindings.library
     version = library.version_function if library.version_call == "returned" else None
-    steps = [Step(("exported", e.symbol), "exports", e.name) for e in api.functions]
+    exported = api.functions + api.variables
+    steps = [Step(("exported", e.symbol), "exports", e.name) for e in exported]
     if version and version in api.by_name:
         return [Step(("call", str(language.value_name(version)), "plain")), *steps]
     return steps

@@ -27,6 +27,13 @@ class Member(NamedTuple):
     name: str | None  # None for an anonymous struct or union.
     offset: int
     shape: Shape
+    bits: tuple[int, int] | None = None  # A first bit within the byte, and a width.
+
+    @property
+    def span(self) -> tuple[int, int]:
+        """Its first bit within the record, and its width."""
+        start, width = self.bits or (0, 8 * self.shape.size)
+        return 8 * self.offset + start, width
 
 
 @dataclass(eq=False)
@@ -70,11 +77,11 @@ class Shape:
 
     def reachable(self, start: int = 0) -> Iterator[Member]:
         """The members that C code can name, including those of anonymous members."""
-        for name, offset, shape in self.members:
-            if name is None:
-                yield from shape.reachable(start + offset)
+        for each in self.members:
+            if each.name is None:
+                yield from each.shape.reachable(start + each.offset)
             else:
-                yield Member(name, start + offset, shape)
+                yield each._replace(offset=start + each.offset)
 
 
 UNKNOWN = Shape("?")

@@ -62,6 +62,16 @@ public final class Driver {
             case "value":
                 Field constant = global.getField(words[1]);
                 return shape(constant.getType()) + "\t" + shown(constant.get(null), words[2], false);
+            case "get":
+            case "set":
+                return access(Class.forName(words[1]), words[2], Arrays.copyOfRange(words, 3, words.length));
+            case "initial":
+                return initial(global.getMethod(words[1]), Arrays.copyOfRange(words, 2, words.length));
+            case "variable":
+                Method address = global.getMethod(words[1]);
+                byte[] data = new byte[Integer.parseInt(words[2])];
+                new BytePointer((Pointer) address.invoke(null)).get(data);
+                return shape(address.getReturnType()) + "\t" + hex(data);
             default:
                 return call(words[1], words[2], Arrays.copyOfRange(words, 3, words.length));
         }
@@ -124,6 +134,27 @@ public final class Driver {
             return shape(held) + "\t" + offset;
         }
         throw new IllegalStateException("its getter reads no byte of the record");
+    }
+
+    /** `words` are the record's bytes and, to write the field, a value. */
+    static String access(Class<?> type, String name, String[] words) throws Exception {
+        Loader.load(type);
+        Object record = argument(words[0], type);
+        Method getter = type.getDeclaredMethod(name);
+        Class<?> held = getter.getReturnType();
+        if (words.length == 1) return shape(held) + "\t" + shown(getter.invoke(record), "plain", false);
+        type.getDeclaredMethod(name, held).invoke(record, argument(words[1], held));
+        return "?\t" + shown(record, "plain", true);
+    }
+
+    static String initial(Method method, String[] offsets) throws Exception {
+        Pointer record = (Pointer) method.invoke(null);
+        StringBuilder text = new StringBuilder(shown(record, "plain", true));
+        for (String offset : offsets) {
+            long string = new BytePointer(record).getLong(Long.parseLong(offset));
+            text.append(' ').append(shown(pointer(BytePointer.class, string), "text", false));
+        }
+        return "@" + method.getReturnType().getName() + "\t" + text;
     }
 
     /** Calls each overload. The one that passes the most addresses unchanged goes last. */

@@ -2,6 +2,7 @@
 
 import ctypes
 import importlib
+import math
 import struct
 import sys
 from typing import Any
@@ -71,7 +72,7 @@ def answer(words: list[str]) -> tuple[str, object]:
             return shape(getattr(bindings, name), by_name=False), ""
         case ["layout", name]:
             record = getattr(bindings, name)
-            return "?", f"{ctypes.sizeof(record)} {ctypes.alignment(record)}"
+            return "?", f"{ctypes.sizeof(record)} {alignment(record)}"
         case ["field", name, field]:
             record = getattr(bindings, name)
             return shape(fields(record)[field]), getattr(record, field).offset
@@ -79,22 +80,52 @@ def answer(words: list[str]) -> tuple[str, object]:
             return "?", shown(getattr(bindings, name), form)
         case ["call", name, form, *given]:
             return call(name, form, given)
+        case ["vary", name, form, *given, small, real, large, address]:
+            more = [argument(each, None) for each in (small, real, large)]
+            return call(name, form, given, *more, argument(address, ctypes.c_void_p))
+        case ["get", _, field, data]:
+            return "?", shown(getattr(argument(data, None), field), "plain")
+        case ["set", _, field, data, value]:
+            setattr(record := argument(data, None), field, argument(value, None))
+            return "?", shown(record, "plain")
+        case ["initial", name, *offsets]:
+            record = getattr(bindings, name)()
+            texts = (ctypes.c_char_p.from_buffer(record, int(n)).value for n in offsets)
+            return shape(type(record)), " ".join(shown(e, "") for e in (record, *texts))
+        case ["variable", name, count]:
+            return variable(getattr(bindings, name)(), int(count))
     raise ValueError(words)
+
+
+def alignment(record: Any) -> int:
+    """Beyond what ctypes can do, it is measured on new records and arrays of them."""
+    if not hasattr(record, "_aligned_to_"):
+        return ctypes.alignment(record)
+    made = [kind() for kind in (record, record * 2) * 16]
+    return math.gcd(record._aligned_to_, *map(ctypes.addressof, made))
+
+
+def variable(given: Any, count: int) -> tuple[str, str]:
+    written, address = f"* {shape(type(given))}", ctypes.addressof(given)
+    if given._b_needsfree_:  # It is not the variable, but a pointer to it.
+        written, address = written[2:], ctypes.c_size_t.from_buffer(given).value
+    return written, shown(ctypes.string_at(address, count), "plain")
 
 
 def fields(record: Any) -> dict[str, Any]:
     found = dict(record._fields_)
     for name in getattr(record, "_anonymous_", ()):
         found |= fields(found.pop(name))
-    return found
+    stored = getattr(record, "_stored_", {}).items()
+    return found | {name: each[0] for name, each in stored if isinstance(each, tuple)}
 
 
-def call(name: str, form: str, given: list[str]) -> tuple[str, str]:
+def call(name: str, form: str, given: list[str], *more: object) -> tuple[str, str]:
     _, types = bindings._library.signatures.get(name, ("", ()))  # A macro has none.
     if types and len(types) - 1 != len(given):
         raise TypeError(f"it has {len(types) - 1} parameters, and in C {len(given)}")
     arguments = map(argument, given, types[1:] or [None] * len(given))
-    result = getattr(bindings, name)(*arguments)
+    result = getattr(bindings, name)(*arguments, *more)
     return signature(*types) if types else "?", shown(result, form)
 
 

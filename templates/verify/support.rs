@@ -144,6 +144,21 @@ pub unsafe fn field<R, F: Shaped>(find: fn(*const R) -> *const F) -> Answer {
     Ok((F::shape(), (find(record) as usize - record as usize).to_string()))
 }
 
+pub unsafe fn initial<T: Shaped>(value: T, strings: &[usize]) -> Answer {
+    let start = std::ptr::from_ref(&value).cast::<u8>();
+    let mut words = vec![hex(std::slice::from_raw_parts(start, size_of::<T>()))];
+    for &offset in strings {
+        let string = start.add(offset).cast::<*const c_char>().read_unaligned();
+        words.push(hex(CStr::from_ptr(string).to_bytes()));
+    }
+    Ok((T::shape(), words.join(" ")))
+}
+
+pub unsafe fn variable<P: Shaped>(address: P, count: usize) -> Answer {
+    let start: *const u8 = std::mem::transmute_copy(&address);
+    Ok((P::shape(), hex(std::slice::from_raw_parts(start, count))))
+}
+
 pub fn load() -> Answer {
     loader::load().map_err(|error| error.to_string())?;
     let path = loader::library_path().ok_or("it has no path")?;

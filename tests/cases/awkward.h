@@ -38,12 +38,13 @@ int is_null_file(FILE *file);
 int renamed(void) __asm__("renamed_v2"); /* gives 2 */
 int yield(int value);                    /* gives value + 1 */
 
+int print_all(const char *format, ...); /* skipped in Java */
+extern int counter;
+
 /* Each of these is reported as skipped. */
-int print_all(const char *format, ...);
 int print_list(const char *format, va_list arguments);
 long double precise(void);
 static inline int inlined(void) { return 1; }
-extern int counter;
 
 static const int LIMIT = 12;
 #define FAVOURITE TINY_TOP

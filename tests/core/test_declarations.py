@@ -63,7 +63,8 @@ def test_layouts_that_fields_do_not_explain_become_storage(read):
     )
     assert (api.by_name["two"].pack, api.by_name["two"].size) == (2, 6)
     assert (api.by_name["gap"].fields, api.by_name["gap"].size) == ((), 16)
-    assert reasons(api).keys() == {"gap", "wide", "by_value"}
+    assert reasons(api).keys() == {"wide", "by_value"}
+    assert [each.offset for each in api.by_name["gap"].stored_fields] == [0, 8]
     assert "by_pointer" in api.by_name
 
 

@@ -119,10 +119,10 @@ def test_check(generate, tmp_path, header):
 
 
 def test_strict(tmp_path):
-    arguments = ("python", "--header", CASES / "records.h", "--strict", "-o", tmp_path)
-    assert "records.h:16: skipped bits_t" in cudnngen(*arguments, status=1).stderr
+    arguments = ("python", "--header", CASES / "awkward.h", "--strict", "-o", tmp_path)
+    assert "awkward.h:46: skipped precise" in cudnngen(*arguments, status=1).stderr
     assert tree(tmp_path) == {}
-    cudnngen(*arguments, "--skip", "bits_t")
+    cudnngen(*arguments, "--skip=precise", "--skip=print_list", "--skip=inlined")
 
 
 def test_the_notice_on_nvidias_comments(generate, tmp_path):

@@ -125,11 +125,21 @@ CASES = {
     "function becomes variadic": (
         "int $f(int a);",
         "int $f(int a, ...);",
-        "function: $f is changed: can no longer be bound: it takes a variable number "
-        "of arguments [breaking source rust java python]",
+        f"function: $f is changed: now takes variable arguments [{BOTH}]",
+    ),
+    "function can no longer be bound": (
+        "int $f(int a);",
+        "static inline int $f(int a) { return a; }",
+        "function: $f is changed: can no longer be bound: it is static, so no library "
+        "exports it [breaking source rust java python]",
     ),
     "variable removed": (
         "extern int $v;",
+        "",
+        f"variable: $v is removed [{BOTH}]",
+    ),
+    "skipped variable removed": (
+        "static int $v;",
         "",
         "other: $v is removed [breaking source c]",
     ),
@@ -288,7 +298,9 @@ CASES = {
     "bit-fields appear": (
         "struct $s { int a; };",
         "struct $s { int a : 3; };",
-        "record: $s is changed: its fields can no longer be bound or compared "
+        "record: $s is changed: is now bound as storage "
+        "[breaking source rust java python]",
+        "field: $s.a is changed: it was no bit-field, is now 3 signed bits from bit 0 "
         f"[{BOTH}]",
     ),
     # None of these is a change.

@@ -170,6 +170,7 @@ class Writer:
                 return self.signature(f"(*{name}{dimensions})") + ";"
             case "odd":
                 odd = ["unsigned {} : 3;", "long double {};", "_Alignas(8) char {};"]
+                odd += ["long long {} : 41;", "_Bool {} : 1; int : 0;", "short {} : 9;"]
                 return self.pick(odd).format(name)
         return self.value().format(name) + ";"
 

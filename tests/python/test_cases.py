@@ -159,16 +159,10 @@ def test_comment_text_stays_text(lib):
 
 
 def test_what_cannot_be_bound_is_reported(generated, lib):
-    for name in (
-        "print_all",
-        "print_list",
-        "precise",
-        "inlined",
-        "counter",
-    ):
+    for name in ("print_list", "precise", "inlined"):
         assert f"skipped {name}: " in generated[1].stderr
         assert not hasattr(lib, name)
-    assert "skipped bits_t: bound as opaque storage" in generated[1].stderr
+    assert bytes(lib.bits_t(wide=1)) == b"\0\0\1\0"
 
 
 def test_output_is_clean(generated):

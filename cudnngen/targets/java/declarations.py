@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
-from cudnngen.targets.api_queries import callables, reachable_fields
+from cudnngen.targets.api_queries import accessible_fields
 from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowering
+from cudnngen.targets.java.members import methods
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import DEPRECATED, Rule
 from cudnngen.targets.layout import indented
@@ -43,7 +44,7 @@ class Declarations:
                 self.typedefs.setdefault(target.name, []).append(typedef)
         self.enums = [declare(e.underlying, e.name) for e in self.lowered.enums]
         self.classes = list(self.all_classes())
-        self.functions = [self.function(each) for each in callables(self.api)]
+        self.functions = [self.function(each) for each in methods(self.api)]
 
     def all_classes(self) -> Iterator[str]:
         for each in self.api.types:
@@ -83,12 +84,13 @@ class Declarations:
         accessors = self.names.fields(record)
         lines = []
         pairs = zip(
-            reachable_fields(self.api, record),
-            reachable_fields(self.lowered, lowered),
+            accessible_fields(self.api, record),
+            accessible_fields(self.lowered, lowered),
             strict=True,
         )
-        for (member, _), (field, _) in pairs:
-            java = accessors[member.name]
+        for member, field in pairs:
+            if not (java := accessors.pop(member.name, None)):
+                continue  # A second anonymous member of the same made-up name.
             self.add_rule(member, field.name, java, scope=f"{lowered.name}::")
             doc = self.javadoc.of(member)
             lines.append(f"{doc}{declare(field.type, field.name)};")

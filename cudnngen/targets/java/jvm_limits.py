@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 
 from cudnngen import ir
+from cudnngen.targets.api_queries import without_variadics
 from cudnngen.targets.java.literals import as_number, java_primitive
 
 MAX_SLOTS = 255  # For a method's parameters, with one for `this`.
 
 
 def supported(api: ir.Api) -> ir.Api:
+    api = without_variadics(api, "JavaCPP cannot pass a variable number of arguments")
     reasons = {}
     for each in api.declarations:
         match each:

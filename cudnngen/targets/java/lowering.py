@@ -7,10 +7,11 @@ resolved, and names are those of `cpp_name`. The preset's rules are gathered on 
 from dataclasses import replace
 
 from cudnngen import ir
-from cudnngen.targets.api_queries import callables
+from cudnngen.targets.api_queries import named_fields
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.java.classes import is_class, is_void_handle
 from cudnngen.targets.java.literals import java_primitive
+from cudnngen.targets.java.members import methods
 from cudnngen.targets.java.names import Names, cpp_name
 from cudnngen.targets.java.rules import Rule
 
@@ -60,7 +61,7 @@ class Lowering:
         for each in self.api.types:
             if lowered := self.declare(each):
                 self.types[lowered.name] = lowered
-        functions = [self.function(each) for each in callables(self.api)]
+        functions = [self.function(each) for each in methods(self.api)]
         return replace(self.api, declarations=(*self.types.values(), *functions))
 
     def value(self, type_: ir.Type) -> ir.Type:
@@ -177,12 +178,22 @@ class Lowering:
         return None
 
     def record(self, record: ir.Record) -> ir.Record:
-        names = self.names.cpp_fields
-        fields = tuple(
-            each.replace(name=names[each.name], type=self.member(self.value(each.type)))
-            for each in record.fields
+        """Its stored fields become one flat list, since each has its own offset."""
+        stored = () if record.fields else named_fields(self.api, record)
+        return record.replace(
+            name=cpp_name(record.name),
+            fields=tuple(map(self.field, record.fields)),
+            stored_fields=tuple(map(self.field, stored)),
         )
-        return record.replace(name=cpp_name(record.name), fields=fields)
+
+    def field(self, field: ir.Field) -> ir.Field:
+        type_ = self.member(self.value(field.type))
+        name = self.names.cpp_fields[field.name]
+        if field.anonymous and isinstance(type_, ir.Named):
+            name = (
+                f"whole_{type_.name}"  # Two anonymous members may each have an anon1.
+            )
+        return field.replace(name=name, type=type_)
 
     def member(self, lowered: ir.Type) -> ir.Type:
         """Callbacks in an array get a typedef, whose rule makes it a PointerPointer."""

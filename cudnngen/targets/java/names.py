@@ -7,7 +7,7 @@ from functools import cached_property
 
 from cudnngen.errors import InputError
 from cudnngen.ir import Api, Parameter, Record
-from cudnngen.targets.api_queries import reachable_fields
+from cudnngen.targets.api_queries import accessible_fields
 from cudnngen.targets.bindings import Bindings, Dependency
 from cudnngen.targets.java.classes import is_class
 from cudnngen.targets.java.reserved import (
@@ -140,7 +140,7 @@ class Names:
 
     def fields(self, record: Record) -> dict[str, str]:
         """The accessors of a record, by the C name of each field."""
-        names = (member.name for member, _ in reachable_fields(self.api, record))
+        names = (member.name for member in accessible_fields(self.api, record))
         return escape_names(names, JAVA_KEYWORDS | POINTER_METHODS)
 
     def parameters(self, parameters: Iterable[Parameter]) -> dict[str, str]:
@@ -149,7 +149,7 @@ class Names:
     @cached_property
     def cpp_fields(self) -> dict[str, str]:
         """All records share one scope, as anonymous ones add fields to others."""
-        names = (member.name for each in self.api.records for member in each.fields)
+        names = (member.name for each in self.api.records for member in each.all_fields)
         return escape_names(names, self.unfit_for_locals)
 
     @cached_property

@@ -6,7 +6,7 @@ from functools import partial
 
 from cudnngen import ir
 from cudnngen.ir.c_syntax import declare
-from cudnngen.targets.api_queries import DefaultValue, callables, default_values
+from cudnngen.targets.api_queries import DefaultValue, default_values
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.java.classes import is_class
@@ -15,6 +15,7 @@ from cudnngen.targets.java.declarations import Declarations
 from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.lowering import Lowering
 from cudnngen.targets.java.maven import maven_files
+from cudnngen.targets.java.members import cpp_string, methods, needs_support, statements
 from cudnngen.targets.java.names import Names, cpp_name, package_of
 from cudnngen.targets.layout import indented
 from cudnngen.templating import Templates
@@ -58,12 +59,19 @@ def render(bindings: Bindings, names: Names) -> Project:
         f"{native}/{package.stem}_forwarders.h": page(
             "forwarders.h",
             fields=sorted(names.cpp_fields.values()),
-            types=type_definitions(declarations.lowered),
+            types=type_definitions(declarations.lowered, stored=True),
+            has_members=needs_support(api),
+            variables={cpp_name(each.name) for each in api.variables},
+            initializers={
+                cpp_name(e.name): statements(api, e) for e in api.initializers
+            },
             functions=declarations.lowered.functions,
             constructors=constructors(api),
         ),
         f"{native}/cudnngen.h": templates.verbatim("cudnngen.h"),
     }
+    if needs_support(api):
+        files[f"{native}/cudnngen_members.h"] = templates.verbatim("cudnngen_members.h")
     # Each class of values extends the one before, and the helper is the last.
     *earlier, last = Constants(names, javadoc).parts()
     base = f"{package.name}.presets.{package.stem}"
@@ -115,8 +123,8 @@ def imports(names: Names) -> list[str]:
 
 
 def other_symbols(api: ir.Api) -> dict[str, str]:
-    """The functions that the library exports under another name."""
-    return {e.name: e.symbol for e in callables(api) if e.name != e.symbol}
+    """The functions and variables that the library exports under another name."""
+    return {e.name: e.symbol for e in methods(api) if e.name != e.symbol}
 
 
 def unnamed(function: ir.Function) -> str:
@@ -135,8 +143,7 @@ def cpp_value(api: ir.Api, default: DefaultValue) -> str:
     """A number is written as its bits, which is exact for infinities and NaN too."""
     type_, value = default.type, default.value
     if isinstance(value, bytes):
-        text = (chr(b) if chr(b).isalnum() and b < 128 else f"\\{b:03o}" for b in value)
-        return f'+"{"".join(text)}"'
+        return f"+{cpp_string(value)}"
     size, resolved = api.size_of(type_), api.resolve(type_)
     if isinstance(resolved, ir.Primitive) and resolved.is_float:
         value = int.from_bytes(struct.pack(">f" if size == 4 else ">d", value))

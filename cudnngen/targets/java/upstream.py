@@ -10,6 +10,7 @@ from cudnngen.profiles.sections import UpstreamSection
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.constants import Constants
 from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.jvm_limits import supported
 from cudnngen.targets.java.literals import java_primitive
 from cudnngen.targets.java.lowering import pointer_class
 from cudnngen.targets.java.names import Names
@@ -19,7 +20,9 @@ from cudnngen.templating import Templates
 
 def render(bindings: Bindings) -> Project:
     settings = read_settings(bindings)
-    api, major = bindings.api, bindings.library.major
+    api, major = supported(bindings.api), bindings.library.major
+    reason = "an upstream preset has no code of ours to make its struct"
+    api = api.without({each.name: reason for each in api.initializers})
     so_version = bindings.library.so_version
     unix = f"@.{so_version}" if so_version else ""
     windows = "" if major is None else f"64_{major}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cudnngen import ir
 
-MAX_ALIGNMENT = 16
+MAX_ALIGNMENT = 16  # Of the memory that ctypes allocates.
 MAX_NESTING = 190  # Python reads 200 nested brackets, and our code adds a few.
 REGISTER_BYTES = 8
 INTEGER_REGISTERS, FLOAT_REGISTERS = 6, 8  # For arguments, on x86-64.
@@ -42,8 +42,6 @@ def too_deep(api: ir.Api) -> dict[str, str]:
 def limitation(api: ir.Api, declaration: ir.Declaration) -> str | None:
     passed: list[ir.Type] = []
     match declaration:
-        case ir.Record(align=align) if align > MAX_ALIGNMENT:
-            return f"ctypes cannot align memory to {align} bytes"
         case ir.Function():
             records = [t for t in ir.types_in(declaration) if is_record(api, t)]
             if records and overruns_registers(api, declaration):

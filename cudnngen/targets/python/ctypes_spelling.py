@@ -1,7 +1,7 @@
 """C types as ctypes types, and as annotations."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from cudnngen import ir
@@ -38,6 +38,7 @@ CTYPES: Mapping[ir.PrimitiveName, str] = {
     "uint64_t": "_c.c_uint64",
 }
 ADDRESS, STRING, CHARACTER = "_c.c_void_p", "_c.c_char_p", "_c.c_char"
+BYTES = ("signed char", "unsigned char", "int8_t", "uint8_t")
 
 
 class Types:
@@ -85,6 +86,18 @@ class Types:
                 case ir.Primitive(name="char", const=True):
                     return "string"
         return None
+
+    def const_bytes(self, type_: ir.Type) -> ir.Primitive | None:
+        """What it points to, if that is bytes that C only reads, and no string."""
+        if isinstance(pointer := self.reduce(type_), ir.Pointer):
+            match self.reduce(pointer.to):
+                case ir.Primitive(name=name, const=True) as byte if name in BYTES:
+                    return byte
+        return None
+
+    def flexible_element(self, type_: ir.Type) -> ir.Type | None:
+        array = self.api.resolve(type_)
+        return array.of if isinstance(array, ir.Array) and not array.length else None
 
     def is_char(self, type_: ir.Type) -> bool:
         number = enum.underlying if (enum := self.enum(type_)) else self.reduce(type_)
@@ -136,7 +149,9 @@ class Types:
                 return "float" if number.is_float else "int"
             case ir.Named(name=name):
                 return self.names[name]
-            case ir.Array(of=element) if self.is_char(element):
+            case ir.Array(of=element, length=length) if length and self.is_char(
+                element
+            ):
                 return "_t.Bytes"
             case ir.Pointer() if plain := self.plain_pointer(type_):
                 return "int | None" if plain == "address" else "_t.MaybeBytes"
@@ -146,12 +161,39 @@ class Types:
         """The annotation of a parameter."""
         match self.reduce(type_):
             case ir.Named(name=name) if name in self.classes:
-                return f"{self.names[name]} | None"
+                return " | ".join(
+                    [*map(self.names.__getitem__, self.alike(name)), "None"]
+                )
             case ir.Pointer(to=target):
                 match self.plain_pointer(type_):
                     case "address":
                         return "_t.ConstAddress" if target.const else "_t.Address"
                     case "string":
                         return "_t.String"
-                return f"_t.Ref[{self.ctype_annotation(target)}]"
+                reference = f"_t.Ref[{self.ctype_annotation(target)}]"
+                return (
+                    f"{reference} | _t.Bytes" if self.const_bytes(type_) else reference
+                )
         return self.received(type_)
+
+    def alike(self, name: str) -> list[str]:
+        """A class, and the header's other callback types that have its signature."""
+        others = self.callbacks.get(self.callback_key(name), [])
+        return list(dict.fromkeys([name, *others]))
+
+    def callback_key(self, name: str) -> tuple[str, ...]:
+        typedef = self.api.by_name[name]
+        signature = isinstance(typedef, ir.Typedef) and typedef.signature
+        if not signature:
+            return ()
+        types = signature.returns, *(each.type for each in signature.parameters)
+        return tuple(map(self.ctype, types))
+
+    @cached_property
+    def callbacks(self) -> dict[tuple[str, ...], list[str]]:
+        """By signature, the callback types that the header itself names."""
+        found: dict[tuple[str, ...], list[str]] = {}
+        for each in self.api.typedefs:
+            if each.signature and each.spelling != "":
+                found.setdefault(self.callback_key(each.name), []).append(each.name)
+        return found

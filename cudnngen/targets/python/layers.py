@@ -11,6 +11,7 @@ from cudnngen.targets.python.ctypes_limits import supported
 from cudnngen.targets.python.docstrings import docstring
 from cudnngen.targets.python.extras import extras
 from cudnngen.targets.python.graph.package import with_graph_layer
+from cudnngen.targets.python.members import is_over_aligned
 from cudnngen.targets.python.module import Module, deprecation
 from cudnngen.targets.python.names import package_name
 from cudnngen.targets.python.shared_handles import with_shared_handles
@@ -45,6 +46,7 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
         unformatted=syntax.unformatted,
         string_literal=syntax.string_literal,
         toml=toml_string,
+        is_over_aligned=is_over_aligned,
     )
     page = partial(
         templates.render,
@@ -64,6 +66,8 @@ def raw_files(bindings: Bindings, package: str) -> dict[str, str]:
     }
     files |= documents(bindings, partial(page, "README.md"))
     files |= {f"{package}/{name}": templates.verbatim(name) for name in SUPPORT_FILES}
+    for name in module.rare.modules:
+        files[f"{package}/{name}.py"] = templates.verbatim(f"{name}.py")
     if bindings.api.language == "c++":
         files[f"{package}/_cpp.py"] = templates.verbatim("shim/_cpp.py")
     if bindings.library.bundled:

@@ -9,8 +9,10 @@ from cudnngen.targets import api_queries
 from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.layout import Code, call
 from cudnngen.targets.python import names as naming
+from cudnngen.targets.python.ctypes_limits import MAX_ALIGNMENT
 from cudnngen.targets.python.ctypes_spelling import ADDRESS, CTYPES, Types
 from cudnngen.targets.python.macro_bodies import python_expression
+from cudnngen.targets.python.members import Members, is_over_aligned
 from cudnngen.targets.python.syntax import literal, string_literal
 
 SUPPORT = {
@@ -49,9 +51,8 @@ class Module:
         self.profile = bindings.profile
         self.names = naming.module_names(api)
         self.types = Types(api, self.names)
-        self.plain_parameter = cache(  # A few types recur throughout an API.
-            lambda type_: Spelled(self.types.passed(type_), self.types.accepted(type_))
-        )
+        # A few types recur throughout an API.
+        self.plain_parameter = cache(self.uncached_parameter)
         self.support = {k: v for k, v in SUPPORT.items() if k not in api.names}
         self.imports: dict[str, list[str]] = {}  # Names, by the package that has them.
         self.enums: list[ir.Enum] = []
@@ -72,6 +73,14 @@ class Module:
             else:
                 self.definitions.append(each)
         self.records = [e for e in self.definitions if isinstance(e, ir.Record)]
+        self.rare = Members(self.types, self.records)
+
+    def uncached_parameter(self, type_: ir.Type) -> Spelled:
+        types = self.types
+        if byte := types.const_bytes(type_):
+            ctype = f"_rt.const_bytes({types.ctype(byte)})"
+            return Spelled(ctype, types.accepted(type_))
+        return Spelled(types.passed(type_), types.accepted(type_))
 
     def is_handle_class(self, typedef: ir.Typedef) -> bool:
         return typedef.name in self.types.classes and not typedef.signature
@@ -85,14 +94,16 @@ class Module:
         """The class attributes that tell ctypes how to lay a record out."""
         if record.pack:
             yield from [("_layout_", '"ms"'), ("_pack_", str(record.pack))]
-        if record.aligned or not record.fields:
+        if is_over_aligned(record):
+            yield "_aligned_to_", str(record.align)
+        elif record.aligned or not record.fields:
             yield "_align_", str(record.align)
         names = naming.field_names(record)
         if anonymous := [names[each.name] for each in record.fields if each.anonymous]:
             yield "_anonymous_", f"[{', '.join(map(string_literal, anonymous))}]"
 
-    def attributes(self, record: ir.Record) -> list[tuple[str, ir.Field]]:
-        return list(naming.reachable_fields(self.api, record))
+    def attributes(self, record: ir.Record) -> list[naming.Attribute]:
+        return list(naming.attributes(self.api, record))
 
     def fields(self, record: ir.Record) -> Iterator[tuple[str, str]]:
         """The name and the ctypes type of each entry of `_fields_`."""
@@ -100,7 +111,7 @@ class Module:
         yield from ((names[f.name], self.types.ctype(f.type)) for f in record.fields)
         if not record.fields:
             yield "storage", f"_c.c_ubyte * {record.size}"
-        if record.align > 1 and (record.aligned or not record.fields):
+        if 1 < record.align <= MAX_ALIGNMENT and (record.aligned or not record.fields):
             yield "_alignment_", f"_rt.aligned_to({record.align})"
 
     def defaults(self, record: ir.Record) -> Iterator[tuple[str, list[Code]]]:
@@ -135,7 +146,8 @@ class Module:
 
         parameters = [spelled(each.type) for each in signature.parameters]
         if isinstance(self.api.resolve(signature.returns), ir.Pointer):
-            return ANY_ADDRESS, parameters  # The only pointer that ctypes can return.
+            # An address is the only pointer that ctypes can return.
+            return Spelled(ADDRESS, "_t.PointerResult"), parameters
         return spelled(signature.returns), parameters
 
     def constant(self, constant: ir.Constant) -> Code:

@@ -2,6 +2,7 @@
 
 import keyword
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from cudnngen import ir
 from cudnngen.targets.naming import escape_names
@@ -12,11 +13,14 @@ INTERNAL = {
     "_c",
     "_rt",
     "_t",
+    "_aligned",
+    "_members",
     "_loader",
     "_releases",
     "_library",
     "_native",
     "_result",
+    "_more",
     "bool",
 }
 MODULE_RESERVED = (
@@ -27,6 +31,7 @@ ENUM_RESERVED = KEYWORDS | INT_ATTRIBUTES | {"name", "value", "_known", "_zero",
 FIELD_RESERVED = KEYWORDS | {
     *("_fields_", "_pack_", "_align_", "_layout_", "_anonymous_", "_objects"),
     *("from_param", "from_address", "from_buffer", "from_buffer_copy", "in_dll"),
+    *("_aligned_to_", "_stored_"),
 }
 
 
@@ -58,15 +63,24 @@ def within_class(name: str) -> str:
 
 
 def field_names(record: ir.Record) -> dict[str, str]:
-    return escape_names((each.name for each in record.fields), FIELD_RESERVED)
+    reserved = FIELD_RESERVED if record.fields else FIELD_RESERVED | {"storage"}
+    return escape_names((each.name for each in record.all_fields), reserved)
 
 
-def reachable_fields(api: ir.Api, record: ir.Record) -> Iterator[tuple[str, ir.Field]]:
-    """Its fields by name, with each anonymous field replaced by its own fields."""
-    names = field_names(record)
-    for field in record.fields:
+class Attribute(NamedTuple):
+    name: str
+    field: ir.Field  # With its offset in the outermost record.
+    is_stored: bool  # ctypes does not know of it.
+
+
+def attributes(api: ir.Api, record: ir.Record) -> Iterator[Attribute]:
+    """Its fields, with each anonymous field replaced by its own fields."""
+    names, is_stored = field_names(record), not record.fields
+    for field in record.all_fields:
         inner = api.definition(field.type) if field.anonymous else None
         if isinstance(inner, ir.Record):
-            yield from reachable_fields(api, inner)
+            for name, nested, is_inner_stored in attributes(api, inner):
+                moved = nested.replace(offset=field.offset + nested.offset)
+                yield Attribute(name, moved, is_stored or is_inner_stored)
         else:
-            yield names[field.name], field
+            yield Attribute(names[field.name], field, is_stored)

@@ -12,6 +12,7 @@ from cudnngen.targets.rust.names import Names
 from cudnngen.targets.rust.type_spelling import rust_type
 
 NARROWEST = ir.Platform(pointer_size=4, long_size=4)
+NO_FUNCTION = "a constant function pointer in Rust must point to a function"
 ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
@@ -98,17 +99,21 @@ def constant(
     return written, enum_value(names, enum, int(value))
 
 
+def place_within(names: Names, record: ir.Record, path: ir.MemberPath) -> str:
+    api, place = names.api, ""
+    for depth, step in enumerate(path):
+        holder = api.definition(api.place_of(record, path[:depth])[0])
+        if isinstance(holder, ir.Record) and isinstance(step, str):
+            place += f".{names.fields(holder)[step]}"
+        else:
+            place += f"[{step}]"
+    return place
+
+
 def defaults(names: Names, record: ir.Record) -> Iterator[tuple[str, str]]:
     """Each default's place within the struct, such as `.shape.m`, and its value."""
-    api = names.api
-    for default in default_values(api, record):
-        place = ""
-        for depth, step in enumerate(default.path):
-            holder = api.definition(api.place_of(record, default.path[:depth])[0])
-            if isinstance(holder, ir.Record) and isinstance(step, str):
-                place += f".{names.fields(holder)[step]}"
-            else:
-                place += f"[{step}]"
+    for default in default_values(names.api, record):
+        place = place_within(names, record, default.path)
         _, value = constant(names, default.type, default.value)
         yield place, f"{value}.as_ptr()" if isinstance(default.value, bytes) else value
 
@@ -116,7 +121,7 @@ def defaults(names: Names, record: ir.Record) -> Iterator[tuple[str, str]]:
 def inexpressible(api: ir.Api) -> dict[str, str]:
     """The constants that Rust cannot have, each with the reason."""
     return {
-        each.name: "a constant function pointer in Rust must point to a function"
+        each.name: NO_FUNCTION
         for each in api.constants
         if isinstance(type_ := api.resolve(each.type), ir.Pointer)
         and isinstance(type_.to, ir.FunctionType)

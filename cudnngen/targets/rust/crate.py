@@ -1,12 +1,18 @@
 """The files of the -sys crate."""
 
-from functools import partial
+from functools import cache, partial
 
 from cudnngen.ir import Enum, Named, Record
-from cudnngen.targets.api_queries import callables
+from cudnngen.targets.api_queries import address_of, callables
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.layout import indented
-from cudnngen.targets.rust import const_expressions, formatting, rustdoc, type_spelling
+from cudnngen.targets.rust import (
+    const_expressions,
+    formatting,
+    members,
+    rustdoc,
+    type_spelling,
+)
 from cudnngen.targets.rust.features import all_features, features_by_name
 from cudnngen.targets.rust.macro_bodies import macro_body
 from cudnngen.targets.rust.names import Names, crate_name
@@ -24,14 +30,18 @@ LOADER_NAMES = ("is_available", "library_path", "load", "LoadError")
 
 def render(bindings: Bindings) -> Project:
     api = bindings.api.without(const_expressions.inexpressible(bindings.api))
+    api = api.without(dict(members.inexpressible(api)))
     names = Names(api, features=features_by_name(bindings))
     templates = templates_for(names)
     own_types = [each for each in api.types if not bindings.provider(each)]
     contents = {
         "constants": api.constants or api.enumerators,
-        "functions": api.functions,
+        "functions": [each for each in api.functions if not each.variadic],
+        "initializers": api.initializers,
         "layout": [each for each in own_types if isinstance(each, Record)],
         "macros": api.macros,
+        "stored": [e for e in own_types if isinstance(e, Record) and e.stored_fields],
+        "symbols": api.variables or any(each.variadic for each in api.functions),
     }
     modules = [*(name for name, items in contents.items() if items), "types"]
     context = {
@@ -41,6 +51,8 @@ def render(bindings: Bindings) -> Project:
         "library": bindings.library,
         "modules": modules,
         "records": contents["layout"],
+        "stored": contents["stored"],
+        "exported": [each for each in modules if each not in ("layout", "stored")],
         "functions": callables(api),
         # Each enumerator is written twice: in its enum, and at the top of the crate.
         "enumerator_attributes": {
@@ -74,10 +86,12 @@ def by_feature(names: Names, features: list[str]) -> dict[str, list[str]]:
 
 def templates_for(names: Names, folder: str = "rust") -> Templates:
     """A folder of templates, with the filters that write an API's parts as Rust."""
+    outside = cache(lambda: Names(names.api, "crate::", names.features))
     templates = Templates(
         folder,
         name=lambda item: names.item(item.name),
         type=partial(type_spelling.rust_type, names),
+        outer_type=lambda type_: type_spelling.rust_type(outside(), type_),
         parameters=partial(type_spelling.parameter_list, names),
         arrow=partial(type_spelling.arrow, names),
         attributes=partial(rustdoc.attributes, names),
@@ -87,6 +101,11 @@ def templates_for(names: Names, folder: str = "rust") -> Templates:
         enum_value=partial(const_expressions.enum_value, names),
         body=partial(macro_body, names),
         defaults=partial(const_expressions.defaults, names),
+        assignments=partial(members.assignments, names),
+        view=partial(members.view, names.api),
+        accessors=lambda record: members.accessors(outside(), record),
+        platform_condition=members.platform_condition,
+        address=partial(address_of, names.api),
         representation=type_spelling.representation,
         derives=partial(type_spelling.derives, names.api),
         layout_condition=partial(type_spelling.layout_condition, names.api),

@@ -60,7 +60,8 @@ class Names:
         return f'#[cfg(feature = "{feature}")]\n{" " * indent}' if feature else ""
 
     def fields(self, record: Record) -> dict[str, str]:
-        return identifiers(each.name for each in record.fields)
+        reserved = () if record.fields else ("bytes",)
+        return identifiers((each.name for each in record.all_fields), reserved)
 
     def parameters(self, parameters: Iterable[Parameter]) -> dict[str, str]:
         return identifiers((each.name for each in parameters), self.patterns)

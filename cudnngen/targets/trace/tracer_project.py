@@ -4,6 +4,7 @@ import json
 
 from cudnngen.ir import Function
 from cudnngen.ir.c_syntax import declare
+from cudnngen.targets.api_queries import without_variadics
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.c_header import type_definitions
 from cudnngen.targets.layout import Style, call
@@ -16,7 +17,7 @@ LINE_WIDTH = 100
 
 
 def render(bindings: Bindings) -> Project:
-    api = bindings.api
+    api = without_variadics(bindings.api, "C cannot pass variable arguments on")
     known, types = TracedLibrary(api, bindings.profile), Types(api)
     wrappers = [Wrapper(each, known, types) for each in wrapped(api.functions)]
     tags = {tag.enumerator.value: types.row(tag.type).symbol for tag in known.tags}

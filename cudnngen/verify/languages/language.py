@@ -35,6 +35,13 @@ class Language(ABC):
     def field_name(self, record: ir.Record, path: Sequence[ir.Field]) -> str:
         """How to reach the path's last field. Those before it are anonymous."""
 
+    def accessors(
+        self, record: ir.Record, path: Sequence[ir.Field]
+    ) -> tuple[str, str | None] | None:
+        """How to read a field that has no address, and if possible how to write it."""
+        name = self.field_name(record, path)
+        return (name, name) if path[-1].bits else None
+
     def states_type(self, declaration: ir.TypeDeclaration) -> bool:
         """Whether the bindings say what an enum or a typedef stands for."""
         return True

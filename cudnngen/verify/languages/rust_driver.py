@@ -10,6 +10,7 @@ from pathlib import Path
 from cudnngen import ir
 from cudnngen.output import commit, read_manifest
 from cudnngen.targets.packages import toml_string
+from cudnngen.targets.rust.members import accessors
 from cudnngen.targets.rust.names import Names, package_name
 from cudnngen.templating import Templates
 from cudnngen.verify import tools
@@ -18,6 +19,7 @@ from cudnngen.verify.languages.language import Language
 from cudnngen.verify.tools import Program
 
 MAIN, STEPS = "src/main.rs", "src/steps.rs"
+MORE_TYPES = ("i32", "f64", "i64", "*mut std::ffi::c_void")
 
 
 class Rust(Language):
@@ -49,6 +51,24 @@ class Rust(Language):
         assert isinstance(inner, ir.Record)
         return f"{name}.{self.field_name(inner, path[1:])}"
 
+    def accessors(
+        self, record: ir.Record, path: Sequence[ir.Field]
+    ) -> tuple[str, str | None] | None:
+        field, inner = path[0], self.api.definition(path[0].type)
+        own = next((e for e in accessors(self.names, record) if e.field is field), None)
+        if not path[1:]:
+            return own and (f"{own.getter}()", own.setter)
+        assert isinstance(inner, ir.Record)
+        further = self.accessors(inner, path[1:])
+        if own:  # It gives a copy, so writing to that would show nothing.
+            rest = further[0] if further else self.field_name(inner, path[1:])
+            return f"{own.getter}().{rest}", None
+        name = self.field_name(record, [field])
+        return further and (
+            f"{name}.{further[0]}",
+            further[1] and f"{name}.{further[1]}",
+        )
+
     def code(self, step: Step) -> str:
         """An expression that answers the step. `a` holds its arguments."""
         match step.words:
@@ -66,9 +86,20 @@ class Rust(Language):
                 return f"field(|r: *const sys::{name}| addr_of!((*r).{field}))"
             case ("value", name, form):
                 return f"{form}(sys::{name})"
-        _, name, form, *arguments = step.words
-        taken = ", ".join("a.take()" for _ in arguments)
-        return f"{{ let r = sys::{name}({taken}); a.called({form}(r)) }}"
+            case ("get", name, getter, _):
+                return f"plain(a.take::<sys::{name}>().{getter})"
+            case ("set", name, setter, _, _):
+                made = f"let mut r: sys::{name} = a.take();"
+                return f"{{ {made} r.{setter}(a.take()); plain(r) }}"
+            case ("initial", name, *offsets):
+                return f"initial(sys::{name}, &[{', '.join(offsets)}])"
+            case ("variable", name, count):
+                return f"variable(sys::{name}(), {count})"
+        verb, name, form, *arguments = step.words
+        takes = ["a.take()"] * len(arguments)
+        if verb == "vary":
+            takes[-len(MORE_TYPES) :] = (f"a.take::<{each}>()" for each in MORE_TYPES)
+        return f"{{ let r = sys::{name}({', '.join(takes)}); a.called({form}(r)) }}"
 
     def driver(self, steps: Sequence[Step]) -> Driver:
         """A step that does not compile is answered with rustc's error."""

@@ -30,6 +30,7 @@ else:
 
 
 CDECL = 1
+GAP = "gap "  # Starts the name of a field that only takes up room.
 CHAR_IS_SIGNED = sys.platform != "linux" or os.uname().machine.startswith(
     ("x86", "i386", "i686", "mips", "loongarch")
 )
@@ -117,7 +118,59 @@ class Handle(ctypes.c_void_p):
         return f"{type(self).__name__}({int(self):#x})"
 
 
-class Callback(FunctionPointer):
+def signature(ctype: Any) -> Any:
+    """What is equal for two types that C would let stand for each other."""
+    if not isinstance(ctype, CallbackType):
+        return ctype
+    types = getattr(ctype, "_restype_", ...), *getattr(ctype, "_argtypes_", ())
+    return tuple(map(signature, types))
+
+
+def returning_address(function: Callable[..., Any]) -> Callable[..., int | None]:
+    """ctypes can return a pointer only as an integer, and gives C garbage otherwise."""
+    kept: dict[int | None, object] = {}  # C may use a result long after the call.
+
+    def call(*arguments: object) -> int | None:
+        try:
+            result = function(*arguments)
+            if isinstance(result, ctypes.Structure | ctypes.Union):
+                result = ctypes.pointer(result)
+            elif isinstance(result, str):
+                raise TypeError("a callback returns bytes, not str")
+            address = ctypes.cast(result, ctypes.c_void_p).value
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            return None
+        if not isinstance(result, int | ctypes.c_void_p):
+            # Not in place of an earlier one, which may be the owner of the memory.
+            kept.setdefault(address, result)
+        return address
+
+    return call
+
+
+if TYPE_CHECKING:
+    CallbackType = type
+    CallbackBase = FunctionPointer
+else:
+
+    class CallbackType(type(FunctionPointer)):
+        def __instancecheck__(cls, value):
+            """ctypes asks this of an argument, and of a value for a field."""
+            is_ours = type.__instancecheck__(cls, value)
+            return is_ours or signature(type(value)) == signature(cls)
+
+    class CallbackBase(FunctionPointer, metaclass=CallbackType):
+        _flags_ = CDECL
+
+        def __new__(cls, *given):
+            is_function = len(given) == 1 and callable(given[0])
+            if is_function and cls._restype_ is ctypes.c_void_p:
+                given = (returning_address(given[0]),)
+            return super().__new__(cls, *given)
+
+
+class Callback(CallbackBase):
     """A function pointer. Keep it alive for as long as the library may call it."""
 
     _flags_ = CDECL
@@ -172,6 +225,17 @@ def as_words(record: Any) -> Any:
     return Words
 
 
+def const_bytes(element: Any) -> Any:
+    """A pointer to bytes that C only reads, which also takes `bytes`."""
+    pointer: Any = ctypes.POINTER(element)
+
+    def from_param(given: object) -> object:
+        return given if isinstance(given, bytes) else pointer.from_param(given)
+
+    members = {"_type_": element, "from_param": staticmethod(from_param)}
+    return type(pointer)(pointer.__name__, (pointer,), members)
+
+
 def has_data_model(pointer_size: int, long_size: int) -> bool:
     here = ctypes.sizeof(ctypes.c_void_p), ctypes.sizeof(ctypes.c_long)
     return here == (pointer_size, long_size)
@@ -179,8 +243,10 @@ def has_data_model(pointer_size: int, long_size: int) -> bool:
 
 def check_layout(record: Any, size: int, align: int, offsets: list[int]) -> None:
     """Compare ctypes' layout with the C compiler's."""
-    placed = [getattr(record, field[0]).offset for field in record._fields_]
-    found = ctypes.sizeof(record), ctypes.alignment(record), placed[: len(offsets)]
+    names = [name for name, _ in record._fields_ if not name.startswith(GAP)]
+    placed = [getattr(record, name).offset for name in names]
+    alignment = getattr(record, "_aligned_to_", ctypes.alignment(record))
+    found = ctypes.sizeof(record), alignment, placed[: len(offsets)]
     if found != (size, align, offsets):
         raise ImportError(
             f"ctypes lays {record.__name__} out as {found} (size, alignment, offsets), "

@@ -14,6 +14,7 @@ __all__ = [
     "Final",
     "MaybeBytes",
     "Pointer",
+    "PointerResult",
     "Ref",
     "String",
 ]
@@ -27,6 +28,7 @@ Address: TypeAlias = (
 )
 ConstAddress: TypeAlias = Address | bytes
 String: TypeAlias = bytes | c_char_p | Array[c_char] | _Pointer[c_char] | None
+PointerResult: TypeAlias = ConstAddress | _CData
 Bytes: TypeAlias = bytes
 # None for a null pointer. `Any` spares a check on each string that never is one.
 MaybeBytes: TypeAlias = bytes | Any

@@ -1,0 +1,91 @@
+"""The fields of a struct or union, each at the place that clang gives it."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from clang.cindex import Cursor, TypeKind
+from clang.cindex import Type as ClangType
+
+from cudnngen import ir
+from cudnngen.parse import clang_types, libclang
+from cudnngen.parse.catalog import Catalog
+from cudnngen.parse.items import Unsupported, checked_name, with_next
+from cudnngen.parse.record_layout import Slot
+
+# Reads a type that is held by value, given a name for it and the field that holds it.
+ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]
+
+SIGNED = ("CHAR_S", "SCHAR", "SHORT", "INT", "LONG", "LONGLONG")
+SIGNED_KINDS = {getattr(TypeKind, name).value for name in SIGNED}
+
+
+class Fields(NamedTuple):
+    fields: tuple[ir.Field, ...]
+    slots: list[Slot] | None  # None unless every field is an ordinary one.
+    problems: list[str]  # One for each field that is not fully bound.
+
+
+def read_fields(
+    catalog: Catalog, read_value: ValueReader, record: Cursor, name: str
+) -> Fields:
+    cursors = list(record.type.get_fields())
+    given = {cursor.spelling for cursor in cursors}
+    fields: list[ir.Field] = []
+    slots, problems = [], []
+    for cursor, following in with_next(cursors):
+        is_bits = cursor.is_bitfield()
+        if is_bits and not cursor.spelling:  # It only takes up room.
+            continue
+        inner = cursor.type.get_declaration()
+        anonymous = bool(libclang.native("Cursor_isAnonymousRecordDecl")(inner))
+        member = anonymous_name(fields, given) if anonymous else cursor.spelling
+        offset, size = cursor.get_field_offsetof() // 8, max(cursor.type.get_size(), 0)
+        item = catalog.describer.item(cursor, following)
+        field = ir.Field(
+            name=member, type=ir.VOID, offset=offset, anonymous=anonymous, **item
+        )
+        try:
+            hint = f"{name}_{checked_name(member)}"
+            field = field.replace(type=read_value(cursor.type, hint, cursor))
+        except Unsupported as reason:
+            if substitute := in_place_of(field, cursor):
+                fields.append(substitute)
+            if not substitute or substitute.opaque:
+                fate = "bound as bytes" if substitute else "left out"
+                problems.append(f"its field {member} is {fate}: {reason}")
+            continue
+        if is_bits:
+            fields.append(field.replace(bits=bits_of(cursor)))
+        else:
+            fields.append(field)
+            slots.append(Slot(offset, size, clang_types.natural_alignment(cursor.type)))
+    return Fields(
+        tuple(fields), slots if len(slots) == len(cursors) else None, problems
+    )
+
+
+def in_place_of(field: ir.Field, cursor: Cursor) -> ir.Field | None:
+    """What can still be bound of a field whose name or type cannot."""
+    if not (field.name.isascii() and field.name.isidentifier()):
+        return None
+    bits = bits_of(cursor) if cursor.is_bitfield() else None
+    if clang_types.canonical_kind(cursor.type) in clang_types.PRIMITIVES:
+        # Only a typedef is at fault, such as one that changes a number's alignment.
+        number = clang_types.PRIMITIVES[clang_types.canonical_kind(cursor.type)]
+        return field.replace(type=ir.Primitive(number), bits=bits)
+    return None if bits else field.as_bytes(max(cursor.type.get_size(), 0))
+
+
+def bits_of(field: Cursor) -> ir.Bits:
+    type_ = field.type.get_canonical()
+    if libclang.kind_of(type_) == TypeKind.ENUM.value:
+        type_ = type_.get_declaration().enum_type.get_canonical()
+    start, width = field.get_field_offsetof() % 8, field.get_bitfield_width()
+    return ir.Bits(start, width, signed=libclang.kind_of(type_) in SIGNED_KINDS)
+
+
+def anonymous_name(earlier: list[ir.Field], given: set[str]) -> str:
+    name = f"anon{sum(field.anonymous for field in earlier) + 1}"
+    while name in given:
+        name += "_"
+    return name
