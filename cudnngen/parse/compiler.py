@@ -10,7 +10,7 @@ from clang.cindex import Diagnostic, Index, TranslationUnit, TranslationUnitLoad
 from cudnngen.errors import InputError
 from cudnngen.ir import Skipped
 from cudnngen.parse import host_gcc, libclang
-from cudnngen.parse.dialects import DIALECTS, Dialect
+from cudnngen.parse.dialects import AS_CLANG, AS_GCC, Dialect
 from cudnngen.parse.header import Header
 from cudnngen.parse.platform_headers import STANDINS
 from cudnngen.parse.runaways import watched
@@ -41,27 +41,28 @@ def first_parse(header: Header) -> tuple[TranslationUnit, Dialect]:
     """Parse the header alone, in the first dialect in which it has no error."""
     for path in header.files:
         check_readable(path)
-    failures: list[list[Complaint]] = []
-    for dialect in DIALECTS:
+    failures = []
+    for dialect in AS_GCC if header.as_gcc else ():
         unit = compile_header(header, dialect, "", OUTLINE)
         if not (found := errors(unit)):
-            return unit, with_caveat(dialect, header, failures)
+            return unit, dialect
         failures.append(found)
-    # The dialect that got furthest is the one that the header is written in.
-    raise failure(min(failures[:-1], key=len), header)
+    # The standard that gives the fewest errors is the one that the header is in.
+    as_gcc = min(failures, key=len, default=None)
+    unit = compile_header(header, AS_CLANG, "", OUTLINE)
+    if found := errors(unit):
+        raise failure(as_gcc or found, header)
+    return unit, AS_CLANG._replace(
+        caveats=(caveat(as_gcc[0], header),) if as_gcc else ()
+    )
 
 
-def with_caveat(
-    dialect: Dialect, header: Header, failures: list[list[Complaint]]
-) -> Dialect:
-    if dialect.is_gcc:
-        return dialect
-    first = failures[0][0]
+def caveat(error: Complaint, header: Header) -> Skipped:
     reason = (
         "it is read as clang reads it, since what it has for GCC does not parse: "
-        f"{Path(first.file).name}:{first.line}: {first.message}"
+        f"{Path(error.file).name}:{error.line}: {error.message}"
     )
-    return dialect._replace(caveats=(Skipped(header.path.name, reason),))
+    return Skipped(header.path.name, reason)
 
 
 def compile_header(

@@ -34,8 +34,8 @@ VARYING = (
         "__builtin_FUNCSIG",
     ),
 )
-# These take a word as it is spelled, which for an argument is the probe's own name.
-QUOTING = ("#", "__has_", "__is_identifier", "__is_target_")
+# These look at a word's spelling or type, which for an argument are the probe's own.
+INSPECTING = ("#", "__has_", "__is_identifier", "__is_target_", "__builtin_types_")
 
 
 class Definition:
@@ -76,7 +76,7 @@ class Expansion(NamedTuple):
     tokens: int
     contained: bool  # Its brackets match, so a probe of it cannot break later probes.
     varying: frozenset[str] = frozenset()  # Those of `VARYING` that it uses.
-    quotes: bool = False  # It uses one of `QUOTING`.
+    inspects: bool = False  # It uses one of `INSPECTING`.
 
 
 class Expansions:
@@ -91,8 +91,8 @@ class Expansions:
         if name in VARYING:
             return Expansion(1, True, frozenset([name]))
         if name not in self.definitions:
-            if name != "##" and name.startswith(QUOTING):
-                return Expansion(1, True, quotes=True)
+            if name != "##" and name.startswith(INSPECTING):
+                return Expansion(1, True, inspects=True)
             return Expansion(1, name not in ("{", "}", ";", "_Pragma"))
         if name not in self.known:
             self.known[name] = Expansion(1, True)  # A macro does not expand in itself.
@@ -108,8 +108,8 @@ class Expansions:
                 )
             contained = balanced and all(part.contained for part in parts)
             varying = frozenset[str]().union(*(part.varying for part in parts))
-            quotes = any(part.quotes for part in parts)
-            self.known[name] = Expansion(tokens, contained, varying, quotes)
+            inspects = any(part.inspects for part in parts)
+            self.known[name] = Expansion(tokens, contained, varying, inspects)
         return self.known[name]
 
     def varying_in(self, variable: Cursor) -> str | None:

@@ -27,7 +27,8 @@ class Dialect(NamedTuple):
 
 
 # C17 comes first, since C23 changes the meaning of `f()` and forbids an own `bool`.
-DIALECTS = (Dialect("gnu17", True), Dialect("gnu23", True), Dialect("gnu17", False))
+AS_GCC = (Dialect("gnu17", is_gcc=True), Dialect("gnu23", is_gcc=True))
+AS_CLANG = Dialect("gnu17", is_gcc=False)
 
 
 def is_gcc_platform(triple: str | None) -> bool:

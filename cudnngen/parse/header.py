@@ -18,6 +18,7 @@ class Header:
     profile: Profile = field(default_factory=Profile)
     release: tuple[int, ...] = ()  # The version of the package that it is from.
     triple: str | None = None  # clang's --target; by default this machine.
+    as_gcc: bool = True  # False for our own headers, which say more to clang.
     # The types and headers of the bindings that --uses names, not to be bound again.
     imported: frozenset[str] = frozenset()
 

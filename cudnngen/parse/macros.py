@@ -135,8 +135,8 @@ class MacroReader:
         expression = self.probes.expression("narrow", macro)
         if expression is None:
             raise Unsupported(NOT_INTEGER)
-        if macro.parameters and self.probes.expansions.of(macro.name).quotes:
-            raise Unsupported("its result depends on how an argument is spelled")
+        if macro.parameters and self.probes.expansions.of(macro.name).inspects:
+            raise Unsupported("its result depends on an argument's spelling or type")
         declared = ir.INT
         if self.probes.warned("narrow", macro, "-Wshift-count-overflow"):
             expression = self.probes.expression("wide", macro) or expression

@@ -51,6 +51,7 @@ def load_cpp(source: Source, profile: Profile | None, docs: bool) -> Loaded:
         stored(c_header(lowered), header.path.stem),
         skip=source.skip,
         profile=structs.replace(header.profile, bind=(), defines=()),
+        as_gcc=False,
     )
     api = annotated(parse(in_c, docs=False), lowered, header)
     return Loaded(api, header.profile, in_c, shim=shim, original=header)

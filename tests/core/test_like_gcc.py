@@ -230,10 +230,18 @@ def test_values_that_depend_on_their_place_are_skipped(read):
     assert "PASTED" in reasons(api)
 
 
-@pytest.mark.parametrize("body", ["__has_builtin(a)", "sizeof(#a)", "(a + LENGTH(a))"])
-def test_so_are_those_that_depend_on_an_arguments_spelling(read, body):
+@pytest.mark.parametrize(
+    "body",
+    [
+        "__has_builtin(a)",
+        "sizeof(#a)",
+        "(a + LENGTH(a))",
+        "__builtin_types_compatible_p(__typeof__(a), long)",
+    ],
+)
+def test_so_are_those_that_inspect_an_argument(read, body):
     api = read(f"int f(void);\n#define LENGTH(a) sizeof(#a)\n#define M(a) {body}")
-    assert "how an argument is spelled" in reasons(api)["M"]
+    assert "an argument's spelling or type" in reasons(api)["M"]
 
 
 @pytest.mark.parametrize(
