@@ -255,8 +255,8 @@ class Expectations:
         returns, *parameters = signature.parts
         # The loader makes a call of its own, and Java makes one for each overload.
         version = self.language.bindings.library.version_function
-        ours = (stub.symbol, *(each.hex() for each in sent))
-        calls = [e for e in answer.calls if e[0] != version or tuple(e) == ours]
+        made = (stub.symbol, *(each.hex() for each in sent))
+        calls = [e for e in answer.calls if e[0] != version or tuple(e) == made]
         if (reached := {each[0] for each in calls}) != {stub.symbol}:
             called = ", ".join(sorted(reached)) or "nothing"
             yield f"it calls {called}, and C calls {stub.symbol}"
