@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cudnngen import ir, targets
 from cudnngen.availability import Availability
@@ -14,6 +15,9 @@ from cudnngen.options import flag, many, one
 from cudnngen.output import Manifest, Output
 from cudnngen.publication import Publication
 from cudnngen.sources import Loaded, Source, load
+
+if TYPE_CHECKING:
+    from cudnngen.plans import CheckedApi
 
 JAVA_PACKAGE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 
@@ -55,6 +59,7 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
     """Work out what the jobs would write. Jobs with one source share one parse."""
     apis: dict[tuple[Source, bool, frozenset[str]], Loaded] = {}
     planned: dict[Path, Manifest] = {}
+    made: list[CheckedApi] = []
     results = []
     for job in jobs:
         if job.package is not None and not JAVA_PACKAGE.fullmatch(job.package):
@@ -69,7 +74,7 @@ def plan(jobs: Sequence[Job]) -> list[Result]:
             apis[key] = load(
                 job.source, docs=not job.no_docs, meanwhile=warm_up, imported=imported
             )
-        results.append(render(job, apis[key], planned))
+        results.append(render(job, apis[key], planned, made))
         planned[job.output.resolve()] = results[-1].output.manifest
     check_published_names(results)
     check_documents_survive(results)
@@ -104,7 +109,9 @@ def check_documents_survive(results: Sequence[Result]) -> None:
             raise InputError(message, "move it, or choose another output folder")
 
 
-def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result:
+def render(
+    job: Job, loaded: Loaded, planned: Mapping[Path, Manifest], made: "list[CheckedApi]"
+) -> Result:
     availability = Availability(loaded.api, loaded.profile)
     api = availability.documented() if job.target in targets.LANGUAGES else loaded.api
     since = None if job.since is None else availability.oldest(job.since)
@@ -114,7 +121,14 @@ def render(job: Job, loaded: Loaded, planned: Mapping[Path, Manifest]) -> Result
     uses = dependencies.on(job.uses, if_useful=job.siblings)
     dependencies.warn_of_useless(job.uses)
     bindings = targets.Bindings(
-        api, loaded.profile, job.package, uses, job.upstream, job.publication, since
+        api,
+        loaded.profile,
+        job.package,
+        uses,
+        job.upstream,
+        job.publication,
+        since,
+        made,
     )
     project = targets.render(job.target, bindings)
     if api.language == "c++" and job.target in targets.LANGUAGES:

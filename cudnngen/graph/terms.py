@@ -30,6 +30,7 @@ def find_terms(checked: CheckedApi) -> Terms | None:
     if not (graph and graph.plans and roles.attributes and last_error):
         return None
     plans, descriptor = graph.plans, roles.handles[roles.attributes.handle]
+    assert descriptor.create and descriptor.destroy
     members = {each.name: each for each in api.enumerators}
     functions = {name: call.function for name, call in roles.calls.items()}
     try:

@@ -1,6 +1,6 @@
 """A library's checked layer, in no language."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 
 from cudnngen.availability import Availability
@@ -85,6 +85,19 @@ class CheckedApi:
                 found.add(tag.type.name)
         return {each for each in found if roles.handles[each].threads == "shared"}
 
+    def buffer_source(self, used: Container[str]) -> str | None:
+        """Among the libraries that are used, the one whose buffers calls take."""
+        sources = self.profile.roles.buffers_from if self.profile.roles else ()
+        return next((each for each in sources if each in used), None)
+
+    def takes_owned(self, used: Container[str]) -> bool:
+        """Whether calls take owned buffers and streams, as well as bare pointers.
+
+        That changes their signatures, which a released library cannot do unasked.
+        """
+        is_bare = self.profile.roles and self.profile.roles.bare_pointers
+        return not is_bare or self.buffer_source(used) is not None
+
     def topic_of(self, call: Call) -> str | None:
         topics = self.profile.roles.topics if self.profile.roles else {}
         return next((e for e in topics if matches(call.function.name, topics[e])), None)
@@ -99,18 +112,7 @@ class CheckedApi:
         return (*roles.notes, assumed) if self.profile.format == 1 else roles.notes
 
 
-latest: CheckedApi | None = None
-
-
 def checked_api(api: Api, profile: Profile) -> CheckedApi | None:
-    """None for a library that has no checked layer.
-
-    Pass the API after a language has skipped what it must. Languages seldom skip
-    anything, so the targets of one run normally share one result.
-    """
-    global latest
-    if latest and latest.profile is profile and latest.api == api:
-        return latest
+    """None for a library that has no checked layer."""
     roles = find_roles(api, profile)
-    latest = roles and CheckedApi(api, profile, roles)
-    return latest
+    return roles and CheckedApi(api, profile, roles)

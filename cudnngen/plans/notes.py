@@ -44,6 +44,9 @@ def documented(
             if parameter.name in texts
         )
     added = [f"Calls {function.name}.", call.note]
+    if call.mode:
+        handle = names[call.argument(call.mode.asked.descriptor).name]
+        added.append(f"It is refused unless {handle} is in {call.mode.needed.name}.")
     if call.hazard and not with_duties:
         added.append(f"The library may crash unless this holds. {call.hazard}")
     ours = tuple(Paragraph(" ".join(e.split())) for e in added if e)
@@ -89,7 +92,8 @@ def duties_for(
     has_attributes = checked.roles.attributes_of
     match role:
         case roles.Memory():
-            text = f"{name} must be {'null or ' * role.nullable}device memory"
+            place = "host or device" if role.on_host else "device"
+            text = f"{name} must be {'null or ' * role.nullable}{place} memory"
             if role.descriptor:
                 text += f" laid out by {quoted[role.descriptor]}"
             if role.size:
@@ -104,6 +108,10 @@ def duties_for(
             yield f"{text}."
         case roles.Value(is_address=True):
             yield f"{name} must be the address of enough device memory."
+        case roles.KernelArguments():
+            yield f"{name} must be as many, and of the types, that the kernel takes."
+        case roles.InBytes(counter=None):
+            yield f"{name} must be whole and well formed: its size is not passed."
         case roles.Foreign(type=type_, kept_by=keeper):
             until = f", for as long as {quoted[keeper]} has it" if keeper else ""
             yield f"{name} must be a valid `{declare(type_)}`{until}."

@@ -47,11 +47,13 @@ class Planner:
         self.passed: dict[str, Name | Type] = {}  # By C name.
         self.known: dict[Length | str, Name] = {}  # Lengths, answers and the token.
         self.pinned: set[Name] = set()
-        self.owned: list[step.Own] = []
+        self.owned: list[step.Own | step.OwnBuffer] = []
         self.registered: list[step.KeepRegistered] = []
 
     def plan(self) -> Plan:
         call, handles = self.call, self.roles.handles
+        if call.mode:
+            self.require_mode(call.mode)
         arguments = tuple(map(self.prepared, self.arguments))
         self.steps += self.requirements
         for needed in self.requirements:
@@ -97,6 +99,11 @@ class Planner:
             tuple(each.slot for each in self.registered),
         )
 
+    def require_mode(self, mode: role.PointerMode) -> None:
+        found = self.asked(mode.asked, is_amount=False)
+        handle = self.name(mode.asked.descriptor)
+        self.steps.append(step.RequireMode(found, mode.needed.name, handle))
+
     def check(self, status: Name) -> None:
         used = [each for each in self.steps if isinstance(each, step.UseObject)]
         rewritten = (each.argument for each in used if each.purpose == "rewrite")
@@ -124,12 +131,12 @@ class Planner:
         self.variables.append(unused(Name(words), self.taken))
         return self.variables[-1]
 
-    def prepared(self, c_name: str) -> Name | Type:
+    def prepared(self, c_name: str) -> Name | Type | int:
         """What to pass for a parameter."""
         if c_name not in self.passed:
             argument = self.arguments[c_name]
             if isinstance(argument.role, role.Null):
-                return argument.parameter.type
+                return 0 if argument.role.is_integer else argument.parameter.type
             if isinstance(argument.role, role.UserData):
                 return self.token() or argument.parameter.type
             made: step.Input | step.Room | step.ToCount
@@ -183,7 +190,17 @@ class Planner:
             case role.Foreign():
                 return step.UseForeign(into("raw"), name, given.type, given.is_stream)
             case role.InRecord():
-                return step.CopyRecord(into("raw"), name, given.type)
+                return step.CopyRecord(into("raw"), name, given)
+            case role.InNumber():
+                return step.CopyNumber(into("raw"), name, given.type)
+            case role.InBytes():
+                if given.counter:
+                    self.measured(c_name)
+                return step.CopyBytes(into("copy"), name)
+            case role.InStrings():
+                return step.CopyStrings(into("array"), name, self.measured(c_name))
+            case role.KernelArguments():
+                return step.CopyKernelArguments(into("array"), name)
             case role.InString():
                 return step.CopyString(into("bytes"), name)
             case role.Scale():
@@ -199,12 +216,26 @@ class Planner:
                 return step.UseMemory(
                     *(address, name, given, argument.parameter.type),
                     descriptor=layout,
-                    size=self.needed(given.size) if given.size else None,
+                    size=self.size_of(name, given),
                     queue=self.queue(c_name) if given.touched else None,
                 )
             case role.Callback():
                 return self.callback(into("registration"), name, given)
         assert_never(given)
+
+    def size_of(self, name: Name, memory: role.Memory) -> Name | None:
+        if (span := memory.span) is None:
+            return self.needed(memory.size) if memory.size else None
+        sides = (span.rows, span.columns, span.stride)
+        rows, columns, stride = (self.needed(e) if e else 1 for e in sides)
+        transposed = self.needed(span.transposed) if span.transposed else None
+        kind = span.element
+        element = kind if isinstance(kind, int) else self.needed(kind.parameter)
+        into = self.temporary(*name.words, "bytes")
+        self.steps.append(
+            step.MeasureSpan(into, rows, columns, stride, transposed, element)
+        )
+        return into
 
     def object(self, into: Name, name: Name, given: role.Object) -> step.UseObject:
         is_sole = given.mutated and given.handle in self.aliased
@@ -220,7 +251,8 @@ class Planner:
         for c_name, (_, _, given) in self.arguments.items():
             if isinstance(given, role.Foreign) and given.is_stream:
                 return self.needed(c_name)
-            if isinstance(given, role.Object) and handles[given.handle].stream:
+            handle = handles[given.handle] if isinstance(given, role.Object) else None
+            if handle and (handle.stream or handle.is_stream):
                 return self.checked(c_name, before=memory)
         return None
 
@@ -271,6 +303,19 @@ class Planner:
             case role.OutString():
                 returns(result.TextResult(name))
                 return step.AllocateText(name, self.amount(output.capacity, name))
+            case role.OutBytes(returned=count):
+                capacity = self.amount(output.capacity, name)
+                returned = self.name(count) if count else None
+                returns(result.BytesResult(name, capacity, returned))
+                return step.AllocateBytes(name, capacity)
+            case role.OutText():
+                returns(result.PointedTextResult(name))
+                return step.Allocate(name, output.type)
+            case role.CreatedBuffer():
+                raw, size = self.temporary(*name.words, "raw"), self.needed(output.size)
+                self.owned.append(step.OwnBuffer(name, raw, output.type, size))
+                returns(result.BufferResult(name))
+                return step.Allocate(raw, output.type)
             case role.OutElement():
                 data_type = self.data_type(output.data_type)
                 returns(result.ElementResult(name, data_type))
@@ -286,7 +331,8 @@ class Planner:
                 returns(result.OwnedResult(name, handle))
                 return step.Allocate(raw, Named(handle))
             case role.Borrowed(handle=handle):
-                returns(result.BorrowedResult(name, handle, self.name(output.owner)))
+                owner = self.name(output.owner)
+                returns(result.BorrowedResult(name, handle, owner, output.nullable))
                 return step.Allocate(name, Named(handle))
         assert_never(output)
 
@@ -294,7 +340,11 @@ class Planner:
         """The length of an input array, once it has been checked."""
         if role.LengthOf(c_name) not in self.known:
             _, name, array = self.arguments[c_name]
-            assert isinstance(array, role.InArray | role.Objects)
+            if isinstance(array, role.InBytes):
+                into = self.remembered(role.LengthOf(c_name), *name.words, "length")
+                self.steps.append(step.MeasureBytes(into, name))
+                return into
+            assert isinstance(array, role.InArray | role.Objects | role.InStrings)
             expected = self.amount(array.length, name) if array.length else None
             element = array.element if isinstance(array, role.InArray) else None
             into = self.remembered(role.LengthOf(c_name), *name.words, "length")
@@ -307,7 +357,7 @@ class Planner:
         match length:
             case role.Fixed():
                 return length.count
-            case role.Asked():
+            case role.Asked() | role.AskedOfLibrary():
                 return self.asked(length, is_amount=True)
             case role.LengthOf(less=0):
                 return self.measured(length.array)
@@ -330,10 +380,15 @@ class Planner:
             return self.needed(source.parameter)
         return self.known.get(source) or self.asked(source, is_amount=False)
 
-    def asked(self, asked: role.Asked, is_amount: bool) -> Name:
-        query, descriptor = asked.query, self.name(asked.descriptor)
-        about = self.roles.namer.split(query.output).words
-        into = self.remembered(asked, *descriptor.words, *about)
+    def asked(self, asked: role.Asked | role.AskedOfLibrary, is_amount: bool) -> Name:
+        query, descriptor = asked.query, None
+        words = (
+            query.name if query.key else self.roles.namer.split(query.output)
+        ).words
+        if isinstance(asked, role.Asked):
+            descriptor = self.name(asked.descriptor)
+            words = (*descriptor.words, *words)
+        into = self.remembered(asked, *words)
         self.steps.append(step.Ask(into, query, descriptor, is_amount))
         return into
 

@@ -35,6 +35,21 @@ class TextResult(Reading, frozen=True):
     """What `AllocateText` made room for, up to its first NUL."""
 
 
+class BytesResult(Reading, frozen=True):
+    """As `ArrayResult`, for what `AllocateBytes` made room for."""
+
+    capacity: Amount
+    returned: Name | None
+
+
+class PointedTextResult(Reading, frozen=True):
+    """A copy of the C string whose address was written. It is empty for null."""
+
+
+class BufferResult(Reading, frozen=True):
+    """What `OwnBuffer` made."""
+
+
 class ElementResult(Reading, frozen=True):
     data_type: Name
 
@@ -44,10 +59,11 @@ class OwnedResult(Reading, frozen=True):
 
 
 class BorrowedResult(Reading, frozen=True):
-    """Nothing for null, else another reference to the handle that `owner` keeps."""
+    """Another reference to a handle that `owner` keeps, or else one that keeps it."""
 
     handle: str
     owner: Name
+    nullable: bool  # If so, null gives nothing. Otherwise it is an error.
 
 
 class ReturnedResult(Reading, frozen=True):
@@ -59,4 +75,5 @@ class ReturnedResult(Reading, frozen=True):
 Result: TypeAlias = (
     ValueResult | AddressResult | ArrayResult | TextResult
     | ElementResult | OwnedResult | BorrowedResult | ReturnedResult
+    | BytesResult | PointedTextResult | BufferResult
 )  # fmt: skip

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from cudnngen.ir import Type
-from cudnngen.roles import Argument, Callback, Memory, Name, Object, Query
+from cudnngen.roles import Argument, Callback, InRecord, Memory, Name, Object, Query
 
 Amount: TypeAlias = Name | int  # A number of elements, which is never negative.
 
@@ -20,7 +20,7 @@ Amount: TypeAlias = Name | int  # A number of elements, which is never negative.
 class Ask(Struct, frozen=True):
     into: Name
     query: Query
-    descriptor: Name
+    descriptor: Name | None  # None if the library itself is asked.
     is_amount: bool  # If so, refuse a negative answer.
 
 
@@ -36,8 +36,27 @@ class Measure(Struct, frozen=True):
 
     into: Name
     array: Name
-    element: Type | None  # None for handles.
+    element: Type | None  # None for handles and strings.
     expected: Amount | None
+
+
+class MeasureBytes(Struct, frozen=True):
+    into: Name
+    data: Name
+
+
+class MeasureSpan(Struct, frozen=True):
+    """The bytes that `roles.Span` describes, or as many as a size can hold.
+
+    They are 0 without rows or columns, and for a data type of unknown size.
+    """
+
+    into: Name
+    rows: Name | int
+    columns: Name | int
+    stride: Name | int
+    transposed: Name | None
+    element: Name | int  # A data type, or a number of bits.
 
 
 class Sum(Struct, frozen=True):
@@ -124,7 +143,30 @@ class CopyArray(Conversion, frozen=True):
 
 
 class CopyRecord(Conversion, frozen=True):
+    role: InRecord
+
+
+class CopyNumber(Conversion, frozen=True):
+    """Pass the address of a number, which is checked as by `CheckValue`."""
+
     type: Type
+
+
+class CopyBytes(Conversion, frozen=True):
+    """Copy host data to an address that is a multiple of 8, and add a NUL."""
+
+
+class CopyStrings(Conversion, frozen=True):
+    """Make an array of C strings, each as by `CopyString`."""
+
+    length: Name
+
+
+class CopyKernelArguments(Conversion, frozen=True):
+    """Copy each value, and make an array of the copies' addresses.
+
+    Device memory stands for its address. Refuse a number whose width is not known.
+    """
 
 
 class CopyString(Conversion, frozen=True):
@@ -169,8 +211,13 @@ class AllocateText(Struct, frozen=True):
     capacity: Amount
 
 
+class AllocateBytes(Struct, frozen=True):
+    into: Name
+    capacity: Amount
+
+
 class AllocateElement(Struct, frozen=True):
-    """Eight aligned bytes. Refuse a data type that has no encoding."""
+    """Sixteen aligned bytes. Refuse a data type that has no encoding."""
 
     into: Name
     data_type: Name
@@ -236,6 +283,14 @@ class RequireRelease(Struct, frozen=True):
     least: int  # Every release has the values below, so those cost one comparison.
 
 
+class RequireMode(Struct, frozen=True):
+    """Refuse the call unless a handle's pointer mode, once asked, is this one."""
+
+    mode: Name
+    needed: str  # An enumerator.
+    handle: Name
+
+
 class Keep(Struct, frozen=True):
     """Keep a value alive for as long as its owner, beside what the owner keeps.
 
@@ -249,7 +304,7 @@ class Keep(Struct, frozen=True):
 
 class Invoke(Struct, frozen=True):
     into: Name | None  # None if the function returns nothing.
-    arguments: tuple[Name | Type, ...]  # A type stands for its null pointer.
+    arguments: tuple[Name | Type | int, ...]  # A type stands for its null pointer.
     exclusive: tuple[Argument, ...]  # Handles that one thread may use at a time.
 
 
@@ -289,14 +344,29 @@ class Own(Struct, frozen=True):
     kind: Name | None  # The enum that it was created with, if `Kinds` has rules for it.
 
 
+class OwnBuffer(Struct, frozen=True):
+    """Wrap new device memory, which the wrapper will free. Empty memory may be null."""
+
+    into: Name
+    raw: Name
+    type: Type
+    size: Name
+
+
 Input: TypeAlias = (
     CheckValue | UseObject | UseObjects | UseForeign | UseMemory
     | CopyArray | CopyRecord | CopyString | EncodeScale | EncodeElement | Register
+    | CopyNumber | CopyBytes | CopyStrings | CopyKernelArguments
 )  # fmt: skip
-Room: TypeAlias = Allocate | AllocateArray | AllocateText | AllocateElement
-Lookup: TypeAlias = Ask | ToAmount | Measure | Sum | Shorten | ToCount | NewToken
+Room: TypeAlias = (
+    Allocate | AllocateArray | AllocateText | AllocateBytes | AllocateElement
+)
+Lookup: TypeAlias = (
+    Ask | ToAmount | Measure | MeasureBytes | MeasureSpan
+    | Sum | Shorten | ToCount | NewToken
+)  # fmt: skip
 Action: TypeAlias = (
-    Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own
-    | ReleaseOthers | KeepRegistered | Require | RequireRelease
+    Keep | Invoke | NoteSetting | CheckStatus | NoteFinalized | Own | OwnBuffer
+    | ReleaseOthers | KeepRegistered | Require | RequireRelease | RequireMode
 )  # fmt: skip
 Step: TypeAlias = Lookup | Input | Room | Action

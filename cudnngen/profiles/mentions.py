@@ -104,7 +104,21 @@ def roles_mentions(roles: RolesSection, format_: int) -> Iterator[Mention]:
     )
     yield from listed("roles.threads", "type", *roles.threads)
     yield from listed("roles.descriptors", "type", *roles.descriptors)
-    yield from listed("roles.descriptors", "parameter", *questions)
+    asked = (*questions, *(each.ask for each in roles.pointer_modes.values()))
+    outputs = (each for each in asked if each not in roles.questions)
+    yield from listed("roles.descriptors", "parameter", *outputs)
+    yield from listed("roles.handles", "type", *roles.handles, *roles.parts)
+    for question in roles.questions.values():
+        yield from listed("roles.questions", "parameter", question.output)
+        yield from listed("roles.questions", "name", question.key, question.type)
+    for typedef, mode in roles.pointer_modes.items():
+        yield from listed(
+            "roles.pointer_modes", "name", typedef, mode.host, mode.device
+        )
+    if buffer := roles.buffer:
+        yield from listed("roles.buffer", "function", buffer.allocate, buffer.free)
+        for copy in filter(None, (buffer.upload, buffer.download)):
+            yield from listed("roles.buffer", "name", copy.function, copy.kind)
     yield from listed("roles.data_types", "enumerator", *roles.data_types)
     yield from listed("roles.raw_only", "function", *roles.raw_only)
     yield from listed("roles.hazards", "function", *roles.hazards)

@@ -39,6 +39,11 @@ RoleName: TypeAlias = Literal[
     "borrowed",
     "user_data",
     "unused",
+    "factor",
+    "strings",
+    "bytes",
+    "arguments",
+    "buffer",
 ]
 NONE = Texts()
 
@@ -51,14 +56,19 @@ class Conventions(Schema, frozen=True):
     verbs: Mapping[str, Verb] = {}
     other_verbs_use: bool = False
     revisions: Texts = NONE
+    unspoken: Texts = NONE
     numbers: Texts = NONE
     addresses: Texts = NONE
     streams: Texts = NONE
+    unowned: Texts = NONE
+    open_enums: Texts = NONE
+    structs_by_value: bool = False
     single_pointers: bool = False
     strings: bool = False
     user_data: bool = False
     counts: Texts = NONE
     capacity_suffix: str | None = None
+    size_getter_suffix: str | None = None
     returned_counts: Mapping[str, str] = {}
     device_pointers: bool = False
     size_suffixes: Texts = NONE
@@ -80,9 +90,18 @@ class LengthRule(Schema, frozen=True):
     less: Whole = 0
     most: Whole = 0
 
+
+class SpanRule(Schema, frozen=True):
+    """Memory that holds a matrix, column by column. Each key names a parameter."""
+
+    rows: str | None = None
+    columns: str | None = None
+    stride: str | None = None
+    transposed: str | None = None
+
     def __post_init__(self) -> None:
-        if self.ask and not self.of:
-            raise ValueError("'of' is missing")
+        if bool(self.columns) != bool(self.stride):
+            raise ValueError("'columns' and 'stride' go together")
 
 
 class Facts(Schema, frozen=True):
@@ -101,6 +120,10 @@ class Facts(Schema, frozen=True):
     blend: str | None = None
     data_type: str | None = None
     length: LengthRule | None = None
+    span: SpanRule | None = None
+    on_host: bool | None = None
+    follows_mode: bool | None = None
+    handle: str | None = None
 
 
 class ParameterRule(Facts, frozen=True, kw_only=True):
@@ -128,6 +151,32 @@ class Descriptor(Schema, frozen=True):
     describes: str
     data_type: str | None = None
     bytes: str | None = None
+
+
+class Question(Schema, frozen=True):
+    """One attribute, as a getter of attributes writes it through a `void *`."""
+
+    output: str
+    key: str
+    type: str
+
+
+class PointerModeRule(Schema, frozen=True):
+    ask: str
+    host: str
+    device: str
+
+
+class CopyRule(Schema, frozen=True):
+    function: str
+    kind: str | None = None
+
+
+class BufferRules(Schema, frozen=True):
+    allocate: str
+    free: str
+    upload: CopyRule | None = None
+    download: CopyRule | None = None
 
 
 class DataTypeRule(Schema, frozen=True):
@@ -163,6 +212,13 @@ class LibraryRules(Schema, frozen=True):
 
 class RolesSection(LibraryRules, frozen=True):
     stream: str | None = None
+    handles: Texts = NONE
+    parts: Texts = NONE
+    questions: Mapping[Word, Question] = {}
+    pointer_modes: Mapping[str, PointerModeRule] = {}
+    buffer: BufferRules | None = None
+    buffers_from: Texts = NONE
+    bare_pointers: bool = False
     conventions: Conventions = Conventions()
     parameters: tuple[ParameterRule, ...] = ()
     variants: tuple[Variant, ...] = ()

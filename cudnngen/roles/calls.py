@@ -13,9 +13,11 @@ from cudnngen.roles.memory import add_scales, element, memory
 from cudnngen.roles.model import Call, HandleType, Returns
 from cudnngen.roles.names import distinct
 from cudnngen.roles.parameters import Argument, Role
+from cudnngen.roles.pointer_modes import mode_of, move_to_device
 from cudnngen.roles.references import bad_references
 from cudnngen.roles.signature import (
     CHARACTERS,
+    TEXT,
     Signature,
     is_address_output,
     is_void,
@@ -25,18 +27,24 @@ from cudnngen.roles.signature import (
 from cudnngen.roles.unkept_facts import unkept_facts
 
 
-def call_of(function: ir.Function, library: Library) -> Call:
-    """The function with its roles. Raises `Unsure` rather than guess one."""
+def call_of(function: ir.Function, library: Library, on_device: bool = False) -> Call:
+    """The function with its roles. Raises `Unsure` rather than guess one.
+
+    `on_device` makes device memory of the pointers that follow a pointer mode.
+    """
     signature = Signature(function, library)
+    if on_device:
+        move_to_device(signature)
     roles = roles_of(signature)
     call = Call(
         function,
-        library.namer.short(function.name),
+        library.name_of(function),
         arguments_of(function.parameters, roles, library),
         returns_of(function, library),
-        uses_device_memory=function.name in library.section.indirect
+        uses_device_memory=matches(function.name, library.section.indirect)
         or any(holds_address(each, library) for each in roles.values()),
-        hazard=library.section.hazards.get(function.name),
+        hazard=library.remark(library.section.hazards, function),
+        mode=mode_of(signature, roles),
     )
     if call.returns in ("value", "text") and call.outputs:
         raise Unsure("its result may tell whether its outputs were written")
@@ -60,12 +68,15 @@ def roles_of(signature: Signature) -> dict[str, Role]:
             doubts[each.name] = doubt
     roles: dict[str, Role] = {}
     # An array gives roles to the parameters that count it, which settles their doubts.
-    for name in (name for name in kinds if kinds[name] == "array"):
+    for name in (
+        name for name in kinds if kinds[name] in ("array", "strings", "bytes")
+    ):
         add_array(signature, signature.by_name[name], roles)
     for name in doubts:
         if name not in roles:
             raise doubts[name]
     counters = {getattr(each, "counter", None) for each in roles.values()}
+    counters |= {each.size for each in signature.facts.values()}
     for each in [each for each in signature.parameters if each.name not in roles]:
         is_explained = each.name in counters or signature.facts[each.name].role
         if not is_explained and is_count(signature, each):
@@ -85,7 +96,7 @@ def built(
 ) -> Role:
     library, type_ = signature.library, ir.with_const(parameter.type, False)
     pointed = ir.with_const(target(parameter) or type_, False)
-    typedef = library.handle_of(pointed)
+    typedef, facts = library.handle_of(pointed), signature.facts[parameter.name]
     match kind:
         case "value" | "address":
             is_device = signature.is_device_memory(parameter)
@@ -96,6 +107,10 @@ def built(
         case "foreign" if typedef:
             is_stream = matches(typedef.name, signature.conventions.streams)
             return role.Foreign(type_, signature.keeper_of(parameter), is_stream)
+        case "foreign" if is_address_output(parameter):
+            return role.OutForeign(pointed)
+        case "foreign":
+            return role.Foreign(type_, signature.keeper_of(parameter))
         case "callback" if callback := library.callback_of(type_):
             created = next((name for name in kinds if kinds[name] == "created"), None)
             keeper = signature.keeper_of(parameter) or created or signature.subject
@@ -104,8 +119,20 @@ def built(
             return memory(signature, parameter)
         case "element":
             return element(signature, parameter)
-        case "record":
-            return role.InRecord(pointed)
+        case "factor" if is_void(pointed):
+            return element(signature, parameter)
+        case "factor" if library.is_plain(pointed):
+            return role.InNumber(pointed)
+        case "record" | "factor":
+            by_value = target(parameter) is None
+            nullable = signature.is_nullable(parameter.name) and not by_value
+            return role.InRecord(pointed, by_value, nullable)
+        case "arguments":
+            return role.KernelArguments()
+        case "buffer" if library.section.buffer and facts.size:
+            return role.CreatedBuffer(pointed, facts.size)
+        case "out" if pointed == TEXT:
+            return role.OutText(pointed)
         case "string":
             return role.InString(parameter.type)
         case "out" if is_address_output(parameter):
@@ -117,11 +144,12 @@ def built(
         case "created" if typedef:
             return role.Created(typedef.name)
         case "borrowed" if typedef and signature.subject:
-            return role.Borrowed(typedef.name, signature.subject)
+            nullable = facts.nullable is not False
+            return role.Borrowed(typedef.name, signature.subject, nullable)
         case "user_data":
             return role.UserData(parameter.type)
         case "unused":
-            return role.Null(parameter.type)
+            return role.Null(parameter.type, library.is_integer(type_))
     raise Unsure(f"{parameter.name} cannot have the role {kind} here")
 
 
@@ -154,7 +182,7 @@ def holds_address(found: Role, library: Library) -> bool:
             return library.may_hold_address(type_)
         case role.Value():
             return found.is_address
-    return isinstance(found, role.Memory)
+    return isinstance(found, role.Memory | role.KernelArguments)
 
 
 def object_role(signature: Signature, parameter: ir.Parameter) -> role.Object:

@@ -6,6 +6,7 @@ from cudnngen.profiles.roles_section import RoleName
 from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.signature import (
     CHARACTERS,
+    TEXT,
     Signature,
     is_address_output,
     is_void,
@@ -44,11 +45,13 @@ def by_value(signature: Signature, parameter: Parameter) -> RoleName:
             raise Unsure(f"{name} may be a number or an address")
         return "address" if is_address else "value"
     if typedef := library.handle_of(parameter.type):
-        if typedef.foreign:
+        if library.is_unowned(typedef):
             return "foreign"
         raise Unsure(f"no pair of functions creates and destroys one {typedef.name}")
     if library.callback_of(parameter.type):
         return "callback"
+    if library.is_record(parameter.type) and signature.conventions.structs_by_value:
+        return "record"
     raise Unsure(f"what {name} holds is unknown")
 
 
@@ -114,7 +117,8 @@ def written_through(
     if handle and signature.subject and signature.verb == "get":
         return "borrowed"
     if (
-        (typedef and typedef.foreign)
+        (typedef and library.is_unowned(typedef))
+        or (pointed == TEXT and signature.conventions.strings)
         or (is_address_output(parameter) and signature.has_context)
         or library.is_plain(pointed)
         or is_plain_record(pointed, library)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from cudnngen import ir
-from cudnngen.profiles.roles_section import AttributeRules, BasicTag
+from cudnngen.errors import InputError
+from cudnngen.profiles.roles_section import AttributeRules, BasicTag, DataTypeRule
 from cudnngen.roles import model
 from cudnngen.roles.attribute_facts import AttributeFacts
 from cudnngen.roles.library_facts import Library
 from cudnngen.roles.names import Name
-from cudnngen.roles.signature import CHARACTERS
+from cudnngen.roles.signature import TEXT
 
-TEXT = ir.Pointer(CHARACTERS)
 BUFFER: list[ir.Type] = [ir.Pointer(ir.Primitive("char")), ir.Primitive("size_t")]
 # The attribute types that a value cannot select by itself, by their methods' suffixes.
 BASIC_TAGS: dict[BasicTag, tuple[model.TagKind, ir.Type]] = {
@@ -26,13 +26,17 @@ BASIC_TAGS: dict[BasicTag, tuple[model.TagKind, ir.Type]] = {
 
 def own_words(member: ir.Enumerator, library: Library) -> tuple[str, ...]:
     """An enumerator's words after those that all share, such as LIB_STATUS."""
-    words = member.name.lower().split("_")[library.conventions.enumerator_prefix :]
+    whole = tuple(member.name.lower().split("_"))
+    if len(whole) == 1 and library.profile.format > 1:  # As in `libErrorNotReady`.
+        whole = library.namer.split(member.name).words
+    words = whole[library.conventions.enumerator_prefix :]
     return tuple(words) or (member.name.lower(),)
 
 
 def find_statuses(library: Library) -> model.Statuses | None:
     rules = library.section.statuses
-    enum = library.api.by_name.get(library.profile.status_type or "")
+    returned = ir.Named(library.profile.status_type or "")
+    enum = returned.name in library.api.by_name and library.api.definition(returned)
     if not isinstance(enum, ir.Enum):
         return None
     success = next((each for each in enum.enumerators if each.value == 0), None)
@@ -48,6 +52,7 @@ def find_statuses(library: Library) -> model.Statuses | None:
             categories.append(model.Category(name, each.value, last))
     return model.Statuses(
         enum.name,
+        returned,
         success,
         tuple(sorted(categories, key=lambda each: each.name)),
         describe=declared_as(rules.describe, TEXT, [ir.Named(enum.name)], library),
@@ -68,8 +73,13 @@ def declared_as(
 
 
 def find_data_types(library: Library) -> Iterator[model.DataType]:
+    """The layers look a type up by its value, whichever enum that is of."""
+    seen: dict[int, DataTypeRule] = {}
     for each in library.api.enumerators:
         if rule := library.section.data_types.get(each.name):
+            if seen.setdefault(each.value, rule) != rule:
+                problem = f"roles.data_types: {each.name} has another type's value"
+                raise InputError(f"{library.profile.path}: {problem}")
             yield model.DataType(each, rule.bits, rule.encoding)
 
 
@@ -91,7 +101,8 @@ def find_attributes(library: Library) -> model.Attributes | None:
             names, enum = api.definition(name), api.by_name[tag]
         case _:
             return None
-    if handle not in library.handles or not isinstance(enum, ir.Enum):
+    owned = library.handles.get(handle)
+    if not (owned and owned.create and isinstance(enum, ir.Enum)):
         return None
     tags = tuple(find_tags(enum, rules, library))
     listed = names.enumerators if isinstance(names, ir.Enum) else ()
@@ -111,7 +122,8 @@ def find_kinds(
     library: Library,
 ) -> model.Kinds | None:
     """An enum that the creating function takes says what kind of descriptor it is."""
-    given = [each for each in handle.create.parameters if library.is_plain(each.type)]
+    taken = handle.create.parameters if handle.create else ()
+    given = [each for each in taken if library.is_plain(each.type)]
     kinds = library.api.definition(given[0].type) if len(given) == 1 else None
     if not isinstance(kinds, ir.Enum):
         return None

@@ -4,11 +4,10 @@ Parameters are named as in C. They are always ones that the caller supplies, so 
 can be evaluated in any order.
 """
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from cudnngen.ir import Function, Named, Pointer, Type
+from cudnngen.ir import Enumerator, Function, Named, Type
 from cudnngen.roles.names import Name
 
 # The fewest elements in any array that the library is given. It may use the first few
@@ -20,9 +19,8 @@ ROOM = 8
 class Query:
     """A question to a descriptor, which a target writes as one private helper.
 
-    Call the raw `function` and check its status. Pass the descriptor first, then
-    `capacity` for each integer, and `ROOM` zeroed elements for each pointer, where a
-    `void *` points to `uint64_t`. The answer is element `position` of `output`.
+    `plans.queries` says what to pass to the raw `function`. Its status must
+    be checked. The answer is element `position` of `output`.
     """
 
     name: Name  # Distinct among queries.
@@ -30,33 +28,24 @@ class Query:
     output: str
     type: Type  # Of the answer: an integer, an enum or a stream.
     position: int = 0
+    key: Enumerator | None = None  # The attribute to ask a getter of attributes for.
 
     @property
-    def handle(self) -> str:
-        """The type of descriptor that is asked."""
+    def handle(self) -> str | None:
+        """The type of descriptor that is asked. None if the library itself is."""
         asked = self.function.parameters[0].type
-        assert isinstance(asked, Named)
-        return asked.name
-
-    @property
-    def capacity(self) -> int:
-        return self.position + 1  # Some getters refuse 0.
-
-    def arguments(self, answer: str, room: Callable[[Pointer], str]) -> Iterator[str]:
-        """What follows the descriptor. `room` spells an output that is not wanted."""
-        for each in self.function.parameters[1:]:
-            if each.name == self.output:
-                yield answer
-            elif isinstance(each.type, Pointer):
-                yield room(each.type)
-            else:
-                yield str(self.capacity)
+        return asked.name if isinstance(asked, Named) else None
 
 
 @dataclass(frozen=True)
 class Asked:
     query: Query
     descriptor: str  # The `Object` to ask. Only that of a `Memory` may be nullable.
+
+
+@dataclass(frozen=True)
+class AskedOfLibrary:
+    query: Query
 
 
 @dataclass(frozen=True)
@@ -81,5 +70,19 @@ class Fixed:
     count: int
 
 
-Length: TypeAlias = Asked | ValueOf | LengthOf | SumOf | Fixed
+@dataclass(frozen=True)
+class Span:
+    """The bytes from the first element of a matrix to the end of its last.
+
+    Its columns are `stride` elements apart, either way. What is None counts as 1.
+    """
+
+    rows: str | None
+    columns: str | None
+    stride: str | None
+    transposed: str | None  # An enum. Unless it is 0, rows and columns change places.
+    element: int | ValueOf  # Its size in bits, or its data type.
+
+
+Length: TypeAlias = Asked | AskedOfLibrary | ValueOf | LengthOf | SumOf | Fixed
 DataTypeOf: TypeAlias = Asked | ValueOf

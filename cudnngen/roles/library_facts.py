@@ -1,7 +1,8 @@
 """What holds for the whole library, and which the rules for one function consult."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from cudnngen import ir
 from cudnngen.profiles import Profile, matches
@@ -26,7 +27,16 @@ class Library:
         prefix = section.prefix if profile.format == 1 else section.prefix.rstrip("_")
         self.namer = Namer(prefix, section.unsplit)
         self.functions = {each.name: each for each in api.functions}
-        self.pointers = {e.name: e for e in api.typedefs if api.is_handle(e)}
+        self.pointers = {
+            each.name: each
+            for each in api.typedefs
+            if api.is_handle(each)
+            or (
+                isinstance(each.type, ir.Pointer)
+                and matches(each.name, section.handles)
+            )
+        }
+        self.enumerators = {each.name: each for each in api.enumerators}
         self.queries: dict[tuple[str, int], Query] = {}
         self.handles = self.paired_handles()
         self.destroyers = {destroy.name for _, (_, destroy) in self.lifetimes()}
@@ -64,6 +74,27 @@ class Library:
         verbs, words = self.conventions.verbs, self.namer.short(function.name).words
         other: Verb | None = "use" if self.conventions.other_verbs_use else None
         return next((verbs[word] for word in words if word in verbs), other)
+
+    def name_of(self, function: ir.Function) -> Name:
+        """Without the words that the manual leaves out, unless they set it apart."""
+        whole = self.namer.short(function.name)
+        unspoken = self.conventions.unspoken
+        spoken = Name(tuple(e for e in whole.words if not matches(e, unspoken)))
+        return spoken if spoken.words and spoken not in self.whole_names else whole
+
+    @cached_property
+    def whole_names(self) -> set[Name]:
+        return set(map(self.namer.short, self.functions))
+
+    def remark(self, table: Mapping[str, str], function: ir.Function) -> str | None:
+        """The text under the first glob that matches the function."""
+        found = (text for glob, text in table.items() if matches(function.name, [glob]))
+        return " ".join(next(found, "").split()) or None
+
+    def is_unowned(self, typedef: ir.Typedef) -> bool:
+        """Whether it is a handle that has no class, and that is passed on trust."""
+        is_listed = matches(typedef.name, self.conventions.unowned)
+        return typedef.name not in self.handles and (typedef.foreign or is_listed)
 
     def handle_of(self, type_: ir.Type | None) -> ir.Typedef | None:
         """The typedef of a handle, be it this library's or another's."""
@@ -122,13 +153,18 @@ class Library:
                 create = self.functions.get(destroy.name.replace(ending, beginning))
                 if create is None or create is destroy or len(destroy.parameters) != 1:
                     continue
-                typedef = self.handle_of(destroy.parameters[0].type)
+                taken = destroy.parameters[0].type
+                pointed = taken.to if isinstance(taken, ir.Pointer) else taken
+                typedef = self.handle_of(pointed)
                 made = [each.type for each in create.parameters]
                 if typedef and ir.Pointer(ir.Named(typedef.name)) in made:
                     yield typedef.name, (create, destroy)
 
     def paired_handles(self) -> dict[str, HandleType]:
-        section, pairs = self.section, dict(self.lifetimes())
+        section = self.section
+        pairs: dict[str, tuple[ir.Function | None, ir.Function | None]]
+        pairs = dict(self.lifetimes())
+        pairs |= {e: (None, None) for e in self.pointers if matches(e, section.parts)}
         described = {name: each.describes for name, each in section.descriptors.items()}
         names = distinct(map(self.namer.short, pairs))
         return {
@@ -139,6 +175,7 @@ class Library:
                 threads=section.threads.get(typedef, self.conventions.threads),
                 describes=described.get(typedef),
                 stream=self.stream_query() if typedef == section.context else None,
+                is_stream=matches(typedef, self.conventions.streams),
             )
             for typedef, name in zip(pairs, names, strict=True)
         }
@@ -160,11 +197,15 @@ class Library:
         return self.queries[question, position]
 
     def new_query(self, question: str, position: int) -> Query:
+        if question in self.section.questions:
+            return self.attribute_query(question)
         name, _, output = question.partition(".")
         function = self.functions.get(name)
         if function is None:
             raise Unsure(f"it needs {name}, which is not bound")
-        others = {each.name: each for each in function.parameters[1:]}
+        parameters = function.parameters
+        is_of_handle = parameters and isinstance(parameters[0].type, ir.Named)
+        others = {e.name: e for e in (parameters[1:] if is_of_handle else parameters)}
         answer = others[output].type if output in others else None
         if not (
             isinstance(answer, ir.Pointer)
@@ -183,3 +224,21 @@ class Library:
         return Query(
             Name(words), function, output, ir.with_const(answer.to, False), position
         )
+
+    def attribute_query(self, name: str) -> Query:
+        """The getter is `f(handle, key, void *output, size, size_t *written)`."""
+        question = self.section.questions[name]
+        getter, _, output = question.output.partition(".")
+        function, key = self.functions.get(getter), self.enumerators.get(question.key)
+        taken = [each.name for each in function.parameters] if function else []
+        type_ = ir.Named(question.type)
+        if not (
+            function
+            and key
+            and len(taken) in (4, 5)
+            and taken[2] == output
+            and question.type in self.api.by_name
+            and self.is_plain(type_)
+        ):
+            raise Unsure(f"it needs {name}, which a descriptor cannot be asked")
+        return Query(self.namer.split(name), function, output, type_, key=key)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cudnngen.ir import Direction, Named, Parameter
-from cudnngen.roles.lengths import DataTypeOf, ValueOf
+from cudnngen.roles.lengths import DataTypeOf, Span, ValueOf
 from cudnngen.roles.library_facts import Unsure
 from cudnngen.roles.parameters import Element, Memory, OutElement, Role, Scale
 from cudnngen.roles.signature import Signature, is_void, target
@@ -35,7 +35,23 @@ def memory(signature: Signature, parameter: Parameter) -> Memory:
         nullable=bool(facts.workspace or facts.nullable),
         kept_by=signature.keeper_of(parameter) if size or facts.kept_by else None,
         data_type=signature.ask_about(descriptor),
+        span=span_of(signature, parameter),
+        on_host=bool(facts.on_host),
     )
+
+
+def span_of(signature: Signature, parameter: Parameter) -> Span | None:
+    facts, pointed = signature.facts[parameter.name], target(parameter)
+    if (rule := facts.span) is None:
+        return None
+    element: int | ValueOf
+    if facts.data_type:
+        element = ValueOf(signature.named(facts.data_type).name)
+    elif pointed and not is_void(pointed):
+        element = 8 * signature.library.api.size_of(pointed)
+    else:
+        raise Unsure(f"the type of the elements of {parameter.name} is unknown")
+    return Span(rule.rows, rule.columns, rule.stride, rule.transposed, element)
 
 
 def size_of(signature: Signature, parameter: Parameter) -> str | None:
@@ -98,7 +114,9 @@ def element(signature: Signature, parameter: Parameter) -> Element | OutElement:
     data_type = data_type or signature.ask_about(signature.subject)
     if data_type is None:
         raise Unsure(f"the type of {name} is unknown")
-    if signature.verb in ("get", "find") or signature.facts[name].direction == "out":
+    facts = signature.facts[name]
+    is_fetched = signature.verb in ("get", "find") and facts.role != "factor"
+    if is_fetched or facts.direction == "out":
         return OutElement(data_type)
     return Element(data_type, signature.is_nullable(name))
 

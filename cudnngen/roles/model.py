@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, TypeAlias
 
-from cudnngen.ir import Enumerator, Function, Named, Type
+from cudnngen.ir import Enumerator, Function, Named, Pointer, Type
 from cudnngen.profiles.roles_section import Encoding, Threads
-from cudnngen.roles.lengths import Query
+from cudnngen.roles.lengths import Asked, Query
 from cudnngen.roles.names import Name, Namer
 from cudnngen.roles.parameters import Argument, Input, Object, Output
 
@@ -13,6 +13,13 @@ from cudnngen.roles.parameters import Argument, Input, Object, Output
 # last two come from functions without outputs.
 Returns: TypeAlias = Literal["status", "nothing", "value", "text"]
 TagKind: TypeAlias = Literal["number", "text", "pointer", "enum", "record", "object"]
+
+
+class PointerMode(NamedTuple):
+    """A handle says whether some pointers are read on the host or on the device."""
+
+    asked: Asked
+    needed: Enumerator  # Refuse the call in any other mode.
 
 
 class Call(NamedTuple):
@@ -28,6 +35,7 @@ class Call(NamedTuple):
     # What its caller must see to, because the library crashes rather than check it.
     hazard: str | None = None
     note: str = ""  # What sets a variant apart, for its documentation.
+    mode: PointerMode | None = None
 
     @property
     def inputs(self) -> list[Argument]:
@@ -51,11 +59,38 @@ class Call(NamedTuple):
 class HandleType(NamedTuple):
     typedef: str
     name: Name  # Distinct among handle types.
-    create: Function  # Among `Roles.calls`, unless it is raw-only.
-    destroy: Function  # Takes the handle alone. It is the destructor, and not a call.
+    # A part of another object has neither, and is only ever borrowed from that.
+    create: Function | None  # Among `Roles.calls`, unless it is raw-only.
+    destroy: Function | None  # It is the destructor, and not a call.
     threads: Threads
     describes: str | None  # The kind of device memory it lays out, such as "tensor".
     stream: Query | None = None  # Gives the stream on which it queues its work.
+    is_stream: bool = False
+
+    @property
+    def is_destroyed_by_pointer(self) -> bool:
+        """The destructor takes the handle's address, and not the handle."""
+        taken = self.destroy.parameters[0].type if self.destroy else None
+        return isinstance(taken, Pointer)
+
+
+class Copy(NamedTuple):
+    """`function(to, from, bytes)`, then `kind` if there is one.
+
+    When it returns, it has finished with the host's memory.
+    """
+
+    function: Function
+    kind: Enumerator | None
+
+
+class Buffer(NamedTuple):
+    """Device memory that frees itself and knows its size."""
+
+    allocate: Function  # Among `Roles.calls`. It takes only the size.
+    free: Function  # Takes the address alone. It is the destructor, and not a call.
+    upload: Copy | None
+    download: Copy | None
 
 
 class Category(NamedTuple):
@@ -73,7 +108,8 @@ class Category(NamedTuple):
 
 
 class Statuses(NamedTuple):
-    type: str
+    type: str  # The enum.
+    returned: Named  # What functions return: the enum, or a typedef of it.
     success: Enumerator
     categories: tuple[Category, ...]  # They do not overlap, and may leave gaps.
     describe: Function | None  # `const char *f(status)`.
@@ -169,12 +205,13 @@ class Roles(NamedTuple):
     data_types: tuple[DataType, ...]  # Those whose size is known.
     double_types: tuple[Enumerator, ...]
     attributes: Attributes | None
+    buffer: Buffer | None
     raw_only: tuple[RawOnly, ...]
     namer: Namer  # For a language that also renames enums, structs and fields.
 
     def constructor(self, handle: HandleType) -> Call | None:
         """The call that creates a handle, if that is all that it returns."""
-        call = self.calls.get(handle.create.name)
+        call = handle.create and self.calls.get(handle.create.name)
         return call if call and len(call.outputs) == 1 else None
 
     def attributes_of(self, handle: str) -> Attributes | None:
@@ -197,7 +234,7 @@ class Roles(NamedTuple):
         return bool(is_step) and call.returns == "status"
 
     def returns_status(self, function: Function) -> bool:
-        return function.returns == Named(self.statuses.type)
+        return function.returns == self.statuses.returned
 
     @property
     def notes(self) -> tuple[str, ...]:

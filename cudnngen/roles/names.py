@@ -42,8 +42,10 @@ class Namer:
     def short(self, c_name: str) -> Name:
         """The name of a declaration, without the library's prefix or a closing `_t`."""
         words = self.split(c_name.removesuffix("_t")).words
-        prefixed = words[0] == self.prefix and words[1:] and words[1][0].isalpha()
-        return Name(words[1:] if prefixed else words)
+        for start in range(1, len(words)):
+            if "".join(words[:start]) == self.prefix and words[start][0].isalpha():
+                return Name(words[start:])
+        return Name(words)
 
 
 def distinct(names: Iterable[Name]) -> list[Name]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from cudnngen.ir import Direction, Parameter, Type
-from cudnngen.roles.lengths import Asked, DataTypeOf, Length
+from cudnngen.roles.lengths import Asked, DataTypeOf, Length, Span
 from cudnngen.roles.names import Name
 
 # What the caller supplies.
@@ -56,7 +56,7 @@ class Foreign:
 
 @dataclass(frozen=True)
 class InArray:
-    """A host array of numbers or enums, read during the call."""
+    """A host array of numbers, enums or structs, read during the call."""
 
     element: Type
     length: Length | None  # Refuse any other length. None where it sets a `Count`.
@@ -65,9 +65,38 @@ class InArray:
 
 @dataclass(frozen=True)
 class InRecord:
-    """One struct on the host, passed by pointer and read during the call."""
+    """One struct on the host, read during the call."""
 
     type: Type
+    by_value: bool = False
+    nullable: bool = False
+
+
+@dataclass(frozen=True)
+class InNumber:
+    """One number on the host, passed by pointer and read during the call."""
+
+    type: Type
+
+
+@dataclass(frozen=True)
+class InStrings:
+    """An array of C strings, which may be empty. The fields are those of `InArray`."""
+
+    length: Length | None
+    counter: str | None
+
+
+@dataclass(frozen=True)
+class InBytes:
+    """Host data of no stated type. C gets an aligned copy with a NUL after it."""
+
+    counter: str | None  # The `Count` of its bytes. Without one, it tells its own end.
+
+
+@dataclass(frozen=True)
+class KernelArguments:
+    """An array with the address of each value that a kernel takes."""
 
 
 @dataclass(frozen=True)
@@ -113,6 +142,8 @@ class Memory:
     nullable: bool = False
     kept_by: str | None = None  # As for `Object`, where the language can.
     data_type: Asked | None = None  # Of its elements, if `descriptor` can be asked.
+    span: Span | None = None  # Its size, where the other arguments give that.
+    on_host: bool = False  # It may be the host's memory.
 
 
 @dataclass(frozen=True)
@@ -156,9 +187,10 @@ class UserData:
 
 @dataclass(frozen=True)
 class Null:
-    """An unused pointer."""
+    """An unused pointer, or an unused integer, which is passed as 0."""
 
     type: Type
+    is_integer: bool = False
 
 
 # What the wrapper returns, in the order of the parameters.
@@ -202,6 +234,22 @@ class OutString:
 
 
 @dataclass(frozen=True)
+class OutBytes:
+    """Host data of no stated type. The fields are those of `OutArray`."""
+
+    capacity: Length
+    counter: str | None
+    returned: str | None
+
+
+@dataclass(frozen=True)
+class OutText:
+    """The address of a C string that the library owns. Copy it at once."""
+
+    type: Type
+
+
+@dataclass(frozen=True)
 class OutElement:
     """An `Element` that the library writes, into eight zeroed and aligned bytes."""
 
@@ -216,11 +264,20 @@ class Created:
 
 
 @dataclass(frozen=True)
+class CreatedBuffer:
+    """New device memory, which the caller owns."""
+
+    type: Type  # Of its address.
+    size: str  # The `Value` that gives its size in bytes.
+
+
+@dataclass(frozen=True)
 class Borrowed:
     """Null, or the handle that `owner` keeps under this parameter's name."""
 
     handle: str
     owner: str
+    nullable: bool = True
 
 
 Input: TypeAlias = (
@@ -230,7 +287,11 @@ Input: TypeAlias = (
     | Foreign
     | InArray
     | InRecord
+    | InNumber
     | InString
+    | InStrings
+    | InBytes
+    | KernelArguments
     | Scale
     | Element
     | Memory
@@ -243,8 +304,11 @@ Output: TypeAlias = (
     | OutAddress
     | OutArray
     | OutString
+    | OutBytes
+    | OutText
     | OutElement
     | Created
+    | CreatedBuffer
     | Borrowed
 )
 Role: TypeAlias = Input | Hidden | Output

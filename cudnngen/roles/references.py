@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cudnngen.ir import Enum
 from cudnngen.roles import parameters as role
-from cudnngen.roles.lengths import Asked, Length, SumOf, ValueOf
+from cudnngen.roles.lengths import Asked, AskedOfLibrary, Length, Span, SumOf, ValueOf
 from cudnngen.roles.library_facts import Library
 from cudnngen.roles.model import Call
 
@@ -19,6 +19,8 @@ def bad_references(call: Call, library: Library) -> Iterator[str]:
         match length:
             case Asked(query=query, descriptor=name):
                 return is_object(name) and library.is_integer(query.type)
+            case AskedOfLibrary(query=query):
+                return library.is_integer(query.type)
             case ValueOf(parameter=name):
                 found = roles[name]
                 return isinstance(found, role.Value) and library.is_integer(found.type)
@@ -31,6 +33,18 @@ def bad_references(call: Call, library: Library) -> Iterator[str]:
                 )
         return True
 
+    def is_enum(name: str) -> bool:
+        found = roles.get(name)
+        type_ = found.type if isinstance(found, role.Value) else None
+        return type_ is not None and isinstance(library.api.definition(type_), Enum)
+
+    def spans(span: Span) -> bool:
+        numbers = filter(None, (span.rows, span.columns, span.stride))
+        kind = span.element.parameter if isinstance(span.element, ValueOf) else None
+        return all(each in roles and counts(ValueOf(each)) for each in numbers) and all(
+            map(is_enum, filter(None, (span.transposed, kind)))
+        )
+
     for name, found in roles.items():
         keeper = getattr(found, "kept_by", None) or getattr(found, "owner", None)
         if keeper and (
@@ -39,11 +53,13 @@ def bad_references(call: Call, library: Library) -> Iterator[str]:
         ):
             yield f"{keeper} cannot keep {name}"
         match found:
-            case role.InArray(length=length) | role.Objects(length=length):
-                is_counted = counts(length)
-            case role.OutArray(capacity=length) | role.OutString(capacity=length):
-                is_counted = counts(length)
-            case role.Memory(size=str(size)):
+            case role.InArray() | role.Objects() | role.InStrings():
+                is_counted = counts(found.length)
+            case role.OutArray() | role.OutString() | role.OutBytes():
+                is_counted = counts(found.capacity)
+            case role.Memory(span=Span() as span):
+                is_counted = spans(span)
+            case role.Memory(size=str(size)) | role.CreatedBuffer(size=size):
                 is_counted = size in roles and counts(ValueOf(size))
             case _:
                 is_counted = True
@@ -54,9 +70,6 @@ def bad_references(call: Call, library: Library) -> Iterator[str]:
                 case Asked(descriptor=source):
                     is_typed = is_object(source)
                 case ValueOf(parameter=source):
-                    given = roles[source]
-                    is_typed = isinstance(given, role.Value) and isinstance(
-                        library.api.definition(given.type), Enum
-                    )
+                    is_typed = is_enum(source)
             if not is_typed:
                 yield f"{source} cannot give the type of {name}"

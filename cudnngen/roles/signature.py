@@ -11,6 +11,8 @@ from cudnngen.roles.model import HandleType
 
 NO_FACTS, NO_LENGTH = Facts(), LengthRule()
 CHARACTERS = Primitive("char", const=True)
+TEXT = Pointer(CHARACTERS)
+BYTES = ("void", "char", "unsigned char", "uint8_t")
 
 
 class Signature:
@@ -29,7 +31,9 @@ class Signature:
         for each in function.parameters:
             pointed = target(each)
             typedef = library.handle_of(pointed or each.type)
-            if typedef and typedef.foreign:
+            if meant := library.handles.get(self.facts[each.name].handle or ""):
+                self.handles[each.name] = meant
+            elif typedef and typedef.foreign and typedef.name not in library.handles:
                 self.has_foreign = True
             elif typedef and (handle := library.handles.get(typedef.name)):
                 if pointed is None:
@@ -107,7 +111,8 @@ def stated(function: str, parameter: Parameter, library: Library) -> Facts:
     """
     facts: dict[str, Any] = {}
     for rule in library.rules_for(function, parameter.name):
-        if rule.role is None or can_be(rule.role, parameter, library):
+        is_cast = rule.handle in library.handles and is_void(target(parameter))
+        if rule.role is None or is_cast or can_be(rule.role, parameter, library):
             for key in Facts.__struct_fields__:
                 if (value := getattr(rule, key)) is not None:
                     facts.setdefault(key, value)
@@ -125,12 +130,27 @@ def can_be(role: RoleName, parameter: Parameter, library: Library) -> bool:
             "object": is_own,
             "foreign": typedef is not None and not is_own,
             "callback": library.callback_of(parameter.type) is not None,
+            "record": library.is_record(parameter.type),
+            "memory": bool(library.is_address(parameter.type)),
+            "unused": library.is_integer(parameter.type) and library.profile.format > 1,
         }
         return by_value.get(role, False)
     is_data = library.is_plain(pointed) or library.is_record(pointed)
     match role:
         case "memory":
-            return isinstance(pointed, Primitive)
+            return is_data or isinstance(pointed, Primitive | Pointer)
+        case "foreign":
+            return is_void(pointed) or is_address_output(parameter)
+        case "factor":
+            return pointed.const and (is_data or is_void(pointed))
+        case "strings":
+            return isinstance(pointed, Pointer) and pointed.to == CHARACTERS
+        case "bytes":
+            return isinstance(pointed, Primitive) and pointed.name in BYTES
+        case "arguments":
+            return is_address_output(parameter)
+        case "buffer":
+            return is_address_output(parameter) or bool(library.is_address(pointed))
         case "scale":
             return is_void(pointed) and pointed.const
         case "element" | "user_data":
@@ -138,12 +158,12 @@ def can_be(role: RoleName, parameter: Parameter, library: Library) -> bool:
         case "array":
             return is_data or is_own
         case "record":
-            return library.is_record(pointed) and pointed.const
+            return library.is_record(pointed)
         case "string" | "lines":
             return pointed == CHARACTERS
         case "out":
             is_address = is_address_output(parameter) or (typedef and not is_own)
-            return not pointed.const and bool(is_data or is_address)
+            return not pointed.const and bool(is_data or is_address or pointed == TEXT)
         case "created" | "borrowed":
             return is_own and not pointed.const
     return role == "unused"

@@ -12,9 +12,19 @@ from cudnngen.roles.signature import Signature, target
 
 FREEST_FIRST = get_args(Threads)
 KEEPABLE = role.Object | role.Foreign | role.Memory | role.Callback
-ONE_OUTPUT = role.Out | role.OutForeign | role.OutAddress | role.Created | role.Borrowed
-COPIED = role.InRecord | role.Out | role.OutArray
-UNCOUNTED = ONE_OUTPUT | role.InRecord | role.InString | role.Element | role.OutElement
+ONE_OUTPUT = (
+    role.Out | role.OutForeign | role.OutAddress | role.OutText
+    | role.Created | role.Borrowed
+)  # fmt: skip
+COPIED = role.InRecord | role.InArray | role.Out | role.OutArray
+UNCOUNTED = (
+    ONE_OUTPUT
+    | role.InRecord
+    | role.InNumber
+    | role.InString
+    | role.Element
+    | role.OutElement
+)
 
 
 def unkept_facts(signature: Signature, call: Call) -> Iterator[str]:
@@ -24,8 +34,13 @@ def unkept_facts(signature: Signature, call: Call) -> Iterator[str]:
     for parameter, _, found in call.arguments:
         name, facts = parameter.name, signature.facts[parameter.name]
         yield from ignored(name, facts, found)
-        if isinstance(found, COPIED) and (pointed := target(parameter)):
-            yield from hidden(name, pointed, found, signature.library.api)
+        pointed = target(parameter)
+        if isinstance(found, COPIED):
+            held = pointed or parameter.type
+            yield from hidden(name, held, found, signature.library.api)
+        is_writable = pointed and not pointed.const and facts.direction != "in"
+        if isinstance(found, role.InRecord) and is_writable:
+            yield f"{name} may be written as well as read"
         if isinstance(found, role.Objects) and signature.keeper_of(parameter):
             yield f"the handles in {name} cannot be kept"
         if isinstance(found, role.Object) and found.kept_by:
@@ -63,7 +78,7 @@ def hidden(name: str, pointed: ir.Type, found: role.Role, api: ir.Api) -> Iterat
             yield f"{name} ends in an array of unknown length"
         record = api.definition(each)
         is_storage = isinstance(record, ir.Record) and not record.fields
-        if is_storage and isinstance(found, role.InRecord):
+        if is_storage and isinstance(found, role.InRecord | role.InArray):
             yield f"{name} is opaque storage, which may hold an address"
 
 

@@ -1,8 +1,9 @@
 """What a target is given, and what it gives back."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from cudnngen.availability import Availability
 from cudnngen.ir import Api, Skipped, TypeDeclaration, Typedef
@@ -10,6 +11,9 @@ from cudnngen.profiles import Profile
 from cudnngen.profiles.history import Version
 from cudnngen.publication import Publication
 from cudnngen.targets.library import Library
+
+if TYPE_CHECKING:
+    from cudnngen.plans import CheckedApi
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Bindings:
     upstream: bool = False  # Write only a Java preset over the original headers.
     publish: Publication | None = None
     since: Version | None = None  # The oldest release to serve.
+    # The checked layers that this run has made, which its targets normally share.
+    made: "list[CheckedApi]" = field(default_factory=list, compare=False)
 
     @cached_property
     def availability(self) -> Availability:
@@ -44,6 +50,22 @@ class Bindings:
     @cached_property
     def library(self) -> Library:
         return Library.of(self.api, self.profile, self.since)
+
+    @cached_property
+    def checked(self) -> "CheckedApi | None":
+        """The checked layer, if the profile has roles."""
+        from cudnngen.plans import checked_api
+
+        for each in self.made:
+            if each.profile is self.profile and each.api == self.api:
+                return each
+        if checked := checked_api(self.api, self.profile):
+            self.made.append(checked)
+        return checked
+
+    @property
+    def used_names(self) -> set[str]:
+        return {each.name for each in self.uses}
 
     @property
     def distribution(self) -> str:

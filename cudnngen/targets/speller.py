@@ -68,7 +68,7 @@ class Speller(ABC):
     def returned(self, result: Result) -> tuple[str, Code]:
         """The type and the value of a result."""
 
-    def read(self, variable: steps.Amount) -> Code:
+    def read(self, variable: Name | int) -> Code:
         if isinstance(variable, int):
             return str(variable)
         return self.expressions.get(variable) or self.names[variable]
@@ -79,10 +79,14 @@ class Speller(ABC):
         else:
             self.expressions[variable] = value
 
+    def parameter_of(self, variable: Name) -> ir.Parameter:
+        return next(e.parameter for e in self.call.arguments if e.name == variable)
+
     def passed(self, step: steps.Invoke, null: Callable[[ir.Type], str]) -> list[Code]:
         """The arguments of the C function."""
         return [
-            self.read(e) if isinstance(e, Name) else null(e) for e in step.arguments
+            self.read(e) if isinstance(e, Name | int) else null(e)
+            for e in step.arguments
         ]
 
     def checked(self, function: str, variable: Name, *details: Code) -> Brackets:

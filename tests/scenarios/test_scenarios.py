@@ -106,12 +106,15 @@ def test_rust_passes_clippy_and_rustdoc(rust):
 
 def test_rust_is_unsafe_exactly_where_it_trusts_the_caller(rust):
     functions = (rust.crate / "src" / "functions.rs").read_text()
-    assert set(re.findall(r"pub unsafe fn (\w+)", functions)) == {
+    assert set(re.findall(r"pub unsafe fn (?:r#)?(\w+)", functions)) == {
         *("run_blend", "run_bias", "run_clear", "read_middle", "put_pool"),  # Memory.
         "run_bias_flat",
         *("run_poke", "run_peek"),  # An address in an integer.
         "put_values",  # An address in a struct.
         "put_queue",  # Another library's handle.
+        *("move", "run_scale", "run_scale_on_device", "run_sum", "run_entry"),
+        "script_load",  # Data whose size the library is not told.
+        "run_ticket",  # An untyped handle.
         "node_seal",  # It relies on the kinds of nodes.
     }
 

@@ -64,7 +64,7 @@ class Writer:
             case ast.Constant(value=None):
                 return self.none
             case ast.Constant(value=str(text)):
-                return quoted(text).replace(r"\u0000", r"\0")
+                return quoted(text).replace(r"\u0000", r"\0").replace(r"\u0001", "\1")
             case ast.Name(id=name) if name.isupper():
                 return self.enumerator.format(name)
             case ast.List(elts=elements):
@@ -119,6 +119,9 @@ class Rust(Writer):
     do = "attempt(|| Ok({value}));"
     none, enumerator, elements = "None", "{}", "[{}]"
 
+    def value(self, node):
+        return super().value(node).replace("True", "true")
+
     def field(self, name):
         return name.replace("in_", "r#in")
 
@@ -131,10 +134,10 @@ class Rust(Writer):
         return f"{owner}.{name}({', '.join(arguments)})?"
 
     def call(self, name, arguments):
-        return f"{name.removesuffix('_')}({arguments})?"
+        return f"{name.removesuffix('_').replace('move', 'r#move')}({arguments})?"
 
     def helper(self, name, arguments):
-        return f"{name}({'&' * (name == 'length')}{arguments})"
+        return f"{name}({'&' * (name in ('length', 'contents'))}{arguments})"
 
     def argument(self, role, node):
         value = self.value(node)
@@ -143,12 +146,18 @@ class Rust(Writer):
                 return "address(0)"
             case _ if value == self.none:
                 return value
+            case roles.Memory() | roles.Foreign() if isinstance(node, ast.Name):
+                return f"&{value}"
+            case roles.InRecord(nullable=True):
+                return f"Some(&{value})"
+            case roles.InRecord(by_value=True):
+                return value
             case roles.Object():
                 borrowed = f"&mut {value}" if role.mutated else f"&{value}"
                 return f"Some({borrowed})" if role.nullable else borrowed
-            case roles.Objects():
-                return f"&[{', '.join(f'&{each.id}' for each in node.elts)}]"
-            case roles.InArray() | roles.InRecord():
+            case roles.Objects() | roles.KernelArguments():
+                return f"&[{', '.join(f'&{self.value(e)}' for e in node.elts)}]"
+            case roles.InArray() | roles.InRecord() | roles.InStrings():
                 return f"&{value}"
             case roles.Element():
                 return f"Some({value}_f64)" if role.nullable else f"{value}_f64"
@@ -166,7 +175,7 @@ class Java(Writer):
     none, enumerator, elements = "null", "{}", "{}"
 
     def value(self, node):
-        value = super().value(node)
+        value = super().value(node).replace("True", "true")
         return f"{value}L" if value.isdecimal() and int(value) >= 1 << 31 else value
 
     def field(self, name):
@@ -185,8 +194,12 @@ class Java(Writer):
     def argument(self, role, node):
         value = self.value(node)
         match role:
-            case roles.Objects():
+            case roles.Objects() | roles.InStrings() | roles.KernelArguments():
                 return f"List.of({value})"
+            case roles.InArray(element=element) if element.name == "toy_span":
+                return f"List.of({value})"
+            case roles.InNumber():
+                return f"{value}f"
             case roles.InArray():
                 return f"new int[] {{{value}}}"
             case roles.Value(type=type_) if type_.name == "short":

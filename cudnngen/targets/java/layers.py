@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from cudnngen.plans import checked_api
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java import project, upstream
 from cudnngen.targets.java.checked.java_package import with_checked_layer
@@ -39,11 +38,11 @@ def render(bindings: Bindings) -> Project:
 
 def with_layers(bindings: Bindings, names: Names) -> Project:
     raw = project.render(bindings, names)
-    checked = checked_api(bindings.api, bindings.profile)
+    checked = bindings.checked
     if checked is None:
         return raw
     status = checked.roles.statuses.type
-    scope = Scope(names, checked, Javadoc(partial(project.link, names)))
+    scope = Scope(names, checked, Javadoc(partial(project.link, names)), bindings)
     if status not in scope.classes:
         note = f"there is no checked layer: {status} is not 32 bits wide"
         return replace(raw, notes=(*raw.notes, note))

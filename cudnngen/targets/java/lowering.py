@@ -112,9 +112,13 @@ class Lowering:
         lowered = self.arguments[parameter.type]
         if not isinstance(lowered, ir.Pointer):
             return lowered
-        number = self.number(lowered.to)
-        if number and self.profile.is_device_memory(function, parameter):
-            return ir.Pointer(ir.Named(self.device_number(number), lowered.to.const))
+        if self.profile.is_device_memory(function, parameter):
+            if number := self.number(lowered.to):
+                element = ir.Named(self.device_number(number), lowered.to.const)
+                return ir.Pointer(element)
+            declared = self.api.resolve(parameter.type)
+            if isinstance(declared, ir.Pointer) and isinstance(declared.to, ir.Pointer):
+                return ir.Pointer(ir.VOID)  # Java must not read or write its elements.
         return lowered
 
     def host_argument(self, type_: ir.Type) -> ir.Type:

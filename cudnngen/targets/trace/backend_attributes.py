@@ -24,7 +24,9 @@ def find_backend(profile: Profile, api: Api, roles: Roles) -> Backend | None:
     attributes, workspace_size = roles.attributes, keys.workspace_size
     if attributes is None or workspace_size is None or workspace_size not in api.names:
         return None
-    kinds = roles.handles[attributes.handle].create.parameters[0].type
+    create = roles.handles[attributes.handle].create
+    assert create is not None
+    kinds = create.parameters[0].type
     names = enumerators(api, Named(attributes.name_type))
     size_tags = [tag for tag in attributes.tags if tag.type == Primitive("int64_t")]
     if not size_tags:

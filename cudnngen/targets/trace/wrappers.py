@@ -40,7 +40,8 @@ class Wrapper:
 
         handles = known.handles.values()
         self.creates = next((h for h in handles if h.create == function), None)
-        self.destroys = next((h for h in handles if h.destroy == function), None)
+        ends = (h for h in handles if not h.is_destroyed_by_pointer)  # It is cleared.
+        self.destroys = next((h for h in ends if h.destroy == function), None)
         attributes = known.attributes
         self.is_setter = attributes is not None and function == attributes.setter
         self.is_getter = attributes is not None and function == attributes.getter
@@ -173,7 +174,7 @@ class Wrapper:
         match self.roles.get(label):
             case role.Scale():
                 return step("trace_scale", key, name, "trace_is_double")
-            case role.InRecord():
+            case role.InRecord(by_value=False):
                 return step("trace_value", key, self.row_of(pointed), name)
             case role.InString():
                 return step("trace_string", key, name)

@@ -14,7 +14,7 @@ import org.bytedeco.javacpp.SizeTPointer;
 /** One call into the library: what must stay alive during it, and the host memory that it uses. */
 final class Call implements AutoCloseable {
     // The library may use the first few elements of an array of any length.
-    private static final int ROOM = 8;
+    static final int ROOM = 8;
 
     static {
         Loader.load(Pointer.class);
@@ -132,11 +132,21 @@ final class Call implements AutoCloseable {
     }
 
     BytePointer text(String value, String name) {
-        if (Values.given(value, name).indexOf('\0') >= 0) {
-            throw new IllegalArgumentException(name + " holds a NUL character");
+        return bytes(Values.string(value, name).getBytes(StandardCharsets.UTF_8), name);
+    }
+
+    /** An aligned copy with a NUL after it. */
+    BytePointer bytes(byte[] data, String name) {
+        long size = Values.given(data, name).length + 1L;
+        return new BytePointer(room(size, 1)).put(data).limit(size);
+    }
+
+    PointerPointer<Pointer> texts(List<String> values, int count, String name) {
+        SizeTPointer addresses = new SizeTPointer(room(count));
+        for (int index = 0; index < count; index++) {
+            addresses.put(index, text(values.get(index), "an element of " + name).address());
         }
-        byte[] bytes = value.getBytes(StandardCharsets.UTF_8);
-        return new BytePointer(room(bytes.length + 1L, 1)).put(bytes).limit(bytes.length + 1L);
+        return new PointerPointer<>(addresses);
     }
 
     /** One number, at the start of a block with room for any. */

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+import ctypes
 import weakref
 from collections.abc import Callable
+from ctypes import c_void_p
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
-
-from .._runtime import Handle
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, cast
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-Raw = TypeVar("Raw", bound=Handle)
+Raw = TypeVar("Raw")
 Kept = dict[object, list[Any]]
 
 # What was kept by handles that have been given away, and may still be pointed to.
@@ -22,9 +22,13 @@ _abandoned: list[Kept] = []
 class State:
     """What is known of one C object. It can be read after the object is closed."""
 
-    __slots__ = ("__weakref__", "destroy", "half_set", "kept", "kind", "unfinished")
+    __slots__ = (
+        *("__weakref__", "address", "destroy"),
+        *("half_set", "kept", "kind", "unfinished"),
+    )
 
-    def __init__(self, destroy: Callable[[], None] | None) -> None:
+    def __init__(self, address: int, destroy: Callable[[], None] | None) -> None:
+        self.address = address
         self.destroy = destroy
         self.kept: Kept = {}
         self.half_set = False  # The last call that set all of it has failed.
@@ -48,6 +52,7 @@ class Object(Generic[Raw]):
     _destroy: Callable[[Raw], None]
     _pointer: Any = None  # A `Raw` that also has the `state`. None once closed.
     _state: State
+    _is_checked_handle = True  # Each library's bindings have their own `Object`.
 
     @classmethod
     def from_raw(cls, raw: Raw, *, owned: bool = False) -> Self:
@@ -56,9 +61,22 @@ class Object(Generic[Raw]):
             raise TypeError(f"raw must be a {cls._kind.__name__}, not {kind_of(raw)}")
         if not raw:
             raise ValueError("raw is a null handle")
-        pointer: Any = cls._kind(raw.value)
-        destroy = partial(cls._destroy, cls._kind(raw.value)) if owned else None
-        pointer.state = State(destroy)
+        return cls._at(address_of(raw), owned)
+
+    @classmethod
+    def _raw_at(cls, address: int) -> Raw:
+        kind: Any = cls._kind
+        # Some handles point to a complete struct, and so have a type of ctypes' own.
+        raw = (
+            kind(address) if issubclass(kind, c_void_p) else ctypes.cast(address, kind)
+        )
+        return cast(Raw, raw)
+
+    @classmethod
+    def _at(cls, address: int, owned: bool) -> Self:
+        pointer: Any = cls._raw_at(address)
+        destroy = partial(cls._destroy, cls._raw_at(address)) if owned else None
+        pointer.state = State(address, destroy)
         # The finalizer holds the state, so what is kept outlives even cyclic garbage.
         # It does not run at exit, when the driver may be gone.
         weakref.finalize(pointer, pointer.state.end).atexit = False
@@ -76,7 +94,7 @@ class Object(Generic[Raw]):
         lent = opened(self, type(self), type(self).__name__)
         # The raw layer may set it without this layer seeing that.
         self._state.half_set = self._state.unfinished = False
-        return self._kind(lent.value)
+        return self._raw_at(lent.state.address)
 
     def into_raw(self) -> Raw:
         """Close this object, and leave it to the caller to destroy the handle."""
@@ -85,7 +103,7 @@ class Object(Generic[Raw]):
         if state.kept:
             _abandoned.append(dict(state.kept))
         self.close()
-        return self._kind(lent.value)
+        return self._raw_at(lent.state.address)
 
     @property
     def closed(self) -> bool:
@@ -107,7 +125,7 @@ class Object(Generic[Raw]):
 
     def __repr__(self) -> str:
         found = self._pointer
-        state = "closed" if found is None else f"{int(found):#x}"
+        state = "closed" if found is None else f"{found.state.address:#x}"
         return f"<{type(self).__name__} {state}>"
 
     def _bytes(self) -> int:
@@ -134,6 +152,16 @@ def kind_of(value: object) -> str:
     return "None" if value is None else type(value).__name__
 
 
+def address_of(raw: Any) -> int:
+    handle = raw if isinstance(raw, c_void_p) else ctypes.cast(raw, c_void_p)
+    return handle.value or 0
+
+
+def is_handle(value: object) -> bool:
+    """Whether it is an `Object`, of this library or of another."""
+    return hasattr(value, "_is_checked_handle")
+
+
 def opened(value: object, kind: type[Object[Any]], name: str) -> Any:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {kind_of(value)}")
@@ -156,18 +184,18 @@ def optional(value: object, kind: type[Object[Any]], name: str) -> Any:
     return None if value is None else pointer(value, kind, name)
 
 
-def keep(owner: Object[Any], slot: object, value: object) -> None:
+def keep(owner: Object[Any], slot: object, value: Any) -> None:
     """Keep a value alive for as long as the owner is, beside what the slot holds."""
-    held = value._pointer if isinstance(value, Object) else value
+    held = value._pointer if is_handle(value) else value
     others = owner._state.kept.setdefault(slot, [])
     if held is not None and not any(each is held for each in others):
         others.append(held)
 
 
-def release_others(owner: Object[Any], slot: object, value: object) -> None:
+def release_others(owner: Object[Any], slot: object, value: Any) -> None:
     """Let go of all that a slot holds, except this value."""
     held = owner._state.kept.get(slot, [])
-    if isinstance(value, Object):
+    if is_handle(value):
         held[:] = [e for e in held if getattr(e, "state", None) is value._state]
     else:
         held[:] = [each for each in held if each is value]
@@ -179,8 +207,17 @@ def borrowed(kind: type[Some], raw: Any, owner: Object[Any]) -> Some | None:
         return None
     for values in list(owner._state.kept.values()):
         for each in values:
-            if isinstance(each, kind._kind) and each == raw and hasattr(each, "state"):
+            state = (
+                getattr(each, "state", None) if isinstance(each, kind._kind) else None
+            )
+            if state and state.address == address_of(raw):
                 return kind._sharing(each)
     view = kind.from_raw(raw)
     keep(view, "source", opened(owner, type(owner), type(owner).__name__))
     return view
+
+
+def found(handle: Some | None) -> Some:
+    if handle is None:
+        raise ValueError("the library found nothing")
+    return handle

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import ctypes
+from ctypes import c_void_p
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from .._runtime import Handle
 from ._objects import Object, kind_of
 from ._values import integer
 
 LEGACY, PER_THREAD = DEFAULTS = (1, 2)  # CUDA's own handles for its default streams.
 
-Kind = TypeVar("Kind", bound=Handle)
+Kind = TypeVar("Kind", bound=c_void_p)
 
 
 class StandardStream(Protocol):
@@ -54,15 +54,15 @@ def address_in(value: Any) -> object:
     return None
 
 
-def stream_of(on: Object[Any] | Handle | None) -> int | None:
+def stream_of(on: Object[Any] | c_void_p | None) -> int | None:
     """The stream that a call queues its work on, if that is known. Never 0."""
     if on is None:
         return None
-    found = on._stream() if isinstance(on, Object) else int(on)
+    found = on._stream() if isinstance(on, Object) else on.value or 0
     return LEGACY if found == 0 else found
 
 
-def wait_for(producer: Any, on: Object[Any] | Handle | None, name: str) -> None:
+def wait_for(producer: Any, on: Object[Any] | c_void_p | None, name: str) -> None:
     """Make the call's work start after all that the producer has queued so far."""
     consumer = stream_of(on)
     # CUDA itself orders the two default streams.

@@ -7,7 +7,6 @@ import struct
 from collections.abc import Callable, Iterable, KeysView, Mapping, Set
 from typing import Any, TypeVar
 
-from .._runtime import Enum, Handle
 from ._objects import Object, kind_of, pointer
 
 ROOM = 8  # The library may use the first few elements of an array of any length.
@@ -16,7 +15,7 @@ FORMATS = {
     **{"i8": "=b", "u8": "=B", "i32": "=i", "u32": "=I", "i64": "=q"},
 }
 
-Foreign = TypeVar("Foreign", bound=Handle)
+Foreign = TypeVar("Foreign", bound=ctypes.c_void_p)
 
 
 def integer(value: Any, ctype: Any, name: str) -> int:
@@ -36,11 +35,12 @@ def int32(value: Any, name: str) -> int:
     return integer(value, ctypes.c_int, name)
 
 
-def enum(value: Any, kind: type[Enum], name: str, ctype: Any = ctypes.c_int) -> Any:
+def enum(value: Any, kind: type[Any], name: str, ctype: Any = ctypes.c_int) -> Any:
     """Enums are open, so a plain integer will do. A member of another one will not."""
     if type(value) is kind and value.name:
         return value
-    if isinstance(value, Enum) and not isinstance(value, kind):
+    # Each library's bindings have their own `Enum`, with a table of known members.
+    if hasattr(type(value), "_known") and not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {value!r}")
     return integer(value, ctype, name)
 
@@ -80,6 +80,21 @@ def total(values: Iterable[int], name: str) -> int:
     return sum(amount(each, f"an element of {name}") for each in values)
 
 
+def span(rows: int, columns: int, stride: int, bits: int, transposed: int = 0) -> int:
+    """The bytes from the first element of a matrix to the end of its last."""
+    if transposed:
+        rows, columns = columns, rows
+    if rows <= 0 or columns <= 0:
+        return 0
+    return (((columns - 1) * abs(stride) + rows) * bits + 7) // 8
+
+
+def wrong_mode(found: int, needed: int, name: str) -> ValueError:
+    """The library would take a host address for a device's, or the reverse."""
+    mode = type(needed)(found)
+    return ValueError(f"{name} is in {mode!r}, and this call needs {needed!r}")
+
+
 def listed(values: Any, name: str, length: int | None = None) -> list[Any]:
     if type(values) not in (list, tuple):
         require_sequence(values, name)
@@ -103,9 +118,12 @@ def require_sequence(values: Any, name: str) -> None:
 
 
 def array(
-    values: Iterable[Any], ctype: Any, name: str, kind: type[Enum] | None = None
+    values: Iterable[Any], ctype: Any, name: str, kind: type[Any] | None = None
 ) -> Any:
     place = f"an element of {name}"
+    if issubclass(ctype, ctypes.Structure | ctypes.Union):
+        records = [record(each, ctype, place) for each in values]
+        return (ctype * max(len(records), ROOM))(*records)
     items = [
         enum(each, kind, place, ctype) if kind else number(each, ctype, place)
         for each in values
@@ -135,6 +153,15 @@ def record(value: Any, kind: type, name: str) -> Any:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {kind_of(value)}")
     return value
+
+
+def optional_record(value: Any, kind: type, name: str) -> Any:
+    return None if value is None else ctypes.byref(record(value, kind, name))
+
+
+def strings(values: Iterable[Any], name: str) -> Any:
+    encoded = [string(each, f"an element of {name}") for each in values]
+    return (ctypes.c_char_p * (len(encoded) + ROOM))(*encoded)
 
 
 def string(value: Any, name: str) -> bytes:
@@ -199,17 +226,26 @@ def decoded(buffer: Any, encoding: str | None) -> float:
     return value
 
 
-def unconverted(bind: Callable[[str], Any]) -> Callable[[str], Any]:
-    """Bind functions without `argtypes` where those would only cost time.
+def is_handle_type(ctype: type) -> bool:
+    return ctype is not ctypes.c_void_p and issubclass(ctype, ctypes.c_void_p)
 
-    ctypes passes an integer as an `int` and a handle as a pointer by itself, and this
-    layer has checked both by then.
+
+def unconverted(bind: Callable[[str], Any]) -> Callable[[str], Any]:
+    """Bind functions with no more conversion than is needed.
+
+    This layer has checked each argument by then. ctypes passes an integer as an `int`
+    and a handle as a pointer by itself. Any other pointer is passed as a `void *`,
+    which takes a device address too.
     """
 
     def bind_plainly(name: str) -> Any:
         function = bind(name)
-        if all(t is ctypes.c_int or issubclass(t, Handle) for t in function.argtypes):
-            return ctypes.cast(function, ctypes.CFUNCTYPE(function.restype))
-        return function
+        types = [
+            ctypes.c_void_p if issubclass(each, ctypes._Pointer) else each
+            for each in function.argtypes
+        ]
+        if all(each is ctypes.c_int or is_handle_type(each) for each in types):
+            types = []
+        return ctypes.cast(function, ctypes.CFUNCTYPE(function.restype, *types))
 
     return bind_plainly

@@ -18,6 +18,14 @@ pub struct Memory {
     size: usize,
 }
 
+/// From an owned buffer, such as the CUDA runtime's `DeviceBuffer`.
+impl<B: AsRef<*mut [u8]>> From<&B> for Memory {
+    fn from(buffer: &B) -> Self {
+        let whole = *buffer.as_ref();
+        Self::new(whole.cast(), crate::device::length(whole))
+    }
+}
+
 impl Memory {
     /// No memory. It serves as the workspace of a plan that needs none.
     pub const EMPTY: Self = Self::new(ptr::null_mut(), 0);

@@ -134,7 +134,7 @@ def test_there_is_room_for_a_library_that_ignores_the_tag(monkeypatch):
     sizes = []
 
     def get(descriptor, name, tag, capacity, count, values):
-        count.value = 300
+        count._obj.value = 300
         sizes.append(values and ctypes.sizeof(values))
 
     monkeypatch.setattr(checked.BackendDescriptor, "_getter", staticmethod(get))

@@ -2,6 +2,9 @@ import static call.x.checked.Format.*;
 import static call.x.checked.Key.*;
 import static call.x.checked.Kind.*;
 import static call.x.checked.Result.*;
+import static call.x.checked.Setting.*;
+import static call.x.checked.Turn.*;
+import static call.x.checked.Way.*;
 
 import call.x.checked.*;
 import call.x.queue_state;
@@ -70,6 +73,38 @@ public class Scenarios {
 
     static DeviceMemory address(long start) {
         return DeviceMemory.of(start);
+    }
+
+    static DeviceMemory floatsAt(long start) {
+        return address(start);
+    }
+
+    static DeviceMemory intsAt(long start) {
+        return address(start);
+    }
+
+    static int[] ints(int... values) {
+        return values;
+    }
+
+    static int[] contents(DeviceBuffer buffer) {
+        return buffer.download(new int[(int) buffer.bytes() / 4]);
+    }
+
+    static byte[] data(String text) {
+        return text.getBytes();
+    }
+
+    static byte[] numbers(byte[] bytes) {
+        return bytes;
+    }
+
+    static short int16(int value) {
+        return (short) value;
+    }
+
+    static double float64(double value) {
+        return value;
     }
 
     static queue_state queue(long start) {

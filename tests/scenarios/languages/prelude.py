@@ -1,5 +1,7 @@
 """The helpers that the scenarios call. The scenarios go in the marked place."""
 
+import array
+import ctypes
 import gc
 import sys
 import threading
@@ -88,7 +90,16 @@ def close(handle):
     handle.close()
 
 
-address = address_of = queue = int
+def ints(values):
+    return array.array("i", values)
+
+
+def contents(buffer):
+    return buffer.download(ints([0] * (buffer.bytes // 4))).tolist()
+
+
+address = address_of = queue = floats_at = ints_at = int
+data, numbers, int16, float64 = str.encode, list, ctypes.c_short, ctypes.c_double
 bell, length, span = listener, len, raw.toy_span
 
 

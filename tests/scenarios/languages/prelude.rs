@@ -62,8 +62,48 @@ fn address(start: usize) -> *mut c_void {
     start as _
 }
 
-fn memory(_name: &str, start: usize, _size: usize) -> *mut c_void {
-    address(start)
+struct Block(*mut [u8]);
+
+impl AsRef<*mut [u8]> for Block {
+    fn as_ref(&self) -> &*mut [u8] {
+        &self.0
+    }
+}
+
+fn memory(_name: &str, start: usize, size: usize) -> &'static Block {
+    Box::leak(Box::new(Block(std::ptr::slice_from_raw_parts_mut(start as _, size))))
+}
+
+fn floats_at(start: usize) -> *mut f32 {
+    start as _
+}
+
+fn ints_at(start: usize) -> *mut i32 {
+    start as _
+}
+
+fn ints<const N: usize>(values: [i32; N]) -> &'static [i32] {
+    values.to_vec().leak()
+}
+
+fn contents(buffer: &DeviceBuffer) -> Vec<i32> {
+    buffer.to_vec().unwrap()
+}
+
+fn data(text: &str) -> &[u8] {
+    text.as_bytes()
+}
+
+fn numbers(bytes: Vec<u8>) -> Vec<u8> {
+    bytes
+}
+
+fn int16(value: i16) -> i16 {
+    value
+}
+
+fn float64(value: f64) -> f64 {
+    value
 }
 
 fn queue(start: usize) -> queue_t {

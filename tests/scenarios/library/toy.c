@@ -376,3 +376,5 @@ toy_result toy_read_match(int type, const char *values, int *in, int *sys) {
     *in = type + strlen(values);
     return TOY_OK;
 }
+
+#include "toy_device.c"

@@ -101,3 +101,4 @@ toy_result toy_load(toy_node node, toy_key key, toy_tag tag, int64_t room, int64
                     void *items);
 
 #include "toy_awkward.h"
+#include "toy_device.h"

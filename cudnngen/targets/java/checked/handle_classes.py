@@ -40,7 +40,8 @@ def handle_class(
 ) -> HandleClass:
     typedef, roles = handle.typedef, scope.roles
     create, attributes = roles.constructor(handle), roles.attributes_of(typedef)
-    remark = f"Owns a <code>{typedef}</code>. {THREADS[handle.threads]}"
+    verb = "Owns" if handle.destroy else "Holds"
+    remark = f"{verb} a <code>{typedef}</code>. {THREADS[handle.threads]}"
     own = (methods[e.name] for e in roles.methods(typedef) if e.name in methods)
     kinds = scope.kinds_of(typedef)
     enums = (attributes and attributes.name_type, kinds and kinds.type)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from cudnngen import ir
-from cudnngen.plans import CheckedApi
+from cudnngen.plans import CheckedApi, queries
 from cudnngen.roles import Name, Query, RawOnly
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.java.checked import value_classes
@@ -61,7 +61,7 @@ def sources(
         constants=lambda items, handle: [handle.constants[e.name] for e in items],
         literal=number_literal,
         query_name=query_name,
-        query_arguments=partial(query_arguments, scope=scope),
+        query_arguments=partial(spelled_arguments, scope=scope),
     )
     page = partial(
         templates.render,
@@ -73,8 +73,8 @@ def sources(
         error=scope.error,
         title=escape(bindings.library.title),
     )
-    for name in sorted(SUPPORT):
-        source = templates.verbatim(f"{name}.java")
+    for name in sorted(SUPPORT - {"DeviceMemory"} if scope.memory_import else SUPPORT):
+        source = scope.memory_import + templates.verbatim(f"{name}.java")
         yield name, packaged(source, package)
     yield scope.facade, page("functions.java", methods=methods.values())
     yield "package-info", page("package-info.java", raw_only=raw_only)
@@ -83,6 +83,9 @@ def sources(
     yield scope.error, page("exception.java")
     for name, category in scope.errors.items():
         yield name, page("category.java", name=name, category=category)
+    if roles.buffer:
+        allocate = methods[roles.calls[roles.buffer.allocate.name].name]
+        yield "DeviceBuffer", page("DeviceBuffer.java", allocate=allocate)
     for each in roles.handles.values():
         handle = handle_class(each, methods, scope)
         yield handle.name, page("handle.java", handle=handle)
@@ -97,11 +100,20 @@ def sources(
             yield entry.interface, page("callback.java", entry=entry)
 
 
-def query_arguments(query: Query, scope: Scope) -> list[str]:
-    def room(pointer: ir.Pointer) -> str:
-        return f"new {scope.raw_class(pointer)}(call.room(1))"
+def spelled_arguments(query: Query, scope: Scope) -> list[str]:
+    def spelled(argument: queries.QueryArgument) -> str:
+        match argument:
+            case queries.Descriptor():
+                return "call.use(descriptor, name)"
+            case queries.Answer():
+                return "answer"
+            case queries.Ignored(type=pointer):
+                return f"new {scope.raw_class(pointer)}(call.room(1))"
+            case ir.Enumerator():
+                return scope.function(argument.name)
+        return str(argument)
 
-    return ["call.use(descriptor, name)", *query.arguments("answer", room)]
+    return list(map(spelled, queries.query_arguments(query, scope.api)))
 
 
 def block(lines: str | list[str], depth: int) -> str:

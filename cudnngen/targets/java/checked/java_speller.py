@@ -6,8 +6,9 @@ from cudnngen import ir, roles
 from cudnngen.plans import Plan, results, steps
 from cudnngen.plans.notes import documented
 from cudnngen.roles import Argument, Name
+from cudnngen.roles.signature import TEXT, is_void
 from cudnngen.targets.java.checked.scope import STYLE, Scope, Unsupported, query_name
-from cudnngen.targets.java.checked.value_classes import Field, ValueClass
+from cudnngen.targets.java.checked.value_classes import Field, ValueClass, constants_of
 from cudnngen.targets.java.javadoc import escape
 from cudnngen.targets.java.literals import BITS
 from cudnngen.targets.layout import Code, between, call
@@ -20,6 +21,7 @@ NOT_WITH_OBJECTS = (
     roles.Borrowed | roles.Created | roles.InString
     | roles.OutAddress | roles.OutForeign
 )  # fmt: skip
+ARRAYS = roles.Objects | roles.InStrings | roles.KernelArguments
 
 
 class Entry(NamedTuple):
@@ -42,10 +44,19 @@ class Method(Speller):
 
     def __init__(self, plan: Plan, scope: Scope) -> None:
         self.scope = scope
+        given = [each.role for each in plan.call.arguments]
+        # JavaCPP has two overloads. One takes each pointer to a pointer as an array,
+        # and a string as a String. The other takes it as the address of one value.
+        self.takes_arrays = any(isinstance(each, ARRAYS) for each in given)
         super().__init__(plan, scope.variables(plan.variables))
         function = plan.call.function
         self.name = scope.methods[plan.call.name]
         self.declarations = [f"{each.type} {each.name}" for each in self.parameters]
+        self.streams = [
+            self.names[name]
+            for _, name, role in plan.call.inputs
+            if isinstance(role, roles.Foreign) and role.is_stream
+        ]
         self.entries = [entry(each, plan, scope) for each in plan.slots]
         self.result = self.result_class() if self.results[1:] else None
         self.returns = next((each.type for each in self.results), "void")
@@ -59,6 +70,17 @@ class Method(Speller):
             documented(plan.call, self.names),
             {each.name: each.name for each in self.parameters},
             returns=len(self.results) == 1,
+        )
+
+    def with_owned_streams(self) -> dict[str, str]:
+        """The declarations of a second overload, and what it passes on for each."""
+        return dict(
+            (
+                (f"Supplier<{type_}> {name}", f"{name}.get()")
+                if name in self.streams
+                else (f"{type_} {name}", name)
+            )
+            for name, type_ in self.parameters
         )
 
     def result_class(self) -> ValueClass:
@@ -76,7 +98,7 @@ class Method(Speller):
 
     def is_array(self, result: results.Result) -> bool:
         if not isinstance(result, results.ArrayResult):
-            return False
+            return isinstance(result, results.BytesResult)
         plain = self.scope.plain_or_none(result.element)
         return plain is not None and not plain.is_enum
 
@@ -90,8 +112,16 @@ class Method(Speller):
         scope, role = self.scope, argument.role
         assert isinstance(role, roles.Input)
         match role:
-            case roles.Value():
+            case roles.Value() | roles.InNumber():
                 return scope.plain(role.type).java
+            case roles.InStrings():
+                return "List<String>"
+            case roles.InBytes():
+                return "byte[]"
+            case roles.KernelArguments():
+                return "List<?>"
+            case roles.InArray() if not scope.plain_or_none(role.element):
+                return f"List<{scope.record(role.element)[0]}>"
             case roles.Object():
                 return scope.classes[role.handle]
             case roles.Objects():
@@ -129,11 +159,21 @@ class Method(Speller):
             case steps.ToAmount():
                 value = call("Values.count", read(step.value), label(step.value))
             case steps.Measure(array=array, element=element, expected=expected):
-                is_list = element is None or self.scope.plain(element).is_enum
+                plain = self.scope.plain_or_none(element) if element else None
+                is_list = plain is None or plain.is_enum
                 given = self.checked("Values.given", array)
                 value = f"{given}.{'size()' if is_list else 'length'}"
                 if expected is not None:
                     value = call("Values.length", value, read(expected), label(array))
+            case steps.MeasureBytes():
+                value = f"{self.checked('Values.given', step.data)}.length"
+            case steps.MeasureSpan():
+                bits = read(step.element)
+                if isinstance(step.element, Name):
+                    bits = call("Queries.bits", bits)
+                swap = f"{read(step.transposed)} != 0" if step.transposed else "false"
+                sides = map(read, (step.rows, step.columns, step.stride))
+                value = call("Values.span", *sides, swap, bits)
             case steps.Sum(array=array):
                 each = f"index -> {self.names[array]}[index]"
                 value = call("Values.total", read(step.length), each, label(array))
@@ -167,13 +207,31 @@ class Method(Speller):
                 return
             case steps.UseMemory():
                 value = self.memory(step)
+            case steps.CopyArray() if not scope.plain_or_none(step.element):
+                room = self.room(step.element, self.read(step.length))
+                each = f"(it, raw) -> {self.written(step.element, 'it', 'raw')}"
+                value = self.checked("Values.records", given, room, each)
             case steps.CopyArray() if scope.plain(step.element).is_enum:
                 value = self.checked("call.enumerators", given, self.read(step.length))
             case steps.CopyArray():
                 value = f"{self.room(step.element, self.read(step.length))}.put({name})"
-            case steps.CopyRecord():
-                record = self.checked("Values.given", given)
-                value = call(f"{record}.writeTo", self.room(step.type, "1"))
+            case steps.CopyRecord(role=record):
+                value = name if record.nullable else self.checked("Values.given", given)
+                if len({*scope.record(record.type)}) > 1:
+                    room = self.room(record.type, "1")
+                    opening = f"{name} == null ? null : " * record.nullable
+                    value = call(f"{opening}{value}.writeTo", room)
+            case steps.CopyNumber():
+                number = scope.plain(step.type).to_raw(name, name)
+                value = f"{self.room(step.type, '1')}.put({number})"
+            case steps.CopyBytes():
+                value = self.checked("call.bytes", given)
+            case steps.CopyStrings():
+                value = self.checked("call.texts", given, self.read(step.length))
+            case steps.CopyKernelArguments():
+                value = call("KernelArguments.copy", "call", name, self.label(given))
+            case steps.CopyString() if self.takes_arrays:
+                value = self.checked("Values.string", given)
             case steps.CopyString():
                 value = self.checked("call.text", given)
             case steps.EncodeScale():
@@ -190,6 +248,12 @@ class Method(Speller):
                 self.expressions[into] = f"{name} == null ? null : {class_}.POINTER"
                 return
         self.define(step.into, value)
+
+    def written(self, type_: ir.Type, value: str, raw: str) -> str:
+        class_, raw_class = self.scope.record(type_)
+        return (
+            f"{raw}.put({value})" if class_ == raw_class else f"{value}.writeTo({raw})"
+        )
 
     def count(self, step: steps.ToCount) -> Code:
         primitive, most, cast = self.scope.plain(step.type).primitive, step.most, ""
@@ -210,27 +274,47 @@ class Method(Speller):
             used = asked
         take = "call.optionalMemory" if step.role.nullable else "call.memory"
         pointer = call(take, self.names[step.argument], self.label(step.argument), used)
-        if isinstance(step.type, ir.Pointer) and self.scope.plain_or_none(step.type.to):
-            return call(f"new {self.scope.raw_class(step.type)}", pointer)
+        scope, type_ = self.scope, step.type
+        if not isinstance(type_, ir.Pointer):
+            return between("", pointer, ".address()")
+        if isinstance(type_.to, ir.Pointer):
+            parameter = self.parameter_of(step.argument)
+            if not scope.profile.is_device_memory(self.call.function, parameter):
+                raise Unsupported(f"device_parameters lacks {parameter.name}")
+        elif not is_void(type_.to):
+            return call(f"new {scope.raw_class(type_)}", pointer)
         return pointer
 
     def allocate(self, step: steps.Room) -> None:
         room: Code
+        is_pointer = isinstance(step, steps.Allocate) and self.scope.is_pointer(
+            step.type
+        )
         match step:
-            case steps.Allocate(type=ir.Pointer()):
-                room = "new Pointer()"
-            case steps.Allocate() if self.scope.is_pointer(step.type):
+            case steps.Allocate() if self.takes_arrays and is_pointer:
+                room = "new PointerPointer<Pointer>(call.room(1))"
+            case steps.Allocate(type=ir.Pointer(to=target)):
+                room = "new Pointer()" if is_void(target) else "new BytePointer()"
+            case steps.Allocate() if is_pointer:
                 room = f"new {self.scope.raw_class(step.type)}()"
             case steps.Allocate():
-                room = self.room(step.type, "1")
+                room = self.output(step.type, "1")
             case steps.AllocateArray():
-                room = self.room(step.element, self.read(step.capacity))
-            case steps.AllocateText():
+                room = self.output(step.element, self.read(step.capacity))
+            case steps.AllocateText() | steps.AllocateBytes():
                 size = f"{self.read(step.capacity)} + 1L"
                 room = call("new BytePointer", call("call.room", size, "1"))
             case steps.AllocateElement():
                 room = call("call.slot", self.encoding(step), self.label(step.into))
         self.define(step.into, room)
+
+    def output(self, element: ir.Type, count: Code) -> Code:
+        """A struct that cannot be copied is itself returned, so it must last."""
+        if not self.scope.plain_or_none(element):
+            class_, raw = self.scope.record(element)
+            if class_ == raw:
+                return f"Values.zeroed(new {raw}(Math.max({count}, Call.ROOM)))"
+        return self.room(element, count)
 
     def room(self, element: ir.Type, count: Code) -> Code:
         if plain := self.scope.plain_or_none(element):
@@ -258,9 +342,19 @@ class Method(Speller):
                 check = f'Failures.requireValue("{enum}", {given})'
                 self.write(f"if ({given} >= {least}) {check}")
             case steps.Invoke(into=into):
-                passed = self.passed(step, lambda e: f"({scope.raw_class(e)}) null")
+                passed = self.passed(step, self.null)
                 native = call(scope.function(self.call.function.name), *passed)
                 self.write(between(f"var {names[into]} = " if into else "", native))
+            case steps.RequireMode():
+                modes = next(e for e in scope.enums if step.needed in constants_of(e))
+                class_ = scope.classes[modes.name]
+                needed = f"{class_}.{constants_of(modes)[step.needed]}"
+                found = f"{class_}.of({names[step.mode]})"
+                self.write(call("Values.mode", found, needed, self.label(step.handle)))
+            case steps.OwnBuffer():
+                getter = "address" if scope.is_pointer(step.type) else "get"
+                details = f"{names[step.raw]}.{getter}()", names[step.size]
+                self.define(step.into, call("DeviceBuffer.fromOwnedRaw", *details))
             case steps.NoteSetting():
                 failed = f"{names[step.status]} != 0"
                 self.write(f"{names[step.object]}.resource.halfSet = {failed}")
@@ -270,7 +364,10 @@ class Method(Speller):
                 self.write(f"{names[step.object]}.resource.unfinished = false")
             case steps.Own(into=into):
                 class_ = scope.classes[step.handle]
-                self.define(into, f"{class_}.fromOwnedRaw({names[step.raw]})")
+                raw = names[step.raw]
+                if self.takes_arrays:
+                    raw = f"new {scope.raw_class(ir.Named(step.handle))}({raw}.get(0))"
+                self.define(into, f"{class_}.fromOwnedRaw({raw})")
                 if step.kind and scope.kinds_of(step.handle):
                     note = f"{class_}.ATTRIBUTES.noteKind"
                     self.write(call(note, names[into], names[step.kind]))
@@ -282,6 +379,19 @@ class Method(Speller):
                 owner = self.or_null(step.owner)
                 self.write(call(f"{names[step.registration]}.keep", owner))
 
+    def null(self, type_: ir.Type) -> str:
+        target = type_.to if isinstance(type_, ir.Pointer) else type_
+        if (
+            target is not type_
+            and self.scope.is_pointer(target)
+            and not self.takes_arrays
+        ):
+            is_text = target == TEXT
+            return (
+                f"({'BytePointer' if is_text else self.scope.raw_class(target)}) null"
+            )
+        return f"({self.scope.raw_class(type_)}) null"
+
     def returned(self, result: results.Result) -> tuple[str, Code]:
         scope, name = self.scope, self.names[result.name]
         match result:
@@ -290,14 +400,22 @@ class Method(Speller):
             case results.ValueResult():
                 if plain := scope.plain_or_none(result.type):
                     return plain.java, plain.from_raw(f"{name}.get()")
-                class_ = scope.record(result.type)[0]
-                return class_, f"{class_}.fromRaw({name})"
+                return scope.record(result.type)[0], scope.from_raw(result.type, name)
             case results.AddressResult():
                 within = self.or_null(result.within)
                 return "DeviceMemory", call("Region.returned", name, within)
             case results.ArrayResult():
                 return self.array(name, result)
-            case results.TextResult() | results.ReturnedResult(type=None):
+            case results.BytesResult():
+                room = f"new byte[{self.filled(result)}]"
+                return "byte[]", call("Values.copied", room, f"{name}::get")
+            case results.BufferResult():
+                return "DeviceBuffer", self.read(result.name)
+            case (
+                results.TextResult()
+                | results.PointedTextResult()
+                | results.ReturnedResult(type=None)
+            ):
                 return "String", f"Values.text({name})"
             case results.ElementResult():
                 return "Number", f"{self.encoding(result)}.read({name})"
@@ -306,20 +424,25 @@ class Method(Speller):
             case results.BorrowedResult():
                 class_, owner = scope.classes[result.handle], self.names[result.owner]
                 details = f"{name}.address()", owner, f"{class_}::new"
-                return class_, call("Call.borrowed", *details)
+                lent = call("Call.borrowed", *details)
+                return class_, lent if result.nullable else call("Values.found", lent)
             case results.ReturnedResult(type=type_):
                 assert type_ is not None
                 return scope.plain(type_).java, scope.plain(type_).from_raw(name)
         assert_never(result)
 
-    def array(self, name: str, result: results.ArrayResult) -> tuple[str, Code]:
+    def filled(self, result: results.ArrayResult | results.BytesResult) -> Code:
         count = self.read(result.capacity)
         if result.returned:
-            count = call("Values.filled", f"{self.names[result.returned]}.get()", count)
+            return call("Values.filled", f"{self.names[result.returned]}.get()", count)
+        return count
+
+    def array(self, name: str, result: results.ArrayResult) -> tuple[str, Code]:
+        count = self.filled(result)
         plain = self.scope.plain_or_none(result.element)
         if plain is None:
             class_ = self.scope.record(result.element)[0]
-            element = f"{class_}.fromRaw({name}.getPointer(index))"
+            element = self.scope.from_raw(result.element, f"{name}.getPointer(index)")
             return f"List<{class_}>", call("Values.list", count, f"index -> {element}")
         if plain.is_enum:
             element = plain.from_raw(f"{name}.get(index)")
@@ -330,8 +453,9 @@ class Method(Speller):
     def or_null(self, variable: Name | None) -> str:
         return self.names[variable] if variable else "null"
 
-    def question(self, query: roles.Query, descriptor: Name) -> Code:
-        return self.checked(f"Queries.{query_name(query)}", descriptor)
+    def question(self, query: roles.Query, descriptor: Name | None) -> Code:
+        ask = f"Queries.{query_name(query)}"
+        return self.checked(ask, descriptor) if descriptor else call(ask)
 
     def encoding(self, element: Encoded) -> Code:
         return call("Queries.encoding", self.read(element.data_type))
@@ -350,6 +474,8 @@ def entry(slot: steps.Slot, plan: Plan, scope: Scope) -> Entry:
                 raw, java, value = plain.primitive, plain.java, plain.from_raw(name)
             case roles.InRecord():
                 java, raw = scope.record(role.type)
+                if java == raw:
+                    raise Unsupported(f"Java cannot copy {parameter.name}")
                 value = f"Values.address({name}) == 0 ? null : {java}.fromRaw({name})"
             case roles.InString():
                 raw, java = "BytePointer", "String"

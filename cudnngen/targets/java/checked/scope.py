@@ -8,23 +8,28 @@ from cudnngen import ir
 from cudnngen.plans import CheckedApi
 from cudnngen.roles import Kinds, Name, Query
 from cudnngen.roles.names import Namer, distinct
+from cudnngen.roles.signature import is_void
+from cudnngen.targets.bindings import Bindings
 from cudnngen.targets.java import reserved
 from cudnngen.targets.java.constants import class_of
 from cudnngen.targets.java.javadoc import Javadoc
+from cudnngen.targets.java.jvm_limits import MAX_SLOTS, slots
 from cudnngen.targets.java.literals import as_number, java_primitive
 from cudnngen.targets.java.lowering import pointer_class
-from cudnngen.targets.java.names import Names
+from cudnngen.targets.java.names import Names, package_of
 from cudnngen.targets.java.reserved import words
 from cudnngen.targets.layout import Style
 from cudnngen.targets.naming import escape_names, spelled
 
 STYLE = Style(width=120, step=8, hanging=True)
 SUPPORT = words("""
-    Attributes Call DeviceMemory Encoding Enumerator Fields NativeObject Region Resource
+    Attributes Call DeviceMemory Encoding KernelArguments
+    Enumerator Fields NativeObject Region Resource
     Slot Values
 """)
 # The other classes that the package defines, or refers to by their simple names.
 CLASSES = words("""
+    DeviceBuffer Supplier
     Double Error Failures Float FunctionalInterface IllegalArgumentException
     IllegalStateException Integer List Listed Long Math NullPointerException Number
     Object OutOfMemoryError Queries Runnable Runtime RuntimeException Thread Throwable
@@ -80,7 +85,18 @@ class Plain(NamedTuple):
 
 
 class Scope:
-    def __init__(self, names: Names, checked: CheckedApi, javadoc: Javadoc) -> None:
+    def __init__(
+        self, names: Names, checked: CheckedApi, javadoc: Javadoc, bindings: Bindings
+    ) -> None:
+        self.profile = checked.profile
+        self.takes_owned = checked.takes_owned(bindings.used_names)
+        # To take another library's buffers, the layers use its `DeviceMemory`.
+        source = checked.buffer_source(bindings.used_names)
+        self.memory_import = "".join(
+            f"import {package_of(each).name}.checked.DeviceMemory;\n"
+            for each in bindings.uses
+            if each.name == source
+        )
         api = self.api = names.api
         self.names = names
         roles = self.roles = checked.roles
@@ -119,9 +135,11 @@ class Scope:
         return kinds if kinds and kinds.type in self.classes else None
 
     def is_copyable(self, record: ir.Record) -> bool:
-        """Whether it holds only numbers, enums, arrays of numbers and addresses."""
+        """Whether it holds only numbers, enums, addresses, arrays and such structs."""
 
         def is_simple(type_: ir.Type) -> bool:
+            if isinstance(inner_record := self.api.definition(type_), ir.Record):
+                return self.is_copyable(inner_record)
             match self.api.resolve(type_):
                 case ir.Array(of=element, length=length):
                     number = self.api.resolve(element)
@@ -133,7 +151,9 @@ class Scope:
             return as_number(self.api, type_) is not None
 
         has_layout = bool(record.fields) and not record.union
-        return has_layout and all(is_simple(each.type) for each in record.fields)
+        types = [each.type for each in record.fields]
+        fits = slots(self.api, types) < MAX_SLOTS  # In its constructor.
+        return has_layout and fits and all(map(is_simple, types))
 
     def is_pointer(self, type_: ir.Type) -> bool:
         return isinstance(self.api.resolve(type_), ir.Pointer)
@@ -154,12 +174,16 @@ class Scope:
         return found
 
     def record(self, type_: ir.Type) -> tuple[str, str]:
-        """A struct's class here, and in the raw layer."""
+        """A struct's class here and in the raw layer. One that cannot be copied has
+        only the raw one."""
         record = self.api.definition(type_)
         assert record is not None
-        if record.name not in self.classes:
-            raise Unsupported(f"Java cannot copy a {record.name}")
-        return self.classes[record.name], self.names.qualified(record.name)
+        raw = self.names.qualified(record.name)
+        return self.classes.get(record.name, raw), raw
+
+    def from_raw(self, type_: ir.Type, raw: str) -> str:
+        class_, raw_class = self.record(type_)
+        return raw if class_ == raw_class else f"{class_}.fromRaw({raw})"
 
     def raw_class(self, type_: ir.Type) -> str:
         """The raw layer's class for a pointer, a handle or a callback."""
@@ -168,7 +192,9 @@ class Scope:
         pointer = self.api.resolve(type_)
         assert isinstance(pointer, ir.Pointer)
         number = as_number(self.api, pointer.to)
-        return pointer_class(number) if number else "PointerPointer<Pointer>"
+        if number or is_void(pointer.to):
+            return pointer_class(number) if number else "Pointer"
+        return "PointerPointer<Pointer>"
 
     def function(self, c_name: str) -> str:
         return f"{self.raw}.{self.names.members[c_name]}"

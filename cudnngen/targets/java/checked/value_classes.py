@@ -58,6 +58,12 @@ def record_class(record: ir.Record, scope: Scope) -> ValueClass:
 
 def record_field(member: ir.Field, name: str, accessor: str, scope: Scope) -> Field:
     own, doc = f"this.{name}", heading(member, "", scope)
+    if isinstance(scope.api.definition(member.type), ir.Record):
+        java, read = scope.record(member.type)[0], f"{accessor}()"
+        write = f"{own}.writeTo({read})"
+        return Field(
+            java, name, doc, read=scope.from_raw(member.type, read), write=write
+        )
     match scope.api.resolve(member.type):
         case ir.Array(of=element, length=length):
             java = scope.plain(element).java

@@ -78,6 +78,7 @@ class GraphPackage:
         self.page = partial(
             self.templates.render,
             root=self.root,
+            memory_import=scope.memory_import,
             package=f"{self.root}.graph",
             title=escape(bindings.library.title),
         )
@@ -144,6 +145,7 @@ class GraphPackage:
         """A run-time class, whose file cannot know where the other layers are."""
         source = self.templates.verbatim(f"{name}.java")
         imports = f"import {self.root}.checked.*;\nimport {self.root}.loader.Native;\n"
+        imports += self.scope.memory_import
         gap = "" if source.startswith("import") else "\n"
         return packaged(imports + gap + source, package)
 

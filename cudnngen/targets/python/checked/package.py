@@ -6,8 +6,8 @@ from functools import partial
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.plans import checked_api
-from cudnngen.plans.steps import Ask
+from cudnngen.plans import queries
+from cudnngen.plans.steps import Ask, OwnBuffer
 from cudnngen.roles import HandleType, Memory, Name, Query, RawOnly
 from cudnngen.roles.signature import is_void
 from cudnngen.targets.bindings import Bindings, Project
@@ -34,7 +34,7 @@ class Class(NamedTuple):
 
 
 def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Project:
-    checked = checked_api(bindings.api, bindings.profile)
+    checked = bindings.checked
     if checked is None:
         return project
     scope = Scope(checked)
@@ -43,6 +43,8 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
     classes = [class_of(each, functions, scope) for each in roles.handles.values()]
     # Classes call these, so they share a module.
     own = [each for kind in classes for each in (kind.create, *kind.methods) if each]
+    allocate = roles.buffer and functions[roles.calls[roles.buffer.allocate.name].name]
+    own += [allocate] if allocate else []
     topics = defaultdict(list)
     for each in functions.values():
         if each not in own:
@@ -54,18 +56,20 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
         "_memory": ["DeviceMemory"],
         **{f"_functions.{modules[e]}": public_names(topics[e]) for e in modules},
     }
+    if roles.buffer:
+        exports["_handles"].append("DeviceBuffer")
     templates = Templates(
         "python/checked",
         listed=syntax.STYLE.listed,
         raw=lambda item: scope.raw[item.name],
         string_literal=syntax.string_literal,
         query_name=query_name,
-        query_arguments=query_arguments,
+        query_arguments=spelled_arguments,
     )
     page = partial(
         templates.render, scope=scope, roles=roles, raw=scope.raw, package=package
     )
-    queries = [*roles.queries, *(e.handle.stream for e in classes if e.handle.stream)]
+    asked = [*roles.queries, *(e.handle.stream for e in classes if e.handle.stream)]
     front_page = front_page_of(bindings, package, scope)
     files = {e.name: templates.verbatim(e.name) for e in templates.folder.glob("_*.py")}
     files |= {
@@ -73,7 +77,11 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
         "_errors.py": page("_errors.py"),
         "_library.py": page("_library.py"),
         "_handles.py": page(
-            "_handles.py", classes=classes, functions=own, queries=queries
+            "_handles.py",
+            classes=classes,
+            functions=own,
+            allocate=allocate,
+            queries=asked,
         ),
         "_functions/__init__.py": "",
     }
@@ -96,6 +104,8 @@ def imported(functions: list[Function], scope: Scope) -> str:
     taken = (step for function in functions for step in function.plan.steps)
     names = {scope.classes[e] for each in given if (e := getattr(each, "handle", None))}
     names |= {query_name(each.query) for each in taken if isinstance(each, Ask)}
+    planned = (step for function in functions for step in function.plan.steps)
+    names |= {"DeviceBuffer" for each in planned if isinstance(each, OwnBuffer)}
     line = f"from .._handles import {', '.join(sorted(names))}"
     if len(line) <= syntax.WIDTH:
         return line if names else ""
@@ -141,10 +151,18 @@ def class_of(
     )
 
 
-def query_arguments(query: Query, scope: Scope) -> list[Code]:
-    def room(pointer: ir.Pointer) -> str:
-        element = "_c.c_uint64" if is_void(pointer.to) else scope.ctype(pointer.to)
-        return f"_values.room({element})"
+def spelled_arguments(query: Query, scope: Scope) -> list[Code]:
+    def spelled(argument: queries.QueryArgument) -> Code:
+        match argument:
+            case queries.Descriptor(handle=handle):
+                return call("_pointer", "descriptor", scope.classes[handle], "name")
+            case queries.Answer():
+                return "answer"
+            case queries.Ignored(type=ir.Pointer(to=target)):
+                element = "_c.c_uint64" if is_void(target) else scope.ctype(target)
+                return f"_values.room({element})"
+            case ir.Enumerator():
+                return scope.raw[argument.name]
+        return str(argument)
 
-    own = call("_pointer", "descriptor", scope.classes[query.handle], "name")
-    return [own, *query.arguments("answer", room)]
+    return list(map(spelled, queries.query_arguments(query, scope.api)))

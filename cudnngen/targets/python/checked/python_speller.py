@@ -55,8 +55,18 @@ class Function(Speller):
         optional = " | None" * getattr(role, "nullable", False)
         assert isinstance(role, roles.Input)
         match role:
-            case roles.Value() | roles.InRecord():
-                return scope.annotation(role.type)
+            case roles.Value() | roles.InRecord() | roles.InNumber():
+                return scope.annotation(role.type) + optional
+            case roles.InStrings():
+                return "_t.Iterable[str]"
+            case roles.InBytes():
+                return "_host.Data"
+            case roles.KernelArguments():
+                return "_t.Iterable[object]"
+            case roles.Memory(on_host=True):
+                return f"DeviceMemory | _host.Data{optional}"
+            case roles.Foreign(type=ir.Pointer()):
+                return "int | None"
             case roles.Object():
                 return scope.classes[role.handle] + optional
             case roles.Objects():
@@ -81,7 +91,8 @@ class Function(Speller):
         value: Code
         match step:
             case steps.Ask():
-                value = self.checked(query_name(step.query), step.descriptor)
+                ask, asked = query_name(step.query), step.descriptor
+                value = self.checked(ask, asked) if asked else call(ask)
                 if step.is_amount:
                     value = call("_values.amount", value, self.label(step.into))
             case steps.ToAmount():
@@ -92,6 +103,19 @@ class Function(Speller):
                 self.assign(self.names[array], listed)
                 self.expressions[step.into] = f"len({self.names[array]})"
                 return
+            case steps.MeasureBytes(data=data):
+                self.assign(self.names[data], self.checked("_host.data", data))
+                self.expressions[step.into] = f"len({self.names[data]})"
+                return
+            case steps.MeasureSpan():
+                bits = self.read(step.element)
+                if isinstance(step.element, Name):
+                    bits = call("_BITS.get", bits, "0")
+                sides = map(self.read, (step.rows, step.columns, step.stride))
+                value = keywords(
+                    call("_values.span", *sides, bits),
+                    transposed=step.transposed and self.read(step.transposed),
+                )
             case steps.Sum():
                 value = self.checked("_values.total", step.array)
             case steps.Shorten():
@@ -124,7 +148,9 @@ class Function(Speller):
                 value = self.checked(check, given, scope.ctype(step.type))
             case steps.UseMemory():
                 value = keywords(
-                    self.checked("_address", given),
+                    self.checked(
+                        "_host.address" if step.role.on_host else "_address", given
+                    ),
                     layout=step.descriptor and self.read(step.descriptor),
                     size=step.size and self.read(step.size),
                     written=step.role.direction != "in",
@@ -134,8 +160,23 @@ class Function(Speller):
             case steps.CopyArray():
                 value = self.checked("_values.array", given, scope.ctype(step.element))
                 value = keywords(value, kind=scope.enum(step.element))
-            case steps.CopyRecord():
-                value = self.checked("_values.record", given, scope.ctype(step.type))
+            case steps.CopyRecord(role=record):
+                check = "optional_record" if record.nullable else "record"
+                value = self.checked(
+                    f"_values.{check}", given, scope.ctype(record.type)
+                )
+                if not (record.by_value or record.nullable):
+                    value = call("_byref", value)
+            case steps.CopyNumber():
+                number = call(scope.ctype(step.type), self.number(given, step.type))
+                value = call("_byref", number)
+            case steps.CopyBytes():
+                data = self.checked("_host.data", given)
+                value = call("_c.create_string_buffer", data)
+            case steps.CopyStrings():
+                value = self.checked("_values.strings", given)
+            case steps.CopyKernelArguments():
+                value = self.checked("_host.kernel_arguments", given)
             case steps.CopyString():
                 value = self.checked("_values.string", given)
             case steps.EncodeScale():
@@ -172,10 +213,12 @@ class Function(Speller):
         ctype, read = self.scope.ctype, self.read
         match step:
             case steps.Allocate():
-                room = call(ctype(step.type))
+                self.define(step.into, call(ctype(step.type)))
+                self.expressions[step.into] = f"_byref({self.names[step.into]})"
+                return
             case steps.AllocateArray():
                 room = call("_values.room", ctype(step.element), read(step.capacity))
-            case steps.AllocateText():
+            case steps.AllocateText() | steps.AllocateBytes():
                 room = call("_c.create_string_buffer", f"{read(step.capacity)} + 1")
             case steps.AllocateElement():
                 room = call("_values.slot", self.encoding(step), self.label(step.into))
@@ -201,6 +244,14 @@ class Function(Speller):
                 passed = self.passed(step, lambda _: "None")
                 native = call(scope.natives[function], *passed)
                 self.write(between(f"{names[into]} = " if into else "", native))
+            case steps.RequireMode():
+                needed, handle = scope.raw[step.needed], self.label(step.handle)
+                self.write(f"if {names[step.mode]} != {needed}:")
+                refusal = call("_values.wrong_mode", names[step.mode], needed, handle)
+                self.write(between("    raise ", refusal))
+            case steps.OwnBuffer():
+                details = f"{names[step.raw]}.value or 0", names[step.size]
+                self.define(step.into, call("DeviceBuffer._owning", *details))
             case steps.NoteSetting():
                 failed = f"{names[step.status]} != 0"
                 self.write(f"{names[step.object]}._state.half_set = {failed}")
@@ -230,7 +281,8 @@ class Function(Speller):
                 if enum := scope.enum(result.type):
                     return annotation, call(enum, f"{name}.value")
                 is_number = isinstance(scope.api.resolve(result.type), ir.Primitive)
-                return annotation, f"{name}.value" if is_number else name
+                is_address = isinstance(result.type, ir.Pointer)
+                return annotation, f"{name}.value" if is_number or is_address else name
             case results.AddressResult():
                 return "int | None", f"{name}.value"
             case results.ArrayResult(element=element, returned=returned):
@@ -239,7 +291,16 @@ class Function(Speller):
                     returned=returned and f"{self.names[returned]}.value",
                     kind=scope.enum(element),
                 )
-            case results.TextResult():
+            case results.BytesResult(returned=returned):
+                count = self.read(result.capacity)
+                if returned:
+                    count = f"min({self.names[returned]}.value, {count})"
+                return "bytes", (
+                    f"{name}.raw[: {count}]" if returned else f"{name}.raw[:-1]"
+                )
+            case results.BufferResult():
+                return "DeviceBuffer", self.read(result.name)
+            case results.TextResult() | results.PointedTextResult():
                 return "str", call("_values.text", f"{name}.value")
             case results.ElementResult():
                 return "float", call("_values.decoded", name, self.encoding(result))
@@ -247,7 +308,10 @@ class Function(Speller):
                 return scope.classes[result.handle], self.read(result.name)
             case results.BorrowedResult():
                 kind, owner = scope.classes[result.handle], self.names[result.owner]
-                return f"{kind} | None", call("_objects.borrowed", kind, name, owner)
+                lent = call("_objects.borrowed", kind, name, owner)
+                if result.nullable:
+                    return f"{kind} | None", lent
+                return kind, call("_objects.found", lent)
             case results.ReturnedResult(type=returned_type):
                 if returned_type is None:
                     return "str", call("_values.text", name)

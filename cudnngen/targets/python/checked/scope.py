@@ -11,7 +11,7 @@ from cudnngen.targets.python.names import KEYWORDS, module_names
 # The builtins that generated code uses, and what a named tuple already has.
 BUILTINS = {"bool", "dict", "float", "int", "len", "list", "map", "max", "min", "str"}
 RESERVED = KEYWORDS | BUILTINS | {"self", "staticmethod", "super", "tuple"}
-TOP_LEVEL = {"type", "Exception", "DeviceMemory"}
+TOP_LEVEL = {"type", "Exception", "DeviceMemory", "DeviceBuffer"}
 TUPLE_METHODS = {"count", "index"}
 
 
@@ -33,6 +33,10 @@ class Scope:
     def variables(self, plan: Plan) -> dict[Name, str]:
         reserved = RESERVED | TUPLE_METHODS if len(plan.results) > 1 else RESERVED
         return spelled({each: each.snake for each in plan.variables}, reserved)
+
+    def is_plain_handle(self, typedef: str) -> bool:
+        """Otherwise it points to a complete struct, and so has no class of its own."""
+        return self.api.is_handle(self.api.by_name[typedef])
 
     def enum(self, type_: ir.Type) -> str | None:
         enum = self.types.enum(type_)

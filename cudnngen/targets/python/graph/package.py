@@ -6,7 +6,6 @@ from functools import partial
 from cudnngen.graph.recipes import find_recipes
 from cudnngen.graph.schema import find_schema
 from cudnngen.graph.terms import find_terms
-from cudnngen.plans import checked_api
 from cudnngen.targets.bindings import Bindings, Project
 from cudnngen.targets.python import syntax
 from cudnngen.targets.python.checked.scope import Scope
@@ -20,7 +19,7 @@ PAGES = ("__init__.py", "_graph.py", "_recipes.py", "_terms.py", "descriptors.py
 
 
 def with_graph_layer(project: Project, bindings: Bindings, package: str) -> Project:
-    checked = checked_api(bindings.api, bindings.profile)
+    checked = bindings.checked
     terms = checked and find_terms(checked)
     if not (checked and terms and (schema := find_schema(checked))):
         return project

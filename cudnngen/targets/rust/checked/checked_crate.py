@@ -1,11 +1,12 @@
 """The files of the checked crate."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 from cudnngen import ir
-from cudnngen.plans import checked_api
+from cudnngen.plans import checked_api, queries
 from cudnngen.plans.notes import THREADS
 from cudnngen.roles import ROOM, HandleType, Name, Query
 from cudnngen.roles.signature import is_void
@@ -18,7 +19,7 @@ from cudnngen.targets.rust.crate import templates_for
 from cudnngen.targets.rust.features import features_by_name
 from cudnngen.targets.rust.names import identifiers
 
-SUPPORT_MODULES = ("call", "callback", "error", "object", "values")
+SUPPORT_MODULES = ("call", "callback", "device", "error", "object", "values")
 
 
 class Method(NamedTuple):
@@ -41,10 +42,14 @@ class Handle(NamedTuple):
 
 def checked_scope(project: Project, bindings: Bindings) -> Scope | None:
     """None for a library that has no checked layer."""
-    left_out = project.left_out(bindings.api)
-    api = bindings.api.without(left_out) if left_out else bindings.api
-    checked = checked_api(api, bindings.profile)
-    return Scope(checked, features_by_name(bindings)) if checked else None
+    if left_out := project.left_out(bindings.api):
+        checked = checked_api(bindings.api.without(left_out), bindings.profile)
+    else:
+        checked = bindings.checked
+    if checked is None:
+        return None
+    takes_owned = checked.takes_owned(bindings.used_names)
+    return Scope(checked, features_by_name(bindings), takes_owned)
 
 
 def with_checked_layer(
@@ -55,7 +60,7 @@ def with_checked_layer(
     templates = templates_for(scope.names, "rust/checked")
     templates.environment.filters.update(
         query_name=query_name,
-        query_arguments=query_arguments,
+        query_arguments=partial(spelled_arguments, scope=scope),
         pattern=pattern,
         deprecation=deprecation,
     )
@@ -64,6 +69,8 @@ def with_checked_layer(
     if roles.attributes:
         modules.insert(0, "attributes")
         support.append("attribute")
+    if roles.buffer:
+        modules.insert(0, "buffer")
     raw_only = [
         f"{scope.link(f.name)}: {scope.prose(why)}." for f, why in roles.raw_only
     ]
@@ -77,7 +84,7 @@ def with_checked_layer(
         "roles": roles,
         "room": ROOM,
         "threads": THREADS,
-        "data_type": data_type(scope),
+        "data_types": data_type_enums(scope),
         "modules": modules,
         "has_graph": has_graph,
         "raw_only": list(rustdoc.section("Only in the raw crate", raw_only)),
@@ -119,11 +126,10 @@ def deprecation(item: ir.Item) -> str:
     return rustdoc.deprecation(deprecation_note(item))
 
 
-def data_type(scope: Scope) -> str | None:
-    """The enum of element types."""
+def data_type_enums(scope: Scope) -> list[ir.Enum]:
     roles = scope.roles
     members = {*(each.enumerator for each in roles.data_types), *roles.double_types}
-    return next((e.name for e in scope.api.enums if members & {*e.enumerators}), None)
+    return [each for each in scope.api.enums if members & {*each.enumerators}]
 
 
 def pattern(enum: ir.Enum) -> str:
@@ -134,12 +140,21 @@ def pattern(enum: ir.Enum) -> str:
     return " | ".join(f"{e[0]}..={e[-1]}" if e[1:] else str(e[0]) for e in ends)
 
 
-def query_arguments(query: Query, api: ir.Api) -> list[str]:
-    def room(pointer: ir.Pointer) -> str:
-        if is_void(pointer.to):
-            return "ignored::<u64>().as_mut_ptr().cast()"
-        if isinstance(api.resolve(pointer.to), ir.Pointer):
-            return "[std::ptr::null_mut(); ROOM].as_mut_ptr()"
-        return "ignored().as_mut_ptr()"
+def spelled_arguments(query: Query, scope: Scope) -> list[str]:
+    def spelled(argument: queries.QueryArgument) -> str:
+        match argument:
+            case queries.Descriptor():
+                return "descriptor.as_raw()"
+            case queries.Answer(type=pointer):
+                return "answer.as_mut_ptr()" + ".cast()" * is_void(pointer.to)
+            case queries.Ignored(type=pointer) if is_void(pointer.to):
+                return "room::<u64>().as_mut_ptr().cast()"
+            case queries.Ignored(type=pointer):
+                if isinstance(scope.api.resolve(pointer.to), ir.Pointer):
+                    return "[std::ptr::null_mut(); ROOM].as_mut_ptr()"
+                return "room().as_mut_ptr()"
+            case ir.Enumerator():
+                return scope.names.item(argument.name)
+        return str(argument)
 
-    return ["descriptor.as_raw()", *query.arguments("answer.as_mut_ptr()", room)]
+    return list(map(spelled, queries.query_arguments(query, scope.api)))

@@ -44,7 +44,10 @@ class Function(Speller):
             self.struct = identifiers([name], scope.classes.values())[name]
         self.returns = self.struct or next((each.type for each in self.results), "()")
         self.has_objects = any(
-            isinstance(each, results.OwnedResult | results.BorrowedResult)
+            isinstance(
+                each,
+                results.OwnedResult | results.BorrowedResult | results.BufferResult,
+            )
             for each in plan.results
         )
         self.finish()
@@ -111,6 +114,8 @@ class Function(Speller):
         scope, role = self.scope, argument.role
         assert isinstance(role, roles.Input)
         match role:
+            case roles.Foreign(is_stream=True) if scope.takes_owned:
+                return f"impl Into<{scope.type(role.type)}>"
             case roles.Value() | roles.Foreign():
                 return scope.type(role.type)
             case roles.Object():
@@ -121,13 +126,23 @@ class Function(Speller):
             case roles.InArray():
                 return f"&[{scope.type(role.element)}]"
             case roles.InRecord():
-                return f"&{scope.type(role.type)}"
+                record = f"{'&' * (not role.by_value)}{scope.type(role.type)}"
+                return f"Option<{record}>" if role.nullable else record
+            case roles.InNumber():
+                return scope.type(role.type)
             case roles.InString():
                 return "&str"
+            case roles.InStrings():
+                return "&[&str]"
+            case roles.InBytes():
+                return "&[u8]"
+            case roles.KernelArguments():
+                return "&[&dyn KernelArgument]"
             case roles.Scale() | roles.Element():
                 return "Option<f64>" if getattr(role, "nullable", False) else "f64"
             case roles.Memory():
-                return scope.type(argument.parameter.type)
+                raw = scope.type(ir.with_const(argument.parameter.type, False))
+                return f"impl DeviceMemory<{raw}>" if scope.takes_owned else raw
             case roles.Callback():
                 return f"Option<Box<{closure_type(role, scope)}>>"
         assert_never(role)
@@ -136,8 +151,7 @@ class Function(Speller):
         value: Code
         match step:
             case steps.Ask():
-                descriptor = self.names[step.descriptor]
-                value = f"queries::{query_name(step.query)}({descriptor})?"
+                value = self.question(step.query, step.descriptor)
                 if step.is_amount:
                     value = self.fallible("call.size", self.label(step.into), value)
             case steps.ToAmount():
@@ -147,6 +161,11 @@ class Function(Speller):
                 if expected is not None:
                     self.check("call.length", *self.given(array), self.read(expected))
                 return
+            case steps.MeasureBytes():
+                self.expressions[step.into] = f"{self.names[step.data]}.len()"
+                return
+            case steps.MeasureSpan():
+                value = self.span(step)
             case steps.Sum():
                 value = self.fallible("call.sum", *self.given(step.array))
             case steps.Shorten():
@@ -159,6 +178,18 @@ class Function(Speller):
                 value = "callback::new_token()"
         self.let(step.into, value)
 
+    def question(self, query: roles.Query, descriptor: Name | None) -> str:
+        asked = self.names[descriptor] if descriptor else ""
+        return f"queries::{query_name(query)}({asked})?"
+
+    def span(self, step: steps.MeasureSpan) -> Code:
+        bits = self.read(step.element)
+        if isinstance(step.element, Name):
+            bits = call("library::bits", bits)
+        swap = f"{self.read(step.transposed)}.0 != 0" if step.transposed else "false"
+        sides = map(self.read, (step.rows, step.columns, step.stride))
+        return call("device::span", *sides, swap, bits)
+
     def convert(self, step: steps.Input) -> None:
         into, (label, name) = step.into, self.given(step.argument)
         match step:
@@ -170,8 +201,24 @@ class Function(Speller):
                 self.require_intact(step.argument, step.handle, is_several=True)
                 raw = f"{name}.iter().map(|it| it.as_raw())"
                 self.buffer(into, call("values::handles", raw))
+            case steps.UseForeign(is_stream=True) if self.scope.takes_owned:
+                self.let(into, f"{name}.into()")
+            case steps.UseMemory() if self.scope.takes_owned:
+                self.let(into, self.memory(step))
+            case steps.CopyRecord(role=record) if not record.by_value:
+                self.expressions[into] = self.record(step)
             case steps.UseForeign() | steps.UseMemory() | steps.CopyRecord():
                 self.expressions[into] = name
+            case steps.CopyNumber():
+                self.require_listed(label, step.type, f"&[{name}]")
+                self.expressions[into] = f"&{name}"
+            case steps.CopyBytes():
+                self.buffer(into, call("values::aligned", name), POINTER + ".cast()")
+            case steps.CopyStrings():
+                strings = self.fallible("values::Strings::new", "call", label, name)
+                self.buffer(into, strings)
+            case steps.CopyKernelArguments():
+                self.buffer(into, call("device::Arguments::new", name))
             case steps.CopyArray():
                 self.require_listed(label, step.element, name)
                 self.buffer(into, call("values::padded", name))
@@ -194,6 +241,31 @@ class Function(Speller):
                 made = self.fallible(f"{slot}::SLOT.register", *details)
                 self.let(into, made, f"{{}}.is_some().then_some({slot}::forward)")
 
+    def memory(self, step: steps.UseMemory) -> Code:
+        label, name = self.given(step.argument)
+        used = self.read(step.size) if step.size else "0"
+        if step.size and not step.role.span:
+            type_ = self.call.argument(step.role.size or "").parameter.type
+            if ir.with_const(type_, False) != ir.Primitive("size_t"):
+                used = f"{used}.try_into().unwrap_or(0)"
+        if step.descriptor and (extent := step.role.extent):
+            asked = self.question(extent.query, step.descriptor).removesuffix("?")
+            descriptor = self.call.argument(extent.descriptor).role
+            if isinstance(descriptor, roles.Object) and is_option(descriptor):
+                ask = f"queries::{query_name(extent.query)}"
+                asked = f"{self.names[step.descriptor]}.map_or(Ok({used}), {ask})"
+            return self.fallible("call.memory", label, name, f"|| {asked}")
+        return self.fallible("call.memory", label, name, f"|| Ok({used})")
+
+    def record(self, step: steps.CopyRecord) -> str:
+        """C does not write to it, even where its pointer is not `const`."""
+        name = self.names[step.argument]
+        type_ = self.parameter_of(step.argument).type
+        if step.role.nullable:
+            return f"values::record({name})"
+        is_const = isinstance(type_, ir.Pointer) and type_.to.const
+        return name if is_const else f"values::record(Some({name}))"
+
     def use(self, step: steps.UseObject) -> None:
         role, (label, name) = step.role, self.given(step.argument)
         if step.must_be_unshared and is_option(role):
@@ -205,16 +277,21 @@ class Function(Speller):
         if step.purpose != "rewrite":
             self.require_intact(step.argument, role.handle, is_several=is_option(role))
         optional = f"{name}.as_ref().map_or({NULL}, |it| it.as_raw())"
-        self.expressions[step.into] = (
-            optional if is_option(role) else f"{name}.as_raw()"
-        )
+        raw = optional if is_option(role) else f"{name}.as_raw()"
+        is_untyped = isinstance(self.parameter_of(step.argument).type, ir.Pointer)
+        self.expressions[step.into] = raw + ".cast()" * is_untyped
 
     def allocate(self, step: steps.Room) -> None:
         match step:
             case steps.Allocate():
-                is_pointer = isinstance(self.scope.api.resolve(step.type), ir.Pointer)
-                zeros = NULL if is_pointer else "Default::default()"
+                zeros = "Default::default()"
+                if isinstance(type_ := self.scope.api.resolve(step.type), ir.Pointer):
+                    zeros = "ptr::null()" if type_.to.const else NULL
                 self.buffer(step.into, zeros, "&mut {}")
+            case steps.AllocateBytes():
+                capacity = self.read(step.capacity)
+                room = self.fallible("values::room::<u8>", "call", capacity)
+                self.buffer(step.into, f"unsafe {{ {room} }}", POINTER + ".cast()")
             case steps.AllocateArray() | steps.AllocateText():
                 room = self.fallible("values::room", "call", self.read(step.capacity))
                 self.buffer(step.into, f"unsafe {{ {room} }}")
@@ -244,6 +321,16 @@ class Function(Speller):
                 self.write(f"if {names[argument]}.0 >= {step.least} {{")
                 self.write(f'    call.require_value("{enum}", {names[argument]}.0)?;')
                 self.write("}")
+            case steps.RequireMode():
+                needed = self.scope.names.item(step.needed)
+                details = self.label(step.handle), names[step.mode], needed
+                self.check("call.mode", *details)
+            case steps.OwnBuffer():
+                sides = f"{names[step.raw]} as _", names[step.size]
+                self.let(
+                    step.into,
+                    f"unsafe {{ {call('DeviceBuffer::from_raw', *sides)} }}",
+                )
             case steps.Invoke():
                 self.invoke(step)
             case steps.NoteSetting(status=status):
@@ -286,13 +373,25 @@ class Function(Speller):
                 return f"Vec<{scope.type(result.element)}>", filled
             case results.TextResult():
                 return "String", f"values::text(&{name})"
+            case results.BytesResult(returned=returned):
+                capacity = self.read(result.capacity)
+                count = self.names[returned] if returned else capacity
+                return "Vec<u8>", call("values::filled", name, capacity, count)
+            case results.PointedTextResult():
+                return "String", f"unsafe {{ values::text_at({name}) }}"
+            case results.BufferResult():
+                return "DeviceBuffer", name
             case results.ElementResult():
                 return "f64", f"{name}.value()"
             case results.OwnedResult():
                 return scope.classes[result.handle], name
             case results.BorrowedResult():
                 kind, owner = scope.classes[result.handle], self.names[result.owner]
-                return f"Option<{kind}>", f"{kind}::lent_by(&{owner}.0, {name})"
+                lent = f"{kind}::lent_by(&{owner}.0, {name})"
+                if result.nullable:
+                    return f"Option<{kind}>", lent
+                self.let(result.name, self.fallible("call.found", lent))
+                return kind, name
             case results.ReturnedResult(type=type_):
                 if type_ is None:
                     return "String", f"unsafe {{ values::text_at({name}) }}"

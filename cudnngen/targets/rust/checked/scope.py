@@ -16,7 +16,7 @@ TYPES = frozenset({
     "Box", "CStr", "CString", "Call", "Default", "Err", "Error", "ErrorKind", "Fn",
     "IntoIterator", "Name", "None", "Number", "Object", "Ok", "OneOrMany", "Option",
     "OsStr", "OsString", "Result", "Send", "Some", "String", "Sync", "Tag", "Tagged",
-    "Vec",
+    "Vec", "DeviceBuffer", "DeviceMemory", "Into", "KernelArgument", "Plain",
 })  # fmt: skip
 # A parameter of such a name gains a `_`. Users see that in the fields of outputs, so
 # this list cannot change, although only `call` and `limit` are needed.
@@ -25,9 +25,11 @@ OWN_KINDS = ("Other", "Refused", "Unavailable")
 
 
 class Scope:
-    def __init__(self, checked: CheckedApi, features: Mapping[str, str]) -> None:
+    def __init__(
+        self, checked: CheckedApi, features: Mapping[str, str], takes_owned: bool
+    ) -> None:
         api, roles = self.api, self.roles = checked.api, checked.roles
-        self.checked = checked
+        self.checked, self.takes_owned = checked, takes_owned
         self.names = Names(api, "sys::", features)
         self.type = cache(partial(rust_type, self.names))
         self.link = partial(rustdoc.reference, self.names)
@@ -44,7 +46,12 @@ class Scope:
     def listed_enum(self, type_: ir.Type) -> ir.Enum | None:
         """An enum whose unlisted values are refused. Any status may be passed."""
         enum = self.api.definition(type_)
-        if isinstance(enum, ir.Enum) and enum.name != self.roles.statuses.type:
+        section = self.checked.profile.roles
+        unlisted = section.conventions.open_enums if section else ()
+        is_open = enum and (
+            enum.name == self.roles.statuses.type or enum.name in unlisted
+        )
+        if isinstance(enum, ir.Enum) and not is_open:
             return enum
         return None
 

@@ -9,7 +9,7 @@ from cudnngen.graph.schema import Schema
 from cudnngen.graph.terms import Terms
 from cudnngen.targets.bindings import Project
 from cudnngen.targets.layout import indented
-from cudnngen.targets.rust.checked.checked_crate import data_type, pattern
+from cudnngen.targets.rust.checked.checked_crate import data_type_enums, pattern
 from cudnngen.targets.rust.checked.scope import Scope
 from cudnngen.targets.rust.crate import templates_for
 from cudnngen.targets.rust.formatting import STYLE
@@ -49,7 +49,7 @@ def with_graph_layer(
         api=scope.api,
         roles=scope.roles,
         names=scope.names,
-        data_type=data_type(scope),
+        data_type=data_type_enums(scope)[0].name,
         schema=schema,
         terms=terms,
         recipes=recipes,

@@ -73,7 +73,7 @@ class Attributed(Object[Raw]):
 
     def _count(self, name: int, tag: Tag, capacity: int = 0, into: Any = None) -> int:
         count = ctypes.c_int64()
-        self._getter(*self._about(name), tag.value, capacity, count, into)
+        self._getter(*self._about(name), tag.value, capacity, ctypes.byref(count), into)
         return count.value
 
     def _capacity(self, name: int, tag: Tag) -> int:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from .. import _runtime as _rt
-from . import _attributes, _callbacks, _objects, _streams, _values
+from . import _attributes, _callbacks, _host, _objects, _streams, _values
 from ._errors import _failure
 from ._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from ._memory import DeviceMemory, address as _address
@@ -1205,7 +1206,7 @@ def create() -> Handle:
     Since: cuDNN 9.0
     """
     handle_raw = _raw.cudnnHandle_t()
-    status = _native.cudnnCreate(handle_raw)
+    status = _native.cudnnCreate(_byref(handle_raw))
     if status:
         raise _failure(status, "cudnnCreate")
     return Handle.from_raw(handle_raw, owned=True)
@@ -1232,7 +1233,10 @@ def backend_create_descriptor(
         _raw._library.require("cublasLt")
     if descriptor_type == _raw.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR:
         _raw._library.require("cublasLt")
-    status = _native.cudnnBackendCreateDescriptor(descriptor_type, descriptor_raw)
+    status = _native.cudnnBackendCreateDescriptor(
+        descriptor_type,
+        _byref(descriptor_raw),
+    )
     if status:
         raise _failure(status, "cudnnBackendCreateDescriptor")
     descriptor = BackendDescriptor.from_raw(descriptor_raw, owned=True)
@@ -1266,7 +1270,7 @@ def create_tensor_descriptor() -> TensorDescriptor:
     Since: cuDNN 9.0
     """
     tensor_desc_raw = _raw.cudnnTensorDescriptor_t()
-    status = _native.cudnnCreateTensorDescriptor(tensor_desc_raw)
+    status = _native.cudnnCreateTensorDescriptor(_byref(tensor_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateTensorDescriptor")
     return TensorDescriptor.from_raw(tensor_desc_raw, owned=True)
@@ -1281,7 +1285,7 @@ def create_tensor_transform_descriptor() -> TensorTransformDescriptor:
     Since: cuDNN 9.0
     """
     transform_desc_raw = _raw.cudnnTensorTransformDescriptor_t()
-    status = _native.cudnnCreateTensorTransformDescriptor(transform_desc_raw)
+    status = _native.cudnnCreateTensorTransformDescriptor(_byref(transform_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateTensorTransformDescriptor")
     return TensorTransformDescriptor.from_raw(transform_desc_raw, owned=True)
@@ -1296,7 +1300,7 @@ def create_op_tensor_descriptor() -> OpTensorDescriptor:
     Since: cuDNN 9.0
     """
     op_tensor_desc_raw = _raw.cudnnOpTensorDescriptor_t()
-    status = _native.cudnnCreateOpTensorDescriptor(op_tensor_desc_raw)
+    status = _native.cudnnCreateOpTensorDescriptor(_byref(op_tensor_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateOpTensorDescriptor")
     return OpTensorDescriptor.from_raw(op_tensor_desc_raw, owned=True)
@@ -1311,7 +1315,7 @@ def create_reduce_tensor_descriptor() -> ReduceTensorDescriptor:
     Since: cuDNN 9.0
     """
     reduce_tensor_desc_raw = _raw.cudnnReduceTensorDescriptor_t()
-    status = _native.cudnnCreateReduceTensorDescriptor(reduce_tensor_desc_raw)
+    status = _native.cudnnCreateReduceTensorDescriptor(_byref(reduce_tensor_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateReduceTensorDescriptor")
     return ReduceTensorDescriptor.from_raw(reduce_tensor_desc_raw, owned=True)
@@ -1326,7 +1330,7 @@ def create_filter_descriptor() -> FilterDescriptor:
     Since: cuDNN 9.0
     """
     filter_desc_raw = _raw.cudnnFilterDescriptor_t()
-    status = _native.cudnnCreateFilterDescriptor(filter_desc_raw)
+    status = _native.cudnnCreateFilterDescriptor(_byref(filter_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateFilterDescriptor")
     return FilterDescriptor.from_raw(filter_desc_raw, owned=True)
@@ -1341,7 +1345,7 @@ def create_pooling_descriptor() -> PoolingDescriptor:
     Since: cuDNN 9.0
     """
     pooling_desc_raw = _raw.cudnnPoolingDescriptor_t()
-    status = _native.cudnnCreatePoolingDescriptor(pooling_desc_raw)
+    status = _native.cudnnCreatePoolingDescriptor(_byref(pooling_desc_raw))
     if status:
         raise _failure(status, "cudnnCreatePoolingDescriptor")
     return PoolingDescriptor.from_raw(pooling_desc_raw, owned=True)
@@ -1356,7 +1360,7 @@ def create_activation_descriptor() -> ActivationDescriptor:
     Since: cuDNN 9.0
     """
     activation_desc_raw = _raw.cudnnActivationDescriptor_t()
-    status = _native.cudnnCreateActivationDescriptor(activation_desc_raw)
+    status = _native.cudnnCreateActivationDescriptor(_byref(activation_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateActivationDescriptor")
     return ActivationDescriptor.from_raw(activation_desc_raw, owned=True)
@@ -1368,7 +1372,7 @@ def create_lrn_descriptor() -> LrnDescriptor:
     Since: cuDNN 9.0
     """
     norm_desc_raw = _raw.cudnnLRNDescriptor_t()
-    status = _native.cudnnCreateLRNDescriptor(norm_desc_raw)
+    status = _native.cudnnCreateLRNDescriptor(_byref(norm_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateLRNDescriptor")
     return LrnDescriptor.from_raw(norm_desc_raw, owned=True)
@@ -1380,7 +1384,7 @@ def create_spatial_transformer_descriptor() -> SpatialTransformerDescriptor:
     Since: cuDNN 9.0
     """
     st_desc_raw = _raw.cudnnSpatialTransformerDescriptor_t()
-    status = _native.cudnnCreateSpatialTransformerDescriptor(st_desc_raw)
+    status = _native.cudnnCreateSpatialTransformerDescriptor(_byref(st_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateSpatialTransformerDescriptor")
     return SpatialTransformerDescriptor.from_raw(st_desc_raw, owned=True)
@@ -1392,7 +1396,7 @@ def create_dropout_descriptor() -> DropoutDescriptor:
     Since: cuDNN 9.0
     """
     dropout_desc_raw = _raw.cudnnDropoutDescriptor_t()
-    status = _native.cudnnCreateDropoutDescriptor(dropout_desc_raw)
+    status = _native.cudnnCreateDropoutDescriptor(_byref(dropout_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateDropoutDescriptor")
     return DropoutDescriptor.from_raw(dropout_desc_raw, owned=True)
@@ -1404,7 +1408,7 @@ def create_rnn_descriptor() -> RnnDescriptor:
     Since: cuDNN 9.0
     """
     rnn_desc_raw = _raw.cudnnRNNDescriptor_t()
-    status = _native.cudnnCreateRNNDescriptor(rnn_desc_raw)
+    status = _native.cudnnCreateRNNDescriptor(_byref(rnn_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateRNNDescriptor")
     return RnnDescriptor.from_raw(rnn_desc_raw, owned=True)
@@ -1416,7 +1420,7 @@ def create_rnn_data_descriptor() -> RnnDataDescriptor:
     Since: cuDNN 9.0
     """
     rnn_data_desc_raw = _raw.cudnnRNNDataDescriptor_t()
-    status = _native.cudnnCreateRNNDataDescriptor(rnn_data_desc_raw)
+    status = _native.cudnnCreateRNNDataDescriptor(_byref(rnn_data_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateRNNDataDescriptor")
     return RnnDataDescriptor.from_raw(rnn_data_desc_raw, owned=True)
@@ -1431,7 +1435,7 @@ def create_seq_data_descriptor() -> SeqDataDescriptor:
     Since: cuDNN 9.0
     """
     seq_data_desc_raw = _raw.cudnnSeqDataDescriptor_t()
-    status = _native.cudnnCreateSeqDataDescriptor(seq_data_desc_raw)
+    status = _native.cudnnCreateSeqDataDescriptor(_byref(seq_data_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateSeqDataDescriptor")
     return SeqDataDescriptor.from_raw(seq_data_desc_raw, owned=True)
@@ -1446,7 +1450,7 @@ def create_attn_descriptor() -> AttnDescriptor:
     Since: cuDNN 9.0
     """
     attn_desc_raw = _raw.cudnnAttnDescriptor_t()
-    status = _native.cudnnCreateAttnDescriptor(attn_desc_raw)
+    status = _native.cudnnCreateAttnDescriptor(_byref(attn_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateAttnDescriptor")
     return AttnDescriptor.from_raw(attn_desc_raw, owned=True)
@@ -1458,7 +1462,7 @@ def create_ctc_loss_descriptor() -> CtcLossDescriptor:
     Since: cuDNN 9.0
     """
     ctc_loss_desc_raw = _raw.cudnnCTCLossDescriptor_t()
-    status = _native.cudnnCreateCTCLossDescriptor(ctc_loss_desc_raw)
+    status = _native.cudnnCreateCTCLossDescriptor(_byref(ctc_loss_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateCTCLossDescriptor")
     return CtcLossDescriptor.from_raw(ctc_loss_desc_raw, owned=True)
@@ -1473,7 +1477,7 @@ def create_convolution_descriptor() -> ConvolutionDescriptor:
     Since: cuDNN 9.0
     """
     conv_desc_raw = _raw.cudnnConvolutionDescriptor_t()
-    status = _native.cudnnCreateConvolutionDescriptor(conv_desc_raw)
+    status = _native.cudnnCreateConvolutionDescriptor(_byref(conv_desc_raw))
     if status:
         raise _failure(status, "cudnnCreateConvolutionDescriptor")
     return ConvolutionDescriptor.from_raw(conv_desc_raw, owned=True)
@@ -1491,7 +1495,7 @@ def create_fused_ops_const_param_pack(
     """
     const_pack_raw = _raw.cudnnFusedOpsConstParamPack_t()
     status = _native.cudnnCreateFusedOpsConstParamPack(
-        const_pack_raw,
+        _byref(const_pack_raw),
         _enum(ops, _raw.cudnnFusedOps_t, "ops"),
     )
     if status:
@@ -1511,7 +1515,7 @@ def create_fused_ops_variant_param_pack(
     """
     var_pack_raw = _raw.cudnnFusedOpsVariantParamPack_t()
     status = _native.cudnnCreateFusedOpsVariantParamPack(
-        var_pack_raw,
+        _byref(var_pack_raw),
         _enum(ops, _raw.cudnnFusedOps_t, "ops"),
     )
     if status:
@@ -1529,7 +1533,7 @@ def create_fused_ops_plan(ops: _raw.cudnnFusedOps_t) -> FusedOpsPlan:
     """
     plan_raw = _raw.cudnnFusedOpsPlan_t()
     status = _native.cudnnCreateFusedOpsPlan(
-        plan_raw,
+        _byref(plan_raw),
         _enum(ops, _raw.cudnnFusedOps_t, "ops"),
     )
     if status:

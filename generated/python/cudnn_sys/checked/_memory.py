@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Protocol, TypeAlias
 
-from .._runtime import Handle
 from . import _streams
 from ._objects import Object, kind_of
 from ._values import integer
@@ -54,7 +53,7 @@ def address(
     size: int = 0,
     written: bool = False,
     nullable: bool = False,
-    on: Object[Any] | Handle | None = None,
+    on: Object[Any] | ctypes.c_void_p | None = None,
 ) -> int | None:
     """Check an array against what the call will assume. An address is trusted.
 
@@ -85,7 +84,7 @@ def in_range(start: Any, name: str) -> int:
     return integer(start, ctypes.c_size_t, name)
 
 
-def facts_of(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
+def facts_of(value: Any, name: str, on: Object[Any] | ctypes.c_void_p | None) -> Facts:
     try:
         interface = getattr(value, "__cuda_array_interface__", None)
     except KeyError:  # PyTorch, for a type that has no type string, such as fp8.
@@ -96,7 +95,7 @@ def facts_of(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
 
 
 def from_interface(
-    value: Any, interface: Any, name: str, on: Object[Any] | Handle | None
+    value: Any, interface: Any, name: str, on: Object[Any] | ctypes.c_void_p | None
 ) -> Facts:
     """Read the CUDA Array Interface, and wait for the stream that it names."""
     try:
@@ -121,7 +120,9 @@ def from_interface(
     return start, element, extent, read_only, axes
 
 
-def from_dlpack(value: Any, name: str, on: Object[Any] | Handle | None) -> Facts:
+def from_dlpack(
+    value: Any, name: str, on: Object[Any] | ctypes.c_void_p | None
+) -> Facts:
     """Read a DLPack array, whose own library makes the call's stream wait for it."""
     if not (hasattr(value, "__dlpack__") and hasattr(value, "__dlpack_device__")):
         raise not_device_memory(value, name)

@@ -3,12 +3,13 @@
 //! One call of a C function: the checks before it, and its status.
 
 use std::ffi::CString;
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use sys::__cudnngen_loader as loader;
 
+use crate::device::DeviceMemory;
 use crate::library::{ErrorKind, Listed, Status, SUCCESS};
 use crate::{callback, Error, Result};
 
@@ -87,6 +88,40 @@ impl Call {
             None => Ok(()),
             Some(value) => Err(self.refuse(format_args!("{name} cannot be {value:?}"))),
         }
+    }
+
+    /// In another mode, the library would take a host address for a device's, or the reverse.
+    #[inline]
+    pub(crate) fn mode<T: PartialEq + Debug>(self, name: &str, found: T, needed: T) -> Result<()> {
+        if found == needed {
+            return Ok(());
+        }
+        Err(self.refuse(format_args!(
+            "{name} is in {found:?}, and this call needs {needed:?}"
+        )))
+    }
+
+    /// Memory that knows its size is held against the size that the call will assume.
+    #[inline]
+    pub(crate) fn memory<Raw>(
+        self,
+        name: &str,
+        memory: impl DeviceMemory<Raw>,
+        used: impl FnOnce() -> Result<usize>,
+    ) -> Result<Raw> {
+        if let Some(bytes) = memory.size() {
+            let used = used()?;
+            if bytes < used {
+                return Err(self.refuse(format_args!(
+                    "{name} has {bytes} bytes, and the call uses {used}"
+                )));
+            }
+        }
+        Ok(memory.start())
+    }
+
+    pub(crate) fn found<T>(self, handle: Option<T>) -> Result<T> {
+        handle.ok_or_else(|| self.refuse("the library found nothing"))
     }
 
     /// A C integer as a number of elements.

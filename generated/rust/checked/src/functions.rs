@@ -3,6 +3,7 @@
 use std::ffi::*;
 use std::{mem, ptr};
 
+use crate::device::{self, DeviceMemory, KernelArgument};
 use crate::handles::*;
 use crate::values::{self, Number};
 use crate::{callback, library, object, queries, Result};
@@ -11,6 +12,7 @@ use crate::{callback, library, object, queries, Result};
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetVersion")]
+#[inline]
 pub fn get_version() -> Result<usize> {
     begin!(cudnnGetVersion)?;
     let result = unsafe {
@@ -23,6 +25,7 @@ pub fn get_version() -> Result<usize> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMaxDeviceVersion")]
+#[inline]
 pub fn get_max_device_version() -> Result<usize> {
     begin!(cudnnGetMaxDeviceVersion)?;
     let result = unsafe {
@@ -35,6 +38,7 @@ pub fn get_max_device_version() -> Result<usize> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCudartVersion")]
+#[inline]
 pub fn get_cudart_version() -> Result<usize> {
     begin!(cudnnGetCudartVersion)?;
     let result = unsafe {
@@ -47,6 +51,7 @@ pub fn get_cudart_version() -> Result<usize> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetErrorString")]
+#[inline]
 pub fn get_error_string(status: sys::cudnnStatus_t) -> Result<String> {
     begin!(cudnnGetErrorString)?;
     let result = unsafe {
@@ -59,6 +64,7 @@ pub fn get_error_string(status: sys::cudnnStatus_t) -> Result<String> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetLastErrorString")]
+#[inline]
 pub fn get_last_error_string(max_size: usize) -> Result<String> {
     let call = begin!(cudnnGetLastErrorString)?;
     let capacity = call.size("max_size", max_size)?;
@@ -74,6 +80,7 @@ pub fn get_last_error_string(max_size: usize) -> Result<String> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnQueryRuntimeError")]
 #[deprecated]
+#[inline]
 pub fn query_runtime_error(
     handle: &Handle,
     mode: sys::cudnnErrQueryMode_t,
@@ -92,6 +99,7 @@ pub fn query_runtime_error(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetProperty")]
+#[inline]
 pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
     let call = begin!(cudnnGetProperty)?;
     call.listed("type", &[r#type])?;
@@ -107,6 +115,7 @@ pub fn get_property(r#type: sys::libraryPropertyType) -> Result<c_int> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreate")]
+#[inline]
 pub fn create() -> Result<Handle> {
     let call = begin!(cudnnCreate)?;
     let mut handle_raw = ptr::null_mut();
@@ -126,6 +135,7 @@ pub fn create() -> Result<Handle> {
 ///
 /// - `stream_id` must be a valid `cudaStream_t`, for as long as `handle` has it.
 #[doc(alias = "cudnnSetStream")]
+#[inline]
 pub unsafe fn set_stream(handle: &mut Handle, stream_id: sys::cudaStream_t) -> Result<()> {
     let call = begin!(cudnnSetStream)?;
     let status = object::in_turn([&handle.0], || unsafe {
@@ -139,6 +149,7 @@ pub unsafe fn set_stream(handle: &mut Handle, stream_id: sys::cudaStream_t) -> R
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetStream")]
+#[inline]
 pub fn get_stream(handle: &Handle) -> Result<sys::cudaStream_t> {
     let call = begin!(cudnnGetStream)?;
     let mut stream_id = ptr::null_mut();
@@ -173,6 +184,7 @@ mod set_callback_fptr {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCallback")]
+#[inline]
 pub fn set_callback(
     mask: c_uint,
     fptr: Option<Box<dyn Fn(sys::cudnnSeverity_t, Option<&sys::cudnnDebug_t>, &str) + Send + Sync>>,
@@ -196,6 +208,7 @@ pub fn set_callback(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGraphVersionCheck")]
+#[inline]
 pub fn graph_version_check() -> Result<()> {
     let call = begin!(cudnnGraphVersionCheck)?;
     let status = unsafe {
@@ -208,6 +221,7 @@ pub fn graph_version_check() -> Result<()> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnBackendCreateDescriptor")]
+#[inline]
 pub fn backend_create_descriptor(
     descriptor_type: sys::cudnnBackendDescriptorType_t,
 ) -> Result<BackendDescriptor> {
@@ -245,6 +259,7 @@ pub fn backend_create_descriptor(
 /// - Each descriptor that was set on it must be of the kind that its attribute holds, and a
 ///   plan needs an engine configuration or JSON.
 #[doc(alias = "cudnnBackendFinalize")]
+#[inline]
 pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()> {
     let call = begin!(cudnnBackendFinalize)?;
     let status = object::in_turn([&descriptor.0], || unsafe {
@@ -268,6 +283,7 @@ pub unsafe fn backend_finalize(descriptor: &mut BackendDescriptor) -> Result<()>
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnBackendExecute")]
+#[inline]
 pub unsafe fn backend_execute(
     handle: &Handle,
     execution_plan: &BackendDescriptor,
@@ -295,6 +311,7 @@ pub unsafe fn backend_execute(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnBackendPopulateCudaGraph")]
+#[inline]
 pub unsafe fn backend_populate_cuda_graph(
     handle: &Handle,
     execution_plan: &BackendDescriptor,
@@ -328,6 +345,7 @@ pub unsafe fn backend_populate_cuda_graph(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnBackendUpdateCudaGraph")]
+#[inline]
 pub unsafe fn backend_update_cuda_graph(
     handle: &Handle,
     execution_plan: &BackendDescriptor,
@@ -350,6 +368,7 @@ pub unsafe fn backend_update_cuda_graph(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateTensorDescriptor")]
+#[inline]
 pub fn create_tensor_descriptor() -> Result<TensorDescriptor> {
     let call = begin!(cudnnCreateTensorDescriptor)?;
     let mut tensor_desc_raw = ptr::null_mut();
@@ -365,6 +384,7 @@ pub fn create_tensor_descriptor() -> Result<TensorDescriptor> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensor4dDescriptor")]
+#[inline]
 pub fn set_tensor_4d_descriptor(
     tensor_desc: &mut TensorDescriptor,
     format: sys::cudnnTensorFormat_t,
@@ -391,6 +411,7 @@ pub fn set_tensor_4d_descriptor(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensor4dDescriptorEx")]
+#[inline]
 pub fn set_tensor_4d_descriptor_ex(
     tensor_desc: &mut TensorDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -444,6 +465,7 @@ pub struct GetTensor4dDescriptorOutput {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensor4dDescriptor")]
+#[inline]
 pub fn get_tensor_4d_descriptor(
     tensor_desc: &TensorDescriptor,
 ) -> Result<GetTensor4dDescriptorOutput> {
@@ -480,6 +502,7 @@ pub fn get_tensor_4d_descriptor(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorNdDescriptor")]
+#[inline]
 pub fn set_tensor_nd_descriptor(
     tensor_desc: &mut TensorDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -512,6 +535,7 @@ pub fn set_tensor_nd_descriptor(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorNdDescriptorEx")]
+#[inline]
 pub fn set_tensor_nd_descriptor_ex(
     tensor_desc: &mut TensorDescriptor,
     format: sys::cudnnTensorFormat_t,
@@ -551,6 +575,7 @@ pub struct GetTensorNdDescriptorOutput {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorNdDescriptor")]
+#[inline]
 pub fn get_tensor_nd_descriptor(
     tensor_desc: &TensorDescriptor,
 ) -> Result<GetTensorNdDescriptorOutput> {
@@ -587,6 +612,7 @@ pub fn get_tensor_nd_descriptor(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorSizeInBytes")]
+#[inline]
 pub fn get_tensor_size_in_bytes(tensor_desc: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetTensorSizeInBytes)?;
     tensor_desc.0.intact(call, "tensor_desc")?;
@@ -607,6 +633,7 @@ pub fn get_tensor_size_in_bytes(tensor_desc: &TensorDescriptor) -> Result<usize>
 /// - The product of the transform's folds must be less than 2^31.
 #[doc(alias = "cudnnInitTransformDest")]
 #[deprecated]
+#[inline]
 pub unsafe fn init_transform_dest(
     transform_desc: &TensorTransformDescriptor,
     src_desc: &TensorDescriptor,
@@ -635,6 +662,7 @@ pub unsafe fn init_transform_dest(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateTensorTransformDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_tensor_transform_descriptor() -> Result<TensorTransformDescriptor> {
     let call = begin!(cudnnCreateTensorTransformDescriptor)?;
     let mut transform_desc_raw = ptr::null_mut();
@@ -651,6 +679,7 @@ pub fn create_tensor_transform_descriptor() -> Result<TensorTransformDescriptor>
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetTensorTransformDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_tensor_transform_descriptor(
     transform_desc: &mut TensorTransformDescriptor,
     dest_format: sys::cudnnTensorFormat_t,
@@ -699,6 +728,7 @@ pub struct GetTensorTransformDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetTensorTransformDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_tensor_transform_descriptor(
     transform_desc: &TensorTransformDescriptor,
     nb_dims_requested: u32,
@@ -749,6 +779,7 @@ pub fn get_tensor_transform_descriptor(
 ///   other arguments.
 #[doc(alias = "cudnnTransformTensor")]
 #[deprecated]
+#[inline]
 pub unsafe fn transform_tensor(
     handle: &Handle,
     alpha: f64,
@@ -794,6 +825,7 @@ pub unsafe fn transform_tensor(
 ///   other arguments.
 #[doc(alias = "cudnnTransformTensorEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn transform_tensor_ex(
     handle: &Handle,
     trans_desc: &TensorTransformDescriptor,
@@ -842,6 +874,7 @@ pub unsafe fn transform_tensor_ex(
 ///   other arguments.
 #[doc(alias = "cudnnAddTensor")]
 #[deprecated]
+#[inline]
 pub unsafe fn add_tensor(
     handle: &Handle,
     alpha: f64,
@@ -876,6 +909,7 @@ pub unsafe fn add_tensor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateOpTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_op_tensor_descriptor() -> Result<OpTensorDescriptor> {
     let call = begin!(cudnnCreateOpTensorDescriptor)?;
     let mut op_tensor_desc_raw = ptr::null_mut();
@@ -892,6 +926,7 @@ pub fn create_op_tensor_descriptor() -> Result<OpTensorDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetOpTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_op_tensor_descriptor(
     op_tensor_desc: &mut OpTensorDescriptor,
     op_tensor_op: sys::cudnnOpTensorOp_t,
@@ -930,6 +965,7 @@ pub struct GetOpTensorDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetOpTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_op_tensor_descriptor(
     op_tensor_desc: &OpTensorDescriptor,
 ) -> Result<GetOpTensorDescriptorOutput> {
@@ -967,6 +1003,7 @@ pub fn get_op_tensor_descriptor(
 ///   other arguments.
 #[doc(alias = "cudnnOpTensor")]
 #[deprecated]
+#[inline]
 pub unsafe fn op_tensor(
     handle: &Handle,
     op_tensor_desc: &OpTensorDescriptor,
@@ -1012,6 +1049,7 @@ pub unsafe fn op_tensor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateReduceTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_reduce_tensor_descriptor() -> Result<ReduceTensorDescriptor> {
     let call = begin!(cudnnCreateReduceTensorDescriptor)?;
     let mut reduce_tensor_desc_raw = ptr::null_mut();
@@ -1028,6 +1066,7 @@ pub fn create_reduce_tensor_descriptor() -> Result<ReduceTensorDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetReduceTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_reduce_tensor_descriptor(
     reduce_tensor_desc: &mut ReduceTensorDescriptor,
     reduce_tensor_op: sys::cudnnReduceTensorOp_t,
@@ -1074,6 +1113,7 @@ pub struct GetReduceTensorDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReduceTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_reduce_tensor_descriptor(
     reduce_tensor_desc: &ReduceTensorDescriptor,
 ) -> Result<GetReduceTensorDescriptorOutput> {
@@ -1109,6 +1149,7 @@ pub fn get_reduce_tensor_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReductionIndicesSize")]
 #[deprecated]
+#[inline]
 pub fn get_reduction_indices_size(
     handle: &Handle,
     reduce_tensor_desc: &ReduceTensorDescriptor,
@@ -1138,6 +1179,7 @@ pub fn get_reduction_indices_size(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetReductionWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_reduction_workspace_size(
     handle: &Handle,
     reduce_tensor_desc: &ReduceTensorDescriptor,
@@ -1181,6 +1223,7 @@ pub fn get_reduction_workspace_size(
 ///   other arguments.
 #[doc(alias = "cudnnReduceTensor")]
 #[deprecated]
+#[inline]
 pub unsafe fn reduce_tensor(
     handle: &Handle,
     reduce_tensor_desc: &ReduceTensorDescriptor,
@@ -1234,6 +1277,7 @@ pub unsafe fn reduce_tensor(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSetTensor")]
+#[inline]
 pub unsafe fn set_tensor(
     handle: &Handle,
     y_desc: &TensorDescriptor,
@@ -1264,6 +1308,7 @@ pub unsafe fn set_tensor(
 ///   other arguments.
 #[doc(alias = "cudnnScaleTensor")]
 #[deprecated]
+#[inline]
 pub unsafe fn scale_tensor(
     handle: &Handle,
     y_desc: &TensorDescriptor,
@@ -1285,6 +1330,7 @@ pub unsafe fn scale_tensor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFilterDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_filter_descriptor() -> Result<FilterDescriptor> {
     let call = begin!(cudnnCreateFilterDescriptor)?;
     let mut filter_desc_raw = ptr::null_mut();
@@ -1301,6 +1347,7 @@ pub fn create_filter_descriptor() -> Result<FilterDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetFilter4dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_filter_4d_descriptor(
     filter_desc: &mut FilterDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -1339,6 +1386,7 @@ pub struct GetFilter4dDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilter4dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_filter_4d_descriptor(
     filter_desc: &FilterDescriptor,
 ) -> Result<GetFilter4dDescriptorOutput> {
@@ -1370,6 +1418,7 @@ pub fn get_filter_4d_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetFilterNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_filter_nd_descriptor(
     filter_desc: &mut FilterDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -1410,6 +1459,7 @@ pub struct GetFilterNdDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilterNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_filter_nd_descriptor(
     filter_desc: &FilterDescriptor,
 ) -> Result<GetFilterNdDescriptorOutput> {
@@ -1447,6 +1497,7 @@ pub fn get_filter_nd_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetFilterSizeInBytes")]
 #[deprecated]
+#[inline]
 pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetFilterSizeInBytes)?;
     filter_desc.0.intact(call, "filter_desc")?;
@@ -1474,6 +1525,7 @@ pub fn get_filter_size_in_bytes(filter_desc: &FilterDescriptor) -> Result<usize>
 ///   other arguments.
 #[doc(alias = "cudnnTransformFilter")]
 #[deprecated]
+#[inline]
 pub unsafe fn transform_filter(
     handle: &Handle,
     trans_desc: &TensorTransformDescriptor,
@@ -1521,6 +1573,7 @@ pub unsafe fn transform_filter(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSoftmaxForward")]
+#[inline]
 pub unsafe fn softmax_forward(
     handle: &Handle,
     algo: sys::cudnnSoftmaxAlgorithm_t,
@@ -1561,6 +1614,7 @@ pub unsafe fn softmax_forward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreatePoolingDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_pooling_descriptor() -> Result<PoolingDescriptor> {
     let call = begin!(cudnnCreatePoolingDescriptor)?;
     let mut pooling_desc_raw = ptr::null_mut();
@@ -1577,6 +1631,7 @@ pub fn create_pooling_descriptor() -> Result<PoolingDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetPooling2dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_pooling_2d_descriptor(
     pooling_desc: &mut PoolingDescriptor,
     mode: sys::cudnnPoolingMode_t,
@@ -1626,6 +1681,7 @@ pub struct GetPooling2dDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPooling2dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_pooling_2d_descriptor(
     pooling_desc: &PoolingDescriptor,
 ) -> Result<GetPooling2dDescriptorOutput> {
@@ -1670,6 +1726,7 @@ pub fn get_pooling_2d_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetPoolingNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_pooling_nd_descriptor(
     pooling_desc: &mut PoolingDescriptor,
     mode: sys::cudnnPoolingMode_t,
@@ -1717,6 +1774,7 @@ pub struct GetPoolingNdDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPoolingNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_pooling_nd_descriptor(
     pooling_desc: &PoolingDescriptor,
 ) -> Result<GetPoolingNdDescriptorOutput> {
@@ -1760,6 +1818,7 @@ pub fn get_pooling_nd_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPoolingNdForwardOutputDim")]
 #[deprecated]
+#[inline]
 pub fn get_pooling_nd_forward_output_dim(
     pooling_desc: &PoolingDescriptor,
     input_tensor_desc: &TensorDescriptor,
@@ -1799,6 +1858,7 @@ pub struct GetPooling2dForwardOutputDimOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetPooling2dForwardOutputDim")]
 #[deprecated]
+#[inline]
 pub fn get_pooling_2d_forward_output_dim(
     pooling_desc: &PoolingDescriptor,
     input_tensor_desc: &TensorDescriptor,
@@ -1840,6 +1900,7 @@ pub fn get_pooling_2d_forward_output_dim(
 ///   other arguments.
 #[doc(alias = "cudnnPoolingForward")]
 #[deprecated]
+#[inline]
 pub unsafe fn pooling_forward(
     handle: &Handle,
     pooling_desc: &PoolingDescriptor,
@@ -1877,6 +1938,7 @@ pub unsafe fn pooling_forward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateActivationDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_activation_descriptor() -> Result<ActivationDescriptor> {
     let call = begin!(cudnnCreateActivationDescriptor)?;
     let mut activation_desc_raw = ptr::null_mut();
@@ -1893,6 +1955,7 @@ pub fn create_activation_descriptor() -> Result<ActivationDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetActivationDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_activation_descriptor(
     activation_desc: &mut ActivationDescriptor,
     mode: sys::cudnnActivationMode_t,
@@ -1922,6 +1985,7 @@ pub struct GetActivationDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetActivationDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_activation_descriptor(
     activation_desc: &ActivationDescriptor,
 ) -> Result<GetActivationDescriptorOutput> {
@@ -1948,6 +2012,7 @@ pub fn get_activation_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetActivationDescriptorSwishBeta")]
 #[deprecated]
+#[inline]
 pub fn set_activation_descriptor_swish_beta(
     activation_desc: &mut ActivationDescriptor,
     swish_beta: f64,
@@ -1966,6 +2031,7 @@ pub fn set_activation_descriptor_swish_beta(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetActivationDescriptorSwishBeta")]
 #[deprecated]
+#[inline]
 pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescriptor) -> Result<f64> {
     let call = begin!(cudnnGetActivationDescriptorSwishBeta)?;
     activation_desc.0.intact(call, "activation_desc")?;
@@ -1993,6 +2059,7 @@ pub fn get_activation_descriptor_swish_beta(activation_desc: &ActivationDescript
 ///   other arguments.
 #[doc(alias = "cudnnActivationForward")]
 #[deprecated]
+#[inline]
 pub unsafe fn activation_forward(
     handle: &Handle,
     activation_desc: &ActivationDescriptor,
@@ -2029,6 +2096,7 @@ pub unsafe fn activation_forward(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateLRNDescriptor")]
+#[inline]
 pub fn create_lrn_descriptor() -> Result<LrnDescriptor> {
     let call = begin!(cudnnCreateLRNDescriptor)?;
     let mut norm_desc_raw = ptr::null_mut();
@@ -2044,6 +2112,7 @@ pub fn create_lrn_descriptor() -> Result<LrnDescriptor> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetLRNDescriptor")]
+#[inline]
 pub fn set_lrn_descriptor(
     norm_desc: &mut LrnDescriptor,
     lrn_n: c_uint,
@@ -2072,6 +2141,7 @@ pub struct GetLrnDescriptorOutput {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetLRNDescriptor")]
+#[inline]
 pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorOutput> {
     let call = begin!(cudnnGetLRNDescriptor)?;
     norm_desc.0.intact(call, "norm_desc")?;
@@ -2107,6 +2177,7 @@ pub fn get_lrn_descriptor(norm_desc: &LrnDescriptor) -> Result<GetLrnDescriptorO
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnLRNCrossChannelForward")]
+#[inline]
 pub unsafe fn lrn_cross_channel_forward(
     handle: &Handle,
     norm_desc: &LrnDescriptor,
@@ -2160,6 +2231,7 @@ pub unsafe fn lrn_cross_channel_forward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnDivisiveNormalizationForward")]
+#[inline]
 pub unsafe fn divisive_normalization_forward(
     handle: &Handle,
     norm_desc: &LrnDescriptor,
@@ -2206,6 +2278,7 @@ pub unsafe fn divisive_normalization_forward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDeriveBNTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn derive_bn_tensor_descriptor(
     derived_bn_desc: &mut TensorDescriptor,
     x_desc: &TensorDescriptor,
@@ -2244,6 +2317,7 @@ pub fn derive_bn_tensor_descriptor(
 ///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardInference")]
 #[deprecated]
+#[inline]
 pub unsafe fn batch_normalization_forward_inference(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -2294,6 +2368,7 @@ pub unsafe fn batch_normalization_forward_inference(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDeriveNormTensorDescriptor")]
 #[deprecated]
+#[inline]
 pub fn derive_norm_tensor_descriptor(
     derived_norm_scale_bias_desc: &mut TensorDescriptor,
     derived_norm_mean_var_desc: &mut TensorDescriptor,
@@ -2339,6 +2414,7 @@ pub fn derive_norm_tensor_descriptor(
 ///   other arguments.
 #[doc(alias = "cudnnNormalizationForwardInference")]
 #[deprecated]
+#[inline]
 pub unsafe fn normalization_forward_inference(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -2408,6 +2484,7 @@ pub unsafe fn normalization_forward_inference(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateSpatialTransformerDescriptor")]
+#[inline]
 pub fn create_spatial_transformer_descriptor() -> Result<SpatialTransformerDescriptor> {
     let call = begin!(cudnnCreateSpatialTransformerDescriptor)?;
     let mut st_desc_raw = ptr::null_mut();
@@ -2424,6 +2501,7 @@ pub fn create_spatial_transformer_descriptor() -> Result<SpatialTransformerDescr
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetSpatialTransformerNdDescriptor")]
+#[inline]
 pub fn set_spatial_transformer_nd_descriptor(
     st_desc: &mut SpatialTransformerDescriptor,
     sampler_type: sys::cudnnSamplerType_t,
@@ -2465,6 +2543,7 @@ pub fn set_spatial_transformer_nd_descriptor(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSpatialTfGridGeneratorForward")]
+#[inline]
 pub unsafe fn spatial_tf_grid_generator_forward(
     handle: &Handle,
     st_desc: &SpatialTransformerDescriptor,
@@ -2495,6 +2574,7 @@ pub unsafe fn spatial_tf_grid_generator_forward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSpatialTfSamplerForward")]
+#[inline]
 pub unsafe fn spatial_tf_sampler_forward(
     handle: &Handle,
     st_desc: &SpatialTransformerDescriptor,
@@ -2533,6 +2613,7 @@ pub unsafe fn spatial_tf_sampler_forward(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateDropoutDescriptor")]
+#[inline]
 pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
     let call = begin!(cudnnCreateDropoutDescriptor)?;
     let mut dropout_desc_raw = ptr::null_mut();
@@ -2548,6 +2629,7 @@ pub fn create_dropout_descriptor() -> Result<DropoutDescriptor> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDropoutGetStatesSize")]
+#[inline]
 pub fn dropout_get_states_size(handle: &Handle) -> Result<usize> {
     let call = begin!(cudnnDropoutGetStatesSize)?;
     let mut size_in_bytes = Default::default();
@@ -2562,6 +2644,7 @@ pub fn dropout_get_states_size(handle: &Handle) -> Result<usize> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnDropoutGetReserveSpaceSize")]
+#[inline]
 pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnDropoutGetReserveSpaceSize)?;
     xdesc.0.intact(call, "xdesc")?;
@@ -2588,6 +2671,7 @@ pub fn dropout_get_reserve_space_size(xdesc: &TensorDescriptor) -> Result<usize>
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSetDropoutDescriptor")]
+#[inline]
 pub unsafe fn set_dropout_descriptor(
     dropout_desc: &mut DropoutDescriptor,
     handle: &Handle,
@@ -2627,6 +2711,7 @@ pub unsafe fn set_dropout_descriptor(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRestoreDropoutDescriptor")]
+#[inline]
 pub unsafe fn restore_dropout_descriptor(
     dropout_desc: &mut DropoutDescriptor,
     handle: &Handle,
@@ -2663,6 +2748,7 @@ pub struct GetDropoutDescriptorOutput {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetDropoutDescriptor")]
+#[inline]
 pub fn get_dropout_descriptor(
     dropout_desc: &DropoutDescriptor,
     handle: &Handle,
@@ -2701,6 +2787,7 @@ pub fn get_dropout_descriptor(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnDropoutForward")]
+#[inline]
 pub unsafe fn dropout_forward(
     handle: &Handle,
     dropout_desc: &DropoutDescriptor,
@@ -2734,6 +2821,7 @@ pub unsafe fn dropout_forward(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnOpsVersionCheck")]
+#[inline]
 pub fn ops_version_check() -> Result<()> {
     let call = begin!(cudnnOpsVersionCheck)?;
     let status = unsafe {
@@ -2758,6 +2846,7 @@ pub fn ops_version_check() -> Result<()> {
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSoftmaxBackward")]
+#[inline]
 pub unsafe fn softmax_backward(
     handle: &Handle,
     algo: sys::cudnnSoftmaxAlgorithm_t,
@@ -2816,6 +2905,7 @@ pub unsafe fn softmax_backward(
 ///   other arguments.
 #[doc(alias = "cudnnPoolingBackward")]
 #[deprecated]
+#[inline]
 pub unsafe fn pooling_backward(
     handle: &Handle,
     pooling_desc: &PoolingDescriptor,
@@ -2876,6 +2966,7 @@ pub unsafe fn pooling_backward(
 ///   other arguments.
 #[doc(alias = "cudnnActivationBackward")]
 #[deprecated]
+#[inline]
 pub unsafe fn activation_backward(
     handle: &Handle,
     activation_desc: &ActivationDescriptor,
@@ -2935,6 +3026,7 @@ pub unsafe fn activation_backward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnLRNCrossChannelBackward")]
+#[inline]
 pub unsafe fn lrn_cross_channel_backward(
     handle: &Handle,
     norm_desc: &LrnDescriptor,
@@ -3001,6 +3093,7 @@ pub unsafe fn lrn_cross_channel_backward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnDivisiveNormalizationBackward")]
+#[inline]
 pub unsafe fn divisive_normalization_backward(
     handle: &Handle,
     norm_desc: &LrnDescriptor,
@@ -3052,6 +3145,7 @@ pub unsafe fn divisive_normalization_backward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationForwardTrainingExWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_batch_normalization_forward_training_ex_workspace_size(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3094,6 +3188,7 @@ pub fn get_batch_normalization_forward_training_ex_workspace_size(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationBackwardExWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_batch_normalization_backward_ex_workspace_size(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3142,6 +3237,7 @@ pub fn get_batch_normalization_backward_ex_workspace_size(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetBatchNormalizationTrainingExReserveSpaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_batch_normalization_training_ex_reserve_space_size(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3196,6 +3292,7 @@ pub fn get_batch_normalization_training_ex_reserve_space_size(
 ///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardTraining")]
 #[deprecated]
+#[inline]
 pub unsafe fn batch_normalization_forward_training(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3279,6 +3376,7 @@ pub unsafe fn batch_normalization_forward_training(
 ///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationForwardTrainingEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn batch_normalization_forward_training_ex(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3375,6 +3473,7 @@ pub unsafe fn batch_normalization_forward_training_ex(
 ///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationBackward")]
 #[deprecated]
+#[inline]
 pub unsafe fn batch_normalization_backward(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3480,6 +3579,7 @@ pub unsafe fn batch_normalization_backward(
 ///   other arguments.
 #[doc(alias = "cudnnBatchNormalizationBackwardEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn batch_normalization_backward_ex(
     handle: &Handle,
     mode: sys::cudnnBatchNormMode_t,
@@ -3582,6 +3682,7 @@ pub unsafe fn batch_normalization_backward_ex(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationForwardTrainingWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_normalization_forward_training_workspace_size(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -3632,6 +3733,7 @@ pub fn get_normalization_forward_training_workspace_size(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationBackwardWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_normalization_backward_workspace_size(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -3688,6 +3790,7 @@ pub fn get_normalization_backward_workspace_size(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetNormalizationTrainingReserveSpaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_normalization_training_reserve_space_size(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -3751,6 +3854,7 @@ pub fn get_normalization_training_reserve_space_size(
 ///   other arguments.
 #[doc(alias = "cudnnNormalizationForwardTraining")]
 #[deprecated]
+#[inline]
 pub unsafe fn normalization_forward_training(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -3864,6 +3968,7 @@ pub unsafe fn normalization_forward_training(
 ///   other arguments.
 #[doc(alias = "cudnnNormalizationBackward")]
 #[deprecated]
+#[inline]
 pub unsafe fn normalization_backward(
     handle: &Handle,
     mode: sys::cudnnNormMode_t,
@@ -3982,6 +4087,7 @@ pub unsafe fn normalization_backward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSpatialTfGridGeneratorBackward")]
+#[inline]
 pub unsafe fn spatial_tf_grid_generator_backward(
     handle: &Handle,
     st_desc: &SpatialTransformerDescriptor,
@@ -4014,6 +4120,7 @@ pub unsafe fn spatial_tf_grid_generator_backward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnSpatialTfSamplerBackward")]
+#[inline]
 pub unsafe fn spatial_tf_sampler_backward(
     handle: &Handle,
     st_desc: &SpatialTransformerDescriptor,
@@ -4083,6 +4190,7 @@ pub unsafe fn spatial_tf_sampler_backward(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnDropoutBackward")]
+#[inline]
 pub unsafe fn dropout_backward(
     handle: &Handle,
     dropout_desc: &DropoutDescriptor,
@@ -4116,6 +4224,7 @@ pub unsafe fn dropout_backward(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateRNNDescriptor")]
+#[inline]
 pub fn create_rnn_descriptor() -> Result<RnnDescriptor> {
     let call = begin!(cudnnCreateRNNDescriptor)?;
     let mut rnn_desc_raw = ptr::null_mut();
@@ -4131,6 +4240,7 @@ pub fn create_rnn_descriptor() -> Result<RnnDescriptor> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetRNNDescriptor_v8")]
+#[inline]
 pub fn set_rnn_descriptor_v8(
     rnn_desc: &mut RnnDescriptor,
     algo: sys::cudnnRNNAlgo_t,
@@ -4214,6 +4324,7 @@ pub struct GetRnnDescriptorV8Output {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNDescriptor_v8")]
+#[inline]
 pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescriptorV8Output> {
     let call = begin!(cudnnGetRNNDescriptor_v8)?;
     rnn_desc.0.intact(call, "rnn_desc")?;
@@ -4274,6 +4385,7 @@ pub fn get_rnn_descriptor_v8(rnn_desc: &RnnDescriptor) -> Result<GetRnnDescripto
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNSetClip_v8")]
 #[deprecated]
+#[inline]
 pub fn rnn_set_clip_v8(
     rnn_desc: &mut RnnDescriptor,
     clip_mode: sys::cudnnRNNClipMode_t,
@@ -4296,6 +4408,7 @@ pub fn rnn_set_clip_v8(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNSetClip_v9")]
+#[inline]
 pub fn rnn_set_clip_v9(
     rnn_desc: &mut RnnDescriptor,
     clip_mode: sys::cudnnRNNClipMode_t,
@@ -4326,6 +4439,7 @@ pub struct RnnGetClipV8Output {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNGetClip_v8")]
 #[deprecated]
+#[inline]
 pub fn rnn_get_clip_v8(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV8Output> {
     let call = begin!(cudnnRNNGetClip_v8)?;
     rnn_desc.0.intact(call, "rnn_desc")?;
@@ -4358,6 +4472,7 @@ pub struct RnnGetClipV9Output {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnRNNGetClip_v9")]
+#[inline]
 pub fn rnn_get_clip_v9(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV9Output> {
     let call = begin!(cudnnRNNGetClip_v9)?;
     rnn_desc.0.intact(call, "rnn_desc")?;
@@ -4375,6 +4490,7 @@ pub fn rnn_get_clip_v9(rnn_desc: &RnnDescriptor) -> Result<RnnGetClipV9Output> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnBuildRNNDynamic")]
+#[inline]
 pub fn build_rnn_dynamic(
     handle: &Handle,
     rnn_desc: &mut RnnDescriptor,
@@ -4404,6 +4520,7 @@ pub struct GetRnnTempSpaceSizesOutput {
 ///
 /// - Both descriptors must be set, and agree on the input's size.
 #[doc(alias = "cudnnGetRNNTempSpaceSizes")]
+#[inline]
 pub unsafe fn get_rnn_temp_space_sizes(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -4434,6 +4551,7 @@ pub unsafe fn get_rnn_temp_space_sizes(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNWeightSpaceSize")]
+#[inline]
 pub fn get_rnn_weight_space_size(handle: &Handle, rnn_desc: &RnnDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetRNNWeightSpaceSize)?;
     rnn_desc.0.intact(call, "rnn_desc")?;
@@ -4465,6 +4583,7 @@ pub struct GetRnnWeightParamsOutput {
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnGetRNNWeightParams")]
+#[inline]
 pub unsafe fn get_rnn_weight_params(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -4503,6 +4622,7 @@ pub unsafe fn get_rnn_weight_params(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateRNNDataDescriptor")]
+#[inline]
 pub fn create_rnn_data_descriptor() -> Result<RnnDataDescriptor> {
     let call = begin!(cudnnCreateRNNDataDescriptor)?;
     let mut rnn_data_desc_raw = ptr::null_mut();
@@ -4518,6 +4638,7 @@ pub fn create_rnn_data_descriptor() -> Result<RnnDataDescriptor> {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetRNNDataDescriptor")]
+#[inline]
 pub fn set_rnn_data_descriptor(
     rnn_data_desc: &mut RnnDataDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -4576,6 +4697,7 @@ pub struct GetRnnDataDescriptorOutput {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetRNNDataDescriptor")]
+#[inline]
 pub fn get_rnn_data_descriptor(
     rnn_data_desc: &RnnDataDescriptor,
 ) -> Result<GetRnnDataDescriptorOutput> {
@@ -4650,6 +4772,7 @@ pub fn get_rnn_data_descriptor(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRNNForward")]
+#[inline]
 pub unsafe fn rnn_forward(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -4712,6 +4835,7 @@ pub unsafe fn rnn_forward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateSeqDataDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_seq_data_descriptor() -> Result<SeqDataDescriptor> {
     let call = begin!(cudnnCreateSeqDataDescriptor)?;
     let mut seq_data_desc_raw = ptr::null_mut();
@@ -4728,6 +4852,7 @@ pub fn create_seq_data_descriptor() -> Result<SeqDataDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetSeqDataDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_seq_data_descriptor(
     seq_data_desc: &mut SeqDataDescriptor,
     data_type: sys::cudnnDataType_t,
@@ -4789,6 +4914,7 @@ pub struct GetSeqDataDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetSeqDataDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_seq_data_descriptor(
     seq_data_desc: &SeqDataDescriptor,
 ) -> Result<GetSeqDataDescriptorOutput> {
@@ -4849,6 +4975,7 @@ pub fn get_seq_data_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateAttnDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_attn_descriptor() -> Result<AttnDescriptor> {
     let call = begin!(cudnnCreateAttnDescriptor)?;
     let mut attn_desc_raw = ptr::null_mut();
@@ -4865,6 +4992,7 @@ pub fn create_attn_descriptor() -> Result<AttnDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetAttnDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_attn_descriptor(
     attn_desc: &mut AttnDescriptor,
     attn_mode: c_uint,
@@ -4962,6 +5090,7 @@ pub struct GetAttnDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetAttnDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_attn_descriptor(attn_desc: &AttnDescriptor) -> Result<GetAttnDescriptorOutput> {
     let call = begin!(cudnnGetAttnDescriptor)?;
     attn_desc.0.intact(call, "attn_desc")?;
@@ -5045,6 +5174,7 @@ pub struct GetMultiHeadAttnBuffersOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMultiHeadAttnBuffers")]
 #[deprecated]
+#[inline]
 pub fn get_multi_head_attn_buffers(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -5085,6 +5215,7 @@ pub fn get_multi_head_attn_buffers(
 ///   other arguments.
 #[doc(alias = "cudnnGetMultiHeadAttnWeights")]
 #[deprecated]
+#[inline]
 pub unsafe fn get_multi_head_attn_weights(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -5138,6 +5269,7 @@ pub unsafe fn get_multi_head_attn_weights(
 ///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnForward")]
 #[deprecated]
+#[inline]
 pub unsafe fn multi_head_attn_forward(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -5210,6 +5342,7 @@ pub unsafe fn multi_head_attn_forward(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnAdvVersionCheck")]
+#[inline]
 pub fn adv_version_check() -> Result<()> {
     let call = begin!(cudnnAdvVersionCheck)?;
     let status = unsafe {
@@ -5245,6 +5378,7 @@ pub fn adv_version_check() -> Result<()> {
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRNNBackwardData_v8")]
+#[inline]
 pub unsafe fn rnn_backward_data_v8(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -5327,6 +5461,7 @@ pub unsafe fn rnn_backward_data_v8(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRNNBackwardWeights_v8")]
+#[inline]
 pub unsafe fn rnn_backward_weights_v8(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -5402,6 +5537,7 @@ pub unsafe fn rnn_backward_weights_v8(
 ///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnBackwardData")]
 #[deprecated]
+#[inline]
 pub unsafe fn multi_head_attn_backward_data(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -5496,6 +5632,7 @@ pub unsafe fn multi_head_attn_backward_data(
 ///   other arguments.
 #[doc(alias = "cudnnMultiHeadAttnBackwardWeights")]
 #[deprecated]
+#[inline]
 pub unsafe fn multi_head_attn_backward_weights(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -5553,6 +5690,7 @@ pub unsafe fn multi_head_attn_backward_weights(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateCTCLossDescriptor")]
+#[inline]
 pub fn create_ctc_loss_descriptor() -> Result<CtcLossDescriptor> {
     let call = begin!(cudnnCreateCTCLossDescriptor)?;
     let mut ctc_loss_desc_raw = ptr::null_mut();
@@ -5569,6 +5707,7 @@ pub fn create_ctc_loss_descriptor() -> Result<CtcLossDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_ctc_loss_descriptor(
     ctc_loss_desc: &mut CtcLossDescriptor,
     comp_type: sys::cudnnDataType_t,
@@ -5590,6 +5729,7 @@ pub fn set_ctc_loss_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptorEx")]
 #[deprecated]
+#[inline]
 pub fn set_ctc_loss_descriptor_ex(
     ctc_loss_desc: &mut CtcLossDescriptor,
     comp_type: sys::cudnnDataType_t,
@@ -5615,6 +5755,7 @@ pub fn set_ctc_loss_descriptor_ex(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor_v8")]
 #[deprecated]
+#[inline]
 pub fn set_ctc_loss_descriptor_v8(
     ctc_loss_desc: &mut CtcLossDescriptor,
     comp_type: sys::cudnnDataType_t,
@@ -5646,6 +5787,7 @@ pub fn set_ctc_loss_descriptor_v8(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetCTCLossDescriptor_v9")]
+#[inline]
 pub fn set_ctc_loss_descriptor_v9(
     ctc_loss_desc: &mut CtcLossDescriptor,
     comp_type: sys::cudnnDataType_t,
@@ -5678,6 +5820,7 @@ pub fn set_ctc_loss_descriptor_v9(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_ctc_loss_descriptor(ctc_loss_desc: &CtcLossDescriptor) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetCTCLossDescriptor)?;
     ctc_loss_desc.0.intact(call, "ctc_loss_desc")?;
@@ -5702,6 +5845,7 @@ pub struct GetCtcLossDescriptorExOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptorEx")]
 #[deprecated]
+#[inline]
 pub fn get_ctc_loss_descriptor_ex(
     ctc_loss_desc: &CtcLossDescriptor,
 ) -> Result<GetCtcLossDescriptorExOutput> {
@@ -5736,6 +5880,7 @@ pub struct GetCtcLossDescriptorV8Output {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor_v8")]
 #[deprecated]
+#[inline]
 pub fn get_ctc_loss_descriptor_v8(
     ctc_loss_desc: &CtcLossDescriptor,
 ) -> Result<GetCtcLossDescriptorV8Output> {
@@ -5771,6 +5916,7 @@ pub struct GetCtcLossDescriptorV9Output {
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossDescriptor_v9")]
+#[inline]
 pub fn get_ctc_loss_descriptor_v9(
     ctc_loss_desc: &CtcLossDescriptor,
 ) -> Result<GetCtcLossDescriptorV9Output> {
@@ -5810,6 +5956,7 @@ pub fn get_ctc_loss_descriptor_v9(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnCTCLoss")]
+#[inline]
 pub unsafe fn ctc_loss(
     handle: &Handle,
     probs_desc: &TensorDescriptor,
@@ -5881,6 +6028,7 @@ pub unsafe fn ctc_loss(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnCTCLoss_v8")]
+#[inline]
 pub unsafe fn ctc_loss_v8(
     handle: &Handle,
     algo: sys::cudnnCTCLossAlgo_t,
@@ -5925,6 +6073,7 @@ pub unsafe fn ctc_loss_v8(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossWorkspaceSize")]
+#[inline]
 pub fn get_ctc_loss_workspace_size(
     handle: &Handle,
     probs_desc: &TensorDescriptor,
@@ -5973,6 +6122,7 @@ pub fn get_ctc_loss_workspace_size(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetCTCLossWorkspaceSize_v8")]
+#[inline]
 pub fn get_ctc_loss_workspace_size_v8(
     handle: &Handle,
     algo: sys::cudnnCTCLossAlgo_t,
@@ -6005,6 +6155,7 @@ pub fn get_ctc_loss_workspace_size_v8(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateConvolutionDescriptor")]
 #[deprecated]
+#[inline]
 pub fn create_convolution_descriptor() -> Result<ConvolutionDescriptor> {
     let call = begin!(cudnnCreateConvolutionDescriptor)?;
     let mut conv_desc_raw = ptr::null_mut();
@@ -6021,6 +6172,7 @@ pub fn create_convolution_descriptor() -> Result<ConvolutionDescriptor> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionMathType")]
 #[deprecated]
+#[inline]
 pub fn set_convolution_math_type(
     conv_desc: &mut ConvolutionDescriptor,
     math_type: sys::cudnnMathType_t,
@@ -6039,6 +6191,7 @@ pub fn set_convolution_math_type(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionMathType")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_math_type(
     conv_desc: &ConvolutionDescriptor,
 ) -> Result<sys::cudnnMathType_t> {
@@ -6057,6 +6210,7 @@ pub fn get_convolution_math_type(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionGroupCount")]
 #[deprecated]
+#[inline]
 pub fn set_convolution_group_count(
     conv_desc: &mut ConvolutionDescriptor,
     group_count: c_int,
@@ -6074,6 +6228,7 @@ pub fn set_convolution_group_count(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionGroupCount")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_group_count(conv_desc: &ConvolutionDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionGroupCount)?;
     conv_desc.0.intact(call, "conv_desc")?;
@@ -6090,6 +6245,7 @@ pub fn get_convolution_group_count(conv_desc: &ConvolutionDescriptor) -> Result<
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionReorderType")]
 #[deprecated]
+#[inline]
 pub fn set_convolution_reorder_type(
     conv_desc: &mut ConvolutionDescriptor,
     reorder_type: sys::cudnnReorderType_t,
@@ -6108,6 +6264,7 @@ pub fn set_convolution_reorder_type(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionReorderType")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_reorder_type(
     conv_desc: &ConvolutionDescriptor,
 ) -> Result<sys::cudnnReorderType_t> {
@@ -6126,6 +6283,7 @@ pub fn get_convolution_reorder_type(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolution2dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_convolution_2d_descriptor(
     conv_desc: &mut ConvolutionDescriptor,
     pad_h: c_int,
@@ -6178,6 +6336,7 @@ pub struct GetConvolution2dDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolution2dDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_2d_descriptor(
     conv_desc: &ConvolutionDescriptor,
 ) -> Result<GetConvolution2dDescriptorOutput> {
@@ -6222,6 +6381,7 @@ pub fn get_convolution_2d_descriptor(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnSetConvolutionNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn set_convolution_nd_descriptor(
     conv_desc: &mut ConvolutionDescriptor,
     pad_a: &[c_int],
@@ -6272,6 +6432,7 @@ pub struct GetConvolutionNdDescriptorOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionNdDescriptor")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_nd_descriptor(
     conv_desc: &ConvolutionDescriptor,
 ) -> Result<GetConvolutionNdDescriptorOutput> {
@@ -6329,6 +6490,7 @@ pub struct GetConvolution2dForwardOutputDimOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolution2dForwardOutputDim")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_2d_forward_output_dim(
     conv_desc: &ConvolutionDescriptor,
     input_tensor_desc: &TensorDescriptor,
@@ -6363,6 +6525,7 @@ pub fn get_convolution_2d_forward_output_dim(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionNdForwardOutputDim")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_nd_forward_output_dim(
     conv_desc: &ConvolutionDescriptor,
     input_tensor_desc: &TensorDescriptor,
@@ -6397,6 +6560,7 @@ pub fn get_convolution_nd_forward_output_dim(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithmMaxCount")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_forward_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionForwardAlgorithmMaxCount)?;
     let mut count = Default::default();
@@ -6413,6 +6577,7 @@ pub fn get_convolution_forward_algorithm_max_count(handle: &Handle) -> Result<c_
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardAlgorithm_v7")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_forward_algorithm_v7(
     handle: &Handle,
     src_desc: &TensorDescriptor,
@@ -6452,6 +6617,7 @@ pub fn get_convolution_forward_algorithm_v7(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionForwardAlgorithm")]
 #[deprecated]
+#[inline]
 pub fn find_convolution_forward_algorithm(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -6504,6 +6670,7 @@ pub fn find_convolution_forward_algorithm(
 ///   other arguments.
 #[doc(alias = "cudnnFindConvolutionForwardAlgorithmEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn find_convolution_forward_algorithm_ex(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -6562,6 +6729,7 @@ pub unsafe fn find_convolution_forward_algorithm_ex(
 ///   other arguments.
 #[doc(alias = "cudnnIm2Col")]
 #[deprecated]
+#[inline]
 pub unsafe fn im2col(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -6604,6 +6772,7 @@ pub unsafe fn im2col(
 ///   other arguments.
 #[doc(alias = "cudnnReorderFilterAndBias")]
 #[deprecated]
+#[inline]
 pub unsafe fn reorder_filter_and_bias(
     handle: &Handle,
     filter_desc: &FilterDescriptor,
@@ -6638,6 +6807,7 @@ pub unsafe fn reorder_filter_and_bias(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionForwardWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_forward_workspace_size(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -6688,6 +6858,7 @@ pub fn get_convolution_forward_workspace_size(
 ///   other arguments.
 #[doc(alias = "cudnnConvolutionForward")]
 #[deprecated]
+#[inline]
 pub unsafe fn convolution_forward(
     handle: &Handle,
     alpha: f64,
@@ -6754,6 +6925,7 @@ pub unsafe fn convolution_forward(
 ///   other arguments.
 #[doc(alias = "cudnnConvolutionBiasActivationForward")]
 #[deprecated]
+#[inline]
 pub unsafe fn convolution_bias_activation_forward(
     handle: &Handle,
     alpha1: f64,
@@ -6818,6 +6990,7 @@ pub unsafe fn convolution_bias_activation_forward(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithmMaxCount")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_data_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionBackwardDataAlgorithmMaxCount)?;
     let mut count = Default::default();
@@ -6834,6 +7007,7 @@ pub fn get_convolution_backward_data_algorithm_max_count(handle: &Handle) -> Res
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionBackwardDataAlgorithm")]
 #[deprecated]
+#[inline]
 pub fn find_convolution_backward_data_algorithm(
     handle: &Handle,
     w_desc: &FilterDescriptor,
@@ -6886,6 +7060,7 @@ pub fn find_convolution_backward_data_algorithm(
 ///   other arguments.
 #[doc(alias = "cudnnFindConvolutionBackwardDataAlgorithmEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn find_convolution_backward_data_algorithm_ex(
     handle: &Handle,
     w_desc: &FilterDescriptor,
@@ -6935,6 +7110,7 @@ pub unsafe fn find_convolution_backward_data_algorithm_ex(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataAlgorithm_v7")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_data_algorithm_v7(
     handle: &Handle,
     filter_desc: &FilterDescriptor,
@@ -6974,6 +7150,7 @@ pub fn get_convolution_backward_data_algorithm_v7(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardDataWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_data_workspace_size(
     handle: &Handle,
     w_desc: &FilterDescriptor,
@@ -7024,6 +7201,7 @@ pub fn get_convolution_backward_data_workspace_size(
 ///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardData")]
 #[deprecated]
+#[inline]
 pub unsafe fn convolution_backward_data(
     handle: &Handle,
     alpha: f64,
@@ -7079,6 +7257,7 @@ pub unsafe fn convolution_backward_data(
 /// - The inputs must be set, and describe one convolution.
 #[doc(alias = "cudnnGetFoldedConvBackwardDataDescriptors")]
 #[deprecated]
+#[inline]
 pub unsafe fn get_folded_conv_backward_data_descriptors(
     handle: &Handle,
     filter_desc: &FilterDescriptor,
@@ -7134,6 +7313,7 @@ pub unsafe fn get_folded_conv_backward_data_descriptors(
 ///
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCnnVersionCheck")]
+#[inline]
 pub fn cnn_version_check() -> Result<()> {
     let call = begin!(cudnnCnnVersionCheck)?;
     let status = unsafe {
@@ -7148,6 +7328,7 @@ pub fn cnn_version_check() -> Result<()> {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_filter_algorithm_max_count(handle: &Handle) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionBackwardFilterAlgorithmMaxCount)?;
     let mut count = Default::default();
@@ -7164,6 +7345,7 @@ pub fn get_convolution_backward_filter_algorithm_max_count(handle: &Handle) -> R
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnFindConvolutionBackwardFilterAlgorithm")]
 #[deprecated]
+#[inline]
 pub fn find_convolution_backward_filter_algorithm(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -7216,6 +7398,7 @@ pub fn find_convolution_backward_filter_algorithm(
 ///   other arguments.
 #[doc(alias = "cudnnFindConvolutionBackwardFilterAlgorithmEx")]
 #[deprecated]
+#[inline]
 pub unsafe fn find_convolution_backward_filter_algorithm_ex(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -7265,6 +7448,7 @@ pub unsafe fn find_convolution_backward_filter_algorithm_ex(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterAlgorithm_v7")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_filter_algorithm_v7(
     handle: &Handle,
     src_desc: &TensorDescriptor,
@@ -7304,6 +7488,7 @@ pub fn get_convolution_backward_filter_algorithm_v7(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetConvolutionBackwardFilterWorkspaceSize")]
 #[deprecated]
+#[inline]
 pub fn get_convolution_backward_filter_workspace_size(
     handle: &Handle,
     x_desc: &TensorDescriptor,
@@ -7354,6 +7539,7 @@ pub fn get_convolution_backward_filter_workspace_size(
 ///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardFilter")]
 #[deprecated]
+#[inline]
 pub unsafe fn convolution_backward_filter(
     handle: &Handle,
     alpha: f64,
@@ -7415,6 +7601,7 @@ pub unsafe fn convolution_backward_filter(
 ///   other arguments.
 #[doc(alias = "cudnnConvolutionBackwardBias")]
 #[deprecated]
+#[inline]
 pub unsafe fn convolution_backward_bias(
     handle: &Handle,
     alpha: f64,
@@ -7449,6 +7636,7 @@ pub unsafe fn convolution_backward_bias(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsConstParamPack")]
 #[deprecated]
+#[inline]
 pub fn create_fused_ops_const_param_pack(
     ops: sys::cudnnFusedOps_t,
 ) -> Result<FusedOpsConstParamPack> {
@@ -7468,6 +7656,7 @@ pub fn create_fused_ops_const_param_pack(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsVariantParamPack")]
 #[deprecated]
+#[inline]
 pub fn create_fused_ops_variant_param_pack(
     ops: sys::cudnnFusedOps_t,
 ) -> Result<FusedOpsVariantParamPack> {
@@ -7487,6 +7676,7 @@ pub fn create_fused_ops_variant_param_pack(
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnCreateFusedOpsPlan")]
 #[deprecated]
+#[inline]
 pub fn create_fused_ops_plan(ops: sys::cudnnFusedOps_t) -> Result<FusedOpsPlan> {
     let call = begin!(cudnnCreateFusedOpsPlan)?;
     let mut plan_raw = ptr::null_mut();
@@ -7508,6 +7698,7 @@ pub fn create_fused_ops_plan(ops: sys::cudnnFusedOps_t) -> Result<FusedOpsPlan> 
 /// - The pack must be for the plan's operations, and hold all that they require.
 #[doc(alias = "cudnnMakeFusedOpsPlan")]
 #[deprecated]
+#[inline]
 pub unsafe fn make_fused_ops_plan(
     handle: &Handle,
     plan: &mut FusedOpsPlan,
@@ -7543,6 +7734,7 @@ pub unsafe fn make_fused_ops_plan(
 ///   other arguments.
 #[doc(alias = "cudnnFusedOpsExecute")]
 #[deprecated]
+#[inline]
 pub unsafe fn fused_ops_execute(
     handle: &Handle,
     plan: &FusedOpsPlan,
@@ -7571,6 +7763,7 @@ pub struct GetMultiHeadAttnBuffersForInferenceOutput {
 /// **Since:** cuDNN 9.0
 #[doc(alias = "cudnnGetMultiHeadAttnBuffers")]
 #[deprecated]
+#[inline]
 pub fn get_multi_head_attn_buffers_for_inference(
     handle: &Handle,
     attn_desc: &AttnDescriptor,
@@ -7616,6 +7809,7 @@ pub fn get_multi_head_attn_buffers_for_inference(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRNNForward")]
+#[inline]
 pub unsafe fn rnn_forward_without_cell(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,
@@ -7695,6 +7889,7 @@ pub unsafe fn rnn_forward_without_cell(
 ///   may race with it. Its size, and any index or length stored in it, must agree with the
 ///   other arguments.
 #[doc(alias = "cudnnRNNBackwardData_v8")]
+#[inline]
 pub unsafe fn rnn_backward_data_v8_without_cell(
     handle: &Handle,
     rnn_desc: &RnnDescriptor,

@@ -2,6 +2,7 @@
 
 use std::ffi::*;
 
+use crate::device::DeviceMemory;
 use crate::Result;
 
 handle! {
@@ -10,7 +11,7 @@ handle! {
     /// Only one thread at a time may use it.
     #[doc(alias = "cudnnHandle_t")]
     pub struct Handle(sys::cudnnHandle_t): Exclusive,
-        dropped by sys::cudnnDestroy;
+        dropped by |raw| sys::cudnnDestroy(raw);
 }
 
 impl Handle {
@@ -26,7 +27,7 @@ handle! {
     /// It must stay on one thread, together with the handles that it keeps.
     #[doc(alias = "cudnnBackendDescriptor_t")]
     pub struct BackendDescriptor(sys::cudnnBackendDescriptor_t): Confined,
-        dropped by sys::cudnnBackendDestroyDescriptor;
+        dropped by |raw| sys::cudnnBackendDestroyDescriptor(raw);
 }
 
 impl BackendDescriptor {
@@ -54,7 +55,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnTensorDescriptor_t")]
     pub struct TensorDescriptor(sys::cudnnTensorDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyTensorDescriptor;
+        dropped by |raw| sys::cudnnDestroyTensorDescriptor(raw);
 }
 
 impl TensorDescriptor {
@@ -71,7 +72,7 @@ handle! {
     #[doc(alias = "cudnnTensorTransformDescriptor_t")]
     #[deprecated]
     pub struct TensorTransformDescriptor(sys::cudnnTensorTransformDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyTensorTransformDescriptor;
+        dropped by |raw| sys::cudnnDestroyTensorTransformDescriptor(raw);
 }
 
 impl TensorTransformDescriptor {
@@ -89,7 +90,7 @@ handle! {
     #[doc(alias = "cudnnOpTensorDescriptor_t")]
     #[deprecated]
     pub struct OpTensorDescriptor(sys::cudnnOpTensorDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyOpTensorDescriptor;
+        dropped by |raw| sys::cudnnDestroyOpTensorDescriptor(raw);
 }
 
 impl OpTensorDescriptor {
@@ -107,7 +108,7 @@ handle! {
     #[doc(alias = "cudnnReduceTensorDescriptor_t")]
     #[deprecated]
     pub struct ReduceTensorDescriptor(sys::cudnnReduceTensorDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyReduceTensorDescriptor;
+        dropped by |raw| sys::cudnnDestroyReduceTensorDescriptor(raw);
 }
 
 impl ReduceTensorDescriptor {
@@ -125,7 +126,7 @@ handle! {
     #[doc(alias = "cudnnFilterDescriptor_t")]
     #[deprecated]
     pub struct FilterDescriptor(sys::cudnnFilterDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyFilterDescriptor;
+        dropped by |raw| sys::cudnnDestroyFilterDescriptor(raw);
 }
 
 impl FilterDescriptor {
@@ -143,7 +144,7 @@ handle! {
     #[doc(alias = "cudnnPoolingDescriptor_t")]
     #[deprecated]
     pub struct PoolingDescriptor(sys::cudnnPoolingDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyPoolingDescriptor;
+        dropped by |raw| sys::cudnnDestroyPoolingDescriptor(raw);
 }
 
 impl PoolingDescriptor {
@@ -161,7 +162,7 @@ handle! {
     #[doc(alias = "cudnnActivationDescriptor_t")]
     #[deprecated]
     pub struct ActivationDescriptor(sys::cudnnActivationDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyActivationDescriptor;
+        dropped by |raw| sys::cudnnDestroyActivationDescriptor(raw);
 }
 
 impl ActivationDescriptor {
@@ -178,7 +179,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnLRNDescriptor_t")]
     pub struct LrnDescriptor(sys::cudnnLRNDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyLRNDescriptor;
+        dropped by |raw| sys::cudnnDestroyLRNDescriptor(raw);
 }
 
 impl LrnDescriptor {
@@ -194,7 +195,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnSpatialTransformerDescriptor_t")]
     pub struct SpatialTransformerDescriptor(sys::cudnnSpatialTransformerDescriptor_t): Shared,
-        dropped by sys::cudnnDestroySpatialTransformerDescriptor;
+        dropped by |raw| sys::cudnnDestroySpatialTransformerDescriptor(raw);
 }
 
 impl SpatialTransformerDescriptor {
@@ -210,7 +211,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnDropoutDescriptor_t")]
     pub struct DropoutDescriptor(sys::cudnnDropoutDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyDropoutDescriptor;
+        dropped by |raw| sys::cudnnDestroyDropoutDescriptor(raw);
 }
 
 impl DropoutDescriptor {
@@ -226,7 +227,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnRNNDescriptor_t")]
     pub struct RnnDescriptor(sys::cudnnRNNDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyRNNDescriptor;
+        dropped by |raw| sys::cudnnDestroyRNNDescriptor(raw);
 }
 
 impl RnnDescriptor {
@@ -242,7 +243,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnRNNDataDescriptor_t")]
     pub struct RnnDataDescriptor(sys::cudnnRNNDataDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyRNNDataDescriptor;
+        dropped by |raw| sys::cudnnDestroyRNNDataDescriptor(raw);
 }
 
 impl RnnDataDescriptor {
@@ -259,7 +260,7 @@ handle! {
     #[doc(alias = "cudnnSeqDataDescriptor_t")]
     #[deprecated]
     pub struct SeqDataDescriptor(sys::cudnnSeqDataDescriptor_t): Shared,
-        dropped by sys::cudnnDestroySeqDataDescriptor;
+        dropped by |raw| sys::cudnnDestroySeqDataDescriptor(raw);
 }
 
 impl SeqDataDescriptor {
@@ -277,7 +278,7 @@ handle! {
     #[doc(alias = "cudnnAttnDescriptor_t")]
     #[deprecated]
     pub struct AttnDescriptor(sys::cudnnAttnDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyAttnDescriptor;
+        dropped by |raw| sys::cudnnDestroyAttnDescriptor(raw);
 }
 
 impl AttnDescriptor {
@@ -294,7 +295,7 @@ handle! {
     /// Threads may share it while none of them changes it.
     #[doc(alias = "cudnnCTCLossDescriptor_t")]
     pub struct CtcLossDescriptor(sys::cudnnCTCLossDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyCTCLossDescriptor;
+        dropped by |raw| sys::cudnnDestroyCTCLossDescriptor(raw);
 }
 
 impl CtcLossDescriptor {
@@ -311,7 +312,7 @@ handle! {
     #[doc(alias = "cudnnConvolutionDescriptor_t")]
     #[deprecated]
     pub struct ConvolutionDescriptor(sys::cudnnConvolutionDescriptor_t): Shared,
-        dropped by sys::cudnnDestroyConvolutionDescriptor;
+        dropped by |raw| sys::cudnnDestroyConvolutionDescriptor(raw);
 }
 
 impl ConvolutionDescriptor {
@@ -329,7 +330,7 @@ handle! {
     #[doc(alias = "cudnnFusedOpsConstParamPack_t")]
     #[deprecated]
     pub struct FusedOpsConstParamPack(sys::cudnnFusedOpsConstParamPack_t): Shared,
-        dropped by sys::cudnnDestroyFusedOpsConstParamPack;
+        dropped by |raw| sys::cudnnDestroyFusedOpsConstParamPack(raw);
 }
 
 impl FusedOpsConstParamPack {
@@ -347,7 +348,7 @@ handle! {
     #[doc(alias = "cudnnFusedOpsVariantParamPack_t")]
     #[deprecated]
     pub struct FusedOpsVariantParamPack(sys::cudnnFusedOpsVariantParamPack_t): Shared,
-        dropped by sys::cudnnDestroyFusedOpsVariantParamPack;
+        dropped by |raw| sys::cudnnDestroyFusedOpsVariantParamPack(raw);
 }
 
 impl FusedOpsVariantParamPack {
@@ -365,7 +366,7 @@ handle! {
     #[doc(alias = "cudnnFusedOpsPlan_t")]
     #[deprecated]
     pub struct FusedOpsPlan(sys::cudnnFusedOpsPlan_t): Exclusive,
-        dropped by sys::cudnnDestroyFusedOpsPlan;
+        dropped by |raw| sys::cudnnDestroyFusedOpsPlan(raw);
 }
 
 impl FusedOpsPlan {

@@ -36,6 +36,7 @@ mod object;
 
 mod attribute;
 mod callback;
+mod device;
 mod error;
 mod values;
 

@@ -324,23 +324,54 @@ impl Listed for sys::cudnnFusedOps_t {
     }
 }
 
-pub(crate) fn scales_by_double(data_type: sys::cudnnDataType_t) -> bool {
-    [sys::CUDNN_DATA_DOUBLE].contains(&data_type)
+/// An enum of element types. Its value alone says which type it is.
+pub(crate) trait DataType {
+    fn value(self) -> i64;
 }
 
-pub(crate) fn encoding(data_type: sys::cudnnDataType_t) -> Option<Encoding> {
-    let known = [
-        (sys::CUDNN_DATA_FLOAT, Encoding::F32),
-        (sys::CUDNN_DATA_DOUBLE, Encoding::F64),
-        (sys::CUDNN_DATA_HALF, Encoding::F16),
-        (sys::CUDNN_DATA_INT8, Encoding::I8),
-        (sys::CUDNN_DATA_INT32, Encoding::I32),
-        (sys::CUDNN_DATA_UINT8, Encoding::U8),
-        (sys::CUDNN_DATA_BFLOAT16, Encoding::Bf16),
-        (sys::CUDNN_DATA_INT64, Encoding::I64),
-        (sys::CUDNN_DATA_UINT32, Encoding::U32),
-    ];
-    known.into_iter().find_map(|(each, encoding): (sys::cudnnDataType_t, _)| {
-        (each == data_type).then_some(encoding)
-    })
+impl DataType for sys::cudnnDataType_t {
+    fn value(self) -> i64 {
+        self.0.into()
+    }
+}
+
+pub(crate) fn scales_by_double(data_type: impl DataType) -> bool {
+    [1].contains(&data_type.value())
+}
+
+/// The size of an element, or 0 if that is not known, and how a number is stored in it.
+fn facts_of(data_type: impl DataType) -> (usize, Option<Encoding>) {
+    #[allow(clippy::match_single_binding)]
+    match data_type.value() {
+        0 => (32, Some(Encoding::F32)), // CUDNN_DATA_FLOAT
+        1 => (64, Some(Encoding::F64)), // CUDNN_DATA_DOUBLE
+        2 => (16, Some(Encoding::F16)), // CUDNN_DATA_HALF
+        3 => (8, Some(Encoding::I8)), // CUDNN_DATA_INT8
+        4 => (32, Some(Encoding::I32)), // CUDNN_DATA_INT32
+        5 => (32, None), // CUDNN_DATA_INT8x4
+        6 => (8, Some(Encoding::U8)), // CUDNN_DATA_UINT8
+        7 => (32, None), // CUDNN_DATA_UINT8x4
+        8 => (256, None), // CUDNN_DATA_INT8x32
+        9 => (16, Some(Encoding::Bf16)), // CUDNN_DATA_BFLOAT16
+        10 => (64, Some(Encoding::I64)), // CUDNN_DATA_INT64
+        11 => (1, None), // CUDNN_DATA_BOOLEAN
+        12 => (8, None), // CUDNN_DATA_FP8_E4M3
+        13 => (8, None), // CUDNN_DATA_FP8_E5M2
+        15 => (8, None), // CUDNN_DATA_FP8_E8M0
+        16 => (4, None), // CUDNN_DATA_FP4_E2M1
+        17 => (4, None), // CUDNN_DATA_INT4
+        18 => (4, None), // CUDNN_DATA_UINT4
+        19 => (32, Some(Encoding::U32)), // CUDNN_DATA_UINT32
+        20 => (64, None), // CUDNN_DATA_COMPLEX_FP32
+        21 => (128, None), // CUDNN_DATA_COMPLEX_FP64
+        _ => (0, None),
+    }
+}
+
+pub(crate) fn bits(data_type: impl DataType) -> usize {
+    facts_of(data_type).0
+}
+
+pub(crate) fn encoding(data_type: impl DataType) -> Option<Encoding> {
+    facts_of(data_type).1
 }

@@ -8,22 +8,22 @@ use crate::handles::*;
 use crate::library::ROOM;
 use crate::Result;
 
-/// For an output that is not wanted.
-fn ignored<T: Copy + Default>() -> [T; ROOM] {
+/// Room for an output.
+fn room<T: Copy + Default>() -> [T; ROOM] {
     [T::default(); ROOM]
 }
 
 pub(crate) fn ask_tensor_nd_descriptor_nb_dims(descriptor: &TensorDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
             1,
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -33,15 +33,15 @@ pub(crate) fn ask_tensor_nd_descriptor_data_type(
     descriptor: &TensorDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<sys::cudnnDataType_t>();
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
             1,
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -49,7 +49,7 @@ pub(crate) fn ask_tensor_nd_descriptor_data_type(
 
 pub(crate) fn ask_tensor_size_in_bytes_size(descriptor: &TensorDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetTensorSizeInBytes)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<usize>();
     call.check(unsafe {
         sys::cudnnGetTensorSizeInBytes(descriptor.as_raw(), answer.as_mut_ptr())
     })?;
@@ -58,15 +58,15 @@ pub(crate) fn ask_tensor_size_in_bytes_size(descriptor: &TensorDescriptor) -> Re
 
 pub(crate) fn ask_filter_nd_descriptor_nb_dims(descriptor: &FilterDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetFilterNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetFilterNdDescriptor(
             descriptor.as_raw(),
             1,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -76,15 +76,15 @@ pub(crate) fn ask_filter_nd_descriptor_data_type(
     descriptor: &FilterDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetFilterNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<sys::cudnnDataType_t>();
     call.check(unsafe {
         sys::cudnnGetFilterNdDescriptor(
             descriptor.as_raw(),
             1,
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -92,7 +92,7 @@ pub(crate) fn ask_filter_nd_descriptor_data_type(
 
 pub(crate) fn ask_filter_size_in_bytes_size(descriptor: &FilterDescriptor) -> Result<usize> {
     let call = begin!(cudnnGetFilterSizeInBytes)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<usize>();
     call.check(unsafe {
         sys::cudnnGetFilterSizeInBytes(descriptor.as_raw(), answer.as_mut_ptr())
     })?;
@@ -101,17 +101,17 @@ pub(crate) fn ask_filter_size_in_bytes_size(descriptor: &FilterDescriptor) -> Re
 
 pub(crate) fn ask_pooling_nd_descriptor_nb_dims(descriptor: &PoolingDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetPoolingNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetPoolingNdDescriptor(
             descriptor.as_raw(),
             1,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -119,18 +119,18 @@ pub(crate) fn ask_pooling_nd_descriptor_nb_dims(descriptor: &PoolingDescriptor) 
 
 pub(crate) fn ask_rnn_data_descriptor_batch_size(descriptor: &RnnDataDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetRNNDataDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetRNNDataDescriptor(
             descriptor.as_raw(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored::<u64>().as_mut_ptr().cast(),
+            room().as_mut_ptr(),
+            room::<u64>().as_mut_ptr().cast(),
         )
     })?;
     Ok(answer[0])
@@ -140,18 +140,18 @@ pub(crate) fn ask_rnn_data_descriptor_data_type(
     descriptor: &RnnDataDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetRNNDataDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<sys::cudnnDataType_t>();
     call.check(unsafe {
         sys::cudnnGetRNNDataDescriptor(
             descriptor.as_raw(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored::<u64>().as_mut_ptr().cast(),
+            room().as_mut_ptr(),
+            room::<u64>().as_mut_ptr().cast(),
         )
     })?;
     Ok(answer[0])
@@ -159,19 +159,19 @@ pub(crate) fn ask_rnn_data_descriptor_data_type(
 
 pub(crate) fn ask_seq_data_descriptor_nb_dims(descriptor: &SeqDataDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored::<u64>().as_mut_ptr().cast(),
+            room().as_mut_ptr(),
+            room::<u64>().as_mut_ptr().cast(),
         )
     })?;
     Ok(answer[0])
@@ -181,19 +181,19 @@ pub(crate) fn ask_seq_data_descriptor_seq_length_array_size(
     descriptor: &SeqDataDescriptor,
 ) -> Result<usize> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<usize>();
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored::<u64>().as_mut_ptr().cast(),
+            room().as_mut_ptr(),
+            room::<u64>().as_mut_ptr().cast(),
         )
     })?;
     Ok(answer[0])
@@ -203,19 +203,19 @@ pub(crate) fn ask_seq_data_descriptor_data_type(
     descriptor: &SeqDataDescriptor,
 ) -> Result<sys::cudnnDataType_t> {
     let call = begin!(cudnnGetSeqDataDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<sys::cudnnDataType_t>();
     call.check(unsafe {
         sys::cudnnGetSeqDataDescriptor(
             descriptor.as_raw(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             1,
-            ignored().as_mut_ptr(),
-            ignored::<u64>().as_mut_ptr().cast(),
+            room().as_mut_ptr(),
+            room::<u64>().as_mut_ptr().cast(),
         )
     })?;
     Ok(answer[0])
@@ -223,29 +223,29 @@ pub(crate) fn ask_seq_data_descriptor_data_type(
 
 pub(crate) fn ask_attn_descriptor_qo_max_seq_length(descriptor: &AttnDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetAttnDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetAttnDescriptor(
             descriptor.as_raw(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             [std::ptr::null_mut(); ROOM].as_mut_ptr(),
             [std::ptr::null_mut(); ROOM].as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])
@@ -253,15 +253,15 @@ pub(crate) fn ask_attn_descriptor_qo_max_seq_length(descriptor: &AttnDescriptor)
 
 pub(crate) fn ask_tensor_nd_descriptor_dim_a_1(descriptor: &TensorDescriptor) -> Result<c_int> {
     let call = begin!(cudnnGetTensorNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetTensorNdDescriptor(
             descriptor.as_raw(),
             2,
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[1])
@@ -271,17 +271,17 @@ pub(crate) fn ask_convolution_nd_descriptor_array_length(
     descriptor: &ConvolutionDescriptor,
 ) -> Result<c_int> {
     let call = begin!(cudnnGetConvolutionNdDescriptor)?;
-    let mut answer = [Default::default(); ROOM];
+    let mut answer = room::<c_int>();
     call.check(unsafe {
         sys::cudnnGetConvolutionNdDescriptor(
             descriptor.as_raw(),
             1,
             answer.as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
-            ignored().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
+            room().as_mut_ptr(),
         )
     })?;
     Ok(answer[0])

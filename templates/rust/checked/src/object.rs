@@ -231,7 +231,7 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 macro_rules! handle {
     (
         $(#[$attribute:meta])*
-        pub struct $name:ident($raw:ty): $threads:ident, dropped by $destroy:path;
+        pub struct $name:ident($raw:ty): $threads:ident $(, dropped by |$it:ident| $destroy:expr)?;
     ) => {
         $(#[$attribute])*
         pub struct $name(
@@ -247,10 +247,13 @@ macro_rules! handle {
             /// The handle must be valid, and nothing else may use or destroy it. What it already
             /// points to must outlive it, and keep to the same rules for threads.
             pub unsafe fn from_raw(raw: $raw) -> Self {
-                unsafe fn destroy(raw: *mut ::std::ffi::c_void) {
-                    // SAFETY: this is the handle below. Nothing can be done about a failure.
-                    #[allow(clippy::let_unit_value)]
-                    let _ = unsafe { $destroy(raw.cast()) };
+                unsafe fn destroy(_raw: *mut ::std::ffi::c_void) {
+                    $(
+                        let $it: $raw = _raw.cast();
+                        // SAFETY: this is the handle below. Nothing can be done about a failure.
+                        #[allow(clippy::let_unit_value)]
+                        let _ = unsafe { $destroy };
+                    )?
                 }
                 Self::wrap($crate::object::Object::new::<Self>(raw.cast(), Some(destroy)))
             }

@@ -3,7 +3,7 @@
 //! Arrays, strings and untyped numbers, on their way to and from C.
 
 use std::alloc::{self, Layout};
-use std::ffi::{c_char, c_void, CStr};
+use std::ffi::{c_char, c_void, CStr, CString};
 use std::ptr;
 
 use crate::call::Call;
@@ -50,6 +50,36 @@ pub(crate) fn padded<T: Copy + Default>(array: &[T]) -> Vec<T> {
 /// As [`padded`], for handles.
 pub(crate) fn handles<T>(raw: impl Iterator<Item = *mut T>) -> Vec<*mut T> {
     Vec::from_iter(raw.chain([ptr::null_mut(); ROOM]))
+}
+
+/// A copy that is aligned for any number, with a NUL after it.
+pub(crate) fn aligned(data: &[u8]) -> Vec<u64> {
+    let mut words = vec![0; data.len() / 8 + 1];
+    // SAFETY: the words are new, and have more bytes than the data.
+    unsafe { ptr::copy_nonoverlapping(data.as_ptr(), words.as_mut_ptr().cast(), data.len()) };
+    words
+}
+
+/// A struct that the library only reads.
+#[inline]
+pub(crate) fn record<T>(record: Option<&T>) -> *mut T {
+    record.map_or(ptr::null(), ptr::from_ref).cast_mut()
+}
+
+/// An array of C strings, and the strings that it points to.
+pub(crate) struct Strings(Vec<*const c_char>, Vec<CString>);
+
+impl Strings {
+    pub(crate) fn new(call: Call, name: &str, texts: &[&str]) -> Result<Self> {
+        let name = format!("an element of {name}");
+        let strings = Result::<Vec<_>>::from_iter(texts.iter().map(|it| call.string(&name, it)))?;
+        let starts = strings.iter().map(|it| it.as_ptr());
+        Ok(Self(starts.chain([ptr::null(); ROOM]).collect(), strings))
+    }
+
+    pub(crate) fn as_mut_ptr(&mut self) -> *mut *const c_char {
+        self.0.as_mut_ptr()
+    }
 }
 
 /// What a buffer holds before its first NUL.
@@ -100,15 +130,15 @@ pub(crate) enum Encoding {
     I64,
 }
 
-/// One number of any type, at the start of eight aligned bytes.
+/// One number of any type. Zeros follow it, which a complex type reads as its imaginary part.
 #[derive(Default)]
-#[repr(C, align(8))]
-pub(crate) struct Number([u8; 8]);
+#[repr(C, align(16))]
+pub(crate) struct Number([u8; 8], [u8; 8]);
 
 impl Number {
     pub(crate) fn scale(value: f64, is_double: bool) -> Self {
         match is_double {
-            true => Self(value.to_ne_bytes()),
+            true => Self::of(&value.to_ne_bytes()),
             false => Self::of(&(value as f32).to_ne_bytes()),
         }
     }
@@ -163,7 +193,7 @@ impl Number {
     }
 
     pub(crate) fn pointer(&mut self) -> *mut c_void {
-        self.0.as_mut_ptr().cast()
+        ptr::from_mut(self).cast()
     }
 
     pub(crate) fn pointer_or_null(number: &mut Option<Self>) -> *mut c_void {

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -116,12 +117,12 @@ def get_seq_data_descriptor(
     padding_fill = _values.slot(_ENCODINGS.get(seq_data_desc_data_type), "padding_fill")
     status = _native.cudnnGetSeqDataDescriptor(
         _pointer(seq_data_desc, SeqDataDescriptor, "seq_data_desc"),
-        data_type,
-        nb_dims,
+        _byref(data_type),
+        _byref(nb_dims),
         _values.count(seq_data_desc_nb_dims, _c.c_int, "nb_dims_requested"),
         dim_a,
         axes,
-        seq_length_array_size,
+        _byref(seq_length_array_size),
         _values.count(
             seq_data_desc_seq_length_array_size,
             _c.c_size_t,
@@ -289,25 +290,25 @@ def get_attn_descriptor(attn_desc: AttnDescriptor) -> GetAttnDescriptorResult:
     max_beam_size = _c.c_int()
     status = _native.cudnnGetAttnDescriptor(
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),
-        attn_mode,
-        n_heads,
-        sm_scaler,
-        data_type,
-        compute_prec,
-        math_type,
-        attn_dropout_desc,
-        post_dropout_desc,
-        q_size,
-        k_size,
-        v_size,
-        q_proj_size,
-        k_proj_size,
-        v_proj_size,
-        o_proj_size,
-        qo_max_seq_length,
-        kv_max_seq_length,
-        max_batch_size,
-        max_beam_size,
+        _byref(attn_mode),
+        _byref(n_heads),
+        _byref(sm_scaler),
+        _byref(data_type),
+        _byref(compute_prec),
+        _byref(math_type),
+        _byref(attn_dropout_desc),
+        _byref(post_dropout_desc),
+        _byref(q_size),
+        _byref(k_size),
+        _byref(v_size),
+        _byref(q_proj_size),
+        _byref(k_proj_size),
+        _byref(v_proj_size),
+        _byref(o_proj_size),
+        _byref(qo_max_seq_length),
+        _byref(kv_max_seq_length),
+        _byref(max_batch_size),
+        _byref(max_beam_size),
     )
     if status:
         raise _failure(status, "cudnnGetAttnDescriptor")
@@ -357,9 +358,9 @@ def get_multi_head_attn_buffers(
     status = _native.cudnnGetMultiHeadAttnBuffers(
         _pointer(handle, Handle, "handle"),
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),
-        weight_size_in_bytes,
-        work_space_size_in_bytes,
-        reserve_space_size_in_bytes,
+        _byref(weight_size_in_bytes),
+        _byref(work_space_size_in_bytes),
+        _byref(reserve_space_size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetMultiHeadAttnBuffers")
@@ -401,7 +402,7 @@ def get_multi_head_attn_weights(
         weight_size_in_bytes,
         _address(weights, "weights", size=weight_size_in_bytes),
         _pointer(w_desc, TensorDescriptor, "w_desc"),
-        w_addr,
+        _byref(w_addr),
     )
     if status:
         raise _failure(status, "cudnnGetMultiHeadAttnWeights")
@@ -782,8 +783,8 @@ def get_multi_head_attn_buffers_for_inference(
     status = _native.cudnnGetMultiHeadAttnBuffers(
         _pointer(handle, Handle, "handle"),
         _pointer(attn_desc, AttnDescriptor, "attn_desc"),
-        weight_size_in_bytes,
-        work_space_size_in_bytes,
+        _byref(weight_size_in_bytes),
+        _byref(work_space_size_in_bytes),
         None,
     )
     if status:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -63,7 +64,7 @@ def get_convolution_math_type(conv_desc: ConvolutionDescriptor) -> _raw.cudnnMat
     math_type = _c.c_int()
     status = _native.cudnnGetConvolutionMathType(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
-        math_type,
+        _byref(math_type),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionMathType")
@@ -100,7 +101,7 @@ def get_convolution_group_count(conv_desc: ConvolutionDescriptor) -> int:
     group_count = _c.c_int()
     status = _native.cudnnGetConvolutionGroupCount(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
-        group_count,
+        _byref(group_count),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionGroupCount")
@@ -139,7 +140,7 @@ def get_convolution_reorder_type(
     reorder_type = _c.c_int()
     status = _native.cudnnGetConvolutionReorderType(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
-        reorder_type,
+        _byref(reorder_type),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionReorderType")
@@ -214,14 +215,14 @@ def get_convolution_2d_descriptor(
     compute_type = _c.c_int()
     status = _native.cudnnGetConvolution2dDescriptor(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
-        pad_h,
-        pad_w,
-        u,
-        v,
-        dilation_h,
-        dilation_w,
-        mode,
-        compute_type,
+        _byref(pad_h),
+        _byref(pad_w),
+        _byref(u),
+        _byref(v),
+        _byref(dilation_h),
+        _byref(dilation_w),
+        _byref(mode),
+        _byref(compute_type),
     )
     if status:
         raise _failure(status, "cudnnGetConvolution2dDescriptor")
@@ -307,12 +308,12 @@ def get_convolution_nd_descriptor(
     status = _native.cudnnGetConvolutionNdDescriptor(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _values.count(conv_desc_array_length, _c.c_int, "array_length_requested"),
-        array_length,
+        _byref(array_length),
         pad_a,
         stride_a,
         dilation_a,
-        mode,
-        compute_type,
+        _byref(mode),
+        _byref(compute_type),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionNdDescriptor")
@@ -352,10 +353,10 @@ def get_convolution_2d_forward_output_dim(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(input_tensor_desc, TensorDescriptor, "input_tensor_desc"),
         _pointer(filter_desc, FilterDescriptor, "filter_desc"),
-        n,
-        c,
-        h,
-        w,
+        _byref(n),
+        _byref(c),
+        _byref(h),
+        _byref(w),
     )
     if status:
         raise _failure(status, "cudnnGetConvolution2dForwardOutputDim")
@@ -402,7 +403,7 @@ def get_convolution_forward_algorithm_max_count(handle: Handle) -> int:
     count = _c.c_int()
     status = _native.cudnnGetConvolutionForwardAlgorithmMaxCount(
         _pointer(handle, Handle, "handle"),
-        count,
+        _byref(count),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionForwardAlgorithmMaxCount")
@@ -436,7 +437,7 @@ def get_convolution_forward_algorithm_v7(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(dest_desc, TensorDescriptor, "dest_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -471,7 +472,7 @@ def find_convolution_forward_algorithm(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(y_desc, TensorDescriptor, "y_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -525,7 +526,7 @@ def find_convolution_forward_algorithm_ex(
         _pointer(y_desc, TensorDescriptor, "y_desc"),
         _address(y, "y", layout=y_desc, written=True, on=handle),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
         _address(
             work_space,
@@ -597,7 +598,7 @@ def get_convolution_forward_workspace_size(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(y_desc, TensorDescriptor, "y_desc"),
         _enum(algo, _raw.cudnnConvolutionFwdAlgo_t, "algo"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionForwardWorkspaceSize")
@@ -749,7 +750,7 @@ def get_convolution_backward_data_algorithm_max_count(handle: Handle) -> int:
     count = _c.c_int()
     status = _native.cudnnGetConvolutionBackwardDataAlgorithmMaxCount(
         _pointer(handle, Handle, "handle"),
-        count,
+        _byref(count),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionBackwardDataAlgorithmMaxCount")
@@ -783,7 +784,7 @@ def find_convolution_backward_data_algorithm(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(dx_desc, TensorDescriptor, "dx_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -837,7 +838,7 @@ def find_convolution_backward_data_algorithm_ex(
         _pointer(dx_desc, TensorDescriptor, "dx_desc"),
         _address(dx, "dx", layout=dx_desc, written=True, on=handle),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
         _address(
             work_space,
@@ -881,7 +882,7 @@ def get_convolution_backward_data_algorithm_v7(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(grad_desc, TensorDescriptor, "grad_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -913,7 +914,7 @@ def get_convolution_backward_data_workspace_size(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(dx_desc, TensorDescriptor, "dx_desc"),
         _enum(algo, _raw.cudnnConvolutionBwdDataAlgo_t, "algo"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionBackwardDataWorkspaceSize")
@@ -1050,7 +1051,7 @@ def get_convolution_backward_filter_algorithm_max_count(handle: Handle) -> int:
     count = _c.c_int()
     status = _native.cudnnGetConvolutionBackwardFilterAlgorithmMaxCount(
         _pointer(handle, Handle, "handle"),
-        count,
+        _byref(count),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionBackwardFilterAlgorithmMaxCount")
@@ -1084,7 +1085,7 @@ def find_convolution_backward_filter_algorithm(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(dw_desc, FilterDescriptor, "dw_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -1138,7 +1139,7 @@ def find_convolution_backward_filter_algorithm_ex(
         _pointer(dw_desc, FilterDescriptor, "dw_desc"),
         _address(dw, "dw", layout=dw_desc, written=True, on=handle),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
         _address(
             work_space,
@@ -1182,7 +1183,7 @@ def get_convolution_backward_filter_algorithm_v7(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(grad_desc, FilterDescriptor, "grad_desc"),
         requested_algo_count,
-        returned_algo_count,
+        _byref(returned_algo_count),
         perf_results,
     )
     if status:
@@ -1214,7 +1215,7 @@ def get_convolution_backward_filter_workspace_size(
         _pointer(conv_desc, ConvolutionDescriptor, "conv_desc"),
         _pointer(grad_desc, FilterDescriptor, "grad_desc"),
         _enum(algo, _raw.cudnnConvolutionBwdFilterAlgo_t, "algo"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetConvolutionBackwardFilterWorkspaceSize")
@@ -1343,7 +1344,7 @@ def make_fused_ops_plan(
         _pointer(handle, Handle, "handle"),
         _opened(plan, FusedOpsPlan, "plan"),
         _pointer(const_pack, FusedOpsConstParamPack, "const_pack"),
-        workspace_size_in_bytes,
+        _byref(workspace_size_in_bytes),
     )
     plan._state.half_set = status != 0
     if status:

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -140,7 +141,7 @@ def get_ctc_loss_descriptor(ctc_loss_desc: CtcLossDescriptor) -> _raw.cudnnDataT
     comp_type = _c.c_int()
     status = _native.cudnnGetCTCLossDescriptor(
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        comp_type,
+        _byref(comp_type),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossDescriptor")
@@ -168,9 +169,9 @@ def get_ctc_loss_descriptor_ex(
     grad_mode = _c.c_int()
     status = _native.cudnnGetCTCLossDescriptorEx(
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        comp_type,
-        norm_mode,
-        grad_mode,
+        _byref(comp_type),
+        _byref(norm_mode),
+        _byref(grad_mode),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossDescriptorEx")
@@ -204,10 +205,10 @@ def get_ctc_loss_descriptor_v8(
     max_label_length = _c.c_int()
     status = _native.cudnnGetCTCLossDescriptor_v8(
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        comp_type,
-        norm_mode,
-        grad_mode,
-        max_label_length,
+        _byref(comp_type),
+        _byref(norm_mode),
+        _byref(grad_mode),
+        _byref(max_label_length),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossDescriptor_v8")
@@ -239,10 +240,10 @@ def get_ctc_loss_descriptor_v9(
     max_label_length = _c.c_int()
     status = _native.cudnnGetCTCLossDescriptor_v9(
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        comp_type,
-        norm_mode,
-        ctc_grad_mode,
-        max_label_length,
+        _byref(comp_type),
+        _byref(norm_mode),
+        _byref(ctc_grad_mode),
+        _byref(max_label_length),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossDescriptor_v9")
@@ -448,7 +449,7 @@ def get_ctc_loss_workspace_size(
         _values.array(input_lengths, _c.c_int, "input_lengths"),
         _enum(algo, _raw.cudnnCTCLossAlgo_t, "algo"),
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossWorkspaceSize")
@@ -476,7 +477,7 @@ def get_ctc_loss_workspace_size_v8(
         _pointer(ctc_loss_desc, CtcLossDescriptor, "ctc_loss_desc"),
         _pointer(probs_desc, TensorDescriptor, "probs_desc"),
         _objects.optional(gradients_desc, TensorDescriptor, "gradients_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetCTCLossWorkspaceSize_v8")

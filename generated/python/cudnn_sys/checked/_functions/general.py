@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -81,7 +82,7 @@ def query_runtime_error(
     rstatus = _c.c_int()
     status = _native.cudnnQueryRuntimeError(
         _pointer(handle, Handle, "handle"),
-        rstatus,
+        _byref(rstatus),
         _enum(mode, _raw.cudnnErrQueryMode_t, "mode"),
         None,
     )
@@ -98,7 +99,7 @@ def get_property(type: _raw.libraryPropertyType) -> int:
     value = _c.c_int()
     status = _native.cudnnGetProperty(
         _enum(type, _raw.libraryPropertyType, "type"),
-        value,
+        _byref(value),
     )
     if status:
         raise _failure(status, "cudnnGetProperty")
@@ -131,7 +132,10 @@ def get_stream(handle: Handle) -> _raw.cudaStream_t:
     Since: cuDNN 9.0
     """
     stream_id = _raw.cudaStream_t()
-    status = _native.cudnnGetStream(_pointer(handle, Handle, "handle"), stream_id)
+    status = _native.cudnnGetStream(
+        _pointer(handle, Handle, "handle"),
+        _byref(stream_id),
+    )
     if status:
         raise _failure(status, "cudnnGetStream")
     return stream_id

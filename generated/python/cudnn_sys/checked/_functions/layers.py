@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -128,14 +129,14 @@ def get_pooling_2d_descriptor(
     horizontal_stride = _c.c_int()
     status = _native.cudnnGetPooling2dDescriptor(
         _pointer(pooling_desc, PoolingDescriptor, "pooling_desc"),
-        mode,
-        maxpooling_nan_opt,
-        window_height,
-        window_width,
-        vertical_padding,
-        horizontal_padding,
-        vertical_stride,
-        horizontal_stride,
+        _byref(mode),
+        _byref(maxpooling_nan_opt),
+        _byref(window_height),
+        _byref(window_width),
+        _byref(vertical_padding),
+        _byref(horizontal_padding),
+        _byref(vertical_stride),
+        _byref(horizontal_stride),
     )
     if status:
         raise _failure(status, "cudnnGetPooling2dDescriptor")
@@ -219,9 +220,9 @@ def get_pooling_nd_descriptor(
     status = _native.cudnnGetPoolingNdDescriptor(
         _pointer(pooling_desc, PoolingDescriptor, "pooling_desc"),
         _values.count(pooling_desc_nb_dims, _c.c_int, "nb_dims_requested"),
-        mode,
-        maxpooling_nan_opt,
-        nb_dims,
+        _byref(mode),
+        _byref(maxpooling_nan_opt),
+        _byref(nb_dims),
         window_dim_a,
         padding_a,
         stride_a,
@@ -289,10 +290,10 @@ def get_pooling_2d_forward_output_dim(
     status = _native.cudnnGetPooling2dForwardOutputDim(
         _pointer(pooling_desc, PoolingDescriptor, "pooling_desc"),
         _pointer(input_tensor_desc, TensorDescriptor, "input_tensor_desc"),
-        n,
-        c,
-        h,
-        w,
+        _byref(n),
+        _byref(c),
+        _byref(h),
+        _byref(w),
     )
     if status:
         raise _failure(status, "cudnnGetPooling2dForwardOutputDim")
@@ -380,9 +381,9 @@ def get_activation_descriptor(
     coef = _c.c_double()
     status = _native.cudnnGetActivationDescriptor(
         _pointer(activation_desc, ActivationDescriptor, "activation_desc"),
-        mode,
-        relu_nan_opt,
-        coef,
+        _byref(mode),
+        _byref(relu_nan_opt),
+        _byref(coef),
     )
     if status:
         raise _failure(status, "cudnnGetActivationDescriptor")
@@ -425,7 +426,7 @@ def get_activation_descriptor_swish_beta(
     swish_beta = _c.c_double()
     status = _native.cudnnGetActivationDescriptorSwishBeta(
         _pointer(activation_desc, ActivationDescriptor, "activation_desc"),
-        swish_beta,
+        _byref(swish_beta),
     )
     if status:
         raise _failure(status, "cudnnGetActivationDescriptorSwishBeta")
@@ -476,7 +477,7 @@ def dropout_get_states_size(handle: Handle) -> int:
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnDropoutGetStatesSize(
         _pointer(handle, Handle, "handle"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnDropoutGetStatesSize")
@@ -491,7 +492,7 @@ def dropout_get_reserve_space_size(xdesc: TensorDescriptor) -> int:
     size_in_bytes = _c.c_size_t()
     status = _native.cudnnDropoutGetReserveSpaceSize(
         _pointer(xdesc, TensorDescriptor, "xdesc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnDropoutGetReserveSpaceSize")
@@ -613,9 +614,9 @@ def get_dropout_descriptor(
     status = _native.cudnnGetDropoutDescriptor(
         _pointer(dropout_desc, DropoutDescriptor, "dropout_desc"),
         _pointer(handle, Handle, "handle"),
-        dropout,
-        states,
-        seed,
+        _byref(dropout),
+        _byref(states),
+        _byref(seed),
     )
     if status:
         raise _failure(status, "cudnnGetDropoutDescriptor")

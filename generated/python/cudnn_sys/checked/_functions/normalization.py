@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -66,10 +67,10 @@ def get_lrn_descriptor(norm_desc: LrnDescriptor) -> GetLrnDescriptorResult:
     lrn_k = _c.c_double()
     status = _native.cudnnGetLRNDescriptor(
         _pointer(norm_desc, LrnDescriptor, "norm_desc"),
-        lrn_n,
-        lrn_alpha,
-        lrn_beta,
-        lrn_k,
+        _byref(lrn_n),
+        _byref(lrn_alpha),
+        _byref(lrn_beta),
+        _byref(lrn_k),
     )
     if status:
         raise _failure(status, "cudnnGetLRNDescriptor")
@@ -499,7 +500,7 @@ def get_batch_normalization_forward_training_ex_workspace_size(
             "bn_scale_bias_mean_var_desc",
         ),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(
@@ -545,7 +546,7 @@ def get_batch_normalization_backward_ex_workspace_size(
         _pointer(dx_desc, TensorDescriptor, "dx_desc"),
         _pointer(d_bn_scale_bias_desc, TensorDescriptor, "d_bn_scale_bias_desc"),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetBatchNormalizationBackwardExWorkspaceSize")
@@ -576,7 +577,7 @@ def get_batch_normalization_training_ex_reserve_space_size(
         _enum(bn_ops, _raw.cudnnBatchNormOps_t, "bn_ops"),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetBatchNormalizationTrainingExReserveSpaceSize")
@@ -1114,7 +1115,7 @@ def get_normalization_forward_training_workspace_size(
         _pointer(norm_scale_bias_desc, TensorDescriptor, "norm_scale_bias_desc"),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
         _pointer(norm_mean_var_desc, TensorDescriptor, "norm_mean_var_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
         _int32(group_cnt, "group_cnt"),
     )
     if status:
@@ -1163,7 +1164,7 @@ def get_normalization_backward_workspace_size(
         _pointer(d_norm_scale_bias_desc, TensorDescriptor, "d_norm_scale_bias_desc"),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
         _pointer(norm_mean_var_desc, TensorDescriptor, "norm_mean_var_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
         _int32(group_cnt, "group_cnt"),
     )
     if status:
@@ -1198,7 +1199,7 @@ def get_normalization_training_reserve_space_size(
         _enum(algo, _raw.cudnnNormAlgo_t, "algo"),
         _objects.optional(activation_desc, ActivationDescriptor, "activation_desc"),
         _pointer(x_desc, TensorDescriptor, "x_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
         _int32(group_cnt, "group_cnt"),
     )
     if status:

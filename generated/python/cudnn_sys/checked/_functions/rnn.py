@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -132,20 +133,20 @@ def get_rnn_descriptor_v8(rnn_desc: RnnDescriptor) -> GetRnnDescriptorV8Result:
     aux_flags = _c.c_uint32()
     status = _native.cudnnGetRNNDescriptor_v8(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
-        algo,
-        cell_mode,
-        bias_mode,
-        dir_mode,
-        input_mode,
-        data_type,
-        math_prec,
-        math_type,
-        input_size,
-        hidden_size,
-        proj_size,
-        num_layers,
-        dropout_desc,
-        aux_flags,
+        _byref(algo),
+        _byref(cell_mode),
+        _byref(bias_mode),
+        _byref(dir_mode),
+        _byref(input_mode),
+        _byref(data_type),
+        _byref(math_prec),
+        _byref(math_type),
+        _byref(input_size),
+        _byref(hidden_size),
+        _byref(proj_size),
+        _byref(num_layers),
+        _byref(dropout_desc),
+        _byref(aux_flags),
     )
     if status:
         raise _failure(status, "cudnnGetRNNDescriptor_v8")
@@ -233,10 +234,10 @@ def rnn_get_clip_v8(rnn_desc: RnnDescriptor) -> RnnGetClipV8Result:
     rclip = _c.c_double()
     status = _native.cudnnRNNGetClip_v8(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
-        clip_mode,
-        clip_nan_opt,
-        lclip,
-        rclip,
+        _byref(clip_mode),
+        _byref(clip_nan_opt),
+        _byref(lclip),
+        _byref(rclip),
     )
     if status:
         raise _failure(status, "cudnnRNNGetClip_v8")
@@ -264,9 +265,9 @@ def rnn_get_clip_v9(rnn_desc: RnnDescriptor) -> RnnGetClipV9Result:
     rclip = _c.c_double()
     status = _native.cudnnRNNGetClip_v9(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
-        clip_mode,
-        lclip,
-        rclip,
+        _byref(clip_mode),
+        _byref(lclip),
+        _byref(rclip),
     )
     if status:
         raise _failure(status, "cudnnRNNGetClip_v9")
@@ -316,8 +317,8 @@ def get_rnn_temp_space_sizes(
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
         _enum(fwd_mode, _raw.cudnnForwardMode_t, "fwd_mode"),
         _pointer(x_desc, RnnDataDescriptor, "x_desc"),
-        work_space_size,
-        reserve_space_size,
+        _byref(work_space_size),
+        _byref(reserve_space_size),
     )
     if status:
         raise _failure(status, "cudnnGetRNNTempSpaceSizes")
@@ -333,7 +334,7 @@ def get_rnn_weight_space_size(handle: Handle, rnn_desc: RnnDescriptor) -> int:
     status = _native.cudnnGetRNNWeightSpaceSize(
         _pointer(handle, Handle, "handle"),
         _pointer(rnn_desc, RnnDescriptor, "rnn_desc"),
-        weight_space_size,
+        _byref(weight_space_size),
     )
     if status:
         raise _failure(status, "cudnnGetRNNWeightSpaceSize")
@@ -377,9 +378,9 @@ def get_rnn_weight_params(
         _address(weight_space, "weight_space", size=weight_space_size),
         _int32(lin_layer_id, "lin_layer_id"),
         _pointer(m_desc, TensorDescriptor, "m_desc"),
-        m_addr,
+        _byref(m_addr),
         _pointer(b_desc, TensorDescriptor, "b_desc"),
-        b_addr,
+        _byref(b_addr),
     )
     if status:
         raise _failure(status, "cudnnGetRNNWeightParams")
@@ -463,11 +464,11 @@ def get_rnn_data_descriptor(
     padding_fill = _values.slot(_ENCODINGS.get(rnn_data_desc_data_type), "padding_fill")
     status = _native.cudnnGetRNNDataDescriptor(
         _pointer(rnn_data_desc, RnnDataDescriptor, "rnn_data_desc"),
-        data_type,
-        layout,
-        max_seq_length,
-        batch_size,
-        vector_size,
+        _byref(data_type),
+        _byref(layout),
+        _byref(max_seq_length),
+        _byref(batch_size),
+        _byref(vector_size),
         _values.count(rnn_data_desc_batch_size, _c.c_int, "array_length_requested"),
         seq_length_array,
         padding_fill,

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import ctypes as _c
 import typing as _t
+from ctypes import byref as _byref
 
 from ... import _runtime as _rt
-from .. import _attributes, _callbacks, _objects, _streams, _values
+from .. import _attributes, _callbacks, _host, _objects, _streams, _values
 from .._errors import _failure
 from .._library import _BITS, _ENCODINGS, _native, _raw, _scale
 from .._memory import DeviceMemory, address as _address
@@ -126,15 +127,15 @@ def get_tensor_4d_descriptor(
     w_stride = _c.c_int()
     status = _native.cudnnGetTensor4dDescriptor(
         _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
-        data_type,
-        n,
-        c,
-        h,
-        w,
-        n_stride,
-        c_stride,
-        h_stride,
-        w_stride,
+        _byref(data_type),
+        _byref(n),
+        _byref(c),
+        _byref(h),
+        _byref(w),
+        _byref(n_stride),
+        _byref(c_stride),
+        _byref(h_stride),
+        _byref(w_stride),
     )
     if status:
         raise _failure(status, "cudnnGetTensor4dDescriptor")
@@ -228,8 +229,8 @@ def get_tensor_nd_descriptor(
     status = _native.cudnnGetTensorNdDescriptor(
         _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
         _values.count(tensor_desc_nb_dims, _c.c_int, "nb_dims_requested"),
-        data_type,
-        nb_dims,
+        _byref(data_type),
+        _byref(nb_dims),
         dim_a,
         stride_a,
     )
@@ -250,7 +251,7 @@ def get_tensor_size_in_bytes(tensor_desc: TensorDescriptor) -> int:
     size = _c.c_size_t()
     status = _native.cudnnGetTensorSizeInBytes(
         _pointer(tensor_desc, TensorDescriptor, "tensor_desc"),
-        size,
+        _byref(size),
     )
     if status:
         raise _failure(status, "cudnnGetTensorSizeInBytes")
@@ -277,7 +278,7 @@ def init_transform_dest(
         _pointer(transform_desc, TensorTransformDescriptor, "transform_desc"),
         _pointer(src_desc, TensorDescriptor, "src_desc"),
         _pointer(dest_desc, TensorDescriptor, "dest_desc"),
-        dest_size_in_bytes,
+        _byref(dest_size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnInitTransformDest")
@@ -356,11 +357,11 @@ def get_tensor_transform_descriptor(
     status = _native.cudnnGetTensorTransformDescriptor(
         _pointer(transform_desc, TensorTransformDescriptor, "transform_desc"),
         nb_dims_requested,
-        dest_format,
+        _byref(dest_format),
         pad_before_a,
         pad_after_a,
         fold_a,
-        direction,
+        _byref(direction),
     )
     if status:
         raise _failure(status, "cudnnGetTensorTransformDescriptor")
@@ -529,9 +530,9 @@ def get_op_tensor_descriptor(
     op_tensor_nan_opt = _c.c_int()
     status = _native.cudnnGetOpTensorDescriptor(
         _pointer(op_tensor_desc, OpTensorDescriptor, "op_tensor_desc"),
-        op_tensor_op,
-        op_tensor_comp_type,
-        op_tensor_nan_opt,
+        _byref(op_tensor_op),
+        _byref(op_tensor_comp_type),
+        _byref(op_tensor_nan_opt),
     )
     if status:
         raise _failure(status, "cudnnGetOpTensorDescriptor")
@@ -657,11 +658,11 @@ def get_reduce_tensor_descriptor(
     reduce_tensor_indices_type = _c.c_int()
     status = _native.cudnnGetReduceTensorDescriptor(
         _pointer(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
-        reduce_tensor_op,
-        reduce_tensor_comp_type,
-        reduce_tensor_nan_opt,
-        reduce_tensor_indices,
-        reduce_tensor_indices_type,
+        _byref(reduce_tensor_op),
+        _byref(reduce_tensor_comp_type),
+        _byref(reduce_tensor_nan_opt),
+        _byref(reduce_tensor_indices),
+        _byref(reduce_tensor_indices_type),
     )
     if status:
         raise _failure(status, "cudnnGetReduceTensorDescriptor")
@@ -693,7 +694,7 @@ def get_reduction_indices_size(
         _pointer(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
         _pointer(a_desc, TensorDescriptor, "a_desc"),
         _pointer(c_desc, TensorDescriptor, "c_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetReductionIndicesSize")
@@ -719,7 +720,7 @@ def get_reduction_workspace_size(
         _pointer(reduce_tensor_desc, ReduceTensorDescriptor, "reduce_tensor_desc"),
         _pointer(a_desc, TensorDescriptor, "a_desc"),
         _pointer(c_desc, TensorDescriptor, "c_desc"),
-        size_in_bytes,
+        _byref(size_in_bytes),
     )
     if status:
         raise _failure(status, "cudnnGetReductionWorkspaceSize")
@@ -907,12 +908,12 @@ def get_filter_4d_descriptor(
     w = _c.c_int()
     status = _native.cudnnGetFilter4dDescriptor(
         _pointer(filter_desc, FilterDescriptor, "filter_desc"),
-        data_type,
-        format,
-        k,
-        c,
-        h,
-        w,
+        _byref(data_type),
+        _byref(format),
+        _byref(k),
+        _byref(c),
+        _byref(h),
+        _byref(w),
     )
     if status:
         raise _failure(status, "cudnnGetFilter4dDescriptor")
@@ -987,9 +988,9 @@ def get_filter_nd_descriptor(
     status = _native.cudnnGetFilterNdDescriptor(
         _pointer(filter_desc, FilterDescriptor, "filter_desc"),
         _values.count(filter_desc_nb_dims, _c.c_int, "nb_dims_requested"),
-        data_type,
-        format,
-        nb_dims,
+        _byref(data_type),
+        _byref(format),
+        _byref(nb_dims),
         filter_dim_a,
     )
     if status:
@@ -1012,7 +1013,7 @@ def get_filter_size_in_bytes(filter_desc: FilterDescriptor) -> int:
     size = _c.c_size_t()
     status = _native.cudnnGetFilterSizeInBytes(
         _pointer(filter_desc, FilterDescriptor, "filter_desc"),
-        size,
+        _byref(size),
     )
     if status:
         raise _failure(status, "cudnnGetFilterSizeInBytes")

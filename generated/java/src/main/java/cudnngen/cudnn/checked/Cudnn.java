@@ -802,10 +802,10 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -834,18 +834,10 @@ public final class Cudnn {
                     call.use(transDesc, "transDesc"),
                     call.element(alpha, Queries.scaling(srcDescDataType), "alpha"),
                     call.use(srcDesc, "srcDesc"),
-                    new Pointer(
-                            call.memory(
-                                    srcData,
-                                    "srcData",
-                                    () -> Queries.askTensorSizeInBytesSize(srcDesc, "srcDesc"))),
+                    call.memory(srcData, "srcData", () -> Queries.askTensorSizeInBytesSize(srcDesc, "srcDesc")),
                     call.element(beta, Queries.scaling(srcDescDataType), "beta"),
                     call.use(destDesc, "destDesc"),
-                    new Pointer(
-                            call.memory(
-                                    destData,
-                                    "destData",
-                                    () -> Queries.askTensorSizeInBytesSize(destDesc, "destDesc"))));
+                    call.memory(destData, "destData", () -> Queries.askTensorSizeInBytesSize(destDesc, "destDesc")));
             call.check(status);
         }
     }
@@ -872,10 +864,10 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(aDescDataType), "alpha"),
                     call.use(aDesc, "aDesc"),
-                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
                     call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")));
             call.check(status);
         }
     }
@@ -1005,13 +997,13 @@ public final class Cudnn {
                     call.use(opTensorDesc, "opTensorDesc"),
                     call.element(alpha1, Queries.scaling(aDescDataType), "alpha1"),
                     call.use(aDesc, "aDesc"),
-                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
                     call.element(alpha2, Queries.scaling(aDescDataType), "alpha2"),
                     call.use(bDesc, "bDesc"),
-                    new Pointer(call.memory(b, "b", () -> Queries.askTensorSizeInBytesSize(bDesc, "bDesc"))),
+                    call.memory(b, "b", () -> Queries.askTensorSizeInBytesSize(bDesc, "bDesc")),
                     call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")));
             call.check(status);
         }
     }
@@ -1220,16 +1212,16 @@ public final class Cudnn {
             var status = cudnn.cudnnReduceTensor(
                     call.use(handle, "handle"),
                     call.use(reduceTensorDesc, "reduceTensorDesc"),
-                    new Pointer(call.optionalMemory(indices, "indices", () -> indicesSizeInBytes)),
+                    call.optionalMemory(indices, "indices", () -> indicesSizeInBytes),
                     indicesSizeInBytes,
-                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workspaceSizeInBytes)),
+                    call.optionalMemory(workspace, "workspace", () -> workspaceSizeInBytes),
                     workspaceSizeInBytes,
                     call.element(alpha, Queries.scaling(aDescDataType), "alpha"),
                     call.use(aDesc, "aDesc"),
-                    new Pointer(call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc"))),
+                    call.memory(a, "a", () -> Queries.askTensorSizeInBytesSize(aDesc, "aDesc")),
                     call.element(beta, Queries.scaling(aDescDataType), "beta"),
                     call.use(cDesc, "cDesc"),
-                    new Pointer(call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))));
+                    call.memory(c, "c", () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")));
             call.check(status);
         }
     }
@@ -1246,7 +1238,7 @@ public final class Cudnn {
             var status = cudnn.cudnnSetTensor(
                     call.use(handle, "handle"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.element(valuePtr, Queries.scaling(yDescDataType), "valuePtr"));
             call.check(status);
         }
@@ -1265,7 +1257,7 @@ public final class Cudnn {
             var status = cudnn.cudnnScaleTensor(
                     call.use(handle, "handle"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.element(alpha, Queries.scaling(yDescDataType), "alpha"));
             call.check(status);
         }
@@ -1533,18 +1525,10 @@ public final class Cudnn {
                     call.use(transDesc, "transDesc"),
                     call.element(alpha, Queries.scaling(srcDescDataType), "alpha"),
                     call.use(srcDesc, "srcDesc"),
-                    new Pointer(
-                            call.memory(
-                                    srcData,
-                                    "srcData",
-                                    () -> Queries.askFilterSizeInBytesSize(srcDesc, "srcDesc"))),
+                    call.memory(srcData, "srcData", () -> Queries.askFilterSizeInBytesSize(srcDesc, "srcDesc")),
                     call.element(beta, Queries.scaling(srcDescDataType), "beta"),
                     call.use(destDesc, "destDesc"),
-                    new Pointer(
-                            call.memory(
-                                    destData,
-                                    "destData",
-                                    () -> Queries.askFilterSizeInBytesSize(destDesc, "destDesc"))));
+                    call.memory(destData, "destData", () -> Queries.askFilterSizeInBytesSize(destDesc, "destDesc")));
             call.check(status);
         }
     }
@@ -1574,10 +1558,10 @@ public final class Cudnn {
                     Values.given(mode, "mode").value(),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -1977,10 +1961,10 @@ public final class Cudnn {
                     call.use(poolingDesc, "poolingDesc"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -2136,10 +2120,10 @@ public final class Cudnn {
                     call.use(activationDesc, "activationDesc"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -2259,10 +2243,10 @@ public final class Cudnn {
                     Values.given(lrnMode, "lrnMode").value(),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -2298,17 +2282,13 @@ public final class Cudnn {
                     Values.given(mode, "mode").value(),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    means,
-                                    "means",
-                                    () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.optionalMemory(means, "means", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -2368,30 +2348,26 @@ public final class Cudnn {
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    new Pointer(
-                            call.memory(
-                                    bnScale,
-                                    "bnScale",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    bnBias,
-                                    "bnBias",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    estimatedMean,
-                                    "estimatedMean",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    estimatedVariance,
-                                    "estimatedVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.memory(
+                            bnScale,
+                            "bnScale",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.memory(
+                            bnBias,
+                            "bnBias",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.memory(
+                            estimatedMean,
+                            "estimatedMean",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.memory(
+                            estimatedVariance,
+                            "estimatedVariance",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     epsilon);
             call.check(status);
         }
@@ -2469,38 +2445,33 @@ public final class Cudnn {
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(normScaleBiasDesc, "normScaleBiasDesc"),
-                    new Pointer(
-                            call.memory(
-                                    normScale,
-                                    "normScale",
-                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    normBias,
-                                    "normBias",
-                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
+                    call.memory(
+                            normScale,
+                            "normScale",
+                            () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
+                    call.memory(
+                            normBias,
+                            "normBias",
+                            () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    new Pointer(
-                            call.memory(
-                                    estimatedMean,
-                                    "estimatedMean",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    estimatedVariance,
-                                    "estimatedVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    call.memory(
+                            estimatedMean,
+                            "estimatedMean",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    call.memory(
+                            estimatedVariance,
+                            "estimatedVariance",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
                     call.useOptional(zDesc, "zDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    z,
-                                    "z",
-                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
+                    call.optionalMemory(
+                            z,
+                            "z",
+                            zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc")),
                     call.useOptional(activationDesc, "activationDesc"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     epsilon,
                     groupCnt);
             call.check(status);
@@ -2562,8 +2533,8 @@ public final class Cudnn {
             var status = cudnn.cudnnSpatialTfGridGeneratorForward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    new Pointer(call.memory(theta, "theta", null)),
-                    new Pointer(call.memory(grid, "grid", null)));
+                    call.memory(theta, "theta", null),
+                    call.memory(grid, "grid", null));
             call.check(status);
         }
     }
@@ -2593,11 +2564,11 @@ public final class Cudnn {
                     call.use(stDesc, "stDesc"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(grid, "grid", null)),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(grid, "grid", null),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -2661,7 +2632,7 @@ public final class Cudnn {
             var dropoutDescRaw = call.hold(dropoutDesc, "dropoutDesc");
             var handleRaw = call.use(handle, "handle");
             Values.size(stateSizeInBytes, "stateSizeInBytes");
-            var statesAddress = new Pointer(call.optionalMemory(states, "states", () -> stateSizeInBytes));
+            var statesAddress = call.optionalMemory(states, "states", () -> stateSizeInBytes);
             dropoutDesc.resource.keep("states", states);
             var status = cudnn.cudnnSetDropoutDescriptor(
                     dropoutDescRaw,
@@ -2693,7 +2664,7 @@ public final class Cudnn {
             var dropoutDescRaw = call.hold(dropoutDesc, "dropoutDesc");
             var handleRaw = call.use(handle, "handle");
             Values.size(stateSizeInBytes, "stateSizeInBytes");
-            var statesAddress = new Pointer(call.optionalMemory(states, "states", () -> stateSizeInBytes));
+            var statesAddress = call.optionalMemory(states, "states", () -> stateSizeInBytes);
             dropoutDesc.resource.keep("states", states);
             var status = cudnn.cudnnRestoreDropoutDescriptor(
                     dropoutDescRaw,
@@ -2786,10 +2757,10 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.use(dropoutDesc, "dropoutDesc"),
                     call.use(xdesc, "xdesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xdesc, "xdesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xdesc, "xdesc")),
                     call.use(ydesc, "ydesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(ydesc, "ydesc"))),
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(ydesc, "ydesc")),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes);
             call.check(status);
         }
@@ -2835,12 +2806,12 @@ public final class Cudnn {
                     Values.given(mode, "mode").value(),
                     call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")));
             call.check(status);
         }
     }
@@ -2875,14 +2846,14 @@ public final class Cudnn {
                     call.use(poolingDesc, "poolingDesc"),
                     call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")));
             call.check(status);
         }
     }
@@ -2917,14 +2888,14 @@ public final class Cudnn {
                     call.use(activationDesc, "activationDesc"),
                     call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")));
             call.check(status);
         }
     }
@@ -2960,14 +2931,14 @@ public final class Cudnn {
                     Values.given(lrnMode, "lrnMode").value(),
                     call.element(alpha, Queries.scaling(yDescDataType), "alpha"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(yDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")));
             call.check(status);
         }
     }
@@ -3007,27 +2978,18 @@ public final class Cudnn {
                     Values.given(mode, "mode").value(),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    means,
-                                    "means",
-                                    () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
-                    new Pointer(call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.optionalMemory(means, "means", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(temp, "temp", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
+                    call.memory(temp2, "temp2", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dxdMeansDesc, "dxdMeansDesc"),
-                    new Pointer(
-                            call.memory(
-                                    dx,
-                                    "dx",
-                                    () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    dMeans,
-                                    "dMeans",
-                                    () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc")),
+                    call.optionalMemory(
+                            dMeans,
+                            "dMeans",
+                            () -> Queries.askTensorSizeInBytesSize(dxdMeansDesc, "dxdMeansDesc")));
             call.check(status);
         }
     }
@@ -3174,42 +3136,36 @@ public final class Cudnn {
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    new Pointer(
-                            call.memory(
-                                    bnScale,
-                                    "bnScale",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    bnBias,
-                                    "bnBias",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.memory(
+                            bnScale,
+                            "bnScale",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.memory(
+                            bnBias,
+                            "bnBias",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     exponentialAverageFactor,
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningMean,
-                                    "resultRunningMean",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningVariance,
-                                    "resultRunningVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.optionalMemory(
+                            resultRunningMean,
+                            "resultRunningMean",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.optionalMemory(
+                            resultRunningVariance,
+                            "resultRunningVariance",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     epsilon,
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveMean,
-                                    "resultSaveMean",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveInvVariance,
-                                    "resultSaveInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))));
+                    call.optionalMemory(
+                            resultSaveMean,
+                            "resultSaveMean",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.optionalMemory(
+                            resultSaveInvVariance,
+                            "resultSaveInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")));
             call.check(status);
         }
     }
@@ -3272,52 +3228,45 @@ public final class Cudnn {
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.useOptional(zDesc, "zDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    zData,
-                                    "zData",
-                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
+                    call.optionalMemory(
+                            zData,
+                            "zData",
+                            zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc")),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"),
-                    new Pointer(
-                            call.memory(
-                                    bnScale,
-                                    "bnScale",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    bnBias,
-                                    "bnBias",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.memory(
+                            bnScale,
+                            "bnScale",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.memory(
+                            bnBias,
+                            "bnBias",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     exponentialAverageFactor,
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningMean,
-                                    "resultRunningMean",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningVariance,
-                                    "resultRunningVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.optionalMemory(
+                            resultRunningMean,
+                            "resultRunningMean",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.optionalMemory(
+                            resultRunningVariance,
+                            "resultRunningVariance",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     epsilon,
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveMean,
-                                    "resultSaveMean",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveInvVariance,
-                                    "resultSaveInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc"))),
+                    call.optionalMemory(
+                            resultSaveMean,
+                            "resultSaveMean",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
+                    call.optionalMemory(
+                            resultSaveInvVariance,
+                            "resultSaveInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(bnScaleBiasMeanVarDesc, "bnScaleBiasMeanVarDesc")),
                     call.useOptional(activationDesc, "activationDesc"),
-                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes);
             call.check(status);
         }
@@ -3367,38 +3316,33 @@ public final class Cudnn {
                     call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
                     call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
                     call.use(dBnScaleBiasDesc, "dBnScaleBiasDesc"),
-                    new Pointer(
-                            call.memory(
-                                    bnScale,
-                                    "bnScale",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dBnScaleResult,
-                                    "dBnScaleResult",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dBnBiasResult,
-                                    "dBnBiasResult",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    call.memory(
+                            bnScale,
+                            "bnScale",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.memory(
+                            dBnScaleResult,
+                            "dBnScaleResult",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.memory(
+                            dBnBiasResult,
+                            "dBnBiasResult",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
                     epsilon,
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedMean,
-                                    "savedMean",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedInvVariance,
-                                    "savedInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))));
+                    call.optionalMemory(
+                            savedMean,
+                            "savedMean",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.optionalMemory(
+                            savedInvVariance,
+                            "savedInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")));
             call.check(status);
         }
     }
@@ -3469,61 +3413,51 @@ public final class Cudnn {
                     call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
                     call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.useOptional(yDesc, "yDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    yData,
-                                    "yData",
-                                    yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.optionalMemory(
+                            yData,
+                            "yData",
+                            yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(
-                            call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.useOptional(dzDesc, "dzDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    dzData,
-                                    "dzData",
-                                    dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc"))),
+                    call.optionalMemory(
+                            dzData,
+                            "dzData",
+                            dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc")),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(
-                            call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
                     call.use(dBnScaleBiasDesc, "dBnScaleBiasDesc"),
-                    new Pointer(
-                            call.memory(
-                                    bnScaleData,
-                                    "bnScaleData",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    bnBiasData,
-                                    "bnBiasData",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dBnScaleData,
-                                    "dBnScaleData",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dBnBiasData,
-                                    "dBnBiasData",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    call.memory(
+                            bnScaleData,
+                            "bnScaleData",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.optionalMemory(
+                            bnBiasData,
+                            "bnBiasData",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.memory(
+                            dBnScaleData,
+                            "dBnScaleData",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.memory(
+                            dBnBiasData,
+                            "dBnBiasData",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
                     epsilon,
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedMean,
-                                    "savedMean",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedInvVariance,
-                                    "savedInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc"))),
+                    call.optionalMemory(
+                            savedMean,
+                            "savedMean",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
+                    call.optionalMemory(
+                            savedInvVariance,
+                            "savedInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(dBnScaleBiasDesc, "dBnScaleBiasDesc")),
                     call.useOptional(activationDesc, "activationDesc"),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes);
             call.check(status);
         }
@@ -3705,53 +3639,46 @@ public final class Cudnn {
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(normScaleBiasDesc, "normScaleBiasDesc"),
-                    new Pointer(
-                            call.memory(
-                                    normScale,
-                                    "normScale",
-                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    normBias,
-                                    "normBias",
-                                    () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc"))),
+                    call.memory(
+                            normScale,
+                            "normScale",
+                            () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
+                    call.memory(
+                            normBias,
+                            "normBias",
+                            () -> Queries.askTensorSizeInBytesSize(normScaleBiasDesc, "normScaleBiasDesc")),
                     exponentialAverageFactor,
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningMean,
-                                    "resultRunningMean",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultRunningVariance,
-                                    "resultRunningVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    call.optionalMemory(
+                            resultRunningMean,
+                            "resultRunningMean",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    call.optionalMemory(
+                            resultRunningVariance,
+                            "resultRunningVariance",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
                     epsilon,
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveMean,
-                                    "resultSaveMean",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    resultSaveInvVariance,
-                                    "resultSaveInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    call.optionalMemory(
+                            resultSaveMean,
+                            "resultSaveMean",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    call.optionalMemory(
+                            resultSaveInvVariance,
+                            "resultSaveInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
                     call.useOptional(activationDesc, "activationDesc"),
                     call.useOptional(zDesc, "zDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    zData,
-                                    "zData",
-                                    zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
+                    call.optionalMemory(
+                            zData,
+                            "zData",
+                            zDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc")),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
-                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    call.memory(yData, "yData", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
+                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes,
                     groupCnt);
             call.check(status);
@@ -3828,62 +3755,52 @@ public final class Cudnn {
                     call.element(alphaParamDiff, Queries.scaling(xDescDataType), "alphaParamDiff"),
                     call.element(betaParamDiff, Queries.scaling(xDescDataType), "betaParamDiff"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(xData, "xData", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.useOptional(yDesc, "yDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    yData,
-                                    "yData",
-                                    yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.optionalMemory(
+                            yData,
+                            "yData",
+                            yDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(
-                            call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dyData, "dyData", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.useOptional(dzDesc, "dzDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    dzData,
-                                    "dzData",
-                                    dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc"))),
+                    call.optionalMemory(
+                            dzData,
+                            "dzData",
+                            dzDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(dzDesc, "dzDesc")),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(
-                            call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.memory(dxData, "dxData", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
                     call.use(dNormScaleBiasDesc, "dNormScaleBiasDesc"),
-                    new Pointer(
-                            call.memory(
-                                    normScaleData,
-                                    "normScaleData",
-                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    normBiasData,
-                                    "normBiasData",
-                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dNormScaleData,
-                                    "dNormScaleData",
-                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    dNormBiasData,
-                                    "dNormBiasData",
-                                    () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc"))),
+                    call.memory(
+                            normScaleData,
+                            "normScaleData",
+                            () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
+                    call.optionalMemory(
+                            normBiasData,
+                            "normBiasData",
+                            () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
+                    call.memory(
+                            dNormScaleData,
+                            "dNormScaleData",
+                            () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
+                    call.memory(
+                            dNormBiasData,
+                            "dNormBiasData",
+                            () -> Queries.askTensorSizeInBytesSize(dNormScaleBiasDesc, "dNormScaleBiasDesc")),
                     epsilon,
                     call.use(normMeanVarDesc, "normMeanVarDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedMean,
-                                    "savedMean",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    savedInvVariance,
-                                    "savedInvVariance",
-                                    () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc"))),
+                    call.optionalMemory(
+                            savedMean,
+                            "savedMean",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
+                    call.optionalMemory(
+                            savedInvVariance,
+                            "savedInvVariance",
+                            () -> Queries.askTensorSizeInBytesSize(normMeanVarDesc, "normMeanVarDesc")),
                     call.useOptional(activationDesc, "activationDesc"),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes,
                     groupCnt);
             call.check(status);
@@ -3906,8 +3823,8 @@ public final class Cudnn {
             var status = cudnn.cudnnSpatialTfGridGeneratorBackward(
                     call.use(handle, "handle"),
                     call.use(stDesc, "stDesc"),
-                    new Pointer(call.memory(dgrid, "dgrid", null)),
-                    new Pointer(call.memory(dtheta, "dtheta", null)));
+                    call.memory(dgrid, "dgrid", null),
+                    call.memory(dtheta, "dtheta", null));
             call.check(status);
         }
     }
@@ -3944,16 +3861,16 @@ public final class Cudnn {
                     call.use(stDesc, "stDesc"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
                     call.element(alphaDgrid, Queries.scaling(xDescDataType), "alphaDgrid"),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
-                    new Pointer(call.memory(grid, "grid", null)),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
+                    call.memory(grid, "grid", null),
                     call.element(betaDgrid, Queries.scaling(xDescDataType), "betaDgrid"),
-                    new Pointer(call.memory(dgrid, "dgrid", null)));
+                    call.memory(dgrid, "dgrid", null));
             call.check(status);
         }
     }
@@ -3981,10 +3898,10 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.use(dropoutDesc, "dropoutDesc"),
                     call.use(dydesc, "dydesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dydesc, "dydesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dydesc, "dydesc")),
                     call.use(dxdesc, "dxdesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdesc, "dxdesc"))),
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)),
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxdesc, "dxdesc")),
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes),
                     reserveSpaceSizeInBytes);
             call.check(status);
         }
@@ -4506,7 +4423,7 @@ public final class Cudnn {
                     call.use(rnnDesc, "rnnDesc"),
                     pseudoLayer,
                     weightSpaceSize,
-                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize),
                     linLayerId,
                     call.use(mDesc, "mDesc"),
                     mAddr,
@@ -4740,29 +4657,27 @@ public final class Cudnn {
                     Values.given(fwdMode, "fwdMode").value(),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", null)),
+                    call.memory(x, "x", null),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", null)),
+                    call.memory(y, "y", null),
                     call.use(hDesc, "hDesc"),
-                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
                     call.useOptional(cDesc, "cDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    cx,
-                                    "cx",
-                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    cy,
-                                    "cy",
-                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    call.optionalMemory(
+                            cx,
+                            "cx",
+                            cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
+                    call.optionalMemory(
+                            cy,
+                            "cy",
+                            cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
                     weightSpaceSize,
-                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize),
                     workSpaceSize,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize),
                     reserveSpaceSize,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize));
             call.check(status);
         }
     }
@@ -5317,7 +5232,7 @@ public final class Cudnn {
                     call.use(attnDesc, "attnDesc"),
                     Values.given(wKind, "wKind").value(),
                     weightSizeInBytes,
-                    new Pointer(call.memory(weights, "weights", () -> weightSizeInBytes)),
+                    call.memory(weights, "weights", () -> weightSizeInBytes),
                     call.use(wDesc, "wDesc"),
                     wAddr);
             call.check(status);
@@ -5389,20 +5304,20 @@ public final class Cudnn {
                     new IntPointer(call.memory(devSeqLengthsQo, "devSeqLengthsQo", null)),
                     new IntPointer(call.memory(devSeqLengthsKv, "devSeqLengthsKv", null)),
                     call.use(qDesc, "qDesc"),
-                    new Pointer(call.memory(queries, "queries", null)),
-                    new Pointer(call.optionalMemory(residuals, "residuals", null)),
+                    call.memory(queries, "queries", null),
+                    call.optionalMemory(residuals, "residuals", null),
                     call.use(kDesc, "kDesc"),
-                    new Pointer(call.memory(keys, "keys", null)),
+                    call.memory(keys, "keys", null),
                     call.use(vDesc, "vDesc"),
-                    new Pointer(call.memory(values, "values", null)),
+                    call.memory(values, "values", null),
                     call.use(oDesc, "oDesc"),
-                    new Pointer(call.memory(out, "out", null)),
+                    call.memory(out, "out", null),
                     weightSizeInBytes,
-                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
+                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     reserveSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes));
             call.check(status);
         }
     }
@@ -5471,38 +5386,33 @@ public final class Cudnn {
                     call.use(rnnDesc, "rnnDesc"),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", null)),
-                    new Pointer(call.memory(dy, "dy", null)),
+                    call.memory(y, "y", null),
+                    call.memory(dy, "dy", null),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(dx, "dx", null)),
+                    call.memory(dx, "dx", null),
                     call.use(hDesc, "hDesc"),
-                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(
-                            call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(
-                            call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
                     call.useOptional(cDesc, "cDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    cx,
-                                    "cx",
-                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    dcy,
-                                    "dcy",
-                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
-                    new Pointer(
-                            call.optionalMemory(
-                                    dcx,
-                                    "dcx",
-                                    cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc"))),
+                    call.optionalMemory(
+                            cx,
+                            "cx",
+                            cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
+                    call.optionalMemory(
+                            dcy,
+                            "dcy",
+                            cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
+                    call.optionalMemory(
+                            dcx,
+                            "dcx",
+                            cDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(cDesc, "cDesc")),
                     weightSpaceSize,
-                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize),
                     workSpaceSize,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize),
                     reserveSpaceSize,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize));
             call.check(status);
         }
     }
@@ -5547,17 +5457,17 @@ public final class Cudnn {
                     Values.given(addGrad, "addGrad").value(),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", null)),
+                    call.memory(x, "x", null),
                     call.use(hDesc, "hDesc"),
-                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", null)),
+                    call.memory(y, "y", null),
                     weightSpaceSize,
-                    new Pointer(call.memory(dweightSpace, "dweightSpace", () -> weightSpaceSize)),
+                    call.memory(dweightSpace, "dweightSpace", () -> weightSpaceSize),
                     workSpaceSize,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize),
                     reserveSpaceSize,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize));
             call.check(status);
         }
     }
@@ -5628,22 +5538,22 @@ public final class Cudnn {
                     new IntPointer(call.memory(devSeqLengthsDqdo, "devSeqLengthsDqdo", null)),
                     new IntPointer(call.memory(devSeqLengthsDkdv, "devSeqLengthsDkdv", null)),
                     call.use(doDesc, "doDesc"),
-                    new Pointer(call.memory(dout, "dout", null)),
+                    call.memory(dout, "dout", null),
                     call.use(dqDesc, "dqDesc"),
-                    new Pointer(call.memory(dqueries, "dqueries", null)),
-                    new Pointer(call.memory(queries, "queries", null)),
+                    call.memory(dqueries, "dqueries", null),
+                    call.memory(queries, "queries", null),
                     call.use(dkDesc, "dkDesc"),
-                    new Pointer(call.memory(dkeys, "dkeys", null)),
-                    new Pointer(call.memory(keys, "keys", null)),
+                    call.memory(dkeys, "dkeys", null),
+                    call.memory(keys, "keys", null),
                     call.use(dvDesc, "dvDesc"),
-                    new Pointer(call.memory(dvalues, "dvalues", null)),
-                    new Pointer(call.memory(values, "values", null)),
+                    call.memory(dvalues, "dvalues", null),
+                    call.memory(values, "values", null),
                     weightSizeInBytes,
-                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
+                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     reserveSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes));
             call.check(status);
         }
     }
@@ -5691,20 +5601,20 @@ public final class Cudnn {
                     call.use(attnDesc, "attnDesc"),
                     Values.given(addGrad, "addGrad").value(),
                     call.use(qDesc, "qDesc"),
-                    new Pointer(call.memory(queries, "queries", null)),
+                    call.memory(queries, "queries", null),
                     call.use(kDesc, "kDesc"),
-                    new Pointer(call.memory(keys, "keys", null)),
+                    call.memory(keys, "keys", null),
                     call.use(vDesc, "vDesc"),
-                    new Pointer(call.memory(values, "values", null)),
+                    call.memory(values, "values", null),
                     call.use(doDesc, "doDesc"),
-                    new Pointer(call.memory(dout, "dout", null)),
+                    call.memory(dout, "dout", null),
                     weightSizeInBytes,
-                    new Pointer(call.optionalMemory(weights, "weights", () -> weightSizeInBytes)),
-                    new Pointer(call.optionalMemory(dweights, "dweights", () -> weightSizeInBytes)),
+                    call.optionalMemory(weights, "weights", () -> weightSizeInBytes),
+                    call.optionalMemory(dweights, "dweights", () -> weightSizeInBytes),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     reserveSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSizeInBytes));
             call.check(status);
         }
     }
@@ -6078,24 +5988,19 @@ public final class Cudnn {
             var status = cudnn.cudnnCTCLoss(
                     call.use(handle, "handle"),
                     call.use(probsDesc, "probsDesc"),
-                    new Pointer(
-                            call.memory(
-                                    probs,
-                                    "probs",
-                                    () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc"))),
+                    call.memory(probs, "probs", () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc")),
                     new IntPointer(call.room(hostLabelsLength)).put(hostLabels),
                     new IntPointer(call.room(hostLabelLengthsLength)).put(hostLabelLengths),
                     new IntPointer(call.room(hostInputLengthsLength)).put(hostInputLengths),
-                    new Pointer(call.memory(costs, "costs", null)),
+                    call.memory(costs, "costs", null),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    gradients,
-                                    "gradients",
-                                    gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc"))),
+                    call.optionalMemory(
+                            gradients,
+                            "gradients",
+                            gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc")),
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
-                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes);
             call.check(status);
         }
@@ -6135,23 +6040,18 @@ public final class Cudnn {
                     Values.given(algo, "algo").value(),
                     call.use(ctcLossDesc, "ctcLossDesc"),
                     call.use(probsDesc, "probsDesc"),
-                    new Pointer(
-                            call.memory(
-                                    probs,
-                                    "probs",
-                                    () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc"))),
+                    call.memory(probs, "probs", () -> Queries.askTensorSizeInBytesSize(probsDesc, "probsDesc")),
                     new IntPointer(call.memory(labels, "labels", null)),
                     new IntPointer(call.memory(labelLengths, "labelLengths", null)),
                     new IntPointer(call.memory(inputLengths, "inputLengths", null)),
-                    new Pointer(call.memory(costs, "costs", null)),
+                    call.memory(costs, "costs", null),
                     call.useOptional(gradientsDesc, "gradientsDesc"),
-                    new Pointer(
-                            call.optionalMemory(
-                                    gradients,
-                                    "gradients",
-                                    gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc"))),
+                    call.optionalMemory(
+                            gradients,
+                            "gradients",
+                            gradientsDesc == null ? null : () -> Queries.askTensorSizeInBytesSize(gradientsDesc, "gradientsDesc")),
                     workSpaceSizeInBytes,
-                    new Pointer(call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes)));
+                    call.optionalMemory(workspace, "workspace", () -> workSpaceSizeInBytes));
             call.check(status);
         }
     }
@@ -6816,16 +6716,16 @@ public final class Cudnn {
             var status = cudnn.cudnnFindConvolutionForwardAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(wDesc, "wDesc"),
-                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
+                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
                     call.use(convDesc, "convDesc"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes);
             call.check(status);
             return Values.list(
@@ -6853,10 +6753,10 @@ public final class Cudnn {
             var status = cudnn.cudnnIm2Col(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(wDesc, "wDesc"),
                     call.use(convDesc, "convDesc"),
-                    new Pointer(call.memory(colBuffer, "colBuffer", null)));
+                    call.memory(colBuffer, "colBuffer", null));
             call.check(status);
         }
     }
@@ -6885,19 +6785,17 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.use(filterDesc, "filterDesc"),
                     Values.given(reorderType, "reorderType").value(),
-                    new Pointer(
-                            call.memory(
-                                    filterData,
-                                    "filterData",
-                                    () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc"))),
-                    new Pointer(
-                            call.memory(
-                                    reorderedFilterData,
-                                    "reorderedFilterData",
-                                    () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc"))),
+                    call.memory(
+                            filterData,
+                            "filterData",
+                            () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc")),
+                    call.memory(
+                            reorderedFilterData,
+                            "reorderedFilterData",
+                            () -> Queries.askFilterSizeInBytesSize(filterDesc, "filterDesc")),
                     reorderBias,
-                    new Pointer(call.optionalMemory(biasData, "biasData", null)),
-                    new Pointer(call.optionalMemory(reorderedBiasData, "reorderedBiasData", null)));
+                    call.optionalMemory(biasData, "biasData", null),
+                    call.optionalMemory(reorderedBiasData, "reorderedBiasData", null));
             call.check(status);
         }
     }
@@ -6963,16 +6861,16 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(wDesc, "wDesc"),
-                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
+                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -7016,22 +6914,21 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha1, Queries.scaling(xDescDataType), "alpha1"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(wDesc, "wDesc"),
-                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
+                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
                     call.element(alpha2, Queries.scaling(xDescDataType), "alpha2"),
                     call.use(zDesc, "zDesc"),
-                    new Pointer(call.memory(z, "z", () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc"))),
+                    call.memory(z, "z", () -> Queries.askTensorSizeInBytesSize(zDesc, "zDesc")),
                     call.use(biasDesc, "biasDesc"),
-                    new Pointer(
-                            call.memory(bias, "bias", () -> Queries.askTensorSizeInBytesSize(biasDesc, "biasDesc"))),
+                    call.memory(bias, "bias", () -> Queries.askTensorSizeInBytesSize(biasDesc, "biasDesc")),
                     call.use(activationDesc, "activationDesc"),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc"))));
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(yDesc, "yDesc")));
             call.check(status);
         }
     }
@@ -7118,16 +7015,16 @@ public final class Cudnn {
             var status = cudnn.cudnnFindConvolutionBackwardDataAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(wDesc, "wDesc"),
-                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
+                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(convDesc, "convDesc"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))),
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes);
             call.check(status);
             return Values.list(
@@ -7232,16 +7129,16 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(wDescDataType), "alpha"),
                     call.use(wDesc, "wDesc"),
-                    new Pointer(call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc"))),
+                    call.memory(w, "w", () -> Queries.askFilterSizeInBytesSize(wDesc, "wDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
                     call.element(beta, Queries.scaling(wDescDataType), "beta"),
                     call.use(dxDesc, "dxDesc"),
-                    new Pointer(call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc"))));
+                    call.memory(dx, "dx", () -> Queries.askTensorSizeInBytesSize(dxDesc, "dxDesc")));
             call.check(status);
         }
     }
@@ -7384,16 +7281,16 @@ public final class Cudnn {
             var status = cudnn.cudnnFindConvolutionBackwardFilterAlgorithmEx(
                     call.use(handle, "handle"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(y, "y", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(convDesc, "convDesc"),
                     call.use(dwDesc, "dwDesc"),
-                    new Pointer(call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc"))),
+                    call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc")),
                     requestedAlgoCount,
                     returnedAlgoCount,
                     perfResults,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes);
             call.check(status);
             return Values.list(
@@ -7498,16 +7395,16 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(xDescDataType), "alpha"),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc"))),
+                    call.memory(x, "x", () -> Queries.askTensorSizeInBytesSize(xDesc, "xDesc")),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.use(convDesc, "convDesc"),
                     Values.given(algo, "algo").value(),
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSizeInBytes),
                     workSpaceSizeInBytes,
                     call.element(beta, Queries.scaling(xDescDataType), "beta"),
                     call.use(dwDesc, "dwDesc"),
-                    new Pointer(call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc"))));
+                    call.memory(dw, "dw", () -> Queries.askFilterSizeInBytesSize(dwDesc, "dwDesc")));
             call.check(status);
         }
     }
@@ -7534,10 +7431,10 @@ public final class Cudnn {
                     call.use(handle, "handle"),
                     call.element(alpha, Queries.scaling(dyDescDataType), "alpha"),
                     call.use(dyDesc, "dyDesc"),
-                    new Pointer(call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc"))),
+                    call.memory(dy, "dy", () -> Queries.askTensorSizeInBytesSize(dyDesc, "dyDesc")),
                     call.element(beta, Queries.scaling(dyDescDataType), "beta"),
                     call.use(dbDesc, "dbDesc"),
-                    new Pointer(call.memory(db, "db", () -> Queries.askTensorSizeInBytesSize(dbDesc, "dbDesc"))));
+                    call.memory(db, "db", () -> Queries.askTensorSizeInBytesSize(dbDesc, "dbDesc")));
             call.check(status);
         }
     }
@@ -7725,21 +7622,21 @@ public final class Cudnn {
                     Values.given(fwdMode, "fwdMode").value(),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(x, "x", null)),
+                    call.memory(x, "x", null),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", null)),
+                    call.memory(y, "y", null),
                     call.use(hDesc, "hDesc"),
-                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(hy, "hy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
                     (cudnngen.cudnn.cudnnTensorStruct) null,
                     (Pointer) null,
                     (Pointer) null,
                     weightSpaceSize,
-                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize),
                     workSpaceSize,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize),
                     reserveSpaceSize,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize));
             call.check(status);
         }
     }
@@ -7790,26 +7687,24 @@ public final class Cudnn {
                     call.use(rnnDesc, "rnnDesc"),
                     new IntPointer(call.optionalMemory(devSeqLengths, "devSeqLengths", null)),
                     call.use(yDesc, "yDesc"),
-                    new Pointer(call.memory(y, "y", null)),
-                    new Pointer(call.memory(dy, "dy", null)),
+                    call.memory(y, "y", null),
+                    call.memory(dy, "dy", null),
                     call.use(xDesc, "xDesc"),
-                    new Pointer(call.memory(dx, "dx", null)),
+                    call.memory(dx, "dx", null),
                     call.use(hDesc, "hDesc"),
-                    new Pointer(call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(
-                            call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
-                    new Pointer(
-                            call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc"))),
+                    call.optionalMemory(hx, "hx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(dhy, "dhy", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
+                    call.optionalMemory(dhx, "dhx", () -> Queries.askTensorSizeInBytesSize(hDesc, "hDesc")),
                     (cudnngen.cudnn.cudnnTensorStruct) null,
                     (Pointer) null,
                     (Pointer) null,
                     (Pointer) null,
                     weightSpaceSize,
-                    new Pointer(call.memory(weightSpace, "weightSpace", () -> weightSpaceSize)),
+                    call.memory(weightSpace, "weightSpace", () -> weightSpaceSize),
                     workSpaceSize,
-                    new Pointer(call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize)),
+                    call.optionalMemory(workSpace, "workSpace", () -> workSpaceSize),
                     reserveSpaceSize,
-                    new Pointer(call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize)));
+                    call.optionalMemory(reserveSpace, "reserveSpace", () -> reserveSpaceSize));
             call.check(status);
         }
     }

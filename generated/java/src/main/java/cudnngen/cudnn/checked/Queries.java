@@ -11,22 +11,48 @@ final class Queries {
 
     /** The width of a scaling factor, such as alpha. */
     static Encoding scaling(int dataType) {
-        if (dataType == cudnn.CUDNN_DATA_DOUBLE) return Encoding.F64;
+        if (dataType == 1) return Encoding.F64; // CUDNN_DATA_DOUBLE
         return Encoding.F32;
     }
 
     /** Null for a data type that is no single number. */
     static Encoding encoding(int dataType) {
-        if (dataType == cudnn.CUDNN_DATA_FLOAT) return Encoding.F32;
-        if (dataType == cudnn.CUDNN_DATA_DOUBLE) return Encoding.F64;
-        if (dataType == cudnn.CUDNN_DATA_HALF) return Encoding.F16;
-        if (dataType == cudnn.CUDNN_DATA_INT8) return Encoding.I8;
-        if (dataType == cudnn.CUDNN_DATA_INT32) return Encoding.I32;
-        if (dataType == cudnn.CUDNN_DATA_UINT8) return Encoding.U8;
-        if (dataType == cudnn.CUDNN_DATA_BFLOAT16) return Encoding.BF16;
-        if (dataType == cudnn.CUDNN_DATA_INT64) return Encoding.I64;
-        if (dataType == cudnn.CUDNN_DATA_UINT32) return Encoding.U32;
+        if (dataType == 0) return Encoding.F32; // CUDNN_DATA_FLOAT
+        if (dataType == 1) return Encoding.F64; // CUDNN_DATA_DOUBLE
+        if (dataType == 2) return Encoding.F16; // CUDNN_DATA_HALF
+        if (dataType == 3) return Encoding.I8; // CUDNN_DATA_INT8
+        if (dataType == 4) return Encoding.I32; // CUDNN_DATA_INT32
+        if (dataType == 6) return Encoding.U8; // CUDNN_DATA_UINT8
+        if (dataType == 9) return Encoding.BF16; // CUDNN_DATA_BFLOAT16
+        if (dataType == 10) return Encoding.I64; // CUDNN_DATA_INT64
+        if (dataType == 19) return Encoding.U32; // CUDNN_DATA_UINT32
         return null;
+    }
+
+    /** The size of one element, or 0 if that is not known. */
+    static int bits(int dataType) {
+        if (dataType == 0) return 32; // CUDNN_DATA_FLOAT
+        if (dataType == 1) return 64; // CUDNN_DATA_DOUBLE
+        if (dataType == 2) return 16; // CUDNN_DATA_HALF
+        if (dataType == 3) return 8; // CUDNN_DATA_INT8
+        if (dataType == 4) return 32; // CUDNN_DATA_INT32
+        if (dataType == 5) return 32; // CUDNN_DATA_INT8x4
+        if (dataType == 6) return 8; // CUDNN_DATA_UINT8
+        if (dataType == 7) return 32; // CUDNN_DATA_UINT8x4
+        if (dataType == 8) return 256; // CUDNN_DATA_INT8x32
+        if (dataType == 9) return 16; // CUDNN_DATA_BFLOAT16
+        if (dataType == 10) return 64; // CUDNN_DATA_INT64
+        if (dataType == 11) return 1; // CUDNN_DATA_BOOLEAN
+        if (dataType == 12) return 8; // CUDNN_DATA_FP8_E4M3
+        if (dataType == 13) return 8; // CUDNN_DATA_FP8_E5M2
+        if (dataType == 15) return 8; // CUDNN_DATA_FP8_E8M0
+        if (dataType == 16) return 4; // CUDNN_DATA_FP4_E2M1
+        if (dataType == 17) return 4; // CUDNN_DATA_INT4
+        if (dataType == 18) return 4; // CUDNN_DATA_UINT4
+        if (dataType == 19) return 32; // CUDNN_DATA_UINT32
+        if (dataType == 20) return 64; // CUDNN_DATA_COMPLEX_FP32
+        if (dataType == 21) return 128; // CUDNN_DATA_COMPLEX_FP64
+        return 0;
     }
 
     static int askTensorNdDescriptorNbDims(TensorDescriptor descriptor, String name) {

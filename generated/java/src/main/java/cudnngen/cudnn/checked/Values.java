@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.bytedeco.javacpp.BytePointer;
@@ -34,6 +35,58 @@ final class Values {
             throw new NullPointerException(name + " is null");
         }
         return value;
+    }
+
+    static <T> T found(T handle) {
+        if (handle == null) {
+            throw new IllegalStateException("the library found nothing");
+        }
+        return handle;
+    }
+
+    static String string(String value, String name) {
+        if (given(value, name).indexOf('\0') >= 0) {
+            throw new IllegalArgumentException(name + " holds a NUL character");
+        }
+        return value;
+    }
+
+    /** In another mode, the library would take a host address for a device's, or the reverse. */
+    static void mode(Enumerator found, Enumerator needed, String name) {
+        if (found.value() != needed.value()) {
+            throw new IllegalStateException(name + " is in " + found + ", and this call needs " + needed);
+        }
+    }
+
+    /** The bytes from the first element of a matrix to the end of its last. */
+    static long span(long rows, long columns, long stride, boolean isTransposed, int bits) {
+        if (isTransposed) {
+            return span(columns, rows, stride, false, bits);
+        }
+        if (rows <= 0 || columns <= 0) {
+            return 0;
+        }
+        try {
+            long gaps = Math.multiplyExact(columns - 1, stride < 0 ? Math.negateExact(stride) : stride);
+            return Math.addExact(Math.multiplyExact(Math.addExact(gaps, rows), bits), 7) / 8;
+        } catch (ArithmeticException tooMany) {
+            return Long.MAX_VALUE;
+        }
+    }
+
+    static <R extends Pointer> R zeroed(R structs) {
+        structs.zero();
+        return structs;
+    }
+
+    static <T, R extends Pointer> R records(List<T> values, R room, BiConsumer<T, R> write, String name) {
+        int index = 0;
+        for (T each : values) {
+            room.position(index++);
+            write.accept(given(each, "an element of " + name), room);
+        }
+        room.position(0);
+        return room;
     }
 
     static long size(long value, String name) {

@@ -1,0 +1,98 @@
+"""Host data of no stated type, and the values that a kernel takes."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterable
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from . import _memory
+from ._objects import kind_of
+from ._values import ROOM, listed
+
+
+class HostArray(Protocol):
+    @property
+    def __array_interface__(self) -> Any: ...
+
+
+# Anything with the buffer protocol will do, but Python before 3.12 cannot say so.
+Data: TypeAlias = "bytes | bytearray | memoryview | str | HostArray | ctypes._CData"
+Array = TypeVar("Array")
+
+
+def view(value: Any, name: str, written: bool = False) -> memoryview:
+    """The bytes of a host array, in place."""
+    try:
+        whole = memoryview(value)
+    except TypeError:
+        problem = f"{name} must be host data, such as bytes or a NumPy array"
+        raise TypeError(f"{problem}, not {kind_of(value)}") from None
+    if not whole.c_contiguous:
+        raise ValueError(f"{name} is not contiguous in C's order: pass a copy of it")
+    if whole.format == "O":
+        raise TypeError(f"{name} holds Python objects")
+    if written and whole.readonly:
+        raise ValueError(f"{name} is read-only, and the call writes to it")
+    return whole
+
+
+def data(value: Any, name: str) -> bytes:
+    if isinstance(value, str):
+        return value.encode()
+    return value if type(value) is bytes else view(value, name).tobytes()
+
+
+def pinned(whole: memoryview) -> Any:
+    """What ctypes passes for host memory, which cannot be resized while it exists."""
+    if not whole.readonly:
+        return (ctypes.c_char * whole.nbytes).from_buffer(whole)
+    is_whole = type(whole.obj) is bytes and len(whole.obj) == whole.nbytes
+    return whole.obj if is_whole else whole.tobytes()
+
+
+def is_on_device(value: object) -> bool:
+    try:
+        memoryview(value)  # type: ignore[arg-type]
+    except (TypeError, BufferError):
+        return True
+    return False
+
+
+def address(
+    value: Any, name: str, *, size: int = 0, written: bool = False, **facts: Any
+) -> Any:
+    """As `_memory.address`, for memory that may also be the host's."""
+    if type(value) is int or is_on_device(value):
+        return _memory.address(value, name, size=size, written=written, **facts)
+    whole = view(value, name, written)
+    if not whole.ndim:  # A NumPy integer may as well be meant as an address.
+        raise TypeError(f"{name} must be an int or an array, not {kind_of(value)}")
+    if whole.nbytes < size:
+        raise ValueError(f"{name} has {whole.nbytes} bytes, and the call uses {size}")
+    return pinned(whole)
+
+
+def kernel_arguments(values: Iterable[Any], name: str) -> Any:
+    """An array with the address of a copy of each value."""
+    place = f"an element of {name}"
+    copies = [kernel_argument(each, place) for each in listed(values, name)]
+    array: Any = (ctypes.c_void_p * (len(copies) + ROOM))(
+        *map(ctypes.addressof, copies)
+    )
+    array.copies = copies  # They stay for as long as the array exists.
+    return array
+
+
+def kernel_argument(value: Any, name: str) -> Any:
+    if value is None:
+        return ctypes.c_void_p()
+    if type(value) in (int, float, bool):
+        hint = "pass a number of ctypes or NumPy, such as ctypes.c_int(1)"
+        raise TypeError(f"{name} is a {kind_of(value)} of no known width: {hint}")
+    if is_on_device(value):
+        return ctypes.c_void_p(_memory.address(value, name))
+    whole = view(value, name)
+    if whole.ndim and hasattr(value, "__array_interface__"):
+        raise TypeError(f"{name} must be device memory, not a host {kind_of(value)}")
+    return ctypes.create_string_buffer(whole.tobytes())
