@@ -73,7 +73,8 @@ def test_a_library_that_is_renamed_breaks_binaries(tmp_path):
 
 
 def test_what_cannot_be_compared_is_named(tmp_path):
-    pair = headers(tmp_path, "int say(int a, ...);", "int say(long a, ...);")
+    say = "long double say({} a);".format
+    pair = headers(tmp_path, say("int"), say("long"))
     assert "say is not compared in full" in cli("diff", *pair).stderr
     assert names(report(*pair, "--skip=GONE")["uncompared"]) == {"say"}
 
