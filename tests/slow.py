@@ -25,6 +25,7 @@ SLOW = (
     "tests/verify/test_verify_faults.py::test_java",
     "tests/members/test_verify_members.py::test_a_misread_header_is_caught?java?",
     "tests/java/test_java_limits.py::test_a_header_at_the_limits_builds",
+    "tests/corpus/*?lz4-java?",
     "tests/properties/test_invented_headers.py::test_java",
     "tests/cutlass/test_cutlass_builds.py::test_nvcc_builds_the_chosen_kernels",
     "tests/cutlass/test_cutlass_builds.py::test_maven",
