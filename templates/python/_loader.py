@@ -84,7 +84,7 @@ class Library:
         return self.path or path_of(library)
 
     def is_available(self, name: str) -> bool:
-        """Whether this function or enumerator of the bindings can be used."""
+        """Whether the library has this function, or this enumerator of ours."""
         try:
             library = self.open()
         except LibraryError:
@@ -92,9 +92,7 @@ class Library:
         if name in self.lacking():
             return False
         symbol, _ = self.signatures.get(name, (name, ()))
-        if any(symbol == bound for bound, _ in self.signatures.values()):
-            return hasattr(library, symbol)
-        return name in self.facts.enumerators.split()
+        return hasattr(library, symbol) or name in self.facts.enumerators.split()
 
     def lacking(self) -> dict[object, str]:
         if self.reasons is None:

@@ -180,12 +180,12 @@ def test_a_missing_function_fails_at_that_call_only(probe, machine, copies, tmp_
     assert name in call
 
 
-def test_a_name_that_is_not_bound_is_not_available(probe, copies, tmp_path):
-    """The library exports the first, and reaches the second through the C library."""
-    names = ("cudnnOfALaterRelease", "abort", "cudnnStatus_t", "CUDNN_DATA_HALF")
+def test_a_name_that_is_not_bound(language, probe, copies, tmp_path):
+    """The library exports the first. Rust answers only for the names that it binds."""
+    names = ("cudnnOfALaterRelease", "cudnnStatus_t", "CUDNN_DATA_HALF")
     steps = [("available", name) for name in names]
     answers = probe(*steps, CUDNN_LIBRARY=copies.cudnn(tmp_path))
-    assert answers == ["false", "false", "false", "true"]
+    assert answers == ["false" if language == "rust" else "true", "false", "true"]
 
 
 def test_a_tracer_is_asked_for_what_the_library_has(probe, machine, copies, tmp_path):

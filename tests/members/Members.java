@@ -30,6 +30,6 @@ public final class Members {
         lib_debug().put(6);
         assert debug_level() == 6 && lib_table().get(3) == 7 && lib_origin().y() == 2;
         assert lib_names().getString(1).equals("b") && lib_renamed().get() == 2;
-        assert isAvailable("lib_renamed") && !isAvailable("lib_log");
+        assert isAvailable("lib_renamed") && !isAvailable("lib_absent");
     }
 }

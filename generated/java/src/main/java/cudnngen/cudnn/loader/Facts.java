@@ -25,7 +25,6 @@ abstract class Facts {
     boolean servesOlder; // Any newer release is accepted, whatever its file is called.
     List<Gap> gaps = List.of();
     // Names with spaces between them. A string for each would outgrow a class file.
-    List<String> functions = List.of();
     List<String> enumerators = List.of();
 
     // The parts are opened before the first call to any symbol but these.

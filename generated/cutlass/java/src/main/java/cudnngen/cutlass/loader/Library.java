@@ -80,7 +80,7 @@ public final class Library {
     }
 
     /**
-     * Says whether a function or an enumerator of the bindings can be used.
+     * Says whether the library has a function, or an enumerator of the bindings.
      *
      * @param name its name in C
      * @return false if the library lacks it, or cannot be loaded
@@ -92,10 +92,7 @@ public final class Library {
             return false;
         }
         if (lacking.containsKey(name)) return false;
-        if (Facts.holds(facts.functions, name) || symbols.containsValue(name)) {
-            return Native.find(handle, symbols.getOrDefault(name, name)) != 0;
-        }
-        return Facts.holds(facts.enumerators, name);
+        return Native.find(handle, symbols.getOrDefault(name, name)) != 0 || Facts.holds(facts.enumerators, name);
     }
 
     /**
