@@ -1,15 +1,15 @@
 """`cudnngen ir`."""
 
+import codecs
 from pathlib import Path
 
 import click
 
 from cudnngen.cli.bindings import note_copied_comments, warn_skipped
 from cudnngen.cli.options import declared, one, source_options
-from cudnngen.errors import InputError
 from cudnngen.generation import Job
 from cudnngen.ir import snapshot
-from cudnngen.output import commit
+from cudnngen.output import check_replaceable, commit
 from cudnngen.sources import Source, load
 
 
@@ -27,17 +27,12 @@ def ir(source: Source, output: Path | None, no_docs: bool) -> None:
     elif output.is_fifo() or output.is_char_device():
         output.write_text(text, "utf-8")
     else:
-        check_replaceable(output)
+        check_replaceable(output, "a snapshot", is_snapshot, "-o")
         commit({output.resolve(): text})
     note_copied_comments([loaded])
 
 
-def check_replaceable(path: Path) -> None:
-    """Refuse to overwrite anything but a snapshot, so that a typo costs no file."""
-    if not path.exists():
-        return
-    if not path.is_file():
-        raise InputError(f"{path} is not a regular file", "-o names the file to write")
-    content = path.read_bytes()
-    if content.strip() and b'"declarations": [' not in content:
-        raise InputError(f"{path} exists and is not a snapshot", "choose another -o")
+def is_snapshot(path: Path) -> bool:
+    """It may be damaged, as after a merge, or blank."""
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8).strip()
+    return not content or (content[:1] == b"{" and b'"declarations": [' in content)
