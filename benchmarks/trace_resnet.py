@@ -17,7 +17,7 @@ from pathlib import Path
 
 ROUNDS, STEPS = 9, 5
 # A small batch leaves the GPU waiting for the host, which is the worst case.
-SETTINGS = ((256, "bfloat16"), (128, "float32"), (64, "float32"), (32, "float32"))
+SETTINGS = ((128, "float32"), (128, "bfloat16"), (32, "float32"))
 
 
 def serve() -> None:
@@ -79,14 +79,16 @@ def main(tracer: Path) -> None:
         batched, synchronous = Path(scratch, "batched"), Path(scratch, "synchronous")
         preload = {"LD_PRELOAD": str(tracer.resolve())}
         sync = {"CUDNN_TRACE_SYNC": "1"}
+        timed = {"CUDNN_TRACE_GPU_TIME": "1", "CUDNN_TRACE_FILE": f"{scratch}/timed"}
         trainers = [
             Trainer(stack),
             Trainer(stack),
             Trainer(stack, **preload, CUDNN_TRACE_FILE=str(batched)),
+            Trainer(stack, **preload, **timed),
             Trainer(stack, **preload, **sync, CUDNN_TRACE_FILE=str(synchronous)),
         ]
-        print("| Batch | Precision | Untraced | Again | Recorded | Synchronous |")
-        print("|---|---|---|---|---|---|")
+        variants = "Untraced | Again | Recorded | GPU time | Synchronous"
+        print(f"| Batch | Precision | {variants} |\n{'|---' * 7}|")
         for setting in range(len(SETTINGS)):
             print(row(setting, trainers), flush=True)
         with synchronous.open("rb") as lines:

@@ -14,9 +14,12 @@ from cudnngen.targets import Bindings
 @options.one(
     "-o", "--output", of="FILE", required=True, help="The trace to write or replace."
 )
+@click.option("--gpu-time", is_flag=True, help="Also time each call on the GPU.")
 @options.source_options
 @click.argument("command", nargs=-1, required=True)
-def record(output: Path, source: Source, command: tuple[str, ...]) -> None:
+def record(
+    output: Path, gpu_time: bool, source: Source, command: tuple[str, ...]
+) -> None:
     """Run a command, and write each of its calls to the library to a file.
 
     The exit status is the command's.
@@ -25,5 +28,8 @@ def record(output: Path, source: Source, command: tuple[str, ...]) -> None:
     loaded = load(source, docs=False)
     bindings = Bindings(loaded.api, loaded.profile)
     settings = traced_run.preloading(traced_run.built_tracer(bindings))
-    settings[f"{bindings.library.prefix}_TRACE_FILE"] = traced_run.start_afresh(output)
+    prefix = bindings.library.prefix
+    settings[f"{prefix}_TRACE_FILE"] = traced_run.start_afresh(output)
+    if gpu_time:
+        settings[f"{prefix}_TRACE_GPU_TIME"] = "1"
     traced_run.become(command, settings)

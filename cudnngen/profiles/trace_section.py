@@ -1,5 +1,6 @@
 """A profile's `trace` table. See docs/trace.md."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
@@ -38,6 +39,9 @@ Meaning = Literal[
     "operation_blends",
     "graph_operations",
     "graph_carriers",
+    "heuristics_results",
+    "plan_configuration",
+    "plan_text",
     "pack_ids",
     "pack_addresses",
     "pack_workspace",
@@ -53,9 +57,12 @@ class HookNames(Schema, frozen=True):
     after: Mapping[str, Identifier] = {}  # By the function that each follows.
 
 
-class TracedDescriptor(Schema, frozen=True):
-    source: str | None = None  # A C file that reads such a descriptor.
+class Reader(Schema, frozen=True):
+    source: str | None = None  # A C file that reads one kind of descriptor.
     needs: Texts = Texts()  # The functions which that file calls.
+
+
+class TracedDescriptor(Reader, frozen=True):
     hooks: Mapping[Event, Identifier] = {}
 
 
@@ -64,6 +71,31 @@ class TracedBackend(Schema, frozen=True):
     operations: str = ""  # A glob over the types of descriptor.
     workspace_size: str | None = None
     attributes: Mapping[Meaning, Texts] = {}  # Globs. The first that matches wins.
+    settings: Mapping[Identifier, Texts] = {}  # Globs, by their key in a trace.
+    engine: Reader = Reader()
+
+
+class Pattern(Schema, frozen=True):
+    """A kind of graph that has a name of its own."""
+
+    name: str
+    operations: Mapping[str, int]  # It has at least so many of each.
+    modes: Texts = Texts()  # Its operations have all of these among their modes.
+
+
+class TraceWording(Schema, frozen=True):
+    prefixes: Texts = Texts()  # What a report leaves off the names of enumerators.
+    patterns: tuple[Pattern, ...] = ()  # The first that matches wins.
+    causes: str | None = None  # A regular expression. Its group is one cause.
+
+    def __post_init__(self) -> None:
+        try:
+            if self.causes is not None and re.compile(self.causes).groups != 1:
+                raise ValueError("'causes' must have one group")
+        except re.error as error:
+            raise ValueError(
+                f"'causes' is not a regular expression: {error}"
+            ) from error
 
 
 class TraceSection(Schema, frozen=True):
@@ -72,4 +104,6 @@ class TraceSection(Schema, frozen=True):
     hooks: HookNames = HookNames()
     descriptors: Mapping[str, TracedDescriptor] = {}  # By typedef.
     like: Mapping[str, Identifier] = {}
+    untimed: Texts = Texts()  # Globs of functions that name memory, and queue no work.
     backend: TracedBackend = TracedBackend()
+    report: TraceWording = TraceWording()

@@ -1,6 +1,6 @@
 """What the attributes of backend descriptors mean to the tracer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cudnngen.errors import InputError
@@ -13,6 +13,7 @@ class Backend(NamedTuple):
     handle: str
     executors: tuple[str, ...]  # Each takes a plan and then a variant pack.
     meanings: tuple[tuple[Enumerator, str], ...]  # In ascending order.
+    settings: Mapping[Enumerator, str]  # The key of each in a trace.
     operations: tuple[tuple[int, str], ...]  # Types of descriptor, in ascending order.
     getter: str
     workspace_size: str  # The attribute that holds a plan's workspace size.
@@ -32,10 +33,17 @@ def find_backend(profile: Profile, api: Api, roles: Roles) -> Backend | None:
     if not size_tags:
         message = f"trace.backend: {workspace_size} needs a type tag for int64_t"
         raise InputError(message, "see roles.conventions.basic_tags")
+    settings = {
+        each: key
+        for key, globs in keys.settings.items()
+        for each in names
+        if matches(each.name, globs)
+    }
     return Backend(
         handle=attributes.handle,
         executors=keys.executors,
-        meanings=tuple(meanings(names, profile)),
+        meanings=tuple(meanings(names, profile, settings)),
+        settings=settings,
         operations=tuple(operations(keys.operations, enumerators(api, kinds))),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
@@ -50,7 +58,7 @@ def enumerators(api: Api, type_: Type) -> list[Enumerator]:
 
 
 def meanings(
-    names: list[Enumerator], profile: Profile
+    names: list[Enumerator], profile: Profile, settings: Mapping[Enumerator, str]
 ) -> Iterator[tuple[Enumerator, str]]:
     """What the `trace` table does not say of an attribute, the graph schema may."""
     listed = profile.trace.backend.attributes.items()
@@ -65,7 +73,9 @@ def meanings(
     }
     for each in names:
         stated = (key for key, globs in listed if matches(each.name, globs))
-        if meaning := next(stated, None) or in_schema.get(each.name):
+        if each in settings:
+            yield each, "operation_setting"
+        elif meaning := next(stated, None) or in_schema.get(each.name):
             yield each, meaning
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from cudnngen.errors import InputError
 from cudnngen.ir import INT, Api, Enum, Function
 from cudnngen.plans import checked_api
-from cudnngen.profiles import Profile
-from cudnngen.profiles.trace_section import TracedDescriptor, TraceSection
+from cudnngen.profiles import Profile, matches
+from cudnngen.profiles.trace_section import Reader, TracedDescriptor, TraceSection
 from cudnngen.roles import Call, DataType, Memory, Role, Tag
 from cudnngen.targets.trace.backend_attributes import find_backend
 from cudnngen.targets.trace.hooks import Descriptor, all_hooks
@@ -25,6 +25,13 @@ class TracedLibrary:
         self.last_error = roles.statuses.last_error if roles else None
         self.backend = roles and find_backend(profile, api, roles)
         self.descriptors = {each.typedef: each for each in self.read_descriptors()}
+        self.engine_source = self.code(section.backend.engine) if self.backend else None
+        # The types of handle that queue work on a stream, and can be asked for it.
+        self.queues = {
+            typedef: each
+            for typedef, each in self.handles.items()
+            if each.stream and len(each.stream.function.parameters) == 2
+        }
         self.hook_names = section.hooks
         self.hooks = list(all_hooks(section.hooks, api, self.descriptors.values()))
         if self.hooks and not section.hooks.header:
@@ -41,10 +48,12 @@ class TracedLibrary:
             if not (handle.describes.isascii() and handle.describes.isidentifier()):
                 problem = f"{handle.describes!r} is not a C identifier"
                 raise InputError(f"{self.profile.path}: {typedef}: {problem}")
-            source = None
-            if entry.source and self.api.names.issuperset(entry.needs):
-                source = self.profile.file(entry.source).read_text("utf-8-sig")
-            yield Descriptor(typedef, handle.describes, source, entry.hooks)
+            yield Descriptor(typedef, handle.describes, self.code(entry), entry.hooks)
+
+    def code(self, reader: Reader) -> str | None:
+        if reader.source and self.api.names.issuperset(reader.needs):
+            return self.profile.file(reader.source).read_text("utf-8-sig")
+        return None
 
     @property
     def stand_in(self) -> Descriptor | None:
@@ -88,6 +97,15 @@ class TracedLibrary:
             if name := own.get(each.parameter.name.lower()):
                 copied[name] = role
         return copied
+
+    def queues_work(self, function: Function) -> bool:
+        """Whether it is worth timing on the GPU."""
+        indirect = self.profile.roles.indirect if self.profile.roles else ()
+        roles = self.roles_of(function).values()
+        return not matches(function.name, self.section.untimed) and (
+            function.name in indirect
+            or any(isinstance(each, Memory) and each.touched for each in roles)
+        )
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -39,6 +39,8 @@ def render(bindings: Bindings) -> Project:
     for each in known.descriptors.values():
         if each.source:
             files[f"src/describe_{each.kind}.c"] = each.source
+    if known.engine_source:
+        files["src/engines.c"] = known.engine_source
     return Project(files, api.skipped, known.notes)
 
 

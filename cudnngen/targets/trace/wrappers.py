@@ -47,9 +47,11 @@ class Wrapper:
         self.is_getter = attributes is not None and function == attributes.getter
 
         self.before = [*self.scale_width(), *self.accesses(), *self.destruction()]
+        if known.queues_work(function):
+            self.before += self.timer()
         self.after = [*self.creation(), *self.changes()]
         self.arguments = list(map(self.argument, self.names, self.function.parameters))
-        self.outcome = list(self.results())
+        self.outcome = [*self.results(), *self.culprits()]
 
     def misfit(self, key: str, problem: str) -> InputError:
         place = f"{self.known.profile.path}: trace.{key}"
@@ -100,11 +102,7 @@ class Wrapper:
                 yield self.access(label, memory)
         backend = self.known.backend
         if backend and self.function.name in backend.executors:
-            descriptors = [
-                each.name
-                for each in self.function.parameters
-                if with_const(each.type, False) == Named(backend.handle)
-            ]
+            descriptors = self.parameters_of(backend.handle)
             if len(descriptors) < 2:
                 lack = f"takes no plan and variant pack of type {backend.handle}"
                 raise self.misfit("backend.executors", lack)
@@ -132,6 +130,23 @@ class Wrapper:
                 yield f"if ({self.forwarded}) {hook}"
         if self.is_backend(self.destroys):
             yield f"trace_backend_destroy({self.forwarded})"
+        if self.destroys and self.destroys.typedef in self.known.queues:
+            yield "trace_collect_times()"  # The program may reset the device next.
+
+    def parameters_of(self, typedef: str) -> list[str]:
+        return [
+            each.name
+            for each in self.function.parameters
+            if with_const(each.type, False) == Named(typedef)
+        ]
+
+    def timer(self) -> list[str]:
+        timers = [
+            step("trace_start_timer", f"trace_stream_of_{typedef}", name)
+            for typedef in self.known.queues
+            for name in self.parameters_of(typedef)
+        ]
+        return timers[:1]
 
     # After it succeeds.
 
@@ -155,12 +170,10 @@ class Wrapper:
                 for hook in self.hook(each.handle, "size", self.names[label]):
                     yield f"if ({self.names[label]}) {hook}"
         if self.known.backend and self.is_setter:
-            yield f"trace_backend_set({self.forwarded})"
+            yield step("trace_backend_set", self.forwarded)
         if self.known.backend and self.is_getter:
             source, name, _, capacity, count, values = self.names.values()
-            # If the count is null, assume that the array was filled.
-            returned = f"{count} ? trace_least(*{count}, {capacity}) : {capacity}"
-            yield f"trace_backend_get({source}, {name}, {returned}, {values})"
+            yield step("trace_backend_get", source, name, capacity, count, values)
         if (last := self.known.last_error) and last.name == self.function.name:
             yield f"trace_restore_error({self.forwarded})"
 
@@ -238,6 +251,22 @@ class Wrapper:
             yield lifetime("created", self.creates, f"*{self.created(self.creates)}")
         if self.destroys:
             yield lifetime("destroyed", self.destroys, self.forwarded)
+
+    def culprits(self) -> Iterator[str]:
+        """The shapes behind a failure, where no access gives them."""
+        backend = self.known.backend
+        if self.destroys or not self.has_status:
+            return
+        if backend and self.function.name not in backend.executors:
+            for name in self.parameters_of(backend.handle)[:1]:
+                yield f"if (trace.failed) {step('trace_backend_culprit', name)}"
+        roles = self.roles.values()
+        accessed = {each.descriptor for each in roles if isinstance(each, role.Memory)}
+        for label, each in self.roles.items():
+            is_input = isinstance(each, role.Object) and not each.mutated
+            if is_input and label not in accessed and (kind := self.descriptor(label)):
+                what = f'"{label}"', f"&{kind.symbol}", self.names[label]
+                yield f"if (trace.failed) {step('trace_culprit', *what)}"
 
 
 def lifetime(event: str, handle: role.HandleType, value: str) -> str:

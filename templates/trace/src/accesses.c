@@ -11,9 +11,9 @@ int64_t trace_bytes_of(int64_t data_type, int64_t elements)
 }
 
 /* Neighbouring arguments often share a descriptor, so the last layout is remembered. */
-static const struct trace_layout *describe(struct trace_call *call,
-                                           const struct trace_descriptor *type,
-                                           const void *descriptor)
+const struct trace_layout *trace_describe(struct trace_call *call,
+                                          const struct trace_descriptor *type,
+                                          const void *descriptor)
 {
     struct trace_layout *layout = &call->layout;
     if (descriptor && descriptor == call->described)
@@ -29,7 +29,7 @@ static const struct trace_layout *describe(struct trace_call *call,
 bool trace_scales_by_double(struct trace_call *call, const struct trace_descriptor *type,
                             const void *descriptor)
 {
-    const struct trace_layout *layout = describe(call, type, descriptor);
+    const struct trace_layout *layout = trace_describe(call, type, descriptor);
     const struct trace_data_type *element = trace_row(&trace_library.data_types, layout->data_type);
     return layout->rank && element && element->scales_by_double;
 }
@@ -45,7 +45,7 @@ void trace_described(struct trace_call *call, const char *name, enum trace_direc
 {
     if (!address)
         return;
-    const struct trace_layout *layout = describe(call, type, descriptor);
+    const struct trace_layout *layout = trace_describe(call, type, descriptor);
     trace_record_access(call, &(struct trace_access){name, type->kind, direction, address, layout,
                                                      .id = NULL});
     void (*hook)(const void *, const void *) = trace_hook(call, type->hooks[direction]);
@@ -62,7 +62,7 @@ static void describe_sequence(struct trace_call *call, const struct trace_descri
                               struct trace_layout *whole)
 {
     for (int i = 0; i < count; i++) {
-        struct trace_layout step = *describe(call, type, descriptors[i]);
+        struct trace_layout step = *trace_describe(call, type, descriptors[i]);
         if (step.bytes == TRACE_NO_SIZE || step.rank == TRACE_MAX_RANK) {
             *whole = (struct trace_layout){.bytes = TRACE_NO_SIZE};
             return;

@@ -89,6 +89,8 @@ static void copy_parts(struct node *node, const struct trace_attribute *source,
 {
     for (size_t i = 0; i < TRACE_COUNT(struct part, from->parts); i++) {
         struct part part = TRACE_AT(struct part, from->parts, i);
+        if (part.kind == PART_TENSOR && part.tensor.is_virtual)
+            continue; /* It has no memory, and only helps to explain an operation's failure. */
         if (from->trains && part.source->meaning == TRACE_OPERATION_LEARNS)
             part.direction = TRACE_OUT;
         if (from->blends && part.direction == TRACE_OUT)
@@ -108,11 +110,23 @@ static void take(struct node *node, const struct trace_attribute *source,
         if (!given || given == node)
             continue;
         if (given->operation)
-            add_part(node, (struct part){source, .operation = given->operation});
-        if (given->is_tensor && !given->tensor.is_virtual)
-            add_part(node, (struct part){source, NULL, source->name, direction, given->tensor});
+            add_part(node, (struct part){PART_OPERATION, source, .name = given->operation});
+        if (given->is_tensor)
+            add_part(node, (struct part){PART_TENSOR, source, source->name, direction,
+                                         .tensor = given->tensor});
         copy_parts(node, source, given);
     }
+}
+
+static void take_setting(struct node *node, const struct trace_attribute *source,
+                         const struct trace_type *type, const void *values, size_t size)
+{
+    struct part part = {PART_SETTING, source, source->name, .setting = {type, .size = size}};
+    drop_parts(node, source);
+    if (size > sizeof part.setting.values)
+        return;
+    memcpy(part.setting.values, values, size);
+    add_part(node, part);
 }
 
 static void replace(struct trace_buffer *buffer, const void *values, size_t size)
@@ -181,8 +195,12 @@ static void set(struct node *node, const struct trace_attribute *attribute,
     case TRACE_OPERATION_BLENDS:
         node->blends = type->kind == TRACE_REAL && trace_real_at(values, type->size == 8) != 0;
         break;
+    case TRACE_OPERATION_SETTING:
+        take_setting(node, attribute, type, values, size);
+        break;
     case TRACE_GRAPH_OPERATIONS:
     case TRACE_GRAPH_CARRIERS:
+    case TRACE_PLAN_CONFIGURATION:
         node->parts.size = 0;
         take(node, attribute, TRACE_UNKNOWN, values, descriptors);
         break;
@@ -198,37 +216,75 @@ static void set(struct node *node, const struct trace_attribute *attribute,
     case TRACE_PACK_WORKSPACE:
         node->workspace = descriptors ? *(void *const *)values : NULL;
         break;
+    case TRACE_HEURISTICS_RESULTS:
+    case TRACE_PLAN_TEXT:
+        break;
     }
 }
 
-void trace_backend_set(void *descriptor, int64_t attribute, int64_t tag, int64_t count,
-                       const void *values)
+/* Heuristics choose engines unseen, so the configuration is asked, with no lock held. */
+static void learn_engine(struct trace_call *call, void *plan, void *configuration)
+{
+    struct trace_engine engine = {.is_known = false};
+    if (!trace_is_recording || !trace_library.describe_engine || !configuration)
+        return;
+    trace_guard(call);
+    trace_library.describe_engine(configuration, &engine);
+    trace_lock_nodes();
+    struct node *node = trace_node(plan);
+    if (node)
+        node->engine = engine;
+    trace_unlock_nodes();
+}
+
+void trace_backend_set(struct trace_call *call, void *descriptor, int64_t attribute, int64_t tag,
+                       int64_t count, const void *values)
 {
     const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);
     const struct trace_type *type = trace_tagged(tag);
-    if (!known || !type || !values || count < 1)
+    if (!known || !values || count < 1)
         return;
     trace_lock_nodes();
     struct node *node = trace_node(descriptor);
-    if (node)
+    if (node && known->meaning == TRACE_PLAN_TEXT)
+        trace_recall_plan(node, values, count);
+    else if (node && type)
         set(node, known, type, values, count);
     trace_unlock_nodes();
+    if (known->meaning == TRACE_PLAN_CONFIGURATION && type && type->kind == TRACE_ADDRESS)
+        learn_engine(call, descriptor, *(void *const *)values);
 }
 
 /* Heuristics return configurations by filling in descriptors, and each inherits their graph. */
-void trace_backend_get(void *descriptor, int64_t attribute, int64_t count, const void *values)
+static void hand_down(const struct node *source, const struct trace_attribute *attribute,
+                      void *const *descriptors, int64_t count)
 {
-    const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);
-    if (!known || known->meaning != TRACE_GRAPH_CARRIERS || !values)
-        return;
-    trace_lock_nodes();
-    const struct node *source = trace_node(descriptor);
-    for (int64_t i = 0; source && i < count; i++) {
-        struct node *filled = trace_node(((void *const *)values)[i]);
+    for (int64_t i = 0; i < count; i++) {
+        struct node *filled = trace_node(descriptors[i]);
         if (filled && filled != source) {
             filled->parts.size = 0;
-            copy_parts(filled, known, source);
+            copy_parts(filled, attribute, source);
         }
     }
+}
+
+void trace_backend_get(struct trace_call *call, void *descriptor, int64_t attribute,
+                       int64_t capacity, const int64_t *count, const void *values)
+{
+    const struct trace_attribute *known = trace_row(&trace_library.attributes, attribute);
+    if (!known)
+        return;
+    /* If the count is null, assume that the array was filled. */
+    int64_t returned = !values ? 0 : count ? trace_least(*count, capacity) : capacity;
+    trace_lock_nodes();
+    const struct node *source = returned > 0 ? trace_node(descriptor) : NULL;
+    if (source && known->meaning == TRACE_PLAN_TEXT)
+        trace_remember_plan(source, values, returned);
+    else if (source && (known->meaning == TRACE_GRAPH_CARRIERS ||
+                        known->meaning == TRACE_HEURISTICS_RESULTS ||
+                        known->meaning == TRACE_PLAN_CONFIGURATION))
+        hand_down(source, known, values, returned);
     trace_unlock_nodes();
+    if (known->meaning == TRACE_HEURISTICS_RESULTS && count && !*count)
+        trace_found_no_engine(call, descriptor);
 }

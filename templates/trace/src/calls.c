@@ -10,14 +10,14 @@
 #include <time.h>
 #include <unistd.h>
 
-bool trace_is_recording, trace_has_hooks;
+bool trace_is_recording, trace_is_timing, trace_has_hooks;
 
 static bool is_idle;
 static pid_t process;
 static __thread pid_t thread;
 static __thread bool is_inside; /* This thread is in a wrapped call, a hook or the tracer. */
 
-static int64_t read_clock(void)
+int64_t trace_clock(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -38,6 +38,11 @@ static const char *setting(const char *variable)
 {
     const char *value = getenv(variable);
     return value && *value ? value : NULL;
+}
+
+static bool is_on(const char *variable)
+{
+    return setting(variable) && strcmp(setting(variable), "0") != 0;
 }
 
 /* Edits the environment directly, because bash's own setenv does nothing before its main. */
@@ -77,8 +82,8 @@ static void set_up(void)
 {
     const char *file = setting(trace_library.file_variable);
     const char *hooks = setting(trace_library.hooks_variable);
-    const char *sync = setting(trace_library.sync_variable);
     trace_is_recording = file;
+    trace_is_timing = file && is_on(trace_library.timing_variable);
     trace_has_hooks = hooks && trace_load_hooks(hooks);
     if (!trace_is_recording && !trace_has_hooks) {
         __atomic_store_n(&is_idle, true, __ATOMIC_RELAXED);
@@ -88,7 +93,7 @@ static void set_up(void)
     pthread_atfork(NULL, NULL, become_child);
     trace_follow_backend();
     if (file)
-        trace_record_to(file, sync && strcmp(sync, "0") != 0);
+        trace_record_to(file, is_on(trace_library.sync_variable));
 }
 
 bool trace_enter(struct trace_call *call, const struct trace_function *function)
@@ -101,7 +106,8 @@ bool trace_enter(struct trace_call *call, const struct trace_function *function)
     pthread_once(&once, set_up);
     call->function = function;
     call->described = NULL;
-    call->failed = call->is_guarding = call->is_in_arguments = false;
+    call->timer = NULL;
+    call->failed = call->has_reason = call->is_guarding = call->is_in_arguments = false;
     call->notes = (struct trace_buffer){(char *)call->storage, sizeof(struct entry),
                                         .capacity = sizeof call->storage};
     call->stand_ins = (struct trace_buffer){0};
@@ -114,15 +120,17 @@ bool trace_enter(struct trace_call *call, const struct trace_function *function)
 void trace_start(struct trace_call *call)
 {
     trace_unguard(call);
-    call->start = trace_is_recording ? read_clock() : 0;
+    call->start = trace_is_recording ? trace_clock() : 0;
     errno = call->saved_errno;
 }
 
 void trace_stop(struct trace_call *call, bool failed)
 {
     call->saved_errno = errno;
-    call->stop = trace_is_recording ? read_clock() : 0;
-    call->failed = failed;
+    call->stop = trace_is_recording ? trace_clock() : 0;
+    call->failed = call->has_reason = failed;
+    if (call->timer)
+        trace_stop_timer(call);
     if (failed && trace_is_recording)
         trace_guard(call);
 }
@@ -140,15 +148,19 @@ void trace_end_arguments(struct trace_call *call)
 
 static void record(struct trace_call *call)
 {
-    if (call->failed && trace_reason())
+    if (call->has_reason && trace_reason())
         trace_string(call, "reason", trace_reason());
     if (!thread)
         thread = (pid_t)syscall(SYS_gettid);
-    *(struct entry *)(void *)call->notes.data = (struct entry){
-        call->notes.size, call->function, process, thread, call->start, call->stop, call->failed,
+    struct entry *entry = (void *)call->notes.data;
+    *entry = (struct entry){
+        call->notes.size, call->function, process, thread, call->start, call->stop,
+        .failed = call->failed,
     };
     /* Programs often end abruptly after a failure. */
-    trace_record(&call->notes, call->stop, call->failed);
+    trace_record(&call->notes, call->stop, call->has_reason);
+    if (call->timer)
+        trace_await_timer(call->timer, entry);
 }
 
 void trace_leave(struct trace_call *call)

@@ -14,22 +14,21 @@ typedef void reader(char *message, size_t capacity);
 static __thread char kept[CAPACITY];
 static __thread bool is_fresh; /* The latest trace_guard found the message in `kept`. */
 
-static void read_nothing(char *message, size_t capacity)
-{
-    (void)message, (void)capacity;
-}
-
 static bool read_error(char message[CAPACITY])
 {
-    static reader *known;
-    reader *read = __atomic_load_n(&known, __ATOMIC_ACQUIRE);
-    if (!read) {
-        read = trace_library.last_error ? trace_look_up(trace_library.last_error) : NULL;
-        read = read ? read : read_nothing;
-        __atomic_store_n(&known, read, __ATOMIC_RELEASE);
-    }
+    static bool is_lacking;
+    struct trace_function *function = trace_library.last_error;
     *message = '\0';
-    read(message, CAPACITY);
+    if (!function || __atomic_load_n(&is_lacking, __ATOMIC_RELAXED))
+        return false;
+    reader *read = __atomic_load_n(&function->real, __ATOMIC_ACQUIRE);
+    if (!read) {
+        read = trace_look_up(function->symbol);
+        __atomic_store_n(&function->real, (void *)read, __ATOMIC_RELEASE);
+        __atomic_store_n(&is_lacking, !read, __ATOMIC_RELAXED);
+    }
+    if (read)
+        read(message, CAPACITY);
     return *message;
 }
 

@@ -6,7 +6,7 @@ struct buffer {
     struct part use; /* It has no name if the plan does not know the tensor. */
 };
 
-static int64_t extent(const struct tensor *tensor)
+int64_t trace_extent(const struct tensor *tensor)
 {
     const struct trace_layout *layout = &tensor->layout;
     int64_t elements = 1, step;
@@ -30,27 +30,43 @@ static bool is_reshaped(const struct node *pack, int64_t id)
 }
 
 /* A tensor that one operation writes and the next reads counts as an output of the graph. */
-static struct part use_of(const struct node *plan, const struct node *pack, int64_t id)
+const struct part *trace_main_use(const struct node *node, int64_t id)
 {
-    struct part use = {.tensor.id = id};
-    for (size_t i = 0; plan && i < TRACE_COUNT(struct part, plan->parts); i++) {
-        const struct part *part = &TRACE_AT(struct part, plan->parts, i);
-        if (part->tensor.id == id && part->direction > use.direction)
-            use = *part;
+    const struct part *use = NULL;
+    for (size_t i = 0; node && i < TRACE_COUNT(struct part, node->parts); i++) {
+        const struct part *part = &TRACE_AT(struct part, node->parts, i);
+        if (part->kind == PART_TENSOR && part->tensor.id == id &&
+            (!use || part->direction > use->direction))
+            use = part;
     }
-    if (is_reshaped(pack, id))
-        use.tensor.layout.rank = 0;
-    use.tensor.layout.bytes = extent(&use.tensor);
     return use;
 }
 
-static void list_operations(struct trace_call *call, const struct node *plan)
+static struct part use_of(const struct node *plan, const struct node *pack, int64_t id)
 {
-    for (size_t i = 0; i < TRACE_COUNT(struct part, plan->parts); i++) {
-        const char *operation = TRACE_AT(struct part, plan->parts, i).operation;
-        if (operation)
-            trace_record_operation(call, operation);
+    const struct part *known = trace_main_use(plan, id);
+    struct part use = known ? *known : (struct part){PART_TENSOR, .tensor.id = id};
+    if (is_reshaped(pack, id))
+        use.tensor.layout.rank = 0;
+    use.tensor.layout.bytes = trace_extent(&use.tensor);
+    return use;
+}
+
+void trace_record_graph(struct trace_call *call, const struct node *node)
+{
+    bool has_operation = node->operation;
+    if (node->operation)
+        trace_record_operation(call, node->operation);
+    for (size_t i = 0; i < TRACE_COUNT(struct part, node->parts); i++) {
+        const struct part *part = &TRACE_AT(struct part, node->parts, i);
+        has_operation |= part->kind == PART_OPERATION;
+        if (part->kind == PART_OPERATION)
+            trace_record_operation(call, part->name);
+        else if (part->kind == PART_SETTING && has_operation)
+            trace_record_setting(call, part->name, part->setting.type, part->setting.values,
+                                 part->setting.size);
     }
+    trace_record_engine(call, &node->engine);
 }
 
 static void list_buffers(struct trace_buffer *buffers, const struct node *plan,
@@ -107,7 +123,9 @@ void trace_execution(struct trace_call *call, void *plan, void *pack)
     const struct node *plan_node = trace_node(plan), *pack_node = trace_node(pack);
     const void *workspace = pack_node ? pack_node->workspace : NULL;
     if (plan_node)
-        list_operations(call, plan_node);
+        trace_record_graph(call, plan_node);
+    if (plan && !(plan_node && plan_node->parts.size))
+        trace_record_address(call, "unknown_plan", plan);
     if (pack_node)
         list_buffers(&buffers, plan_node, pack_node);
     trace_unlock_nodes();

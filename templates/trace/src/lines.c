@@ -65,7 +65,8 @@ static void put_access(struct trace_buffer *json, const struct note *note)
     put_name(json, "name", note->name);
     put_name(json, "kind", access->kind);
     put_name(json, "direction", DIRECTIONS[access->direction]);
-    put_address(json, access->address);
+    if (note->kind == NOTE_ACCESS)
+        put_address(json, access->address);
     if (access->bytes < 0)
         put_name(json, "bytes", NULL);
     else
@@ -82,9 +83,9 @@ static void put_access(struct trace_buffer *json, const struct note *note)
 static void put_member(struct trace_buffer *json, const struct note *note)
 {
     json_key(json, note->name);
-    if (note->kind == NOTE_VALUE) {
+    if (note->kind == NOTE_VALUE || note->kind == NOTE_KNOB) {
         json_value(json, note->type, data_of(note));
-    } else if (note->kind == NOTE_ARRAY) {
+    } else if (note->kind == NOTE_ARRAY || note->kind == NOTE_SETTING) {
         json_array(json, note->type, data_of(note), note->size);
     } else if (note->kind == NOTE_TEXT) {
         json_string(json, data_of(note), note->size);
@@ -100,34 +101,75 @@ static void put_member(struct trace_buffer *json, const struct note *note)
 static void put_members(struct trace_buffer *json, const struct entry *entry, bool arguments)
 {
     FOR_NOTES(note, entry) {
-        bool is_member = note->kind != NOTE_OPERATION && note->kind != NOTE_ACCESS;
-        if (is_member && note->is_argument == arguments)
+        if (note->kind < NOTE_OPERATION && note->is_argument == arguments)
             put_member(json, note);
     }
 }
 
-static void put_operations(struct trace_buffer *json, const struct entry *entry)
+static void put_operation(struct trace_buffer *json, const struct note *note)
 {
-    bool has_any = false;
-    FOR_NOTES(note, entry) {
-        if (note->kind == NOTE_OPERATION) {
-            json_raw(json, has_any ? "," : ",\"operations\":[");
-            json_name(json, note->name);
-            has_any = true;
-        }
-    }
-    if (has_any)
-        json_raw(json, "]");
+    json_next(json);
+    json_name(json, note->name);
 }
 
-static void put_line(struct trace_buffer *json, const struct entry *entry)
+static void put_each(struct trace_buffer *json, const struct entry *entry, enum note_kind kind,
+                     const char *opening, void (*put)(struct trace_buffer *, const struct note *),
+                     const char *closing)
 {
-    static bool has_named_release;
-    json_raw(json, "{\"format\":1");
+    json_raw(json, opening);
+    FOR_NOTES(note, entry) {
+        if (note->kind == kind)
+            put(json, note);
+    }
+    json_raw(json, closing);
+}
+
+/* An object for each operation. */
+static void put_settings(struct trace_buffer *json, const struct entry *entry)
+{
+    const char *opening = ",\"settings\":[{";
+    FOR_NOTES(note, entry) {
+        if (note->kind == NOTE_OPERATION) {
+            json_raw(json, opening);
+            opening = "},{";
+        } else if (note->kind == NOTE_SETTING) {
+            put_member(json, note);
+        }
+    }
+    json_raw(json, "}]");
+}
+
+static void put_groups(struct trace_buffer *json, const struct entry *entry)
+{
+    bool has[NOTE_TENSOR + 1] = {false};
+    FOR_NOTES(note, entry) {
+        has[note->kind] = true;
+    }
+    if (has[NOTE_OPERATION])
+        put_each(json, entry, NOTE_OPERATION, ",\"operations\":[", put_operation, "]");
+    if (has[NOTE_SETTING])
+        put_settings(json, entry);
+    if (has[NOTE_KNOB])
+        put_each(json, entry, NOTE_KNOB, ",\"knobs\":{", put_member, "}");
+    if (has[NOTE_TENSOR])
+        put_each(json, entry, NOTE_TENSOR, ",\"tensors\":[", put_access, "]");
+    put_each(json, entry, NOTE_ACCESS, ",\"accesses\":[", put_access, "]");
+}
+
+/* These four tell one call from all others. */
+static void put_identity(struct trace_buffer *json, const struct entry *entry)
+{
     put_name(json, "function", entry->function->name);
     put_number(json, "process", entry->process);
     put_number(json, "thread", entry->thread);
     put_number(json, "time_ns", entry->start);
+}
+
+static void put_line(struct trace_buffer *json, const struct entry *entry)
+{
+    static bool has_named_library;
+    json_raw(json, "{\"format\":1");
+    put_identity(json, entry);
     put_number(json, "duration_ns", entry->stop - entry->start);
     json_raw(json, ",\"arguments\":{");
     put_members(json, entry, true);
@@ -137,17 +179,29 @@ static void put_line(struct trace_buffer *json, const struct entry *entry)
         json_raw(json, ",\"failed\":true");
     if (entry->function->is_deprecated)
         json_raw(json, ",\"deprecated\":true");
-    put_operations(json, entry);
-    json_raw(json, ",\"accesses\":[");
-    FOR_NOTES(note, entry) {
-        if (note->kind == NOTE_ACCESS)
-            put_access(json, note);
+    put_groups(json, entry);
+    if (trace_library.profile && !has_named_library) {
+        json_key(json, "library");
+        json_string(json, trace_library.profile, strlen(trace_library.profile));
     }
-    json_raw(json, "]");
-    if (trace_library.release && !has_named_release)
+    if (trace_library.release && !has_named_library)
         put_name(json, "release", trace_library.release);
-    has_named_release = true;
+    has_named_library = true;
     json_raw(json, "}\n");
+}
+
+/* A reader of format 1 would take this line for a call, so it is of format 2. */
+static void put_timing(struct trace_buffer *json, const struct noted_timing *timing)
+{
+    json_raw(json, "{\"format\":2");
+    put_identity(json, &timing->entry);
+    json_raw(json, ",\"gpu\":{");
+    put_number(json, "device", timing->device);
+    json_key(json, "stream");
+    json_address(json, timing->stream);
+    put_number(json, "time_ns", timing->start);
+    put_number(json, "duration_ns", timing->duration);
+    json_raw(json, "}}\n");
 }
 
 /* Only one thread may call this at a time. */
@@ -155,7 +209,10 @@ void trace_put_lines(struct trace_buffer *json, const struct trace_buffer *entri
 {
     for (size_t at = 0; at < entries->size;) {
         const struct entry *entry = (const void *)(entries->data + at);
-        put_line(json, entry);
+        if (entry->is_timing)
+            put_timing(json, (const void *)entry);
+        else
+            put_line(json, entry);
         at += entry->size;
     }
 }

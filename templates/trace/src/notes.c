@@ -8,6 +8,8 @@
 static const struct trace_type ADDRESS = {TRACE_ADDRESS, .size = sizeof(void *)};
 static const struct trace_type FLOAT = {TRACE_REAL, .size = sizeof(float)};
 static const struct trace_type DOUBLE = {TRACE_REAL, .size = sizeof(double)};
+static const struct trace_type INTEGER = {TRACE_SIGNED, .size = sizeof(int64_t)};
+static const struct trace_type BOOL = {TRACE_BOOL, .size = sizeof(bool)};
 
 /* Returns where to put the note's data, or null. */
 TRACE_INLINE void *add(struct trace_call *call, enum note_kind kind, const char *name,
@@ -29,7 +31,7 @@ TRACE_INLINE void copy(struct trace_call *call, enum note_kind kind, const char 
 }
 
 /* A value that cannot safely be read is recorded by its address. */
-static void note_address(struct trace_call *call, const char *name, const void *address)
+void trace_record_address(struct trace_call *call, const char *name, const void *address)
 {
     copy(call, NOTE_VALUE, name, &ADDRESS, &address, sizeof address);
 }
@@ -38,7 +40,7 @@ void trace_value(struct trace_call *call, const char *name, const struct trace_t
                  const void *value)
 {
     if (!value)
-        note_address(call, name, NULL);
+        trace_record_address(call, name, NULL);
     else if (type->size == 4) /* Copying a constant size takes one instruction. */
         copy(call, NOTE_VALUE, name, type, value, 4);
     else if (type->size == 8)
@@ -51,7 +53,7 @@ void trace_output(struct trace_call *call, const char *name, const struct trace_
                   const void *value)
 {
     if (call->failed)
-        note_address(call, name, value);
+        trace_record_address(call, name, value);
     else
         trace_value(call, name, type, value);
 }
@@ -63,7 +65,7 @@ void trace_input_array(struct trace_call *call, const char *name, const struct t
     if (type && values && count >= 0 && count <= most)
         copy(call, NOTE_ARRAY, name, type, values, (size_t)count * type->size);
     else
-        note_address(call, name, values);
+        trace_record_address(call, name, values);
 }
 
 void trace_output_array(struct trace_call *call, const char *name, const struct trace_type *type,
@@ -77,7 +79,7 @@ void trace_string(struct trace_call *call, const char *name, const char *text)
     if (text)
         copy(call, NOTE_TEXT, name, NULL, text, strnlen(text, MOST_READ));
     else
-        note_address(call, name, NULL);
+        trace_record_address(call, name, NULL);
 }
 
 void trace_output_string(struct trace_call *call, const char *name, const char *text,
@@ -87,7 +89,7 @@ void trace_output_string(struct trace_call *call, const char *name, const char *
     if (text && !call->failed)
         copy(call, NOTE_TEXT, name, NULL, text, strnlen(text, most));
     else
-        note_address(call, name, text);
+        trace_record_address(call, name, text);
 }
 
 void trace_scale(struct trace_call *call, const char *name, const void *factor, bool is_double)
@@ -109,14 +111,38 @@ void trace_record_operation(struct trace_call *call, const char *name)
         add(call, NOTE_OPERATION, name, NULL, 0);
 }
 
-void trace_record_access(struct trace_call *call, const struct trace_access *access)
+void trace_record_setting(struct trace_call *call, const char *name, const struct trace_type *type,
+                          const void *values, size_t size)
+{
+    if (trace_is_recording)
+        copy(call, NOTE_SETTING, name, type, values, size);
+}
+
+void trace_record_engine(struct trace_call *call, const struct trace_engine *engine)
+{
+    if (!trace_is_recording || !engine->is_known)
+        return;
+    trace_value(call, "engine", &INTEGER, &engine->index);
+    for (const struct trace_knob *knob = engine->knobs; knob < engine->knobs + engine->knob_count;
+         knob++)
+        if (knob->name)
+            copy(call, NOTE_KNOB, knob->name, &INTEGER, &knob->value, sizeof knob->value);
+}
+
+void trace_record_flag(struct trace_call *call, const char *name)
+{
+    trace_value(call, name, &BOOL, &(bool){true});
+}
+
+static void note_layout(struct trace_call *call, enum note_kind kind,
+                        const struct trace_access *access)
 {
     const struct trace_layout *layout = access->layout;
     size_t shape = (size_t)layout->rank * sizeof(int64_t);
     size_t strides = layout->has_strides ? shape : 0;
     struct noted_access *noted = NULL;
     if (trace_is_recording)
-        noted = add(call, NOTE_ACCESS, access->name, NULL, sizeof *noted + shape + strides);
+        noted = add(call, kind, access->name, NULL, sizeof *noted + shape + strides);
     if (!noted)
         return;
     *noted = (struct noted_access){
@@ -132,4 +158,14 @@ void trace_record_access(struct trace_call *call, const struct trace_access *acc
     };
     memcpy(noted->dimensions, layout->shape, shape);
     memcpy(noted->dimensions + layout->rank, layout->strides, strides);
+}
+
+void trace_record_access(struct trace_call *call, const struct trace_access *access)
+{
+    note_layout(call, NOTE_ACCESS, access);
+}
+
+void trace_record_tensor(struct trace_call *call, const struct trace_access *access)
+{
+    note_layout(call, NOTE_TENSOR, access);
 }

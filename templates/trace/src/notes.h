@@ -13,7 +13,15 @@ struct entry {
     const struct trace_function *function;
     int32_t process, thread;
     int64_t start, stop;
-    bool failed;
+    bool failed, is_timing;
+};
+
+/* A call's time on the GPU. It repeats the call's entry, and has no notes. */
+struct noted_timing {
+    struct entry entry;
+    const void *stream;
+    int64_t start, duration;
+    int device;
 };
 
 enum note_kind {
@@ -21,8 +29,12 @@ enum note_kind {
     NOTE_ARRAY,
     NOTE_TEXT,
     NOTE_HANDLE,
+    /* The rest are not members of an object, but are gathered under keys of their own. */
     NOTE_OPERATION, /* Has only a name. */
+    NOTE_SETTING,
+    NOTE_KNOB,
     NOTE_ACCESS,
+    NOTE_TENSOR, /* As an access, with no address. */
 };
 
 struct note {

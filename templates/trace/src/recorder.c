@@ -13,11 +13,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#define MILLISECOND INT64_C(1000000)
 /* Direct writes are limited to one in each WRITE_INTERVAL, after a burst of up to 16,384. */
-#define WRITE_INTERVAL MILLISECOND
+#define WRITE_INTERVAL TRACE_MILLISECOND
 #define ALLOWANCE (16384 * WRITE_INTERVAL)
-#define BATCH_INTERVAL (10 * MILLISECOND)
+#define BATCH_INTERVAL (10 * TRACE_MILLISECOND)
 #define IDLE_BATCHES 20 /* After these the writer ends, so as not to keep a process alive. */
 #define MOST_WAITING (4 << 20)
 
@@ -118,18 +117,18 @@ static void *write_batches(void *unused)
     return unused;
 }
 
-/* The writer blocks all signals, which are meant for the program's own threads. */
-static bool start_writer(void)
+/* The thread blocks all signals, which are meant for the program's own. */
+bool trace_start_thread(void *(*work)(void *))
 {
     sigset_t all, earlier;
-    pthread_t writer;
+    pthread_t thread;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &earlier);
-    queue.has_writer = pthread_create(&writer, NULL, write_batches, NULL) == 0;
+    bool has_started = pthread_create(&thread, NULL, work, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    if (queue.has_writer)
-        pthread_detach(writer);
-    return queue.has_writer;
+    if (has_started)
+        pthread_detach(thread);
+    return has_started;
 }
 
 static bool can_afford_write(int64_t now)
@@ -144,7 +143,9 @@ static bool may_wait(int64_t now)
 {
     if (queue.is_synchronous || queue.entries.size > MOST_WAITING)
         return false;
-    return queue.has_writer || (!can_afford_write(now) && start_writer());
+    if (!queue.has_writer && !can_afford_write(now))
+        queue.has_writer = trace_start_thread(write_batches);
+    return queue.has_writer;
 }
 
 void trace_record(const struct trace_buffer *entry, int64_t now, bool is_urgent)

@@ -8,8 +8,11 @@
 
 #include "trace.h"
 
+#define TRACE_MILLISECOND INT64_C(1000000)
+
 /* calls.c */
-extern bool trace_is_recording, trace_has_hooks;
+extern bool trace_is_recording, trace_is_timing, trace_has_hooks;
+int64_t trace_clock(void);
 void trace_warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* buffer.c. After a failed allocation, a buffer is `overflowed` and accepts nothing more. */
@@ -63,6 +66,16 @@ void json_array(struct trace_buffer *json, const struct trace_type *type, const 
 
 /* symbols.c */
 void *trace_look_up(const char *symbol);
+void *trace_in_place_of(struct trace_function *function, void *found, const void *caller);
+
+/* lookups.c */
+void *trace_dlsym(void *library, const char *symbol); /* It never answers with a wrapper instead. */
+void trace_let_go(void *library); /* Of one whose functions we call, and that the program holds. */
+
+/* accesses.c */
+const struct trace_layout *trace_describe(struct trace_call *call,
+                                          const struct trace_descriptor *type,
+                                          const void *descriptor);
 
 /* hooks.c */
 bool trace_load_hooks(const char *path);
@@ -85,7 +98,18 @@ struct trace_access {
     const int64_t *id; /* Of a tensor in a graph. */
 };
 void trace_record_access(struct trace_call *call, const struct trace_access *access);
+void trace_record_tensor(struct trace_call *call, const struct trace_access *access);
 void trace_record_operation(struct trace_call *call, const char *name);
+void trace_record_setting(struct trace_call *call, const char *name, const struct trace_type *type,
+                          const void *values, size_t size); /* Of the latest operation. */
+void trace_record_engine(struct trace_call *call, const struct trace_engine *engine);
+void trace_record_address(struct trace_call *call, const char *name, const void *address);
+void trace_record_flag(struct trace_call *call, const char *name);
+
+/* timers.c */
+struct entry;
+void trace_stop_timer(struct trace_call *call);
+void trace_await_timer(struct trace_timer *timer, const struct entry *call);
 
 /* lines.c */
 void trace_put_lines(struct trace_buffer *json, const struct trace_buffer *entries);
@@ -93,6 +117,7 @@ void trace_put_lines(struct trace_buffer *json, const struct trace_buffer *entri
 /* recorder.c */
 void trace_record_to(const char *path, bool synchronously);
 void trace_record(const struct trace_buffer *entry, int64_t now, bool is_urgent);
+bool trace_start_thread(void *(*work)(void *));
 
 /* backend.c */
 void trace_follow_backend(void);

@@ -26,13 +26,14 @@ static int list_relative(struct dl_phdr_info *object, size_t size, void *paths)
     return 0;
 }
 
-/* A library that has the symbol stays open, so that its address stays valid. */
 static void *look_in(const char *file, int mode, const char *symbol)
 {
     void *library = dlopen(file, RTLD_LAZY | mode);
-    void *found = library ? dlsym(library, symbol) : NULL;
+    void *found = library ? trace_dlsym(library, symbol) : NULL;
     if (library && !found)
         dlclose(library);
+    else if (library && mode == RTLD_NOLOAD)
+        trace_let_go(library);
     return found;
 }
 
@@ -53,14 +54,18 @@ static void *look_in_relatives(const char *symbol, bool *has_any)
 }
 
 /* RTLD_NEXT does not see into a library that came with a plug-in, such as PyTorch's. */
-void *trace_look_up(const char *symbol)
+static void *look_in_loaded(const char *symbol, bool *has_any)
 {
-    bool is_loaded = false;
     void *found = dlsym(RTLD_NEXT, symbol);
     if (!found)
         found = look_in(trace_library.file, RTLD_NOLOAD, symbol);
-    if (!found)
-        found = look_in_relatives(symbol, &is_loaded);
+    return found ? found : look_in_relatives(symbol, has_any);
+}
+
+void *trace_look_up(const char *symbol)
+{
+    bool is_loaded = false;
+    void *found = look_in_loaded(symbol, &is_loaded);
     if (!found && !is_loaded)
         found = look_in(trace_library.file, 0, symbol);
     dlerror();
@@ -97,6 +102,37 @@ static void *missed(struct trace_function *function)
     if (!__atomic_exchange_n(&function->was_missed, true, __ATOMIC_RELAXED))
         trace_warn("warning: no loaded library has %s, so its calls fail", function->symbol);
     return refuse;
+}
+
+static const char *file_at(const void *address)
+{
+    Dl_info place;
+    return dladdr(address, &place) ? place.dli_fname : "";
+}
+
+/* What to give a caller that looked a function up. A wrapper forwards to one function only, so
+ * any other stays as it is. */
+void *trace_in_place_of(struct trace_function *function, void *found, const void *caller)
+{
+    static bool has_warned;
+    bool is_loaded = false;
+    if (found == function->wrapper || found == dlsym(RTLD_DEFAULT, function->symbol))
+        return found; /* A wrapper already, or an interposer that comes before it. */
+    void *real = __atomic_load_n(&function->real, __ATOMIC_ACQUIRE);
+    real = real ? real : look_in_loaded(function->symbol, &is_loaded);
+    dlerror();
+    if (real == found) {
+        check_release(real);
+        __atomic_store_n(&function->real, real, __ATOMIC_RELEASE);
+        return function->wrapper;
+    }
+    /* The library looks in its sub-libraries, as does an interposer behind the tracer. */
+    const char *asker = file_at(caller);
+    bool is_behind = after_stem(asker) || (real && strcmp(file_at(real), asker) == 0);
+    if (!is_behind && !__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
+        trace_warn("warning: the program looks %s up in %s, which is not the library that is "
+                   "traced, so those calls are missed", function->symbol, file_at(found));
+    return found;
 }
 
 void *trace_resolve(struct trace_function *function)

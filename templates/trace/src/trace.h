@@ -78,7 +78,7 @@ struct trace_hook {
 
 struct trace_attribute {
     int64_t value;
-    const char *name;
+    const char *name; /* For a setting, its key in the trace. */
     enum {
         TRACE_TENSOR_ID,
         TRACE_TENSOR_DATA_TYPE,
@@ -94,8 +94,12 @@ struct trace_attribute {
         TRACE_OPERATION_LEARNS, /* Written if the operation trains, and otherwise read. */
         TRACE_OPERATION_TRAINS,
         TRACE_OPERATION_BLENDS,
+        TRACE_OPERATION_SETTING,
         TRACE_GRAPH_OPERATIONS,
         TRACE_GRAPH_CARRIERS,
+        TRACE_HEURISTICS_RESULTS,
+        TRACE_PLAN_CONFIGURATION,
+        TRACE_PLAN_TEXT,
         TRACE_PACK_IDS,
         TRACE_PACK_ADDRESSES,
         TRACE_PACK_WORKSPACE,
@@ -108,15 +112,31 @@ struct trace_tag {
     const struct trace_type *type;
 };
 
+#define TRACE_MAX_KNOBS 32
+
+struct trace_knob {
+    const char *name; /* Null if the tracer's release does not have it. */
+    int64_t value;
+};
+
+/* What runs a plan, and how it is tuned. */
+struct trace_engine {
+    bool is_known;
+    int knob_count;
+    int64_t index;
+    struct trace_knob knobs[TRACE_MAX_KNOBS];
+};
+
 struct trace_library {
-    const char *stem, *file, *release;
+    const char *profile, *stem, *file, *release;
     int major; /* -1 if unknown. */
-    const char *file_variable, *sync_variable, *hooks_variable;
+    const char *file_variable, *sync_variable, *hooks_variable, *timing_variable;
     int missing_status;
-    const char *last_error; /* The symbol of a `void f(char *, size_t)`. */
+    struct trace_function *last_error; /* A `void f(char *, size_t)`. */
     int name_hook, workspace_hook;
     struct trace_table data_types, tags, attributes, operations;
     int64_t (*workspace_of_plan)(void *plan);
+    void (*describe_engine)(void *configuration, struct trace_engine *engine);
     /* Temporary descriptors, for memory whose own descriptor the hooks cannot take. */
     const struct trace_descriptor *stand_in;
     void *(*create_stand_in)(const struct trace_layout *layout);
@@ -131,9 +151,11 @@ extern struct trace_hook trace_hooks[]; /* The first and the last have no name. 
 struct trace_function {
     const char *name, *symbol;
     bool is_deprecated, may_be_missing;
-    void *real;
+    void *wrapper, *real;
     bool was_missed;
 };
+
+extern struct trace_function trace_functions[]; /* The last has no name. */
 
 /* A growing buffer. It may start in its owner's storage, and moves to the heap when full. */
 struct trace_buffer {
@@ -144,12 +166,13 @@ struct trace_buffer {
 
 struct trace_call {
     const struct trace_function *function;
-    bool failed, is_guarding, is_in_arguments;
+    bool failed, has_reason, is_guarding, is_in_arguments;
     int saved_errno;
     int64_t start, stop;
     const void *described;
     struct trace_layout layout; /* Of `described`. */
     struct trace_buffer notes, stand_ins;
+    struct trace_timer *timer; /* Null unless the call is timed on the GPU. */
     int64_t storage[384]; /* Where the notes of most calls fit. */
 };
 
@@ -178,15 +201,20 @@ void trace_sized(struct trace_call *call, const char *name, enum trace_direction
                  const void *address, const char *kind, int64_t bytes);
 void trace_execution(struct trace_call *call, void *plan, void *pack);
 void trace_backend_destroy(void *descriptor);
+bool trace_collect_times(void); /* Records those that are ready. False if none was awaited. */
+
+typedef bool trace_stream_getter(void *handle, void **stream);
+void trace_start_timer(struct trace_call *call, trace_stream_getter *get_stream, void *handle);
 
 void trace_start(struct trace_call *call);
 void trace_stop(struct trace_call *call, bool failed);
 
 void trace_restore_error(char *message, size_t capacity);
 void trace_backend_create(void *descriptor, int64_t type);
-void trace_backend_set(void *descriptor, int64_t attribute, int64_t tag, int64_t count,
-                       const void *values);
-void trace_backend_get(void *descriptor, int64_t attribute, int64_t count, const void *values);
+void trace_backend_set(struct trace_call *call, void *descriptor, int64_t attribute, int64_t tag,
+                       int64_t count, const void *values);
+void trace_backend_get(struct trace_call *call, void *descriptor, int64_t attribute,
+                       int64_t capacity, const int64_t *count, const void *values);
 
 /* False if nothing is recorded. Otherwise arguments follow, then trace_end_arguments. */
 bool trace_begin_arguments(struct trace_call *call);
@@ -205,6 +233,10 @@ void trace_scale(struct trace_call *call, const char *name, const void *factor, 
 void trace_end_arguments(struct trace_call *call);
 void trace_lifetime(struct trace_call *call, const char *event, const char *type,
                     const void *handle);
+/* After a failure, these record what a descriptor among the arguments describes. */
+void trace_culprit(struct trace_call *call, const char *name, const struct trace_descriptor *type,
+                   const void *descriptor);
+void trace_backend_culprit(struct trace_call *call, void *descriptor);
 
 void trace_leave(struct trace_call *call);
 
@@ -230,6 +262,7 @@ static inline int64_t trace_least(int64_t a, int64_t b)
 }
 
 const struct trace_type *trace_tagged(int64_t tag); /* Null for an unknown one. */
+const char *trace_enumerator(int64_t tag, int64_t value); /* Likewise. */
 int64_t trace_bytes_of(int64_t data_type, int64_t elements);
 
 #endif

@@ -29,6 +29,13 @@ const struct trace_type *trace_tagged(int64_t tag)
     return row ? row->type : NULL;
 }
 
+const char *trace_enumerator(int64_t tag, int64_t value)
+{
+    const struct trace_type *type = trace_tagged(tag);
+    const struct trace_name *row = type ? trace_row(&type->names, value) : NULL;
+    return row ? row->name : NULL;
+}
+
 void json_array(struct trace_buffer *json, const struct trace_type *type, const char *values,
                 size_t size)
 {
