@@ -1,25 +1,31 @@
 """A summary, laid out for a terminal."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
+from cudnngen.recordings.layer_table import layer_table
+from cudnngen.recordings.problems import Problem
+from cudnngen.recordings.terminal import (
+    Row,
+    counted,
+    in_bytes,
+    in_time,
+    printable,
+    table,
+)
 from cudnngen.recordings.trace_summary import Summary, Usage
-
-Row = Sequence[str]
 
 
 def sections(summary: Summary, advice: Mapping[str, str]) -> Iterator[str]:
     yield headline(summary)
     if not summary.total.calls:
         return
-    by_time = sorted(summary.by_label.items(), key=lambda each: -each[1].duration_ns)
-    headings = ("calls", "failed", "host time", "read", "written", "")
-    calls = [(*usage_cells(usage), label) for label, usage in by_time]
-    yield table("Calls", [headings, *calls], numbers=5)
-    failures = [
-        (f"{count:,}", *key, summary.reasons.get(key, ""))
-        for key, count in summary.failures.most_common()
-    ]
-    yield table("Failures", failures)
+    if layers := summary.layers.ranked():
+        yield layer_table(layers, summary.wording)
+    yield call_table(summary)
+    yield failures(summary)
+    if summary.no_engine.count:
+        title = f"No engine was found: {counted(summary.no_engine.count, 'time')}"
+        yield "\n".join([title, *examples(summary.no_engine, "  ")])
     workspaces = [
         (in_bytes(size), counted(count, "call"), label)
         for (size, label), count in sorted(summary.workspaces.items(), reverse=True)
@@ -35,11 +41,19 @@ def headline(summary: Summary) -> str:
     total = summary.total
     text = (
         f"{counted(total.calls, 'call')}, {total.failures:,} failed, "
-        f"{in_time(total.duration_ns)} of host time\n"
+        f"{in_time(total.host_ns)} of host time\n"
         f"{in_bytes(total.bytes_read)} read, {in_bytes(total.bytes_written)} written"
     )
     if summary.unsized:
         text += f", and {counted(summary.unsized, 'buffer')} of unknown size"
+    if total.gpu_ns:
+        text += f"\n{in_time(total.gpu_ns)} of GPU time, without first calls"
+    if summary.captured:
+        calls = counted(summary.captured, "call")
+        text += f"\nNo GPU time for {calls} that a CUDA graph captured"
+    if summary.unfinished:
+        calls = counted(summary.unfinished, "call")
+        text += f"\nNo GPU time for {calls} that the GPU was not seen to finish"
     return text
 
 
@@ -52,48 +66,44 @@ def advised(title: str, summary: Summary, advice: Mapping[str, str]) -> str:
     return table(title, rows)
 
 
-def usage_cells(usage: Usage) -> Row:
+def call_table(summary: Summary) -> str:
+    is_timed = bool(summary.total.gpu_ns)
+    timed = ["GPU time"] * is_timed
+    headings = ("calls", "failed", *timed, "host time", "read", "written")
+    ranked = sorted(
+        summary.by_label.items(), key=lambda each: (-each[1].gpu_ns, -each[1].host_ns)
+    )
+    rows = [(*usage_cells(usage, is_timed), label) for label, usage in ranked]
+    return table("Calls", [(*headings, ""), *rows], numbers=len(headings))
+
+
+def usage_cells(usage: Usage, is_timed: bool) -> Row:
     return (
         f"{usage.calls:,}",
         f"{usage.failures:,}" if usage.failures else "",
-        in_time(usage.duration_ns),
+        *[in_time(usage.gpu_ns) if usage.gpu_ns else ""] * is_timed,
+        in_time(usage.host_ns),
         in_bytes(usage.bytes_read) if usage.bytes_read else "",
         in_bytes(usage.bytes_written) if usage.bytes_written else "",
     )
 
 
-def table(title: str, rows: Sequence[Row], numbers: int = 1) -> str:
-    """The first columns hold numbers, and are aligned to the right."""
-    if not rows:
-        return f"{title}: none"
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+def failures(summary: Summary) -> str:
+    ranked = sorted(summary.failures.items(), key=lambda each: -each[1].count)
+    rows = [(f"{each.count:,}", *key, each.first_cause) for key, each in ranked]
+    title, *headings = table("Failures", rows).splitlines()
     lines = [title]
-    for row in cells:
-        padded = (
-            cell.rjust(width) if column < numbers else cell.ljust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        lines.append(f"  {'  '.join(padded)}".rstrip())
+    for heading, (_, problem) in zip(headings, ranked, strict=True):
+        lines += [heading, *examples(problem, "      ", problem.first_cause)]
     return "\n".join(lines)
 
 
-def printable(text: str) -> str:
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def in_bytes(size: int) -> str:
-    return scaled(size, 1024, ("B", "KiB", "MiB", "GiB", "TiB"))
-
-
-def in_time(nanoseconds: int) -> str:
-    return scaled(nanoseconds, 1000, ("ns", "us", "ms", "s"))
-
-
-def scaled(value: int, step: int, units: Sequence[str]) -> str:
-    power = sum(value >= step**each for each in range(1, len(units)))
-    return f"{value / step**power:,.{1 if power else 0}f} {units[power]}"
+def examples(problem: Problem, indent: str, known_cause: str = "") -> Iterator[str]:
+    for subject, example in problem.examples.items():
+        causes = (f"reason: {each}" for each in example.causes if each != known_cause)
+        for index, line in enumerate([*subject, *causes]):
+            if index == 0 and example.count < problem.count:
+                line += f" ({counted(example.count, 'time')})"
+            yield f"{indent}{'  ' if index else '- '}{printable(line)}"
+    if rest := problem.count - sum(each.count for each in problem.examples.values()):
+        yield f"{indent}- and {rest:,} more"

@@ -3,7 +3,10 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from cudnngen.recordings.trace_reader import Call, Handle
+from cudnngen.recordings.layers import Layers
+from cudnngen.recordings.problems import Problem
+from cudnngen.recordings.trace_reader import Call, Handle, Timing
+from cudnngen.recordings.wording import Wording
 
 LARGEST = 5
 
@@ -12,14 +15,15 @@ LARGEST = 5
 class Usage:
     calls: int = 0
     failures: int = 0
-    duration_ns: int = 0
+    host_ns: int = 0
+    gpu_ns: int = 0  # Without each layer's first call.
     bytes_read: int = 0
     bytes_written: int = 0
 
     def add(self, call: Call) -> None:
         self.calls += 1
         self.failures += call.failed
-        self.duration_ns += call.duration_ns
+        self.host_ns += call.duration_ns
         read, written = traffic(call)
         self.bytes_read += read
         self.bytes_written += written
@@ -42,39 +46,56 @@ def workspace(call: Call) -> int:
 
 @dataclass
 class Summary:
+    wording: Wording
+    layers: Layers = field(default_factory=Layers)
     total: Usage = field(default_factory=Usage)
     by_label: dict[str, Usage] = field(default_factory=lambda: defaultdict(Usage))
     functions: Counter[str] = field(default_factory=Counter)
     deprecated: Counter[str] = field(default_factory=Counter)
-    failures: Counter[tuple[str, str]] = field(default_factory=Counter)
-    # The first reason that was given for each of the failures.
-    reasons: dict[tuple[str, str], str] = field(default_factory=dict)
+    failures: dict[tuple[str, str], Problem] = field(  # By function and status.
+        default_factory=lambda: defaultdict(Problem)
+    )
+    no_engine: Problem = field(default_factory=Problem)
     workspaces: Counter[tuple[int, str]] = field(default_factory=Counter)
     balances: Counter[tuple[int, Handle]] = field(default_factory=Counter)
     unsized: int = 0  # Accesses of unknown size, which the byte counts leave out.
+    captured: int = 0
+    unfinished: int = 0  # Timed calls whose time has not followed.
     release: str | None = None
 
     def add(self, call: Call) -> None:
+        label = self.wording.label(call)
         self.total.add(call)
-        self.by_label[call.label].add(call)
+        self.by_label[label].add(call)
+        self.layers.add(call)
+        self.captured += call.captured
+        self.unfinished += call.timed
         self.functions[call.function] += 1
         self.release = self.release or call.release
         if call.deprecated:
             self.deprecated[call.function] += 1
+        if call.no_engine:
+            self.no_engine.add(call, self.wording)
         if call.failed:
-            failure = call.function, str(call.status)
-            self.failures[failure] += 1
-            if call.reason:
-                self.reasons.setdefault(failure, call.reason)
+            self.failures[call.function, str(call.status)].add(call, self.wording)
         else:
             self.unsized += sum(each.size is None for each in call.accesses)
         if size := workspace(call):
-            self.workspaces[size, call.label] += 1
+            self.workspaces[size, label] += 1
             if len(self.workspaces) > LARGEST:
                 del self.workspaces[min(self.workspaces)]
         for handle, change in ((call.created, 1), (call.destroyed, -1)):
             if handle:
                 self.balance((call.process, handle), change)
+
+    def add_timing(self, timing: Timing) -> None:
+        self.unfinished -= 1
+        layer = self.layers.of(timing.call)
+        times = layer.times_of(timing.call)
+        times.add_timing(timing)
+        if times is layer.later:
+            for usage in (self.total, self.by_label[self.wording.label(timing.call)]):
+                usage.gpu_ns += timing.gpu.duration_ns
 
     def balance(self, key: tuple[int, Handle], change: int) -> None:
         # It is a count, since one thread's line may show an address being reused before

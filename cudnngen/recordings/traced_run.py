@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from cudnngen import targets
 from cudnngen.errors import InputError, note, warn
-from cudnngen.output import commit
+from cudnngen.output import check_replaceable, commit
 from cudnngen.recordings.trace_reader import is_trace
 from cudnngen.sources.cache import cached
 
@@ -27,9 +27,8 @@ def check_request(file: Path, command: Sequence[str]) -> None:
     if platform.system() != "Linux":
         raise InputError("tracing needs LD_PRELOAD, so it works on Linux only")
     check_program(command[0])
-    if file.is_file() and not is_trace(file):
-        hint = "choose another file with -o"
-        raise InputError(f"{file} is not a trace, so it is left alone", hint)
+    if file.is_file():
+        check_replaceable(file, "a trace", is_trace, "-o")
 
 
 def check_program(name: str) -> None:

@@ -118,6 +118,25 @@ static descriptor normalization(cudnnBackendNormFwdPhase_t phase)
     return by_engine(normalize);
 }
 
+/* For the real library, which refuses it. */
+void misfit_operation(void)
+{
+    descriptor activate = NEW(OPERATION_POINTWISE), how = NEW(POINTWISE), x = tensor(1);
+    descriptor y = tensor(2);
+    SET(y, TENSOR_IS_VIRTUAL, BOOLEAN, bool, true);
+    SET(how, POINTWISE_MODE, POINTWISE_MODE, int, CUDNN_POINTWISE_ADD);
+    SET(how, POINTWISE_MATH_PREC, DATA_TYPE, int, CUDNN_DATA_FLOAT);
+    cudnnBackendFinalize(x); /* It has no alignment. */
+    NUMBERS(x, TENSOR_BYTE_ALIGNMENT, 16);
+    NUMBERS(y, TENSOR_BYTE_ALIGNMENT, 16);
+    cudnnBackendFinalize(x), cudnnBackendFinalize(y), cudnnBackendFinalize(how);
+    LINK(activate, OPERATION_POINTWISE_PW_DESCRIPTOR, how);
+    LINK(activate, OPERATION_POINTWISE_XDESC, x);
+    LINK(activate, OPERATION_POINTWISE_YDESC, y);
+    cudnnBackendFinalize(activate); /* It has nothing to add. */
+    destroy_temporaries();
+}
+
 void graphs(void)
 {
     execute(fused(), 0);

@@ -4,7 +4,10 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from click.testing import CliRunner
+
 from cudnngen import targets
+from cudnngen.cli import main
 from cudnngen.sources import Source, load
 from cudnngen.sources.shipped import shipped_snapshot
 from tests.support import PINNED, build_library, cudnn_library_folder, require, run
@@ -43,6 +46,17 @@ def of(function, calls):
     return [each for each in calls if each["function"] == function]
 
 
+def report(*arguments, status=0):
+    result = CliRunner().invoke(main, ["report", *map(str, arguments)])
+    assert result.exit_code == status, result.output or result.exception
+    return result
+
+
+def section(result, title):
+    (found,) = (p for p in result.stdout.split("\n\n") if p.startswith(title))
+    return [" ".join(line.split()) for line in found.splitlines()[1:]]
+
+
 @dataclass(frozen=True)
 class Kit:
     folder: Path
@@ -56,13 +70,31 @@ class Kit:
     def tracer(self):
         return self.folder / "libcudnn_trace.so"
 
-    def build(self):
+    @property
+    def timed_program(self):
+        return self.folder / "timed"
+
+    @property
+    def flags(self):
         flags = ["-I", str(self.folder)]
         if self.sanitizers:
             flags += [f"-fsanitize={self.sanitizers}", "-fno-sanitize-recover=all"]
+        return flags
+
+    def build_timed(self, folder, soname):
+        """The program of timed.c, on the mock GPU."""
+        mock = folder / soname
+        library = ("-shared", "-fPIC", f"-Wl,-soname,{soname}", HERE / "driver.c")
+        run("cc", "-Wall", "-Werror", *self.flags, "-o", mock, *library)
+        program = (HERE / "timed.c", mock, f"-Wl,-rpath,{folder}", *LINKED)
+        run("cc", "-Wall", "-Werror", *self.flags, "-o", folder / "timed", *program)
+
+    def build(self):
+        flags = self.flags
         make(write_tracer(self.folder), *flags[2:])
         build_library(self.folder, "hooks", HERE / "hooks.c", flags=flags)
         build_library(self.folder, "device", HERE / "device.c", flags=flags)
+        self.build_timed(self.folder, "libcuda.so.1")
         sources = [HERE / "program.c", HERE / "graphs.c"]
         run("cc", "-Wall", "-Werror", *flags, "-o", self.program, *sources, *LINKED)
 

@@ -17,7 +17,7 @@
 #define INTS(...) ((int[]){__VA_ARGS__})
 #define THREADS 4
 
-void graphs(void);
+void graphs(void), misfit_operation(void);
 
 static char **arguments;
 static int repeats;
@@ -102,6 +102,21 @@ static void sequences(void)
     cudnnMultiHeadAttnForward(NULL, NULL, 0, NULL, NULL, AT(0x300), NULL, queries, AT(0x100), NULL,
                               NULL, NULL, NULL, NULL, NULL, NULL, 0, NULL, 0, NULL, 0, NULL);
     cudnnDestroySeqDataDescriptor(queries);
+}
+
+static void misfits(void)
+{
+    cudnnTensorDescriptor_t x = tensor(CUDNN_DATA_HALF, 2);
+    cudnnFilterDescriptor_t w;
+    cudnnConvolutionDescriptor_t convolve;
+    int shape[4];
+    cudnnCreateFilterDescriptor(&w);
+    cudnnCreateConvolutionDescriptor(&convolve);
+    for (int channels = 4; channels < 4 + repeats; channels++) {
+        cudnnSetFilter4dDescriptor(w, CUDNN_DATA_HALF, CUDNN_TENSOR_NCHW, 6, channels, 2, 1);
+        cudnnGetConvolutionNdForwardOutputDim(convolve, x, w, 4, shape);
+    }
+    misfit_operation();
 }
 
 static void say_last_error(size_t capacity)
@@ -226,6 +241,7 @@ int main(int argc, char **argv)
     SCENARIO(factors);
     SCENARIO(arrays);
     SCENARIO(sequences);
+    SCENARIO(misfits);
     SCENARIO(errors);
     SCENARIO(graphs);
     SCENARIO(threads);

@@ -13,9 +13,10 @@ def record(tmp_path_factory):
     require("make", "cc")
     cache = tmp_path_factory.mktemp("record") / "a cache"
 
-    def record(file, *command, env=None, **options):
+    def record(file, *command, flags=(), env=None, **options):
         settings = {"CUDNNGEN_CACHE": cache} | (env or {})
-        return cudnngen("record", "-o", file, "--", *command, env=settings, **options)
+        arguments = (*flags, "-o", file, "--", *command)
+        return cudnngen("record", *arguments, env=settings, **options)
 
     return record
 
@@ -29,6 +30,11 @@ def test_it_builds_once_and_replaces_an_earlier_trace(record, kit, trace, tmp_pa
     again = record(trace.name, *command, cwd=tmp_path, env=env, status=42)
     assert again.stdout == "libm.so.6:libcudnn_trace.so\n"
     assert "building" not in again.stderr and len(calls_in(trace)) == 3
+
+
+def test_gpu_time(record, kit, trace):
+    record(trace, kit.timed_program, "forks", flags=["--gpu-time"])
+    assert calls_in(trace)[-1]["gpu"]["duration_ns"] >= 100_000_000
 
 
 def test_signals_are_the_commands_own(record, trace):

@@ -4,21 +4,8 @@ import json
 import tracemalloc
 
 import pytest
-from click.testing import CliRunner
 
-from cudnngen.cli import main
-from tests.trace.kit import calls_in
-
-
-def report(*arguments, status=0):
-    result = CliRunner().invoke(main, ["report", *map(str, arguments)])
-    assert result.exit_code == status, result.output or result.exception
-    return result
-
-
-def section(result, title):
-    (found,) = (p for p in result.stdout.split("\n\n") if p.startswith(title))
-    return [" ".join(line.split()) for line in found.splitlines()[1:]]
+from tests.trace.kit import calls_in, report, section
 
 
 @pytest.fixture
@@ -33,10 +20,9 @@ def test_it_sums_up(convolution):
     assert counts.startswith("16 calls, 3 failed")
     # Twice x and w, and the blended y; failed calls and the workspace do not count.
     assert memory == f"{(2 * (480 + 144) + 240) / 1024:.1f} KiB read, 480 B written"
-    assert (
-        "1 cudnnSetTensor4dDescriptor CUDNN_STATUS_BAD_PARAM (n <= 0)"
-        in section(result, "Failures")[-1]
-    )
+    heading, given = section(result, "Failures")[-2:]
+    assert "1 cudnnSetTensor4dDescriptor CUDNN_STATUS_BAD_PARAM (n <= 0)" in heading
+    assert given == "- format=tensor_nchw dataType=float n=-1 c=3 h=4 w=5"
     workspaces = section(result, "Largest workspaces")
     assert workspaces == ["64 B 1 call cudnnConvolutionForward"]
     assert section(result, "Deprecated")[0].startswith("2 cudnnConvolutionForward")
@@ -91,11 +77,28 @@ def test_the_timeline_replaces_no_trace_and_is_never_half_written(
         report(convolution, "--perfetto", each, status=2)
         assert each.read_text() == whole
     earlier = tmp_path / "timeline.json"
-    earlier.write_text("earlier")
-    convolution.write_text(whole + whole.replace('"format":1', '"format":2'))
-    assert "format 2" in report(convolution, "--perfetto", earlier, status=2).stderr
-    assert earlier.read_text() == "earlier"
+    earlier.touch()
+    for _ in range(2):
+        report(convolution, "--perfetto", earlier)
+    written = earlier.read_text()
+    convolution.write_text(whole + whole.replace('"format":1', '"format":3'))
+    assert "format 3" in report(convolution, "--perfetto", earlier, status=2).stderr
+    assert earlier.read_text() == written != ""
     assert set(tmp_path.iterdir()) == {convolution, another, earlier}
+
+
+@pytest.mark.parametrize("text", ["import torch\n", '{"traceEvents": []}'])
+def test_the_timeline_replaces_no_other_file(convolution, tmp_path, text):
+    (other := tmp_path / "other").write_text(text)
+    result = report(convolution, "--perfetto", other, status=2)
+    assert "exists and is not a timeline" in result.stderr and other.read_text() == text
+
+
+def test_an_empty_trace_is_said_to_be_so_and_passes_no_check(trace):
+    trace.touch()
+    assert "holds no calls" in report(trace).stderr
+    result = report(trace, "--against", "9.29", status=1)
+    assert "Nothing can be checked against cuDNN 9.29" in result.stdout
 
 
 def test_a_trace_reads_up_to_its_last_whole_line(convolution):

@@ -35,8 +35,9 @@ def exported(library):
 
 def test_it_wraps_every_function_and_needs_no_nvidia_file(kit):
     api = load(Source(snapshot=shipped_snapshot(PINNED))).api
-    assert exported(kit.tracer) == {each.name for each in api.functions}
-    assert exported(kit.tracer) <= exported(REAL)
+    functions = {each.name for each in api.functions}
+    assert exported(kit.tracer) == functions | {"dlsym", "dlvsym", "dladdr", "dlclose"}
+    assert functions <= exported(REAL)
     dynamic = run("readelf", "-d", kit.tracer).stdout
     assert [line.split()[-1] for line in dynamic.splitlines() if "cudnn" in line] == [
         "[libcudnn_trace.so]"
@@ -155,6 +156,8 @@ def test_the_awkward_headers_compile(tmp_path):
     [
         ("[trace]\nhook = 1", "unknown key 'hook'"),
         ('[trace.hooks]\nname = "f(); g"', "must be a C identifier"),
+        ('[trace.report]\ncauses = "("', "is not a regular expression"),
+        ('[trace.report]\ncauses = "x"', "must have one group"),
         ('[trace.hooks]\nname = "f"', "'header' is missing"),
         ('[trace.hooks]\nheader = "../x.h"', "must be the name of a header"),
     ],
@@ -208,7 +211,8 @@ def test_a_plug_in_that_brings_cudnn_as_pytorch_does(kit, tmp_path, trace):
 
 
 def assert_one_descriptor_was_made(trace):
-    (call,) = calls_in(trace)
+    *checks, call = calls_in(trace)
+    assert {each["function"] for each in checks} == {"cudnnGetVersion"}  # The loader's.
     assert call["function"] == "cudnnCreateTensorDescriptor" and call["created"]
 
 
