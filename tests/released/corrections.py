@@ -27,5 +27,11 @@ CORRECTIONS = [
         "*_sys.checked.set_*",
         "The list holds the name of a private alias for the callback's type.",
         "argument ? accepts _Set*Function",
-    )
+    ),
+    Correction(
+        "files",
+        "diff",
+        "diff.changes?acmeLog?.entity",
+        "A variadic function was not bound, so its entity was 'other'.",
+    ),
 ]
