@@ -30,7 +30,6 @@ class CallReader:
         self.expressions = ExpressionReader(vocabulary, self.read)
         self.can_fail = False
         self.called: set[str] = set()
-        self.made: set[str] = set()  # The names of kinds.
 
     def read(self, source: ast.Call) -> Expression:
         vocabulary, expressions = self.vocabulary, self.expressions
@@ -127,7 +126,6 @@ class CallReader:
         for each in kind.attributes:
             if each.required and each.settable and each.name.snake not in given:
                 raise Mistake(source, f"{name} needs '{each.name.snake}'")
-        self.made.add(name)
         return tree.MakeNode("node", kind, tuple(filter(None, settings)))
 
     def setting(self, kind: Kind, given: ast.keyword) -> tree.Setting | None:

@@ -4,7 +4,7 @@ It cannot know the shapes of the results, so its caller gives them.
 """
 
 import ast
-from collections.abc import Set
+from collections.abc import Mapping
 from pathlib import Path
 
 from cudnngen.graph.recipe_files import Definition
@@ -17,9 +17,14 @@ MAKE_RESULT = "_given_result"
 PATH = Path("other_operations")
 
 
-def default_recipes(vocabulary: Vocabulary, covered: Set[str]) -> dict[str, Definition]:
+def default_recipes(
+    vocabulary: Vocabulary, offered: Mapping[str, str]
+) -> dict[str, Definition]:
+    """`offered` gives the name of each method's recipe."""
     if MAKE_RESULT not in vocabulary.definitions:
         return {}
+    covered = {f"operation_{method}" for method in offered}
+    covered |= kinds_made(vocabulary.definitions, set(offered.values()))
     kinds = (e for name, e in vocabulary.kinds.items() if name not in covered)
     text = "\n".join(Draft(e, vocabulary).text for e in kinds if e.is_operation)
     return {
@@ -27,6 +32,32 @@ def default_recipes(vocabulary: Vocabulary, covered: Set[str]) -> dict[str, Defi
         for each in ast.parse(text).body
         if isinstance(each, ast.FunctionDef | ast.ClassDef)
     }
+
+
+def kinds_made(definitions: Mapping[str, Definition], recipes: set[str]) -> set[str]:
+    """By these recipes and those that they call, other than under `has`.
+
+    It goes by their text alone, so no kind loses its method in a newer header.
+    """
+    kinds, seen = set(), set(recipes)
+    pending: list[ast.AST] = [definitions[each].source for each in recipes]
+    while pending:
+        match node := pending.pop():
+            case ast.Name() | ast.Constant():
+                continue
+            case ast.If(test) | ast.IfExp(test) if asks_the_header(test):
+                continue
+            case ast.Attribute(ast.Name("nodes"), kind):
+                kinds.add(kind)
+            case ast.Call(ast.Name(name)) if name in definitions and name not in seen:
+                seen.add(name)
+                pending.append(definitions[name].source)
+        pending += ast.iter_child_nodes(node)
+    return kinds
+
+
+def asks_the_header(test: ast.expr) -> bool:
+    return any(isinstance(e, ast.Name) and e.id == "has" for e in ast.walk(test))
 
 
 class Draft:

@@ -52,14 +52,14 @@ class Cookbook:
         self.read: dict[str, Recipe] = {}
         self.reading: set[str] = set()
         self.callees: dict[Name, set[Name]] = {}
-        self.made: set[str] = set()
         self.taken: set[Name] = set()  # By functions, which no variable may hide.
         self.left_out: list[str] = []
+        # The recipe of each method, even of one that is left out.
+        self.offered: dict[str, str] = {}
 
     def recipes(self) -> tree.Recipes:
         methods = list(self.methods_among(self.definitions))
-        own = self.made | {f"operation_{each.name.snake}" for each in methods}
-        others = default_recipes(self.vocabulary, own)
+        others = default_recipes(self.vocabulary, self.offered)
         self.definitions |= others
         methods += self.methods_among(others)
         needed = {each.call.function for each in methods}
@@ -75,16 +75,15 @@ class Cookbook:
 
     def methods_among(self, found: Mapping[str, Definition]) -> Iterator[tree.Method]:
         self.taken |= {self.function_name(name) for name in found}
-        names: set[str] = set()
         for definition in found.values():
             source = definition.source
             if not isinstance(source, ast.FunctionDef):
                 continue
             try:
                 for name, variant in variants(source):
-                    if name in names:
+                    if name in self.offered:
                         raise Mistake(source, f"there is already a method {name}")
-                    names.add(name)
+                    self.offered[name] = source.name
                     try:
                         yield self.method(name, source, variant)
                     except Lacking as lack:
@@ -125,7 +124,6 @@ class Cookbook:
             raise Mistake(source, f"{source.name} can end without a result")
         name, topic = self.function_name(source.name), definition.path.stem
         self.callees[name] = set(map(self.function_name, calls.called))
-        self.made |= calls.made
         function = tree.Function(name, variables, returns, body, calls.can_fail, topic)
         return Recipe(function, parameters)
 

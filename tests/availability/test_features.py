@@ -35,13 +35,12 @@ def test_a_newer_name_does_not_compile_under_an_older_feature(crate, tmp_path):
     assert "**Since:** cuDNN 9.5. It needs the feature `v9_5`." in functions
 
 
-@pytest.mark.parametrize("older", ["9.0.0.312", "9.10.2.21", PINNED])
+@pytest.mark.parametrize("older", ["9.0.0.312", "9.10.2.21", "9.14.0.64", PINNED])
 def test_a_feature_has_the_operations_of_its_releases_own_crate(crate, tmp_path, older):
     own = rust.generate_crate(tmp_path, "--snapshot", shipped_snapshot(older))
     minor = int(older.split(".")[1])
     allowed = {name for name, needed in operations(crate).items() if needed <= minor}
-    # In 9.29 that operation is a part of `attention_backward`, and has no method.
-    assert allowed == operations(own).keys() - {"sdpa_backward"}
+    assert allowed == operations(own).keys()
 
 
 def test_no_feature_is_needed_for_clean_code(crate):

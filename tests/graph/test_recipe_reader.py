@@ -1,6 +1,7 @@
 """Reading recipes: their mistakes, what a header lacks, and the built-in ones."""
 
 from functools import cache
+from itertools import pairwise
 from textwrap import dedent, indent
 
 import pytest
@@ -173,6 +174,29 @@ def test_no_variable_hides_a_function(tmp_path):
 def test_the_newest_release_leaves_nothing_out():
     """This also catches a misspelt enumerator, which an older header would excuse."""
     assert find_recipes(*layer(NEWEST)).left_out == ()
+
+
+def interface(version):
+    """Each name and type that a program can depend on in `Graph`."""
+    for method in find_recipes(*layer(version)).methods:
+        name, result = method.name.snake, method.call.type
+        yield name, method.parameters, getattr(result, "name", result)
+        yield from ((name, each.variable, each.default) for each in method.options)
+        yield from ((name, each) for each in getattr(result, "fields", ()))
+
+
+def test_a_newer_header_keeps_every_method_as_it_was():
+    versions = OLDEST, "9.10.2.21", "9.14.0.64", "9.19.0.56", NEWEST
+    interfaces = [{repr(e) for e in interface(version)} for version in versions]
+    for older, newer in pairwise(interfaces):
+        assert older - newer == set()
+
+
+@pytest.mark.parametrize("version", ["9.19.0.56", NEWEST])
+def test_a_kind_that_is_made_only_under_has_keeps_its_own_method(version):
+    names = {each.name.snake for each in find_recipes(*layer(version)).methods}
+    assert {"sdpa_forward", "sdpa_backward"} <= names
+    assert names.isdisjoint({"norm_forward", "resample_backward"})
 
 
 def test_every_built_in_recipe_is_used():

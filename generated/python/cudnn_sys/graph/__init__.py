@@ -18,6 +18,7 @@ from ._recipes import NormGradients as NormGradients
 from ._recipes import RmsNormGradients as RmsNormGradients
 from ._recipes import RmsNormResult as RmsNormResult
 from ._recipes import SdpaBackwardResult as SdpaBackwardResult
+from ._recipes import SdpaForwardResult as SdpaForwardResult
 from ._tensor import Tensor
 
 __all__ = ["Device", "Graph", "Plan", "Tensor", "descriptors"]

@@ -23,6 +23,7 @@ from ._recipes import GenStatsResult
 from ._recipes import BnFinalizeResult
 from ._recipes import BnBackwardWeightsResult
 from ._recipes import BlockScaleQuantizeResult
+from ._recipes import SdpaForwardResult
 from ._recipes import SdpaBackwardResult
 from ._tensor import Tensor, data_type
 
@@ -1575,6 +1576,61 @@ class Graph(GraphBase):
             None if y_dtype is None else data_type(y_dtype),
             None if pad_value is None else _arguments.real(pad_value, "pad_value"),
             None if max_token_value is None else _arguments.integer(max_token_value, "max_token_value"),
+        )
+
+    def sdpa_forward(
+        self,
+        q: Tensor,
+        k: Tensor,
+        v: Tensor,
+        o_shape: int | Sequence[int],
+        *,
+        o_strides: int | Sequence[int] | None = None,
+        o_dtype: object | None = None,
+        scale: Tensor | None = None,
+        stats_shape: int | Sequence[int] | None = None,
+        stats_strides: int | Sequence[int] | None = None,
+        stats_dtype: object | None = None,
+        seq_len_q: Tensor | None = None,
+        seq_len_kv: Tensor | None = None,
+        block_mask: Tensor | None = None,
+        page_table_k: Tensor | None = None,
+        page_table_v: Tensor | None = None,
+    ) -> SdpaForwardResult:
+        """Add a `CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR`.
+
+        You give the shape of each result, and the library checks it in `build`.
+
+        Args:
+            o_strides: By default, they are packed.
+            o_dtype: By default, that of `q`.
+            scale: `CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC`.
+            stats_shape: Give it to get the result `stats`.
+            stats_strides: By default, they are packed.
+            stats_dtype: By default, that of `q`.
+            seq_len_q: `CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC`.
+            seq_len_kv: `CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC`.
+            block_mask: `CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC`.
+            page_table_k: `CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC`.
+            page_table_v: `CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC`.
+        """
+        return _recipes.sdpa_forward(
+            self,
+            self._own(q, "q"),
+            self._own(k, "k"),
+            self._own(v, "v"),
+            _arguments.integers(o_shape, "o_shape"),
+            None if o_strides is None else _arguments.integers(o_strides, "o_strides"),
+            None if o_dtype is None else data_type(o_dtype),
+            None if scale is None else self._own(scale, "scale"),
+            None if stats_shape is None else _arguments.integers(stats_shape, "stats_shape"),
+            None if stats_strides is None else _arguments.integers(stats_strides, "stats_strides"),
+            None if stats_dtype is None else data_type(stats_dtype),
+            None if seq_len_q is None else self._own(seq_len_q, "seq_len_q"),
+            None if seq_len_kv is None else self._own(seq_len_kv, "seq_len_kv"),
+            None if block_mask is None else self._own(block_mask, "block_mask"),
+            None if page_table_k is None else self._own(page_table_k, "page_table_k"),
+            None if page_table_v is None else self._own(page_table_v, "page_table_v"),
         )
 
     def moe_grouped_matmul(

@@ -118,6 +118,13 @@ class BlockScaleQuantizeResult(NamedTuple):
     scale: Tensor
 
 
+class SdpaForwardResult(NamedTuple):
+    """The results of `sdpa_forward`."""
+
+    o: Tensor
+    stats: Tensor | None
+
+
 class SdpaBackwardResult(NamedTuple):
     """The results of `sdpa_backward`."""
 
@@ -2544,6 +2551,57 @@ def contract_band_matrix(
         ),
     )
     return y
+
+
+def sdpa_forward(
+    g: GraphBase,
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    o_shape: tuple[int, ...],
+    o_strides: tuple[int, ...] | None,
+    o_dtype: _raw.cudnnDataType_t | None,
+    scale: Tensor | None,
+    stats_shape: tuple[int, ...] | None,
+    stats_strides: tuple[int, ...] | None,
+    stats_dtype: _raw.cudnnDataType_t | None,
+    seq_len_q: Tensor | None,
+    seq_len_kv: Tensor | None,
+    block_mask: Tensor | None,
+    page_table_k: Tensor | None,
+    page_table_v: Tensor | None,
+) -> SdpaForwardResult:
+    o = given_result(
+        g,
+        "o",
+        o_shape,
+        o_strides,
+        q.dtype if o_dtype is None else o_dtype,
+    )
+    stats = None if stats_shape is None else given_result(
+        g,
+        "stats",
+        stats_shape,
+        stats_strides,
+        q.dtype if stats_dtype is None else stats_dtype,
+    )
+    g._emit(
+        Node(
+            _descriptors.OperationSdpaForward,
+            q=q,
+            k=k,
+            v=v,
+            o=o,
+            scale=scale,
+            stats=stats,
+            seq_len_q=seq_len_q,
+            seq_len_kv=seq_len_kv,
+            block_mask=block_mask,
+            page_table_k=page_table_k,
+            page_table_v=page_table_v,
+        ),
+    )
+    return SdpaForwardResult(o, stats)
 
 
 def moe_grouped_matmul(

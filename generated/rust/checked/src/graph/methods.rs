@@ -104,6 +104,13 @@ pub struct BlockScaleQuantizeResult {
     pub scale: Tensor,
 }
 
+/// The results of `sdpa_forward`.
+#[derive(Clone, Copy, Debug)]
+pub struct SdpaForwardResult {
+    pub o: Tensor,
+    pub stats: Option<Tensor>,
+}
+
 /// The results of `sdpa_backward`.
 #[derive(Clone, Copy, Debug)]
 pub struct SdpaBackwardResult {
@@ -884,6 +891,55 @@ pub struct ContractBandMatrixOptions {
     ///
     /// The default is `None`.
     pub max_token_value: Option<i64>,
+}
+
+/// The options of [`Graph::sdpa_forward_with`].
+#[derive(Clone, Debug, Default)]
+pub struct SdpaForwardOptions {
+    /// By default, they are packed.
+    ///
+    /// The default is `None`.
+    pub o_strides: Option<Vec<i64>>,
+    /// By default, that of `q`.
+    ///
+    /// The default is `None`.
+    pub o_dtype: Option<sys::cudnnDataType_t>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC`.
+    ///
+    /// The default is `None`.
+    pub scale: Option<Tensor>,
+    /// Give it to get the result `stats`.
+    ///
+    /// The default is `None`.
+    pub stats_shape: Option<Vec<i64>>,
+    /// By default, they are packed.
+    ///
+    /// The default is `None`.
+    pub stats_strides: Option<Vec<i64>>,
+    /// By default, that of `q`.
+    ///
+    /// The default is `None`.
+    pub stats_dtype: Option<sys::cudnnDataType_t>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC`.
+    ///
+    /// The default is `None`.
+    pub seq_len_q: Option<Tensor>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC`.
+    ///
+    /// The default is `None`.
+    pub seq_len_kv: Option<Tensor>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC`.
+    ///
+    /// The default is `None`.
+    pub block_mask: Option<Tensor>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC`.
+    ///
+    /// The default is `None`.
+    pub page_table_k: Option<Tensor>,
+    /// `CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC`.
+    ///
+    /// The default is `None`.
+    pub page_table_v: Option<Tensor>,
 }
 
 /// The options of [`Graph::moe_grouped_matmul_with`].
@@ -2834,6 +2890,62 @@ impl Graph {
                 options.y_dtype,
                 options.pad_value,
                 options.max_token_value,
+            ),
+        )
+    }
+
+    /// Add a `CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR`.
+    ///
+    /// You give the shape of each result, and the library checks it in `build`.
+    pub fn sdpa_forward(
+        &self,
+        q: Tensor,
+        k: Tensor,
+        v: Tensor,
+        o_shape: &[i64],
+    ) -> Result<SdpaForwardResult> {
+        self.sdpa_forward_with(q, k, v, o_shape, Default::default())
+    }
+
+    /// As [`sdpa_forward`](Self::sdpa_forward), with options.
+    pub fn sdpa_forward_with(
+        &self,
+        q: Tensor,
+        k: Tensor,
+        v: Tensor,
+        o_shape: &[i64],
+        options: SdpaForwardOptions,
+    ) -> Result<SdpaForwardResult> {
+        self.operation(
+            "sdpa_forward",
+            &[
+                ("q", &[q]),
+                ("k", &[k]),
+                ("v", &[v]),
+                ("scale", options.scale.as_slice()),
+                ("seq_len_q", options.seq_len_q.as_slice()),
+                ("seq_len_kv", options.seq_len_kv.as_slice()),
+                ("block_mask", options.block_mask.as_slice()),
+                ("page_table_k", options.page_table_k.as_slice()),
+                ("page_table_v", options.page_table_v.as_slice()),
+            ],
+            || other_operations::sdpa_forward(
+                self,
+                q,
+                k,
+                v,
+                o_shape,
+                options.o_strides.as_deref(),
+                options.o_dtype,
+                options.scale,
+                options.stats_shape.as_deref(),
+                options.stats_strides.as_deref(),
+                options.stats_dtype,
+                options.seq_len_q,
+                options.seq_len_kv,
+                options.block_mask,
+                options.page_table_k,
+                options.page_table_v,
             ),
         )
     }

@@ -477,6 +477,56 @@ pub(crate) fn contract_band_matrix(
     Ok(y)
 }
 
+pub(crate) fn sdpa_forward(
+    g: &Graph,
+    q: Tensor,
+    k: Tensor,
+    v: Tensor,
+    o_shape: &[i64],
+    o_strides: Option<&[i64]>,
+    o_dtype: Option<sys::cudnnDataType_t>,
+    scale: Option<Tensor>,
+    stats_shape: Option<&[i64]>,
+    stats_strides: Option<&[i64]>,
+    stats_dtype: Option<sys::cudnnDataType_t>,
+    seq_len_q: Option<Tensor>,
+    seq_len_kv: Option<Tensor>,
+    block_mask: Option<Tensor>,
+    page_table_k: Option<Tensor>,
+    page_table_v: Option<Tensor>,
+) -> Result<SdpaForwardResult> {
+    let o = shapes::given_result(g, "o", o_shape, o_strides, o_dtype.unwrap_or(q.dtype()))?;
+    let stats = if let Some(stats_shape) = stats_shape {
+        Some(
+            shapes::given_result(
+                g,
+                "stats",
+                stats_shape,
+                stats_strides,
+                stats_dtype.unwrap_or(q.dtype()),
+            )?,
+        )
+    } else {
+        None
+    };
+    g.emit(
+        node(sys::CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR, [
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC, q),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC, k),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC, v),
+            writes(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC, o),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC, scale.as_slice()),
+            may_write(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC, stats.as_slice()),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC, seq_len_q.as_slice()),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC, seq_len_kv.as_slice()),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC, block_mask.as_slice()),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC, page_table_k.as_slice()),
+            reads(sys::CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC, page_table_v.as_slice()),
+        ]),
+    );
+    Ok(SdpaForwardResult { o, stats })
+}
+
 pub(crate) fn moe_grouped_matmul(
     g: &Graph,
     mode: sys::cudnnMoeGroupedMatmulMode_t,

@@ -1949,6 +1949,40 @@ public final class Graph {
     }
 
     /**
+     * Add a <code>CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR</code>.
+     *
+     * <p>You give the shape of each result, and the library checks it in <code>build</code>.
+     */
+    public SdpaForwardResult sdpaForward(Tensor q, Tensor k, Tensor v, long[] oShape) {
+        return sdpaForward(q, k, v, oShape, new SdpaForwardOptions());
+    }
+
+    /**
+     * Add a <code>CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR</code>.
+     *
+     * <p>You give the shape of each result, and the library checks it in <code>build</code>.
+     */
+    public SdpaForwardResult sdpaForward(Tensor q, Tensor k, Tensor v, long[] oShape, SdpaForwardOptions options) {
+        return OtherOperationsRecipes.sdpaForward(
+                draft,
+                draft.own(q, "q"),
+                draft.own(k, "k"),
+                draft.own(v, "v"),
+                Draft.given(oShape, "oShape").clone(),
+                options.oStrides,
+                options.oDtype,
+                options.scale == null ? null : draft.own(options.scale, "scale"),
+                options.statsShape,
+                options.statsStrides,
+                options.statsDtype,
+                options.seqLenQ == null ? null : draft.own(options.seqLenQ, "seqLenQ"),
+                options.seqLenKv == null ? null : draft.own(options.seqLenKv, "seqLenKv"),
+                options.blockMask == null ? null : draft.own(options.blockMask, "blockMask"),
+                options.pageTableK == null ? null : draft.own(options.pageTableK, "pageTableK"),
+                options.pageTableV == null ? null : draft.own(options.pageTableV, "pageTableV"));
+    }
+
+    /**
      * Add a <code>CUDNN_BACKEND_OPERATION_MOE_GROUPED_MATMUL_DESCRIPTOR</code>.
      *
      * <p>You give the shape of each result, and the library checks it in <code>build</code>.

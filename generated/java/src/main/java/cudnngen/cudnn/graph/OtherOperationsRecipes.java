@@ -381,6 +381,47 @@ final class OtherOperationsRecipes {
         return y;
     }
 
+    static SdpaForwardResult sdpaForward(
+            Draft g,
+            Tensor q,
+            Tensor k,
+            Tensor v,
+            long[] oShape,
+            long[] oStrides,
+            DataType oDtype,
+            Tensor scale,
+            long[] statsShape,
+            long[] statsStrides,
+            DataType statsDtype,
+            Tensor seqLenQ,
+            Tensor seqLenKv,
+            Tensor blockMask,
+            Tensor pageTableK,
+            Tensor pageTableV) {
+        Tensor o = givenResult(g, "o", oShape, oStrides, oDtype == null ? q.dataType : oDtype);
+        Tensor stats = statsShape == null ? null : givenResult(
+                g,
+                "stats",
+                statsShape,
+                statsStrides,
+                statsDtype == null ? q.dataType : statsDtype);
+        g.emit(
+                new Node(
+                        CUDNN_BACKEND_OPERATION_SDPA_FWD_DESCRIPTOR,
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_QDESC, q),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_KDESC, k),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_VDESC, v),
+                        writes(CUDNN_ATTR_OPERATION_SDPA_FWD_ODESC, o),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_SCALEDESC, scale),
+                        mayWrite(CUDNN_ATTR_OPERATION_SDPA_FWD_STATSDESC, stats),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_QDESC, seqLenQ),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_SEQ_LEN_KVDESC, seqLenKv),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_BLOCK_MASK_DESC, blockMask),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_KDESC, pageTableK),
+                        reads(CUDNN_ATTR_OPERATION_SDPA_FWD_PAGE_TABLE_VDESC, pageTableV)));
+        return new SdpaForwardResult(o, stats);
+    }
+
     static Tensor moeGroupedMatmul(
             Draft g,
             MoeGroupedMatmulMode mode,
