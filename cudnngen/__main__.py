@@ -10,6 +10,7 @@ GENERATING_COMMANDS = ("rust", "java", "python", "generate")
 
 
 def run() -> None:
+    exit_on_stops()
     # A run is short and makes few cycles, so it rarely pays to look for them.
     gc.set_threshold(200_000)
     # A path may hold characters that the terminal's encoding lacks.
@@ -19,7 +20,6 @@ def run() -> None:
         from cudnngen.parse import start_parser
 
         start_parser()  # It loads libclang while this process loads the command line.
-    exit_on_stops()
     from cudnngen.cli import main
 
     try:

@@ -1,7 +1,7 @@
 """The signals that ask a run to stop. Each unwinds it, as Ctrl-C does."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NoReturn
 
@@ -15,9 +15,18 @@ def exit_on_stops() -> None:
     def stop(number: int, frame: object) -> NoReturn:
         raise SystemExit(128 + number)
 
+    handle_stops(stop)
+
+
+def die_on_stops() -> None:
+    """For the parser, where ctypes would swallow an exception in a callback."""
+    handle_stops(signal.SIG_DFL)
+
+
+def handle_stops(handler: Callable[[int, object], None] | signal.Handlers) -> None:
     for each in STOPS:
         if signal.getsignal(each) != signal.SIG_IGN:  # As under nohup.
-            signal.signal(each, stop)
+            signal.signal(each, handler)
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from cudnngen.config import find_config
 from cudnngen.diff import load_release
 from cudnngen.errors import note
 from cudnngen.generation import plan
+from cudnngen.output import remove_working_copies
 from cudnngen.pins import Pins
 from cudnngen.sources import Release
 from cudnngen.sources.libraries import Library
@@ -57,6 +58,7 @@ def upgrade(
     refuse_skips_if_strict(results)
     with redirect_stdout(sys.stderr):  # Standard output is the report alone.
         write(results, also={} if old == new else {pins.path.resolve(): text})
+    remove_working_copies([pins.path.resolve()])  # A killed run may have moved the pin.
     state = "already" if old == new else "now"
     note(f"{pins.path} {state} pins {library.title} {new.version}")
     moved = (each.job for each in results if each.job.source.release == new != old)

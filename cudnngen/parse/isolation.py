@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from cudnngen.errors import InputError
+from cudnngen.signals import die_on_stops
 
 Result = TypeVar("Result")
 MAX_MEMORY_BYTES = 2 << 30
@@ -76,7 +77,7 @@ def confined(work: Callable[[], Result]) -> Result | Exception:
 
     faulthandler.disable()
     gc.disable()  # The process ends after this one job.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    die_on_stops()
     if sys.__stderr__:  # If it was closed, one of our pipes may have its number.
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # clang's crash report is no help.
     limits = {

@@ -7,6 +7,9 @@ import sys
 
 import pytest
 
+from cudnngen.signals import STOPS
+from tests.support import cudnngen
+
 COMMAND = (sys.executable, "-m", "cudnngen")
 
 
@@ -36,6 +39,32 @@ def test_a_request_to_stop(tmp_path, number, status):
         process.send_signal(number)
     assert process.communicate()[1] == b""
     assert process.returncode == status
+
+
+@pytest.mark.parametrize("number", STOPS)
+def test_a_signal_inside_a_callback_gives_no_partial_result(number):
+    """libclang hands over each declaration through such a callback."""
+    program = f"""if True:
+        import ctypes, signal
+        from cudnngen.parse.isolation import isolated
+        from cudnngen.signals import exit_on_stops
+
+        signal.signal({number.value}, signal.SIG_DFL)
+        exit_on_stops()
+        visit = ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal({number.value}))
+        isolated(visit, "lib.h")
+    """
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert b"InputError: lib.h" in result.stderr
+
+
+@pytest.mark.parametrize("command", [["generate"], ["upgrade", "9.19.0.56"]])
+def test_the_run_after_a_killed_upgrade_removes_its_copy(tmp_path, command):
+    table = 'cudnn = "9.19.0.56"\ntargets = ["trace"]\n'
+    (tmp_path / "cudnngen.toml").write_text(f"format = 1\n[[bindings]]\n{table}")
+    (tmp_path / ".cudnngen.toml.7.old").touch()
+    cudnngen(*command, cwd=tmp_path)
+    assert not list(tmp_path.glob(".cudnngen.toml*"))
 
 
 def test_a_parser_that_is_not_needed_ends_with_the_program():
