@@ -92,6 +92,14 @@ def test_extras_allow_every_release_that_the_bindings_serve(tmp_path):
     }
 
 
+def test_each_readme_names_the_releases_that_are_served(tmp_path):
+    table = {"snapshot": str(shipped_snapshot(PINNED)), "since": "9.1", "publish": {}}
+    rust, *others = planned(tmp_path, table | {"targets": ["rust", "java", "python"]})
+    for each in (rust, *others):
+        assert "every release from 9.1 on" in each.output.files["README.md"]
+    assert "up to `v9_19`" in rust.output.files["checked/README.md"]
+
+
 def test_warnings(tmp_path):
     table = {"cudnn": PINNED, "publish": {"license": "MIT"}} | PYTHON
     said = generate(tmp_path, table).stderr

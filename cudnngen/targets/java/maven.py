@@ -19,6 +19,7 @@ def maven_files(bindings: Bindings, *, has_portable: bool) -> dict[str, str]:
     """`has_portable` is for a project with a second set of sources, in src/portable."""
     page = partial(
         Templates("java", pom_text=pom_text).render,
+        bindings=bindings,
         package=package_of(bindings),
         library=bindings.library,
         version=bindings.version,
