@@ -15,7 +15,7 @@ from pathlib import Path
 
 RUNS = 5
 FILES, LINES_PER_FILE = 2500, 400
-MENTION_EVERY = 25  # One file in this many names something that changes.
+FILES_PER_FOLDER = 25
 DIFF = (sys.executable, "-m", "cudnngen", "diff", "8.9.7", "9.19", "--fail-on=never")
 
 # By suffix: two lines of ordinary code, which use cuDNN but nothing that changes.
@@ -29,19 +29,19 @@ FILLER = {
 USE = "cudnnRNNForwardInference(h);\n"
 
 
-def write_tree(root: Path) -> int:
-    """Returns the number of uses that it planted."""
+def write_tree(root: Path, every: int) -> int:
+    """Plants a use in one file in `every`, and returns how many that is."""
     texts = [
         (suffix, "".join(filler.format(n=n) for n in range(LINES_PER_FILE // 2)))
         for suffix, filler in FILLER.items()
     ]
     for number in range(FILES):
-        group, place = divmod(number, MENTION_EVERY)
+        group, place = divmod(number, FILES_PER_FOLDER)
         suffix, text = texts[group % len(texts)]
         path = root / f"part{group}" / f"file{place}{suffix}"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text + USE * (place == 0), "utf-8")
-    return FILES // MENTION_EVERY
+        path.write_text(text + USE * (place % every == 0), "utf-8")
+    return FILES // every
 
 
 def output(command: Sequence[str]) -> str:
@@ -70,23 +70,30 @@ def row(what: str, ours: Sequence[str], peer: str, theirs: Sequence[str]) -> str
     return f"| {' | '.join(cells)} |"
 
 
+def scan_row(scratch: Path, every: int) -> str:
+    tree, names = scratch / f"tree{every}", scratch / "names"
+    planted = write_tree(tree, every)
+    scan = (*DIFF, "--scan", str(tree))
+    report = json.loads(output((*scan, "--format=json")))
+    if len(report["uses"]) != planted:
+        raise SystemExit(f"found {len(report['uses'])} of {planted} uses")
+    changes = (each for each in report["changes"] if each["kind"] != "added")
+    names.write_text("\n".join(each["name"] for each in changes), "utf-8")
+    what = (
+        f"`--scan`, {FILES * LINES_PER_FILE:,} lines, with a use in {planted:,} files"
+    )
+    return row(what, scan, "grep", ("grep", "-rnwFf", str(names), str(tree)))
+
+
 def main() -> None:
+    # A -D makes the diff read NVIDIA's headers and not the shipped snapshots.
+    from_headers = (*DIFF, "-D", "FROM_HEADERS")
+    output(from_headers)  # Any download happens here, untimed.
+    print("| Task | Clock | CPU | Beside | Ratio of CPU |\n|---|---|---|---|---|")
+    print(row("`diff 8.9.7 9.19`", DIFF, "The same from headers", from_headers))
     with tempfile.TemporaryDirectory() as scratch:
-        tree, names = Path(scratch, "tree"), Path(scratch, "names")
-        planted = write_tree(tree)
-        scan = (*DIFF, "--scan", str(tree))
-        report = json.loads(output((*scan, "--format=json")))
-        if len(report["uses"]) != planted:
-            raise SystemExit(f"found {len(report['uses'])} of {planted} uses")
-        changes = (each for each in report["changes"] if each["kind"] != "added")
-        names.write_text("\n".join(each["name"] for each in changes), "utf-8")
-        # A -D makes the diff read NVIDIA's headers and not the shipped snapshots.
-        from_headers = (*DIFF, "-D", "FROM_HEADERS")
-        output(from_headers)  # Any download happens here, untimed.
-        grep = ("grep", "-rnwFf", str(names), str(tree))
-        print("| Task | Clock | CPU | Beside | Ratio of CPU |\n|---|---|---|---|---|")
-        print(row("`diff 8.9.7 9.19`", DIFF, "The same from headers", from_headers))
-        print(row(f"`--scan`, {FILES * LINES_PER_FILE:,} lines", scan, "grep", grep))
+        for every in (FILES_PER_FOLDER, 1):
+            print(scan_row(Path(scratch), every))
 
 
 if __name__ == "__main__":

@@ -34,6 +34,7 @@ SLOW = (
     "tests/publishing/test_published_packages.py::test_the_pom_and_the_jars",
     "tests/core/test_install.py::test_the_main_job?git_url?",
     "tests/trace/test_lookups.py::test_on_aarch64",
+    "tests/diff/test_scan_oracle.py::*?[2-9]?",
     # Without a GPU, these only compile the GPU suites.
     "tests/gpu/test_gpu.py::test_suite*",
 )

@@ -7,8 +7,8 @@ from pathlib import Path
 from cudnngen.diff.changes import Change, Scan
 from cudnngen.diff.comparison import compare
 from cudnngen.diff.effects import SEVERITIES, Severity
+from cudnngen.diff.file_changes import file_changes
 from cudnngen.diff.sides import Side
-from cudnngen.diff.version_macros import guard_macros
 from cudnngen.ir import Api, Skipped
 
 
@@ -43,16 +43,21 @@ def report_on(
     if not (before.functions and after.functions):
         before, after = without_shim(before), without_shim(after)
     profile = (new if new.loaded.profile.path else old).loaded.profile
-    changes = compare(before, after, profile)
+    files = file_changes(before, after, profile, new.header_files)
+    changes = sorted([*compare(before, after, profile), *files], key=lambda c: c.rank)
     skipped = {each.name for each in before.skipped}
     uncompared = [each for each in after.skipped if each.name in skipped]
     report = Report(old.label, new.label, changes, uncompared)
     if not scan:
         return report
-    # Imported here because a plain diff needs no lexer.
+    # Imported here because a plain diff needs none of it.
     from cudnngen.diff.scan.scanner import Scanner
     from cudnngen.diff.scan.source_files import source_files
+    from cudnngen.diff.scan.upgrade import Upgrade
 
-    files = source_files(scan, exclude, [*old.header_files, *new.header_files])
-    scanner = Scanner(before, changes, guard_macros(profile, before, after))
-    return replace(report, scan=scanner.scan(files))
+    headers = [*old.header_files, *new.header_files]
+    sources = source_files(scan, exclude, headers)
+    scanner = Scanner(
+        Upgrade(before, after, profile, changes), changes, sources, headers
+    )
+    return replace(report, scan=scanner.scan())

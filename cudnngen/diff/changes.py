@@ -10,12 +10,13 @@ from cudnngen.diff.effects import SEVERITIES, Effect, Language, Severity, combin
 # Both are in the order in which reports show them.
 Kind: TypeAlias = Literal["removed", "changed", "deprecated", "added"]
 Entity: TypeAlias = Literal[
-    "library", "function", "enum", "enumerator", "record", "field", "typedef",
-    "constant", "macro", "variable", "other",
+    "library", "header", "function", "enum", "enumerator", "record", "field",
+    "typedef", "constant", "macro", "variable", "other",
 ]  # fmt: skip
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 ENTITIES: tuple[Entity, ...] = get_args(Entity)
+STATUSES = ("breaking", "warning", "guarded")  # Of a use.
 
 
 class Detail(NamedTuple):
@@ -45,6 +46,11 @@ class Change:
     @property
     def severity(self) -> Severity:
         return self.effect.severity
+
+    @property
+    def is_of_file(self) -> bool:
+        """Whether a header or a sub-library comes or goes."""
+        return self.entity in ("header", "library") and self.kind != "changed"
 
     @property
     def full_name(self) -> str:
@@ -90,16 +96,18 @@ def if_changed(
 
 
 class Use(NamedTuple):
-    """A place where the user's code names something that has changed."""
+    """A place in the user's code that the new release affects."""
 
     name: str
     file: str
     line: int
     column: int
     language: Language
+    syntax: str  # Finer than the language: "cython" and "cmake" are judged as C is.
     severity: Severity  # "breaking" if the line must be edited, not just rebuilt.
-    guarded: bool  # It is inside an `#if` that tests the release.
+    guarded: bool  # It is not compiled with the new release.
     changes: tuple[Change, ...]  # A name may be both changed and deprecated.
+    note: str | None = None  # What is particular to this place.
 
     @property
     def place(self) -> str:
@@ -110,14 +118,20 @@ class Use(NamedTuple):
         return "guarded" if self.guarded else self.severity
 
     @property
+    def rank(self) -> tuple[int, bool]:
+        """A warning with a note calls for an edit, and most others do not."""
+        return STATUSES.index(self.status), self.status == "warning" and not self.note
+
+    @property
     def replacement(self) -> str | None:
         return next((c.replacement for c in self.changes if c.replacement), None)
 
     @property
     def message(self) -> str:
-        return "; ".join(each.message for each in self.changes)
+        return "; ".join(filter(None, [*(c.message for c in self.changes), self.note]))
 
 
 class Scan(NamedTuple):
     files: int
     uses: Sequence[Use]
+    unread: Sequence[str] = ()  # Files that mention the library, in another language.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cudnngen import ir
 from cudnngen.diff.value_changes import Member
-from cudnngen.profiles import Profile
+from cudnngen.profiles import Profile, matches
 
 REVISED = re.compile(r"(.+)_v(\d+)")
 WORD = re.compile(r"\w+")
@@ -27,13 +27,31 @@ class Adviser:
             for entry in profile.diff.replacements
             for name in entry.names
         }
+        self.families = profile.diff.families
         self.available = available
         self.revisions: dict[str, dict[int, str]] = {}
         for name in available:
             stem, revision = split_revision(name)
             self.revisions.setdefault(stem, {})[revision] = name
 
-    def advise(self, item: ir.Item, passed: tuple[str, ...] = ()) -> Advice:
+    def advise(self, item: ir.Item) -> Advice:
+        advice = self.successor(item)
+        is_deprecated = item.name in self.available and item.deprecated is not None
+        if is_deprecated and not advice.replacement:
+            return self.of_family(item.name) or advice
+        return advice
+
+    def of_family(self, name: str) -> Advice | None:
+        """Where no one name replaces it, what replaces its whole family."""
+        family = next((f for f in self.families if matches(name, f.names)), None)
+        if family is None:
+            return None
+        replacement = family.use if family.use in self.available else None
+        operations = " or ".join(f"Graph.{each}" for each in family.graph)
+        notes = [operations and f"in the graph layer, {operations}", family.note]
+        return Advice(replacement, "; ".join(filter(None, notes)) or None)
+
+    def successor(self, item: ir.Item, passed: tuple[str, ...] = ()) -> Advice:
         """If the replacement is deprecated too, this gives that one's replacement."""
         passed = (*passed, item.name)
         unseen = (name for name in self.candidates(item) if name not in passed)
@@ -41,7 +59,7 @@ class Adviser:
         listed = self.table.get(item.name, Advice())
         note = listed.note if listed.replacement == replacement else None
         if replacement and self.available[replacement].deprecated is not None:
-            later = self.advise(self.available[replacement], passed)
+            later = self.successor(self.available[replacement], passed)
             replacement = later.replacement or replacement
             note = note or later.note
         return Advice(replacement, note or item.deprecated or None)

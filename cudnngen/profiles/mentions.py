@@ -169,8 +169,11 @@ def diff_mentions(profile: Profile) -> Iterator[Mention]:
     """Only a diff can check these, because each may be in just one of its two sides."""
     yield from listed("diff.versions", "name", *profile.diff.versions)
     yield from listed("diff.guards", "name", *profile.diff.guards)
+    yield from listed("diff.status_category", "name", profile.diff.status_category)
     for each in profile.diff.replacements:
         yield from listed("diff.replacements", "name", *each.names, each.use)
+    for each in profile.diff.families:
+        yield from listed("diff.families", "name", *each.names, each.use)
 
 
 def unmatched(mentioned: Iterable[Mention], apis: Sequence[Api]) -> list[Mention]:

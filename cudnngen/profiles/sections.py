@@ -32,12 +32,31 @@ class Replacement(Schema, frozen=True):
     note: str | None = None
 
 
+class Family(Replacement, frozen=True):
+    """The same for deprecated names that go together. Its `names` are globs."""
+
+    graph: Texts = Texts()  # The operations of the graph layer that do their work.
+
+
+class Files(Schema, frozen=True):
+    """Files of a release that its main header and `sublibraries` do not lead to."""
+
+    since: Version = ""
+    until: Version = ""  # The first release without them.
+    headers: Texts = Texts()
+    libraries: Texts = Texts()
+
+
 class DiffSection(Schema, frozen=True):
     """See docs/diff.md."""
 
     versions: Texts = Texts()  # Globs of macros that change with every release.
     guards: Texts = Texts()  # Macros that code tests to tell releases apart.
     replacements: tuple[Replacement, ...] = ()
+    families: tuple[Family, ...] = ()
+    files: tuple[Files, ...] = ()
+    header_copy: str | None = None  # A header's second name, from {stem} and {major}.
+    status_category: str | None = None  # The macro that drops a status's sub-code.
 
 
 class Span(Schema, frozen=True):

@@ -1,6 +1,7 @@
 """Diffs of small headers, made in this process."""
 
 import json
+import re
 
 from click.testing import CliRunner
 
@@ -36,6 +37,12 @@ def write(folder, files):
 def headers(folder, old, new):
     write(folder, {"old.h": f"{PRELUDE}{old}\n", "new.h": f"{PRELUDE}{new}\n"})
     return folder / "old.h", folder / "new.h"
+
+
+def verdicts(text):
+    """A line that a scan must report ends with its verdict, as in `=breaking`."""
+    ends = (re.search(r" =(\w+)$", line) for line in text.split("\n"))
+    return [(number, end[1]) for number, end in enumerate(ends, 1) if end]
 
 
 def names(changes, **wanted):

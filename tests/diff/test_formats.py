@@ -13,10 +13,12 @@ from tests.support import require, run
 NOTE = "<img src=x> *a* _b_ `c` | [d](e) &amp; 100% </script>"
 FILE = "a, b: <i>_x_|.c"
 OLD = """
+    #define V 2
     int gone(void), dated(void), renamed(int a);
     typedef enum { BAD = 3 } status;
 """
 NEW = f"""
+    #define V 2
     GONE("{NOTE}\\n::error::\x1b[2J") int dated(void);
     int renamed(int b), fresh(void);
     typedef enum {{ BAD = 2000 }} status;
@@ -29,7 +31,7 @@ def diff(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("NO_COLOR", raising=False)
     headers(tmp_path, OLD, NEW)
-    write(tmp_path, {FILE: "gone();\ndated();\n#if CUDNN_MAJOR\ngone();\n#endif"})
+    write(tmp_path, {FILE: "gone();\ndated();\n#if V < 2\ngone();\n#endif"})
 
     def output(*options, **settings):
         return cli("diff", "old.h", "new.h", *options, status=1, **settings).stdout
@@ -67,6 +69,26 @@ def test_text_after_a_scan(diff):
         f"{FILE}:4: guarded: gone is removed",
         "--all lists the changes too.",
     ]
+
+
+def test_what_breaks_comes_first_and_the_rest_is_folded(diff, tmp_path):
+    write(
+        tmp_path, {"x/a.c": "dated();\ndated();", "x/b.c": "dated();\ngone();\ngone();"}
+    )
+    dated = f"warning: dated is deprecated: {SHOWN_NOTE}"
+    breaking = [f"x/b.c:{line}: breaking: gone is removed" for line in (2, 3)]
+    assert [line for line in diff("--scan", "x").splitlines() if line][2:] == [
+        *breaking,
+        f"x/a.c:1: {dated} (3 uses in 2 files)",
+        "--all lists every use, and the changes too.",
+    ]
+    listed = re.findall("(?m)^x/.*", diff("--scan", "x", "--all"))
+    assert listed == [
+        *breaking,
+        *(f"x/{e}: {dated}" for e in ("a.c:1", "a.c:2", "b.c:1")),
+    ]
+    assert len(json.loads(diff("--scan", "x", "--format=json"))["uses"]) == 5
+    assert "<b>Warning</b>: 3 uses" in diff("--scan", "x", "--format=markdown")
 
 
 def test_colour_on_a_terminal_unless_refused(diff):

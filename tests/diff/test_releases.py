@@ -1,5 +1,6 @@
 """The real releases: their snapshots, their diffs and the table of replacements."""
 
+import fnmatch
 import json
 import re
 import sys
@@ -13,7 +14,14 @@ from cudnngen.sources.shipped import shipped_snapshot, shipped_versions
 from cudnngen.targets import LANGUAGES
 from scripts.make_snapshots import snapshot_text
 from tests.diff.support import cli, names, report
-from tests.support import PINNED, RELEASES, cudnn_header, run
+from tests.support import (
+    PINNED,
+    RELEASES,
+    ROOT,
+    cudnn_header,
+    cudnn_library_folder,
+    run,
+)
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +118,70 @@ def test_a_replacement_is_one_to_use_in_the_new_release(to_nine):
     assert to_eight["cudnnRNNSetClip"] == "cudnnRNNSetClip_v8"
 
 
-def test_a_shipped_diff_needs_no_download_parser_or_lexer(tmp_path):
+def test_the_headers_that_go_are_those_that_the_packages_lose():
+    old, new = (
+        {each.name for each in cudnn_header(version).parent.glob("*.h")}
+        for version in ("8.9.7.29", "9.29.0.40")
+    )
+    files = report("8.9.7", "9.29")["files"]
+    assert names(files, entity="header", kind="removed") == old - new
+    added = {name for name in new - old if "_v9" not in name}
+    assert names(files, entity="header", kind="added") == added
+    successors = {each["name"]: each["replacement"] for each in files}
+    assert {successors[name] for name in old - new} <= new
+    assert successors["cudnn_cnn_train.h"] == "cudnn_cnn.h"
+    assert successors["cudnn_ops_infer"] == "cudnn_ops"
+
+
+def test_the_libraries_that_come_are_those_of_the_wheel():
+    files = report("8.9.7", PINNED)["files"]
+    shipped = cudnn_library_folder().glob("libcudnn_*.so.9")
+    stems = {each.name.removeprefix("lib").removesuffix(".so.9") for each in shipped}
+    assert names(files, entity="library", kind="added") == stems
+    assert len(names(files, entity="library", kind="removed", severity="breaking")) == 6
+
+
+def test_every_deprecated_function_has_a_replacement():
+    changes = report("8.9.7", "9.29")["changes"]
+    deprecated = names(changes, entity="function", kind="deprecated")
+    assert len(deprecated) > 100
+    assert not deprecated & names(changes, kind="deprecated", replacement=None)
+    notes = {each["name"]: each["note"] for each in changes}
+    for name, operation in {
+        "cudnnConvolutionForward": "convolution",
+        "cudnnFindConvolutionBackwardFilterAlgorithmEx": "convolution_backward_filter",
+        "cudnnSetFilter4dDescriptor": "input",
+        "cudnnBatchNormalizationForwardTrainingEx": "batch_norm_training",
+        "cudnnMultiHeadAttnForward": "attention",
+    }.items():
+        assert notes[name] == f"in the graph layer, Graph.{operation}"
+
+
+def test_the_families_name_what_exists():
+    api = load_side("9.29").loaded.api
+    package = (ROOT / "generated/python").rglob("graph/**/*.py")
+    code = "".join(each.read_text("utf-8") for each in package)
+    for family in profile_named("cudnn").diff.families:
+        assert family.use in api.names
+        assert all(fnmatch.filter(api.names, each) for each in family.names)
+        assert all(f"    def {each}(" in code for each in family.graph)
+
+
+def test_the_replacements_are_those_of_the_newest_headers_notes():
+    folder = cudnn_header("9.29.0.40").parent
+    text = "".join(each.read_text("utf-8") for each in folder.glob("*_v9.h"))
+    note = r"@deprecated[^@/]*?Use (cudnn\w+) instead.*?\*/.*?(cudnn\w+)\("
+    given = {name: use for use, name in re.findall(note, text, re.DOTALL)}
+    given |= re.findall(
+        r"(CUDNN_STATUS_\w+) +CUDNN_DEP[^@]*@deprecated Use (\w+)", text
+    )
+    changes = report("8.9.7", "9.29")["changes"]
+    ours = {e["name"]: e["replacement"] for e in changes if e["kind"] == "deprecated"}
+    assert len(given) >= 16
+    assert {name: ours[name] for name in given} == given
+
+
+def test_a_shipped_diff_needs_no_download_parser_or_scanner(tmp_path):
     program = """
 import json, sys
 from cudnngen.cli import main
@@ -120,7 +191,13 @@ print(json.dumps(list(sys.modules)))
     env = {"CUDNNGEN_CACHE": tmp_path / "cache"}
     lines = run(sys.executable, "-c", program, env=env).stdout.splitlines()
     assert lines[0].startswith("cuDNN 8.9.7 to cuDNN 9.19.0: ")
-    heavy = {"clang", "jinja2", "pygments", "tomlkit", "cudnngen.sources.download"}
+    heavy = {
+        "clang",
+        "jinja2",
+        "cudnngen.diff.scan",
+        "tomlkit",
+        "cudnngen.sources.download",
+    }
     assert heavy.isdisjoint(json.loads(lines[-1]))
 
 

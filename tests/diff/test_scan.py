@@ -1,12 +1,11 @@
 """`--scan`. In each sample, a line that must be reported ends with its verdict."""
 
-import re
-
 import pytest
 
 from cudnngen.diff import load_side, report_on
+from cudnngen.diff.scan.source_text import separated
 from cudnngen.output import Manifest
-from tests.diff.support import cli, headers, report, write
+from tests.diff.support import cli, headers, report, verdicts, write
 
 CALL = "cudnnRNNForwardInference(h);\n"
 SAMPLES = {
@@ -47,7 +46,7 @@ cudnnRNNForwardInference(); // =breaking
     /* old */ CUDNN_VERSION < 9000
 cudnnRNNForwardInference(); // =guarded
 #endif
-#if MY_CUDNN_VERSION // CUDNN_VERSION
+#if MY_OPTION // CUDNN_VERSION
 cudnnRNNForwardInference(); // =breaking
 #elif CUDNN_VERSION < 9000
 cudnnRNNForwardInference(); // =guarded
@@ -63,7 +62,7 @@ cudnnRNNForwardInference(); // =breaking
 #ifdef CUDNN_SM_50 // =guarded
 int lowest = CUDNN_SM_50; // =guarded
 #endif
-#if CUDNN_SM_50 > 1 // =breaking
+#if CUDNN_SM_50 > 1 // =warning
 #endif
 union Algorithm chosen; // =breaking
 #endif
@@ -108,11 +107,6 @@ def sides():
     return load_side("8.9.7"), load_side("9.0.0")
 
 
-def verdicts(text):
-    ends = (re.search(r" =(\w+)$", line) for line in text.split("\n"))
-    return [(number, end[1]) for number, end in enumerate(ends, 1) if end]
-
-
 def scanned(sides, *paths, exclude=()):
     return report_on(*sides, paths, exclude).scan.uses
 
@@ -142,6 +136,8 @@ def test_json_names_the_place_and_the_replacement(tmp_path):
         "line": 2,
         "column": 3,
         "language": "c",
+        "syntax": "c",
+        "note": None,
         "severity": "breaking",
         "guarded": False,
         "replacement": "cudnnRNNForward",
@@ -152,15 +148,16 @@ def test_json_names_the_place_and_the_replacement(tmp_path):
     ("code", "by_default", "on_warning"),
     [
         ("gone();", 1, 1),
-        ("#if CUDNN_MAJOR < 9\ngone();\n#endif", 0, 0),
+        ("#if CUDNN_MAJOR < 9\ngone();\n#endif", 0, 1),
         ("#if LIB_VERSION < 2\ngone();\n#endif", 0, 0),
+        ("#if LIB_VERSION > 0\ngone();\n#endif", 1, 1),
         ("dated();", 0, 1),
         ("anchor();", 0, 0),
     ],
 )
 def test_only_uses_decide_the_status(tmp_path, code, by_default, on_warning):
     old = "#define LIB_VERSION 1\nint gone(void), dated(void);"
-    pair = headers(tmp_path, old, 'GONE("") int dated(void);')
+    pair = headers(tmp_path, old, '#define LIB_VERSION 2\nGONE("") int dated(void);')
     write(tmp_path, {"a.c": code})
     # The headers lie in the scanned folder, and are not the user's code.
     cli("diff", *pair, "--scan", ".", status=by_default)
@@ -216,15 +213,26 @@ def test_which_files_are_read(sides, tmp_path):
 def test_only_files_that_mention_a_change_are_lexed(sides, tmp_path, monkeypatch):
     lexed = []
 
-    def record(text, *_):
+    def record(text, syntax):
         lexed.append(text)
-        return []
+        return separated(text, syntax)
 
-    monkeypatch.setattr("cudnngen.diff.scan.scanner.mentions", record)
+    monkeypatch.setattr("cudnngen.diff.scan.source_text.separated", record)
     quiet = "cudnnCreate(&h); cudnnRNNForwardInferenceMine(); class Algorithm;"
     write(tmp_path, {"a.c": CALL, "b.c": quiet})
     scanned(sides, tmp_path)
     assert lexed == [CALL]
+
+
+def test_files_in_other_languages_are_counted(tmp_path):
+    mentioning = {"a.jl": CALL, "b.jl": "using cuDNN", "c.cs": CALL}
+    others = {"d.jl": "1 + 1", "README.md": CALL, "e.so": f"\0{CALL}", "f.c": ""}
+    write(tmp_path, mentioning | others)
+    assert report("8.9.7", "9.0.0", "--scan", ".")["unread"] == list(mentioning)
+    said = "3 files that mention the library are in a language that is not read: "
+    for form in ("text", "markdown", "github"):
+        text = cli("diff", "8.9.7", "9.0.0", "--scan", ".", "--format", form).stdout
+        assert f"{said}2 .jl, 1 .cs" in text
 
 
 def test_what_cannot_be_scanned_is_named(tmp_path):

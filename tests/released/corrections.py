@@ -35,3 +35,12 @@ CORRECTIONS = [
         "A variadic function was not bound, so its entity was 'other'.",
     ),
 ]
+CORRECTIONS += [
+    Correction(
+        "files",
+        "diff",
+        f"diff.uses?acmeTunePlan?.{key}",
+        "A use under a condition that cannot be evaluated passed as guarded.",
+    )
+    for key in ("guarded", "severity")
+]

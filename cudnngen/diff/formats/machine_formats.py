@@ -19,11 +19,13 @@ def as_json(report: Report, everything: bool) -> str:
         "format": FORMAT,
         "old": report.old,
         "new": report.new,
-        "changes": list(map(change_data, report.changes)),
+        "changes": [change_data(c) for c in report.changes if not c.is_of_file],
+        "files": [change_data(c) for c in report.changes if c.is_of_file],
         "uncompared": [picked(each, "name", "reason") for each in report.uncompared],
     }
     if report.scan:
         data["uses"] = list(map(use_data, report.scan.uses))
+        data["unread"] = report.scan.unread
     return json.dumps(data, indent=2) + "\n"
 
 
@@ -45,8 +47,8 @@ def effect_data(effect: Effect) -> dict[str, object]:
 
 
 def use_data(use: Use) -> dict[str, object]:
-    place = picked(use, "name", "file", "line", "column", "language")
-    return place | picked(use, "severity", "guarded", "replacement", "message")
+    place = picked(use, "name", "file", "line", "column", "language", "syntax")
+    return place | picked(use, "severity", "guarded", "replacement", "note", "message")
 
 
 def picked(source: object, *keys: str) -> dict[str, object]:
@@ -62,9 +64,12 @@ def annotations(report: Report, everything: bool) -> Iterator[str]:
     # GitHub shows only the first few of each level, so the summary goes first.
     summary = wording.scan_summary(report.scan) if report.scan else None
     yield annotation("notice", summary or wording.summary(report), title=title)
-    for status, uses in wording.use_sections(report.scan).items():
-        for use in uses:
-            message = f"guarded: {use.message}" if use.guarded else use.message
+    if unread := wording.unread(report.scan, everything):
+        yield annotation("notice", unread, title=title)
+    for status, rows in wording.use_sections(report.scan, everything).items():
+        for row in rows:
+            use = row.first
+            message = f"guarded: {row.message}" if use.guarded else row.message
             place = {"file": use.file, "line": use.line, "col": use.column}
             yield annotation(status, message, **place, title=title)
     for severity, groups in wording.sections(report, everything).items():

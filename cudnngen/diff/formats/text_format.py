@@ -27,11 +27,13 @@ def lines(report: Report, everything: bool) -> Iterator[str]:
     yield f"{click.style(title, bold=True)}: {wording.summary(report)}"
     if report.scan:
         yield wording.scan_summary(report.scan)
-    for status, uses in wording.use_sections(report.scan).items():
+    if unread := wording.unread(report.scan, everything):
+        yield printable(unread)
+    for status, rows in wording.use_sections(report.scan, everything).items():
         yield ""
-        for use in uses:
-            place = click.style(f"{printable(use.place)}:", bold=True)
-            yield f"{place} {tinted(f'{status}:', status)} {printable(use.message)}"
+        for row in rows:
+            place = click.style(f"{printable(row.first.place)}:", bold=True)
+            yield f"{place} {tinted(f'{status}:', status)} {printable(row.message)}"
     for severity, groups in wording.sections(report, everything).items():
         for group in groups:
             yield ""

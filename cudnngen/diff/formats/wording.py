@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from cudnngen.diff.change_report import Report
-from cudnngen.diff.changes import Change, Scan, Use
+from cudnngen.diff.changes import STATUSES, Change, Scan, Use
 from cudnngen.diff.effects import LANGUAGES, SEVERITIES, Effect, Severity
 
 LANGUAGE_NAMES = {"c": "C/C++", "rust": "Rust", "java": "Java", "python": "Python"}
 NOUNS = {"other": "unbound declaration"}
-STATUSES = ("breaking", "warning", "guarded")
+PLURALS = {"library": "libraries"}
 
 
 class Group(NamedTuple):
@@ -37,6 +38,23 @@ class Group(NamedTuple):
         return [each for each in self.changes if not each.remarks]
 
 
+class Row(NamedTuple):
+    """Uses of which the same is said."""
+
+    uses: Sequence[Use]
+
+    @property
+    def first(self) -> Use:
+        return self.uses[0]
+
+    @property
+    def message(self) -> str:
+        if len(self.uses) == 1:
+            return self.first.message
+        files = counted(len({each.file for each in self.uses}), "file")
+        return f"{self.first.message} ({len(self.uses)} uses in {files})"
+
+
 def sections(report: Report, everything: bool) -> dict[Severity, list[Group]]:
     """The changes to list. After a scan there are none, unless `everything` is set."""
     grouped: dict[Severity, dict[object, list[Change]]] = {}
@@ -47,10 +65,35 @@ def sections(report: Report, everything: bool) -> dict[Severity, list[Group]]:
     return {key: list(map(Group, value.values())) for key, value in grouped.items()}
 
 
-def use_sections(scan: Scan | None) -> dict[str, list[Use]]:
-    uses = scan.uses if scan else ()
-    sections = {key: [u for u in uses if u.status == key] for key in STATUSES}
-    return {key: listed for key, listed in sections.items() if listed}
+def use_sections(scan: Scan | None, everything: bool) -> dict[str, list[Row]]:
+    """What breaks comes first, line by line. The rest is folded by name."""
+    rows: dict[object, list[Use]] = {}
+    for use in sorted(scan.uses if scan else (), key=lambda each: each.rank):
+        stands_alone = everything or use.status == "breaking"
+        key = len(rows) if stands_alone else (use.status, use.name, use.message)
+        rows.setdefault(key, []).append(use)
+    sections: dict[str, list[Row]] = {}
+    for uses in sorted(rows.values(), key=lambda each: (each[0].rank, -len(each))):
+        sections.setdefault(uses[0].status, []).append(Row(uses))
+    return sections
+
+
+def unread(scan: Scan | None, everything: bool) -> str:
+    """A sentence about the files that might hold uses, and were not read."""
+    if not (scan and scan.unread):
+        return ""
+    kinds = Counter(
+        PurePath(each).suffix or PurePath(each).name for each in scan.unread
+    )
+    counts = (f"{count} {kind}" for kind, count in kinds.most_common())
+    is_one = len(scan.unread) == 1
+    files = (
+        f"{counted(len(scan.unread), 'file')} that mention{'s' * is_one} the library"
+    )
+    which = ", ".join(scan.unread if everything else counts)
+    return (
+        f"{files} {'is' if is_one else 'are'} in a language that is not read: {which}"
+    )
 
 
 def is_folded(change: Change) -> bool:
@@ -62,7 +105,9 @@ def folded(report: Report, everything: bool, option: str = "--all") -> str:
     if everything or not report.changes:
         return ""
     if report.scan:
-        return f"{option} lists the changes too."
+        rows = use_sections(report.scan, everything).values()
+        is_short = sum(map(len, rows)) < len(report.scan.uses)
+        return f"{option} lists {'every use, and ' * is_short}the changes too."
     added = Counter(each.entity for each in report.changes if is_folded(each))
     counts = listing(entities(count, entity) for entity, count in added.items())
     return counts and f"Added: {counts}. {option} lists them."
@@ -109,7 +154,7 @@ def entities(count: int, entity: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun if count == 1 else PLURALS.get(noun, f'{noun}s')}"
 
 
 def printable(text: str) -> str:
