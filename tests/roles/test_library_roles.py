@@ -67,7 +67,7 @@ def test_each_safe_function_has_been_reviewed(library_of, name, version):
 def test_nothing_that_takes_an_address_or_ends_something_is_safe(
     library_of, name, version
 ):
-    """This reads the C types and names, and none of the roles that would excuse them."""
+    """This reads the C types and names, not the roles that would excuse them."""
     checked = library_of(name, version)
     risky = "Memcpy|Memset|Async$|Launch|Free|Destroy|Release|Unload|(Device|Ctx)Reset$"
     for call in checked.calls:
