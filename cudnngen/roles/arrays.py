@@ -56,7 +56,7 @@ def counter_of(signature: Signature, array: Parameter) -> Parameter:
         nearest = next((p for p in signature.before(array) if is_integer(p.type)), None)
         if nearest and is_count(signature, nearest):
             return nearest
-    raise Unsure(f"the length of {array.name} is unknown")
+    raise Unsure(f"the length of {array.name} is unknown", "length", array.name)
 
 
 def stated_length(signature: Signature, parameter: Parameter) -> Length | None:
@@ -94,7 +94,7 @@ def shortened(signature: Signature, array: Parameter, length: Length) -> Length:
         return length
     if isinstance(length, LengthOf | ValueOf):
         return replace(length, less=less)
-    raise Unsure(f"the length of {array.name} is unknown")
+    raise Unsure(f"the length of {array.name} is unknown", "length", array.name)
 
 
 def add_input(
@@ -122,7 +122,9 @@ def add_input(
     elif library.is_plain(element) or (is_stated and library.is_record(element)):
         roles[array.name] = role.InArray(element, length, counter)
     else:
-        raise Unsure(f"the elements of {array.name} are of an unknown kind")
+        raise Unsure(
+            f"the elements of {array.name} are of an unknown kind", "role", array.name
+        )
 
 
 def add_output(
@@ -131,7 +133,9 @@ def add_output(
     library = signature.library
     are_bytes = signature.facts[array.name].role == "bytes"
     if not (are_bytes or library.is_record(element) or library.is_plain(element)):
-        raise Unsure(f"who owns what {array.name} returns is unknown")
+        raise Unsure(
+            f"who owns what {array.name} returns is unknown", "role", array.name
+        )
     rule, counter, returned = signature.length_rule(array), None, None
     capacity = stated_length(signature, array) or fetched_length(signature)
     if capacity is None:

@@ -47,13 +47,21 @@ def call_of(function: ir.Function, library: Library, on_device: bool = False) ->
         mode=mode_of(signature, roles),
     )
     if call.returns in ("value", "text") and call.outputs:
-        raise Unsure("its result may tell whether its outputs were written")
+        raise Unsure("its result may tell whether its outputs were written", "result")
     reasons = [*bad_references(call, library)]
     if not reasons and library.profile.format > 1:  # Format 1 ignored such facts.
         reasons += unkept_facts(signature, call)
     if reasons:
         raise Unsure(reasons[0])
     return call
+
+
+def check_wrappable(function: ir.Function, library: Library) -> None:
+    """Raises `Unsure` for a function that is raw-only whatever its roles are."""
+    if reason := library.remark(library.section.raw_only, function):
+        raise Unsure(reason, "listed")
+    if function.variadic:
+        raise Unsure("it takes a variable number of arguments", "variadic")
 
 
 def roles_of(signature: Signature) -> dict[str, Role]:
@@ -80,7 +88,8 @@ def roles_of(signature: Signature) -> dict[str, Role]:
     for each in [each for each in signature.parameters if each.name not in roles]:
         is_explained = each.name in counters or signature.facts[each.name].role
         if not is_explained and is_count(signature, each):
-            raise Unsure(f"{each.name} seems to count an array, but none is declared")
+            reason = f"{each.name} seems to count an array, but none is declared"
+            raise Unsure(reason, "role", each.name)
         if kinds[each.name] != "scale":
             roles[each.name] = built(kinds[each.name], each, signature, kinds)
     if scales := [name for name in kinds if name not in roles]:
@@ -173,7 +182,7 @@ def returns_of(function: ir.Function, library: Library) -> Returns:
             return "text"
         case other if library.is_plain(other):
             return "value"
-    raise Unsure("who owns its result is unknown")
+    raise Unsure("who owns its result is unknown", "result")
 
 
 def holds_address(found: Role, library: Library) -> bool:
@@ -225,7 +234,9 @@ def is_named_after(signature: Signature, handle: HandleType) -> bool:
 def callback_arguments(typedef: ir.Typedef, library: Library) -> tuple[Argument, ...]:
     function = typedef.signature
     if function is None or not is_void(function.returns):
-        raise Unsure(f"what a failed {typedef.name} should return is unknown")
+        raise Unsure(
+            f"what a failed {typedef.name} should return is unknown", "callback"
+        )
     roles = {
         each.name: received(each, typedef, library) for each in function.parameters
     }
@@ -240,7 +251,10 @@ def received(parameter: ir.Parameter, callback: ir.Typedef, library: Library) ->
         return role.Null(parameter.type)
     if kind == "user_data" or (is_void(pointed) and library.conventions.user_data):
         return role.UserData(parameter.type)
-    kind = kind or read_through(parameter, library)
+    try:
+        kind = kind or read_through(parameter, library)
+    except Unsure as doubt:
+        raise Unsure(str(doubt), "callback", parameter.name) from None
     if kind == "record" and pointed:
         return role.InRecord(ir.with_const(pointed, False))
     if kind in ("string", "lines"):

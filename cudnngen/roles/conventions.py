@@ -24,7 +24,11 @@ def proven_role(signature: Signature, parameter: Parameter) -> RoleName:
         return "memory"
     if is_array(signature, parameter, pointed):
         if not pointed.const and signature.verb not in ("get", "find"):
-            raise Unsure(f"{parameter.name} may be read as well as written")
+            raise Unsure(
+                f"{parameter.name} may be read as well as written",
+                "role",
+                parameter.name,
+            )
         return "array"
     if pointed.const:
         return read_through(parameter, signature.library)
@@ -35,24 +39,25 @@ def by_value(signature: Signature, parameter: Parameter) -> RoleName:
     library, name = signature.library, parameter.name
     if name in signature.handles:
         if signature.verb == "destroy":
-            raise Unsure(f"it may destroy {name}")
+            raise Unsure(f"it may destroy {name}", "destroys", name)
         if signature.verb is None:
-            raise Unsure(f"it may change, keep or destroy {name}")
+            raise Unsure(f"it may change, keep or destroy {name}", "verb", name)
         return "object"
     if library.is_plain(parameter.type):
         is_address = library.is_address(parameter.type)
         if is_address is None:
-            raise Unsure(f"{name} may be a number or an address")
+            raise Unsure(f"{name} may be a number or an address", "role", name)
         return "address" if is_address else "value"
     if typedef := library.handle_of(parameter.type):
         if library.is_unowned(typedef):
             return "foreign"
-        raise Unsure(f"no pair of functions creates and destroys one {typedef.name}")
+        reason = f"no pair of functions creates and destroys one {typedef.name}"
+        raise Unsure(reason, "lifetime", name)
     if library.callback_of(parameter.type):
         return "callback"
     if library.is_record(parameter.type) and signature.conventions.structs_by_value:
         return "record"
-    raise Unsure(f"what {name} holds is unknown")
+    raise Unsure(f"what {name} holds is unknown", "role", name)
 
 
 def untyped(signature: Signature, parameter: Parameter) -> RoleName:
@@ -65,7 +70,7 @@ def untyped(signature: Signature, parameter: Parameter) -> RoleName:
         return "user_data"
     if conventions.device_pointers or signature.is_device_memory(parameter):
         return "memory"
-    raise Unsure(f"what {parameter.name} points to is unknown")
+    raise Unsure(f"what {parameter.name} points to is unknown", "role", parameter.name)
 
 
 def is_array(signature: Signature, parameter: Parameter, pointed: Type) -> bool:
@@ -97,7 +102,7 @@ def read_through(parameter: Parameter, library: Library) -> RoleName:
         return "string"
     if library.is_record(pointed) and library.conventions.single_pointers:
         return "record"
-    raise Unsure(f"what {parameter.name} points to is unknown")
+    raise Unsure(f"what {parameter.name} points to is unknown", "role", parameter.name)
 
 
 def written_through(
@@ -113,7 +118,7 @@ def written_through(
         or not signature.conventions.single_pointers
         or (name, with_const(pointed, False)) in library.set_as_arrays
     ):
-        raise Unsure(f"{name} may be an output or an array")
+        raise Unsure(f"{name} may be an output or an array", "role", name)
     if handle and signature.subject and signature.verb == "get":
         return "borrowed"
     if (
@@ -124,7 +129,7 @@ def written_through(
         or is_plain_record(pointed, library)
     ):
         return "out"
-    raise Unsure(f"who owns what {name} returns is unknown")
+    raise Unsure(f"who owns what {name} returns is unknown", "role", name)
 
 
 def is_plain_record(type_: Type, library: Library) -> bool:

@@ -7,7 +7,7 @@ from cudnngen.ir import Api
 from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.roles_format1 import own_rules
 from cudnngen.roles.buffers import find_buffer
-from cudnngen.roles.calls import call_of
+from cudnngen.roles.calls import call_of, check_wrappable
 from cudnngen.roles.enums import find_attributes, find_data_types, find_statuses
 from cudnngen.roles.lengths import Asked, AskedOfLibrary, Query
 from cudnngen.roles.library_facts import Library, Unsure
@@ -36,16 +36,12 @@ def find_roles(api: Api, profile: Profile) -> Roles | None:
         wrapped |= {attributes.setter.name, attributes.getter.name}
     calls, raw_only = [], []
     for function in api.functions:
-        if reason := library.remark(section.raw_only, function):
-            raw_only.append(RawOnly(function, reason))
-        elif function.variadic:
-            reason = "it takes a variable number of arguments"
-            raw_only.append(RawOnly(function, reason))
-        elif function.name not in wrapped:
-            try:
+        try:
+            check_wrappable(function, library)
+            if function.name not in wrapped:
                 calls.append(call_of(function, library))
-            except Unsure as unsure:
-                raw_only.append(RawOnly(function, str(unsure)))
+        except Unsure as unsure:
+            raw_only.append(RawOnly(function, str(unsure)))
     every = [*calls, *variants_of(calls, library), *device_variants(calls, library)]
     names = distinct(each.name for each in every)
     every = [e._replace(name=name) for e, name in zip(every, names, strict=True)]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Literal, TypeAlias
 
 from cudnngen import ir
 from cudnngen.profiles import Profile, matches
@@ -14,8 +15,30 @@ from cudnngen.roles.names import Name, Namer, distinct
 POINTER_SIZED = ("intptr_t", "uintptr_t")
 
 
+Cause: TypeAlias = Literal[
+    "role",  # What a parameter is for is unknown.
+    "length",  # It is an array, and how long it is is unknown.
+    "element",  # It is a `void *`, and the type that it points to is unknown.
+    "lifetime",  # It is a handle that has no class.
+    "verb",  # It is a handle, and what the function does to it is unknown.
+    "destroys",  # The function may end an object that a class owns.
+    "callback",  # A callback's own parameters or result have no role.
+    "result",
+    "variadic",
+    "listed",  # In the profile's `raw_only`.
+    "misfit",  # No wrapper can honour what the profile or a type says.
+]
+
+
 class Unsure(Exception):
     """A role is not proven, so the function stays raw-only. The message says why."""
+
+    def __init__(
+        self, reason: str, cause: Cause = "misfit", parameter: str | None = None
+    ) -> None:
+        super().__init__(reason)
+        self.cause = cause
+        self.parameter = parameter
 
 
 class Library:

@@ -23,7 +23,9 @@ def memory(signature: Signature, parameter: Parameter) -> Memory:
         or facts.undescribed
         or signature.is_device_memory(parameter)
     ):
-        raise Unsure(f"what {parameter.name} points to is unknown")
+        raise Unsure(
+            f"what {parameter.name} points to is unknown", "role", parameter.name
+        )
     direction: Direction = facts.direction or ("in,out" if facts.workspace else "out")
     return Memory(
         "in" if pointed and pointed.const else direction,
@@ -81,7 +83,7 @@ def add_scales(signature: Signature, scales: list[str], roles: dict[str, Role]) 
     for name in scales:
         data_type = stated_type(signature, name) or first
         if data_type is None:
-            raise Unsure(f"the width of {name} is unknown")
+            raise Unsure(f"the width of {name} is unknown", "element", name)
         roles[name] = Scale(data_type)
     outputs = {name: each for name, each in memories.items() if each.direction != "in"}
     main = next((e for n, e in outputs.items() if is_main(signature, n, e)), None)
@@ -113,7 +115,7 @@ def element(signature: Signature, parameter: Parameter) -> Element | OutElement:
         data_type = ValueOf(given.name)
     data_type = data_type or signature.ask_about(signature.subject)
     if data_type is None:
-        raise Unsure(f"the type of {name} is unknown")
+        raise Unsure(f"the type of {name} is unknown", "element", name)
     facts = signature.facts[name]
     is_fetched = signature.verb in ("get", "find") and facts.role != "factor"
     if is_fetched or facts.direction == "out":
