@@ -13,7 +13,16 @@ PIPE_CLOSED = 141  # As a shell reports SIGPIPE.
 
 # Besides these, each target is a command. Each of these has a module of its name,
 # which is imported only when the command runs.
-COMMANDS = ("generate", "ir", "diff", "verify", "upgrade", "record", "report")
+COMMANDS = (
+    "generate",
+    "ir",
+    "profile",
+    "diff",
+    "verify",
+    "upgrade",
+    "record",
+    "report",
+)
 
 
 class Commands(click.Group):

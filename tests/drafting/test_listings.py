@@ -1,0 +1,135 @@
+"""The lines that `--raw-only` suggests do cover, and `--safe` agrees with the crate."""
+
+import re
+import tomllib
+
+import pytest
+import tomlkit
+
+from cudnngen.drafting import draft_of, raw_only_listing
+from cudnngen.plans import checked_api
+from cudnngen.sources import Source
+from tests.drafting.editing import GIZMO, SWITCHED_OFF, saved, switched_on
+from tests.support import ROOT, cudnngen
+
+BARE = """format = 2
+status_type = "{}"
+[roles]
+handles = {}
+[roles.conventions.lifetimes]
+"""
+# A table of choices, or a line for another table with the choices that follow it.
+QUESTION = re.compile(r"(?m)^(?=\[\[|## If (?!it ))")
+
+
+def entries(listing):
+    """By function, what the listing says of it."""
+    blocks = listing.strip().split("\n\n")[1:]
+    return {re.search(r"(\w+)\(", each)[1]: each + "\n" for each in blocks}
+
+
+def pasted(profile, entry, pick):
+    """Follow an entry. `pick` chooses from the numbers of each question's choices."""
+    document, tables = tomlkit.parse(profile), []
+    for question in QUESTION.split(entry)[1:]:
+        if question.startswith("[["):
+            choices = range(len(SWITCHED_OFF.findall(question)))
+            tables.append(switched_on(question, [pick(choices)]))
+            continue
+        table = document
+        for key in re.search(r"\[([\w.]+)\]:", question)[1].split("."):
+            table = table[key]
+        table.update(tomllib.loads(switched_on(question)))
+    return "\n".join([tomlkit.dumps(document), *tables])
+
+
+def raw_only(api, profile):
+    checked = checked_api(api, profile)
+    assert len(checked.plans) >= len(checked.roles.calls)
+    return {each.function.name for each in checked.roles.raw_only}
+
+
+@pytest.fixture
+def gizmo(loaded, tmp_path):
+    api, text = loaded("gizmo").api, BARE.format("gizmo_status", [])
+    return api, text, entries(raw_only_listing(api, saved(text, tmp_path)))
+
+
+def test_each_choice_covers_its_function(gizmo, tmp_path):
+    api, text, listed = gizmo
+    assert listed.keys() == raw_only(api, saved(text, tmp_path))
+    uncoverable = {name for name in listed if not SWITCHED_OFF.search(listed[name])}
+    assert uncoverable == {
+        f"gizmo_{e}" for e in ("print", "keep_if", "log_to", "scratch")
+    }
+    for name in listed.keys() - uncoverable:
+        for number in range(len(SWITCHED_OFF.findall(listed[name]))):
+            edited = pasted(text, listed[name], lambda e, n=number: e[n % len(e)])
+            assert name not in raw_only(api, saved(edited, tmp_path)), edited
+
+
+def test_what_it_says(gizmo):
+    *_, listed = gizmo
+    for name in ("print", "keep_if", "scratch"):
+        assert "No line can cover it" in listed[f"gizmo_{name}"]
+    assert "No line was found" in listed["gizmo_log_to"]
+    assert 'gizmo_box_close = "gizmo_box_open"' in listed["gizmo_box_shake"]
+    assert 'role = "memory"' in listed["gizmo_box_scale"]
+    assert 'length = { counter = "n" }' in listed["gizmo_box_scale"]
+
+
+@pytest.mark.parametrize("name", ["nvrtc", "cublaslt", "nccl", "cudnn", "cuda"])
+@pytest.mark.parametrize("pick", [min, max])
+def test_the_lines_cover_a_real_library(loaded, name, pick, tmp_path, pytestconfig):
+    if name in ("cudnn", "cuda") and not pytestconfig.getoption("--libraries"):
+        pytest.skip("it needs --libraries")
+    api, builtin = loaded(name).api, loaded(name).profile
+    text = BARE.format(builtin.status_type, list(builtin.roles.handles))
+    listed = entries(raw_only_listing(api, saved(text, tmp_path)))
+    coverable = {e: listed[e] for e in listed if SWITCHED_OFF.search(listed[e])}
+    assert len(coverable) > 0.8 * len(listed)
+    edited = pasted(text, "".join(coverable.values()), pick)
+    assert raw_only(api, saved(edited, tmp_path)).isdisjoint(coverable)
+
+
+def test_the_lines_fit_a_file_of_roles(loaded, tmp_path):
+    api = loaded("nvrtc").api
+    roles = tmp_path / "roles.toml"
+    roles.write_text("[conventions.lifetimes]\nDestroy = 'Create'\n")
+    text = 'format = 2\nstatus_type = "nvrtcResult"\nroles = "roles.toml"'
+    before = raw_only(api, saved(text, tmp_path))
+    listing = raw_only_listing(api, saved(text, tmp_path))
+    assert "roles.toml" in listing
+    start = roles.read_text()
+    roles.write_text(start + listing)
+    assert raw_only(api, saved(text, tmp_path)) == before
+    roles.write_text(pasted(start, entries(listing)["nvrtcGetPTXSize"], min))
+    assert raw_only(api, saved(text, tmp_path)) == before - {"nvrtcGetPTXSize"}
+
+
+def test_safe_lists_the_functions_that_the_crate_does_not_mark(loaded, tmp_path):
+    profile = saved(switched_on(draft_of(loaded("gizmo").api, Source())), tmp_path)
+    source = ("--header", GIZMO, "--profile", profile.path)
+    listing = cudnngen("profile", *source, "--safe").stdout
+    cudnngen("rust", *source, "-o", tmp_path / "crate")
+    code = (tmp_path / "crate/checked/src/functions.rs").read_text()
+    assert "pub unsafe fn box_scale" in code
+    safe = {f"gizmo_{each}" for each in re.findall(r"(?m)^pub fn (\w+)", code)}
+    assert set(re.findall(r"(\w+)\(", listing)) == safe | {"gizmo_box_close"}
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--raw-only"], "gizmo has no checked layer"),
+        (["--raw-only", "--safe"], "ask for one"),
+    ],
+)
+def test_refusals(options, message):
+    assert message in cudnngen("profile", "--header", GIZMO, *options, status=2).stderr
+
+
+def test_a_profile_of_format_1_is_refused():
+    stored = ROOT / "tests/released/stored"
+    source = ("--header", stored / "acme.h", "--profile", stored / "acme.toml")
+    assert "format 2" in cudnngen("profile", *source, "--raw-only", status=2).stderr
