@@ -106,8 +106,10 @@ class CheckedApi:
         """What to tell the user. Only a profile's author can act on the reasons."""
         roles = self.roles._replace(raw_only=(*self.roles.raw_only, *also_raw_only))
         if roles.raw_only and is_builtin(self.profile):
-            count = f"{len(roles.raw_only)} functions"
-            return (f"{count} are raw-only; the checked layer's docs say why",)
+            count = len(roles.raw_only)
+            some = "1 function is" if count == 1 else f"{count} functions are"
+            layer = f"the docs of {self.api.name}'s checked layer"
+            return (f"{some} raw-only; {layer} say why",)
         assumed = "a profile of format 1 assumes cuDNN's conventions; see docs/roles.md"
         return (*roles.notes, assumed) if self.profile.format == 1 else roles.notes
 

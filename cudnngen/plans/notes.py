@@ -82,6 +82,11 @@ def duties(call: Call, names: Mapping[Name, str], checked: CheckedApi) -> list[s
             "stay allocated and nothing may race with it. Its size, and any index or "
             "length stored in it, must agree with the other arguments."
         )
+    if not (found or call.is_reviewed):
+        found.append(
+            "The profile has not reviewed this function, which may be newer. Its "
+            "signature here must agree with the library's manual."
+        )
     return found
 
 

@@ -232,9 +232,9 @@ class Planner:
         kind = span.element
         element = kind if isinstance(kind, int) else self.needed(kind.parameter)
         into = self.temporary(*name.words, "bytes")
-        self.steps.append(
-            step.MeasureSpan(into, rows, columns, stride, transposed, element)
-        )
+        shape = rows, columns, stride, transposed
+        is_in_bytes = isinstance(kind, role.BytesIn)
+        self.steps.append(step.MeasureSpan(into, *shape, element, is_in_bytes))
         return into
 
     def object(self, into: Name, name: Name, given: role.Object) -> step.UseObject:

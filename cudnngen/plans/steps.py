@@ -57,6 +57,7 @@ class MeasureSpan(Struct, frozen=True):
     stride: Name | int
     transposed: Name | None
     element: Name | int  # A data type, or a number of bits.
+    is_in_bytes: bool  # `element` is instead a number of bytes, and 0 if negative.
 
 
 class Sum(Struct, frozen=True):

@@ -122,6 +122,8 @@ def roles_mentions(roles: RolesSection, format_: int) -> Iterator[Mention]:
     yield from listed("roles.data_types", "enumerator", *roles.data_types)
     yield from listed("roles.raw_only", "function", *roles.raw_only)
     yield from listed("roles.hazards", "function", *roles.hazards)
+    if roles.review:
+        yield from listed("roles.review", "function", *roles.review.safe)
     yield from listed("roles.variants", "parameter", *nulled)
     yield from listed("roles.topics", "function", *chain(*roles.topics.values()))
     if attributes:

@@ -57,6 +57,7 @@ class Conventions(Schema, frozen=True):
     other_verbs_use: bool = False
     revisions: Texts = NONE
     unspoken: Texts = NONE
+    twins: Texts = NONE
     numbers: Texts = NONE
     addresses: Texts = NONE
     streams: Texts = NONE
@@ -92,12 +93,13 @@ class LengthRule(Schema, frozen=True):
 
 
 class SpanRule(Schema, frozen=True):
-    """Memory that holds a matrix, column by column. Each key names a parameter."""
+    """Memory that holds a matrix, column by column. The keys name parameters."""
 
     rows: str | None = None
     columns: str | None = None
     stride: str | None = None
     transposed: str | None = None
+    element: str | Positive | None = None  # Its bytes, or the parameter with those.
 
     def __post_init__(self) -> None:
         if bool(self.columns) != bool(self.stride):
@@ -210,6 +212,10 @@ class LibraryRules(Schema, frozen=True):
     hazards: Mapping[str, str] = {}
 
 
+class Review(Schema, frozen=True):
+    safe: Texts
+
+
 class RolesSection(LibraryRules, frozen=True):
     stream: str | None = None
     handles: Texts = NONE
@@ -219,6 +225,7 @@ class RolesSection(LibraryRules, frozen=True):
     buffer: BufferRules | None = None
     buffers_from: Texts = NONE
     bare_pointers: bool = False
+    review: Review | None = None
     conventions: Conventions = Conventions()
     parameters: tuple[ParameterRule, ...] = ()
     variants: tuple[Variant, ...] = ()

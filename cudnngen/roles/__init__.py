@@ -10,6 +10,7 @@ from cudnngen.roles.lengths import (
     ROOM,
     Asked,
     AskedOfLibrary,
+    BytesIn,
     DataTypeOf,
     Fixed,
     Length,

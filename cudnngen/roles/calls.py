@@ -7,7 +7,12 @@ from cudnngen.profiles import matches
 from cudnngen.profiles.roles_section import RoleName
 from cudnngen.roles import parameters as role
 from cudnngen.roles.arrays import add_array
-from cudnngen.roles.conventions import is_count, proven_role, read_through
+from cudnngen.roles.conventions import (
+    check_single_outputs,
+    is_count,
+    proven_role,
+    read_through,
+)
 from cudnngen.roles.library_facts import Library, Unsure
 from cudnngen.roles.memory import add_scales, element, memory
 from cudnngen.roles.model import Call, HandleType, Returns
@@ -41,10 +46,11 @@ def call_of(function: ir.Function, library: Library, on_device: bool = False) ->
         library.name_of(function),
         arguments_of(function.parameters, roles, library),
         returns_of(function, library),
-        uses_device_memory=matches(function.name, library.section.indirect)
+        uses_device_memory=matches(signature.name, library.section.indirect)
         or any(holds_address(each, library) for each in roles.values()),
         hazard=library.remark(library.section.hazards, function),
         mode=mode_of(signature, roles),
+        is_reviewed=library.is_reviewed(function),
     )
     if call.returns in ("value", "text") and call.outputs:
         raise Unsure("its result may tell whether its outputs were written", "result")
@@ -94,6 +100,8 @@ def roles_of(signature: Signature) -> dict[str, Role]:
             roles[each.name] = built(kinds[each.name], each, signature, kinds)
     if scales := [name for name in kinds if name not in roles]:
         add_scales(signature, scales, roles)
+    if signature.library.profile.format > 1:
+        check_single_outputs(signature, roles)
     return roles
 
 

@@ -1,9 +1,12 @@
 """The role that a library's conventions prove, where its profile states none."""
 
+from collections.abc import Mapping
+
 from cudnngen.ir import Named, Parameter, Pointer, Primitive, Record, Type, with_const
 from cudnngen.profiles import matches
 from cudnngen.profiles.roles_section import RoleName
 from cudnngen.roles.library_facts import Library, Unsure
+from cudnngen.roles.parameters import Borrowed, Out, OutForeign, Role
 from cudnngen.roles.signature import (
     CHARACTERS,
     TEXT,
@@ -94,6 +97,22 @@ def is_count(signature: Signature, parameter: Parameter) -> bool:
 def is_named_as_count(signature: Signature, parameter: Parameter) -> bool:
     name = signature.library.namer.split(parameter.name)
     return matches(name.snake, signature.conventions.counts)
+
+
+def check_single_outputs(signature: Signature, roles: Mapping[str, Role]) -> None:
+    """In `get(item *items, size_t *count)`, `count` is likely that of `items`."""
+    assumed = [
+        each
+        for each in signature.parameters
+        if isinstance(roles[each.name], Out | OutForeign | Borrowed)
+        and not signature.facts[each.name].role
+    ]
+    for count in assumed:
+        others = [each.name for each in assumed if each is not count]
+        is_integer = signature.library.is_integer(target(count))
+        if others and is_integer and is_named_as_count(signature, count):
+            reason = f"{count.name} seems to count {others[0]}, which may be an array"
+            raise Unsure(reason, "role", others[0])
 
 
 def read_through(parameter: Parameter, library: Library) -> RoleName:

@@ -71,6 +71,11 @@ class Fixed:
 
 
 @dataclass(frozen=True)
+class BytesIn:
+    parameter: str
+
+
+@dataclass(frozen=True)
 class Span:
     """The bytes from the first element of a matrix to the end of its last.
 
@@ -81,7 +86,7 @@ class Span:
     columns: str | None
     stride: str | None
     transposed: str | None  # An enum. Unless it is 0, rows and columns change places.
-    element: int | ValueOf  # Its size in bits, or its data type.
+    element: int | BytesIn | ValueOf  # Its bits, its bytes or its data type.
 
 
 Length: TypeAlias = Asked | AskedOfLibrary | ValueOf | LengthOf | SumOf | Fixed

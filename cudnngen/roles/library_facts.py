@@ -49,7 +49,8 @@ class Library:
         self.conventions = section.conventions
         prefix = section.prefix if profile.format == 1 else section.prefix.rstrip("_")
         self.namer = Namer(prefix, section.unsplit)
-        self.functions = {each.name: each for each in api.functions}
+        self.functions = {self.usual_name(each): each for each in api.functions}
+        self.functions |= {each.name: each for each in api.functions}
         self.pointers = {
             each.name: each
             for each in api.typedefs
@@ -72,6 +73,12 @@ class Library:
             for each in function.parameters
             if isinstance(each.type, ir.Pointer) and self.is_plain(each.type.to)
         }
+
+    def usual_name(self, function: ir.Function) -> str:
+        """The name that the profile knows it by, should it be the twin of another."""
+        twins = self.conventions.twins
+        suffix = next(filter(function.name.endswith, twins), "")
+        return function.name.removesuffix(suffix)
 
     def indexed_rules(self) -> dict[str, list[ParameterRule]]:
         """The profile's rules, in order, under each parameter name that they match."""
@@ -100,7 +107,7 @@ class Library:
 
     def name_of(self, function: ir.Function) -> Name:
         """Without the words that the manual leaves out, unless they set it apart."""
-        whole = self.namer.short(function.name)
+        whole = self.namer.short(self.usual_name(function))
         unspoken = self.conventions.unspoken
         spoken = Name(tuple(e for e in whole.words if not matches(e, unspoken)))
         return spoken if spoken.words and spoken not in self.whole_names else whole
@@ -111,8 +118,13 @@ class Library:
 
     def remark(self, table: Mapping[str, str], function: ir.Function) -> str | None:
         """The text under the first glob that matches the function."""
-        found = (text for glob, text in table.items() if matches(function.name, [glob]))
+        name = self.usual_name(function)
+        found = (text for glob, text in table.items() if matches(name, [glob]))
         return " ".join(next(found, "").split()) or None
+
+    def is_reviewed(self, function: ir.Function) -> bool:
+        review = self.section.review
+        return review is None or self.usual_name(function) in review.safe
 
     def is_unowned(self, typedef: ir.Typedef) -> bool:
         """Whether it is a handle that has no class, and that is passed on trust."""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cudnngen.ir import Direction, Named, Parameter
-from cudnngen.roles.lengths import DataTypeOf, Span, ValueOf
+from cudnngen.roles.lengths import BytesIn, DataTypeOf, Span, ValueOf
 from cudnngen.roles.library_facts import Unsure
 from cudnngen.roles.parameters import Element, Memory, OutElement, Role, Scale
 from cudnngen.roles.signature import Signature, is_void, target
@@ -46,8 +46,12 @@ def span_of(signature: Signature, parameter: Parameter) -> Span | None:
     facts, pointed = signature.facts[parameter.name], target(parameter)
     if (rule := facts.span) is None:
         return None
-    element: int | ValueOf
-    if facts.data_type:
+    element: int | BytesIn | ValueOf
+    if isinstance(rule.element, int):
+        element = 8 * rule.element
+    elif rule.element:
+        element = BytesIn(rule.element)
+    elif facts.data_type:
         element = ValueOf(signature.named(facts.data_type).name)
     elif pointed and not is_void(pointed):
         element = 8 * signature.library.api.size_of(pointed)

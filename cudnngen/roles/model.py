@@ -36,6 +36,7 @@ class Call(NamedTuple):
     hazard: str | None = None
     note: str = ""  # What sets a variant apart, for its documentation.
     mode: PointerMode | None = None
+    is_reviewed: bool = True  # Or else it is not safe, whatever its roles are.
 
     @property
     def inputs(self) -> list[Argument]:

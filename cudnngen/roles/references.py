@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from cudnngen.ir import Enum
 from cudnngen.roles import parameters as role
-from cudnngen.roles.lengths import Asked, AskedOfLibrary, Length, Span, SumOf, ValueOf
+from cudnngen.roles.lengths import (
+    Asked,
+    AskedOfLibrary,
+    BytesIn,
+    Length,
+    Span,
+    SumOf,
+    ValueOf,
+)
 from cudnngen.roles.library_facts import Library
 from cudnngen.roles.model import Call
 
@@ -39,7 +47,8 @@ def bad_references(call: Call, library: Library) -> Iterator[str]:
         return type_ is not None and isinstance(library.api.definition(type_), Enum)
 
     def spans(span: Span) -> bool:
-        numbers = filter(None, (span.rows, span.columns, span.stride))
+        size = span.element.parameter if isinstance(span.element, BytesIn) else None
+        numbers = filter(None, (span.rows, span.columns, span.stride, size))
         kind = span.element.parameter if isinstance(span.element, ValueOf) else None
         return all(each in roles and counts(ValueOf(each)) for each in numbers) and all(
             map(is_enum, filter(None, (span.transposed, kind)))

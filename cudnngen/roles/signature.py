@@ -20,7 +20,7 @@ class Signature:
         self.library = library
         self.conventions = library.conventions
         self.function = function
-        self.name = function.name
+        self.name = library.usual_name(function)
         self.parameters = function.parameters
         self.by_name = {each.name: each for each in function.parameters}
         self.facts = {e.name: stated(self.name, e, library) for e in self.parameters}

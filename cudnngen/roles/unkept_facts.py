@@ -67,6 +67,8 @@ def ignored(name: str, facts: Facts, found: role.Role) -> Iterator[str]:
     less = facts.length and facts.length.less
     if less and isinstance(found, role.InArray | role.Objects) and not found.length:
         yield f"no array before {name} gives {found.counter}"
+    if facts.on_host and not (facts.size or facts.span):
+        yield f"{name} may be a host array, and its size is unknown"
     if facts.changed and isinstance(found, role.Objects):
         yield f"the handles in {name} cannot be changed"
 

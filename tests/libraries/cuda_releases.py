@@ -20,6 +20,7 @@ CUDA_12 = {
     "nvrtc": "12.9.86",
     "cublas": "12.9.1.4",
     "cublaslt": "12.9.1.4",
+    "nccl": "2.21.5",
 }
 SMALL = ("cudart", "cuda")  # The others' wheels are large, and need --libraries.
 
@@ -29,7 +30,7 @@ def library_folder(name, version):
     if name == "cuda":
         return driver_folder()
     library = Library.named(name)
-    wheel = library.profile.wheels[version.startswith("12.")]
+    wheel = library.profile.wheels[version == CUDA_12[name]]
     root = library.layout.root_in(wheel).removesuffix("/include")
     if (name, version) == ("cudart", distribution("nvidia-cuda-runtime").version):
         return distribution(wheel).locate_file(f"{root}/lib")

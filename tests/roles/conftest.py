@@ -31,13 +31,13 @@ def library_of(pytestconfig):
     """
 
     @cache
-    def find(name, version):
+    def find(name, version, *defines):
         if version == "installed":
             source = Source(**installed(name))
         elif (name in SMALL and version == CUDA_13[name]) or pytestconfig.getoption(
             "--libraries"
         ):
-            source = Source(release=Release(name, version))
+            source = Source(release=Release(name, version), define=defines)
         else:
             pytest.skip("it needs --libraries")
         loaded = load(source)

@@ -18,7 +18,9 @@ WRITTEN = re.compile(r"\breturn|destination|\bstore|\ballocated|\bnew", re.I)
 # Where the roles stand against a tag: (roles, tag), then globs of function.parameter.
 SETTLED = {
     # The handle is passed in, and what it stands for is changed.
-    ("in", "out"): "*CopyAttributes.*[dD]st *SetAttribute.h* *NodeSetAttribute.value",
+    # An optional log is passed as null.
+    ("in", "out"): "*CopyAttributes.*[dD]st *SetAttribute.h* *NodeSetAttribute.value"
+    " nvrtc*BundledHeaders*.errorLog",
     ("in,out", "in"): "cublasLt*SetAttribute.*Desc cublasLt*SetAttribute.matLayout"
     " cublasLt*SetAttribute.pref",
     # The tag allows for the array itself being the caller's.
@@ -32,6 +34,8 @@ UNSAID = """
     *Get*Count.count cuGetError*.pStr cuDeviceGetExecAffinitySupport.pi
     cuDeviceComputeCapability.m* cuCtxGetApiVersion.version
 """
+# Inputs whose comment says that another call returned them.
+RETURNED_EARLIER = "cudaIpcCloseMemHandle.devPtr"
 RELEASES = [
     *((e, CUDA_13[e], least) for e, least in (("cudart", 150), ("cuda", 190))),
     *((e, CUDA_12[e], least) for e, least in (("cudart", 150), ("cuda", 190))),
@@ -61,7 +65,9 @@ def test_every_disagreement_with_a_note_is_settled(library_of, name, version, le
             settled = SETTLED.get((ours, note.direction), "")
             agrees = ours == note.direction or is_among(place, settled)
         elif isinstance(parameter.type, Pointer):
-            is_said = bool(WRITTEN.search(note.text))
+            is_said = WRITTEN.search(note.text) and not is_among(
+                place, RETURNED_EARLIER
+            )
             agrees = not is_said if ours == "in" else is_said or is_among(place, UNSAID)
         else:
             continue
@@ -76,7 +82,7 @@ def test_what_cublas_marks_as_on_either_side_follows_the_mode(library_of):
     header = (INCLUDE / "cublas_api.h").read_text()
     marked = [
         (function, parameter)
-        for function, taken in re.findall(r"(cublas\w+)\(([^;]*)\);", header)
+        for function, taken in re.findall(r"(cublas\w+)\(([^;(]*)\)", header)
         for parameter in re.findall(r"(\w+), +/\* host or device", taken)
     ]
     assert len(marked) >= 6

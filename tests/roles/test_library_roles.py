@@ -1,14 +1,13 @@
 """What the checked layers of CUDA's other libraries cover, and what in them is safe."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 from cudnngen import roles
 from cudnngen.ir import Pointer
-from cudnngen.plans.notes import duties
-from tests.roles.cuda_libraries import PINNED, REVIEWED
+from tests.libraries.cuda_releases import CUDA_13, SMALL
+from tests.roles.cuda_libraries import PINNED, REVIEWED, is_safe
 from tests.support import ROOT
 
 each_release = pytest.mark.parametrize(("name", "version"), REVIEWED)
@@ -35,10 +34,6 @@ def covered(checked):
     return 1 - len(checked.roles.raw_only) / len(checked.api.functions)
 
 
-def is_safe(call, checked):
-    return not duties(call, {e.name: e.name.snake for e in call.arguments}, checked)
-
-
 @each_release
 def test_the_layer_is_as_wide_as_promised(library_of, name, version):
     checked = library_of(name, version)
@@ -56,11 +51,32 @@ def test_the_docs_give_each_share(library_of, name, version):
 
 @each_release
 def test_each_safe_function_has_been_reviewed(library_of, name, version):
-    """Read a new one against NVIDIA's manual. Then list it, or give it a hazard."""
+    """Read a new one against the manual. Then list it, or give it a hazard."""
     checked = library_of(name, version)
-    reviewed = Path(__file__).with_name("safe").joinpath(f"{name}.txt").read_text()
-    safe = {e.function.name for e in checked.calls if is_safe(e, checked)}
-    assert safe == {e for e in reviewed.split() if e in checked.api.by_name}
+    safe = {
+        each.function.name
+        for each in checked.calls
+        if is_safe(each._replace(is_reviewed=True), checked)
+    }
+    assert safe == {*checked.profile.roles.review.safe} & checked.roles.calls.keys()
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_the_per_thread_default_stream_changes_only_the_symbols(library_of, name):
+    def layer(checked):
+        return {
+            call.name: (
+                [type(each.role) for each in call.arguments],
+                call.hazard,
+                is_safe(call, checked),
+            )
+            for call in checked.calls
+        }
+
+    usual = library_of(name, CUDA_13[name])
+    twin = library_of(name, CUDA_13[name], "CUDA_API_PER_THREAD_DEFAULT_STREAM")
+    assert layer(twin) == layer(usual)
+    assert twin.roles.buffer.upload.function.name.endswith("_ptds")
 
 
 @each_release

@@ -9,6 +9,7 @@ from cudnngen.plans.steps import Keep
 from cudnngen.roles import Fixed, OutArray, find_roles
 from cudnngen.roles.find import misfits
 from cudnngen.sources import Source, load
+from tests.roles.cuda_libraries import is_safe
 from tests.support import ROOT
 
 HEADER = """
@@ -94,6 +95,17 @@ def test_the_first_profile_of_the_manual(read):
         ("read(list *x)", "", "x ends in an array"),
         ("read(int n, list x[])", "", "x ends in an array"),
         ("run(const link *x)", "", "x is opaque storage"),
+        (
+            "run(void *x, int bytes)",
+            FACT + 'role = "memory"\non_host = true',
+            "x may be a host array, and its size is unknown",
+        ),
+        (
+            "run(void *x, float size)",
+            FACT + 'role = "memory"\nspan = { element = "size" }',
+            "the length of x is unknown",
+        ),
+        ("read(box b, int *x, size_t *n)", "", "n seems to count x"),
         ("release(int device)", "", "it may destroy"),
         (
             "put(box b, lid x)",
@@ -117,6 +129,14 @@ def test_a_function_stays_raw_only(read, declaration, rules, reason):
     [raw_only] = roles.raw_only
     assert declaration.startswith(raw_only.function.name)
     assert reason in raw_only.reason
+
+
+def test_only_a_reviewed_function_is_safe(read):
+    header = HEADER + "status read_age(box b, int *age);"
+    checked = checked_api(*read(header, PROFILE + '[roles.review]\nsafe = "read_rank"'))
+    calls = checked.roles.calls
+    assert is_safe(calls["read_rank"], checked)
+    assert not is_safe(calls["read_age"], checked)
 
 
 def test_a_second_destructor_is_not_a_call(read):

@@ -7,6 +7,7 @@ import math
 import random
 import re
 import sys
+from textwrap import dedent
 from typing import get_args
 
 import numpy
@@ -84,6 +85,26 @@ def test_16_bit_floats_round_as_numpy_does(build, language):
     assert (printed[::2], printed[1::2]) == (halves, brains)
 
 
+def test_python_passes_host_arrays_in_place_unless_they_hold_objects(python):
+    """The library may read an array after the call, so a copy would dangle."""
+    code = """
+        import ctypes, numpy, pytest
+        from toy_sys.checked import DeviceBuffer, _host
+
+        frozen = numpy.arange(4, dtype="i4")[1:]
+        frozen.flags.writeable = False
+        assert ctypes.addressof(_host.address(frozen, "x")) == frozen.ctypes.data
+        buffer = DeviceBuffer.of(frozen)
+        named = buffer.download(numpy.zeros(3, [("O", "i4")]))
+        assert named["O"].tolist() == [1, 2, 3]
+        for objects in (numpy.zeros(1, [("a", "O")]), (ctypes.py_object * 1)()):
+            with pytest.raises(TypeError, match="holds Python objects"):
+                buffer.download(objects)
+    """
+    env = python.env | {"PYTHONPATH": python.bindings}
+    run(sys.executable, "-c", dedent(code), env=env)
+
+
 def test_python_passes_black_ruff_and_mypy(python):
     layer = python.bindings / "toy_sys" / "checked"
     run(sys.executable, "-m", "black", "--check", "--diff", "--fast", layer)
@@ -113,6 +134,7 @@ def test_rust_is_unsafe_exactly_where_it_trusts_the_caller(rust):
         "put_values",  # An address in a struct.
         "put_queue",  # Another library's handle.
         *("move", "run_scale", "run_scale_on_device", "run_sum", "run_entry"),
+        "run_fetch",
         "script_load",  # Data whose size the library is not told.
         "run_ticket",  # An untyped handle.
         "node_seal",  # It relies on the kinds of nodes.

@@ -116,6 +116,10 @@ toy_result toy_run_sum(toy_format format, int length, const void *cells) {
     return (void)format, say("sum of %d at %zu", length, (size_t)cells), TOY_OK;
 }
 
+toy_result toy_run_fetch(int length, int width, void *target, int step) {
+    return (void)target, say("fetch %d of %d bytes, %d apart", length, width, step), TOY_OK;
+}
+
 toy_result toy_run_spans(int n_spans, const toy_span *spans) {
     for (int i = 0; i < n_spans; i++) say("span %d %d", spans[i].low, spans[i].high);
     return TOY_OK;

@@ -41,6 +41,7 @@ toy_result toy_read_setting(toy_team team, toy_setting key, void *value, size_t 
 toy_result toy_run_scale(toy_team team, const float *gain, toy_turn turn, int rows, int columns,
                          float *matrix, int stride, int *total);
 toy_result toy_run_sum(toy_format format, int length, const void *cells);
+toy_result toy_run_fetch(int length, int width, void *target, int step);
 toy_result toy_run_spans(int n_spans, const toy_span *spans);
 toy_result toy_read_ticket(void **ticket);
 toy_result toy_run_ticket(void *ticket);

@@ -155,7 +155,9 @@ class Method(Speller):
                 value = f"{self.checked('Values.given', step.data)}.length"
             case steps.MeasureSpan():
                 bits = read(step.element)
-                if isinstance(step.element, Name):
+                if step.is_in_bytes:
+                    bits = f"8L * Math.max({bits}, 0)"
+                elif isinstance(step.element, Name):
                     bits = call("Queries.bits", bits)
                 swap = f"{read(step.transposed)} != 0" if step.transposed else "false"
                 sides = map(read, (step.rows, step.columns, step.stride))

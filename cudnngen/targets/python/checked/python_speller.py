@@ -109,7 +109,9 @@ class Function(Speller):
                 return
             case steps.MeasureSpan():
                 bits = self.read(step.element)
-                if isinstance(step.element, Name):
+                if step.is_in_bytes:
+                    bits = f"8 * max({bits}, 0)"
+                elif isinstance(step.element, Name):
                     bits = call("_BITS.get", bits, "0")
                 sides = map(self.read, (step.rows, step.columns, step.stride))
                 value = keywords(

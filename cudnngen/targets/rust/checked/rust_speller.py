@@ -174,7 +174,9 @@ class Function(Speller):
 
     def span(self, step: steps.MeasureSpan) -> Code:
         bits = self.read(step.element)
-        if isinstance(step.element, Name):
+        if step.is_in_bytes:
+            bits = f"usize::try_from({bits}).map_or(0, |it| it.saturating_mul(8))"
+        elif isinstance(step.element, Name):
             bits = call("library::bits", bits)
         swap = f"{self.read(step.transposed)}.0 != 0" if step.transposed else "false"
         sides = map(self.read, (step.rows, step.columns, step.stride))

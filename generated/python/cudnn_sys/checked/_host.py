@@ -30,7 +30,8 @@ def view(value: Any, name: str, written: bool = False) -> memoryview:
         raise TypeError(f"{problem}, not {kind_of(value)}") from None
     if not whole.c_contiguous:
         raise ValueError(f"{name} is not contiguous in C's order: pass a copy of it")
-    if whole.format == "O":
+    # The format of a struct has its fields' names between colons.
+    if "O" in "".join(whole.format.split(":")[::2]):
         raise TypeError(f"{name} holds Python objects")
     if written and whole.readonly:
         raise ValueError(f"{name} is read-only, and the call writes to it")
@@ -47,8 +48,21 @@ def pinned(whole: memoryview) -> Any:
     """What ctypes passes for host memory, which cannot be resized while it exists."""
     if not whole.readonly:
         return (ctypes.c_char * whole.nbytes).from_buffer(whole)
-    is_whole = type(whole.obj) is bytes and len(whole.obj) == whole.nbytes
-    return whole.obj if is_whole else whole.tobytes()
+    if type(whole.obj) is bytes and len(whole.obj) == whole.nbytes:
+        return whole.obj
+    # A copy would not do, because the library may go on reading after the call.
+    array: Any = (ctypes.c_char * whole.nbytes).from_address(start_of(whole))
+    array.whole = whole
+    return array
+
+
+def start_of(whole: memoryview) -> int:
+    """ctypes gives the address only of memory that can be written."""
+    exported = (ctypes.c_size_t * 16)()  # A `Py_buffer`, which starts with the address.
+    ctypes.pythonapi["PyObject_GetBuffer"](ctypes.py_object(whole), exported, 0)
+    start: int = exported[0]
+    ctypes.pythonapi["PyBuffer_Release"](exported)
+    return start
 
 
 def is_on_device(value: object) -> bool:

@@ -59,7 +59,7 @@ final class Values {
     }
 
     /** The bytes from the first element of a matrix to the end of its last. */
-    static long span(long rows, long columns, long stride, boolean isTransposed, int bits) {
+    static long span(long rows, long columns, long stride, boolean isTransposed, long bits) {
         if (isTransposed) {
             return span(columns, rows, stride, false, bits);
         }
