@@ -57,6 +57,26 @@ def test_one_class_with_two_spellings_needs_no_portable_sources(generated, tmp_p
     assert [each.name for each in (tmp_path / "project/src").iterdir()] == ["main"]
 
 
+def test_checked_classes_that_differ_only_in_case(tmp_path):
+    (tmp_path / "mylib.h").write_text(
+        "typedef enum { OK } status_t;\nstatus_t run(void);\n"
+        "struct my_lib { int a; };\nenum nativeobject { ONE };\n"
+        "struct Frame { struct my_lib inner; };\nstruct frame { struct Frame inner; };"
+    )
+    (tmp_path / "mylib.toml").write_text(
+        'format = 2\nname = "mylib"\nstatus_type = "status_t"\n[roles]\nprefix = "x"'
+    )
+    source = Source(header=tmp_path / "mylib.h", profile=str(tmp_path / "mylib.toml"))
+    generate("java", tmp_path / "project", source)
+    exact, portable = (
+        [each.stem for each in tmp_path.glob(f"project/src/{kind}/**/checked/*.java")]
+        for kind in ("main", "portable")
+    )
+    assert {"Mylib", "MyLib", "NativeObject", "Nativeobject"} < set(exact)
+    assert set(portable) - set(exact) == {"MyLib_", "Nativeobject_"}
+    assert len({each.lower() for each in portable}) == len(exact)
+
+
 def test_a_header_at_the_limits_builds(generated, tmp_path):
     numbers = ", ".join(f"N{n} = {n + 2**40}" for n in range(25_000))
     texts = "".join(f'#define BYTES{n} "\\377{n}"\n' for n in range(6000))

@@ -17,34 +17,53 @@ def render(bindings: Bindings) -> Project:
     if bindings.upstream:
         return upstream.render(bindings)
     bindings = replace(bindings, api=supported(bindings.api))
-    names = Names(bindings)
-    exact = with_layers(bindings, names)
-    if not names.case_clashes:
-        return exact
-    portable = with_layers(bindings, Names(bindings, portable=True))
+    exact = Layers(bindings, Names(bindings))
+    clashes = exact.case_clashes
+    whole = exact.project(has_portable=bool(clashes))
+    if not clashes:
+        return whole
+    portable = Layers(bindings, Names(bindings, portable=True)).project(
+        has_portable=True
+    )
     sources = {
         path.replace("src/main/", "src/portable/", 1): text
         for path, text in portable.files.items()
         if path.startswith(("src/main/java/", "src/main/include/"))
     }
     notes = (
-        f"the class of {c_name} is {name} where file names ignore case, as on Windows"
-        for c_name, name in names.case_clashes.items()
+        f"the {kind} of {c_name} is {name} where file names ignore case, as on Windows"
+        for kind, c_name, name in clashes
     )
     return replace(
-        exact, files={**exact.files, **sources}, notes=(*exact.notes, *notes)
+        whole, files={**whole.files, **sources}, notes=(*whole.notes, *notes)
     )
 
 
-def with_layers(bindings: Bindings, names: Names) -> Project:
-    raw = project.render(bindings, names)
-    checked = bindings.checked
-    if checked is None:
-        return raw
-    status = checked.roles.statuses.type
-    scope = Scope(names, checked, Javadoc(partial(project.link, names)), bindings)
-    if status not in scope.classes:
-        note = f"there is no checked layer: {status} is not 32 bits wide"
-        return replace(raw, notes=(*raw.notes, note))
-    layered = with_checked_layer(raw, bindings, checked, scope)
-    return with_graph_layer(layered, bindings, checked, scope)
+class Layers:
+    """The raw layer and any above it, under one choice of names."""
+
+    def __init__(self, bindings: Bindings, names: Names) -> None:
+        self.bindings, self.names = bindings, names
+        javadoc, checked = Javadoc(partial(project.link, names)), bindings.checked
+        self.scope = checked and Scope(names, checked, javadoc, bindings)
+
+    @property
+    def case_clashes(self) -> list[tuple[str, str, str]]:
+        """The kind of class, its type's C name and its portable name."""
+        checked = self.scope.case_clashes if self.scope else {}
+        return [
+            *(("class", *each) for each in self.names.case_clashes.items()),
+            *(("checked class", *each) for each in checked.items()),
+        ]
+
+    def project(self, *, has_portable: bool) -> Project:
+        bindings, scope = self.bindings, self.scope
+        raw = project.render(bindings, self.names, has_portable=has_portable)
+        if not (scope and (checked := bindings.checked)):
+            return raw
+        status = checked.roles.statuses.type
+        if status not in scope.classes:
+            note = f"there is no checked layer: {status} is not 32 bits wide"
+            return replace(raw, notes=(*raw.notes, note))
+        layered = with_checked_layer(raw, bindings, checked, scope)
+        return with_graph_layer(layered, bindings, checked, scope)

@@ -83,10 +83,10 @@ def cpp_name(name: str) -> str:
     return name if is_free else f"c_{name}"
 
 
-def told_apart(classes: Mapping[str, str]) -> dict[str, str]:
+def told_apart(classes: Mapping[str, str], fixed: Iterable[str] = ()) -> dict[str, str]:
     """New names for the classes whose names differ from an earlier one only in case."""
-    taken = {each.lower() for each in classes.values()}
-    seen, renamed = set(), {}
+    seen, renamed = {each.lower() for each in fixed}, {}
+    taken = seen | {each.lower() for each in classes.values()}
     for c_name, name in sorted(classes.items()):
         if name.lower() in seen:
             while name.lower() in taken:
@@ -106,6 +106,7 @@ class Names:
     def __init__(self, bindings: Bindings, *, portable: bool = False) -> None:
         self.api: Api = bindings.api
         self.package = package_of(bindings)
+        self.is_portable = portable
         types = [each.name for each in self.api.types]
         self.classes = escape_names(types, self.package.reserved_classes)
         self.provided: set[str] = set()

@@ -27,7 +27,7 @@ LOADER_CLASSES = (
 INFOS_PER_METHOD = 1000  # The JVM allows a method 64 KiB of code.
 
 
-def render(bindings: Bindings, names: Names) -> Project:
+def render(bindings: Bindings, names: Names, *, has_portable: bool) -> Project:
     api = bindings.api
     package = names.package
     javadoc = Javadoc(partial(link, names))
@@ -44,7 +44,7 @@ def render(bindings: Bindings, names: Names) -> Project:
     native = "src/main/include"
     uses = [(package_of(used), used) for used in bindings.uses]
     files = {
-        **maven_files(bindings, has_portable=bool(names.case_clashes)),
+        **maven_files(bindings, has_portable=has_portable),
         f"{java}/presets/{package.stem}.java": page(
             "preset.java",
             infos=[*imports(names), *declarations.handles, *declarations.rules],

@@ -16,7 +16,7 @@ from cudnngen.targets.java.javadoc import Javadoc
 from cudnngen.targets.java.jvm_limits import MAX_SLOTS, slots
 from cudnngen.targets.java.literals import as_number, java_primitive
 from cudnngen.targets.java.lowering import pointer_class
-from cudnngen.targets.java.names import Names, package_of
+from cudnngen.targets.java.names import Names, package_of, told_apart
 from cudnngen.targets.java.reserved import words
 from cudnngen.targets.layout import Style
 from cudnngen.targets.naming import escape_names, spelled
@@ -27,12 +27,13 @@ SUPPORT = words("""
     Enumerator Fields NativeObject Region Resource
     Slot Values
 """)
+RENDERED = words("DeviceBuffer Failures Queries")
 # The other classes that the package defines, or refers to by their simple names.
-CLASSES = words("""
-    DeviceBuffer Supplier
-    Double Error Failures Float FunctionalInterface IllegalArgumentException
+CLASSES = RENDERED | words("""
+    Supplier
+    Double Error Float FunctionalInterface IllegalArgumentException
     IllegalStateException Integer List Listed Long Math NullPointerException Number
-    Object OutOfMemoryError Queries Runnable Runtime RuntimeException Thread Throwable
+    Object OutOfMemoryError Runnable Runtime RuntimeException Thread Throwable
 """)
 LOCALS = words("call function fromRaw index namesAndValues toRaw")
 VARIABLES = LOCALS | words("""
@@ -123,6 +124,10 @@ class Scope:
         pascal = [each.pascal for each in distinct(short.values())]
         free = escape_names(pascal, {*taken, self.facade, *escaped.values()})
         self.classes = dict(zip(short, map(free.__getitem__, pascal), strict=True))
+        fixed = (*SUPPORT, *RENDERED, self.facade, *escaped.values())
+        self.case_clashes = told_apart(self.classes, fixed)
+        if names.is_portable:
+            self.classes |= self.case_clashes
         self.methods = self.variables(each.name for each in checked.calls)
         self.plain_or_none = cache(self.find_plain)
 
