@@ -141,7 +141,9 @@ class DebugInfo:
             # GCC does not always record that an array is `const`.
             if const or target is None or target.tag != ARRAY:
                 shape.const = const
-        elif entry.tag == ARRAY and not attribute(entry, "GNU_vector"):
+        elif attribute(entry, "GNU_vector"):
+            shape.size = length_of(children[0]) * self.shape(inner).size
+        elif entry.tag == ARRAY:
             element = self.shape(inner)
             for length in map(length_of, reversed(children)):
                 size = length * element.size

@@ -60,6 +60,15 @@ def variable_bytes(symbol: str) -> bytes:
     return Random(symbol).randbytes(VARIABLE_BYTES)
 
 
+def variable_definitions(oracle: Oracle) -> str:
+    symbols = {oracle.symbols.get(each.name) for each in oracle.api.variables}
+    return "".join(
+        f'_Alignas(64) unsigned char cudnngen{number}[] __asm__("{symbol}") = '
+        f"{{{', '.join(map(str, variable_bytes(symbol)))}}};\n"
+        for number, symbol in enumerate(filter(None, symbols))
+    )
+
+
 def spelled(shape: Shape) -> str:
     """A C type that is passed in the same way, or "" if no binding could pass it."""
     match shape.kind:
@@ -81,10 +90,12 @@ def build_library(oracle: Oracle, stubs: dict[str, Stub], library: Library) -> P
     folder.mkdir()
     main = folder / library.linux_file()
     templates = Templates("verify", spelled=spelled)
-    symbols = filter(None, (oracle.symbols.get(e.name) for e in oracle.api.variables))
-    variables = {symbol: variable_bytes(symbol) for symbol in symbols}
-    source = templates.render("library.c", stubs=stubs.values(), variables=variables)
-    compiler.compile(source, compiler.support(), "-shared", "-fPIC", "-o", str(main))
+    source = templates.render("library.c", stubs=stubs.values())
+    # A header may define a variable itself. The linker keeps the first definition.
+    compiler.compile(source, "-c", "-fPIC", "-o", "stubs.o")
+    objects = (compiler.support(), "stubs.o", "-Wl,--allow-multiple-definition")
+    options = ("-shared", "-fPIC", "-o", main, "-xc", "-", "-xnone", *objects)
+    compiler.checked(compiler.run(*options, source=variable_definitions(oracle)))
     for stem in library.sublibraries:
         shutil.copy(main, folder / library.linux_file(stem))
     return folder

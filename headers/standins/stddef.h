@@ -3,7 +3,8 @@
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
 typedef __WCHAR_TYPE__ wchar_t;
-typedef struct { long long integer; long double real; } max_align_t;
+/* ISO C does not name its fields. These are the names that verify finds in GCC. */
+typedef struct { long long __max_align_ll; long double __max_align_ld; } max_align_t;
 #undef NULL
 #define NULL ((void *)0)
 #define offsetof(type, member) __builtin_offsetof(type, member)

@@ -70,6 +70,18 @@ def test_a_misread_header_is_caught(target, tmp_path, monkeypatch):
     assert_found(verified(tmp_path, SOURCE), FOUND)
 
 
+def test_a_header_may_define_its_variables(tmp_path):
+    header = tmp_path / "lib.h"
+    header.write_text(
+        "int tentative, defined = 4;\n#define DEFINED defined\n"
+        "struct s { int n; float four __attribute__((vector_size(16))); };"
+    )
+    generate("python", tmp_path / "out", Source(header=header))
+    report = verified(tmp_path / "out", Source(header=header))
+    assert not report.mismatches, str(report)
+    assert report.checked["variables"].keys() == {"tentative", "defined", "DEFINED"}
+
+
 def test_faults_of_the_python_runtime_are_caught(tmp_path):
     generate("python", tmp_path, SOURCE)
     package = tmp_path / "members_sys"
