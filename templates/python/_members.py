@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 NARROW = "?bBhH"  # The codes of ctypes' integers that are narrower than an `int`.
 WORD_BITS = 8 * ctypes.sizeof(ctypes.c_void_p)
+# Each keeps alive what is assigned to it, such as a string, so it must live on too.
+VARIABLES: dict[tuple[int, type], Any] = {}
 
 
 def bytes_of(record: Any) -> memoryview:
@@ -163,7 +165,9 @@ def variable(library: Any, name: str, ctype: Any, *, by_address: bool = False) -
     if not library.is_available(name):
         raise LibraryError(f"{library.load()} has no variable {symbol}")
     address = ctypes.addressof(ctypes.c_char.in_dll(library.open(), symbol))
-    return ctypes.cast(address, ctype) if by_address else ctype.from_address(address)
+    if by_address:
+        return ctypes.cast(address, ctype)
+    return VARIABLES.setdefault((address, ctype), ctype.from_address(address))
 
 
 def promoted(values: Sequence[object]) -> list[object]:

@@ -126,25 +126,29 @@ def signature(ctype: Any) -> Any:
     return tuple(map(signature, types))
 
 
-def returning_address(function: Callable[..., Any]) -> Callable[..., int | None]:
-    """ctypes can return a pointer only as an integer, and gives C garbage otherwise."""
+def returning(ctype: Any, function: Callable[..., Any]) -> Callable[..., object]:
+    """ctypes gives C garbage for a pointer that is no integer, and after an error."""
     kept: dict[int | None, object] = {}  # C may use a result long after the call.
 
-    def call(*arguments: object) -> int | None:
-        try:
-            result = function(*arguments)
-            if isinstance(result, ctypes.Structure | ctypes.Union):
-                result = ctypes.pointer(result)
-            elif isinstance(result, str):
-                raise TypeError("a callback returns bytes, not str")
-            address = ctypes.cast(result, ctypes.c_void_p).value
-        except Exception:
-            sys.excepthook(*sys.exc_info())
-            return None
+    def address_of(result: Any) -> int | None:
+        if isinstance(result, ctypes.Structure | ctypes.Union):
+            result = ctypes.pointer(result)
+        elif isinstance(result, str):
+            raise TypeError("a callback returns bytes, not str")
+        address = ctypes.cast(result, ctypes.c_void_p).value
         if not isinstance(result, int | ctypes.c_void_p):
             # Not in place of an earlier one, which may be the owner of the memory.
             kept.setdefault(address, result)
         return address
+
+    def call(*arguments: object) -> object:
+        try:
+            result = function(*arguments)
+            is_pointer = ctype is ctypes.c_void_p
+            return address_of(result) if is_pointer else ctype(result).value
+        except Exception:
+            sys.excepthook(*sys.exc_info())
+            return 0
 
     return call
 
@@ -165,8 +169,8 @@ else:
 
         def __new__(cls, *given):
             is_function = len(given) == 1 and callable(given[0])
-            if is_function and cls._restype_ is ctypes.c_void_p:
-                given = (returning_address(given[0]),)
+            if is_function and cls._restype_ is not None:
+                given = (returning(cls._restype_, given[0]),)
             return super().__new__(cls, *given)
 
 

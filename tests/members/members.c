@@ -65,3 +65,5 @@ int sum_bytes(const unsigned char *data, const int8_t *more, int count) {
 }
 
 void clear_bytes(unsigned char *data, int count) { memset(data, 0, count); }
+
+const char *lib_title;

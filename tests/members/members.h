@@ -73,6 +73,8 @@ extern const char *lib_names[];
 extern struct hidden lib_hidden;
 extern int (*lib_hook)(int);
 extern int lib_renamed __asm__("lib_renamed_v2");
+#define LIB_RENAMED lib_renamed
+extern const char *lib_title;
 extern _Thread_local int lib_error;
 int debug_level(void);
 

@@ -113,6 +113,16 @@ def test_variables(c):
     assert c.is_available("lib_renamed") and not hasattr(c, "lib_error")
 
 
+def test_a_macro_is_a_second_name_for_a_variable(c):
+    assert ctypes.addressof(c.LIB_RENAMED()) == ctypes.addressof(c.lib_renamed())
+
+
+def test_a_variable_keeps_what_it_points_to(c):
+    c.lib_title().value = b"t" * 40 + bytes([33])
+    others = [b"x" * 40 + bytes([n]) for n in range(100)]  # They would take its place.
+    assert c.lib_title().value == b"t" * 40 + b"!" not in others
+
+
 def test_variable_arguments_are_promoted(c):
     def printed(format_, *more):
         out = ctypes.create_string_buffer(200)
@@ -161,6 +171,12 @@ def test_callbacks_return_addresses(c):
 def test_a_callback_that_fails_returns_null(c, capsys):
     for function in (lambda: 1 / 0, lambda: "text", lambda: 1.5):
         assert c.call_open(c.open_fn(function)) == 0
+        assert "Error" in capsys.readouterr().err
+
+
+def test_a_callback_that_fails_returns_zero(c, capsys):
+    for function in (lambda n: n / 0, lambda n: None, lambda n: 1.5):
+        assert c.call_maker(c.maker_fn(lambda f=function: c.unary_fn(f)), 4) == 0
         assert "Error" in capsys.readouterr().err
 
 
