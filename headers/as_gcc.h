@@ -27,6 +27,10 @@
 #define __Float64x2_t double __attribute__((vector_size(16)))
 #endif
 
+/* clang would ignore this attribute, which changes what a struct's bytes mean. */
+#define scalar_storage_order(order) annotate("scalar_storage_order " order)
+#define __scalar_storage_order__(order) scalar_storage_order(order)
+
 #if __STDC_HOSTED__ && __has_include(<stdc-predef.h>)
 #include <stdc-predef.h>
 #endif

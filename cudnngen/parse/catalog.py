@@ -4,6 +4,7 @@ from clang.cindex import Cursor
 
 from cudnngen import ir
 from cudnngen.parse.clang_types import parameters_of
+from cudnngen.parse.dialects import is_gcc_platform
 from cudnngen.parse.files import Files
 from cudnngen.parse.items import Describer, ItemFields
 from cudnngen.parse.type_names import Names, key
@@ -13,10 +14,12 @@ class Catalog:
     def __init__(self, files: Files, names: Names, docs: bool) -> None:
         self.files = files
         self.names = names
+        self.as_gcc = is_gcc_platform(files.header.triple)
         self.describer = Describer(files, docs)
         self.declarations: dict[str, ir.Declaration] = {}
         self.skipped: list[ir.Skipped] = []
         self.unusable_by_value: dict[str, str] = {}  # The reason, by the type's name.
+        self.lacking_fields: set[str] = set()  # Records, also through those they hold.
         # For each declaration's `key`, the next declaration of the same kind.
         self.following: dict[int, Cursor | None] = {}
         self.cores: dict[str, ir.Type] = {}  # The `core` of each typedef.

@@ -1,6 +1,7 @@
 """Questions about clang's types that need no knowledge of the rest of the header."""
 
 import ctypes
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -35,6 +36,14 @@ ARRAYS = (
 )
 FUNCTIONS = (TypeKind.FUNCTIONPROTO.value, TypeKind.FUNCTIONNOPROTO.value)
 SUGAR = (TypeKind.ELABORATED.value, TypeKind.TYPEDEF.value)
+UNSIGNED: dict[ir.PrimitiveName, ir.PrimitiveName] = {
+    "signed char": "unsigned char",
+    "short": "unsigned short",
+    "int": "unsigned int",
+    "long": "unsigned long",
+    "long long": "unsigned long long",
+}
+MODE = re.compile(r"(__attribute__\(\(|\[\[gnu::)mode\(")
 
 
 def canonical_kind(type_: ClangType) -> int:
@@ -103,10 +112,22 @@ def value_reader(enum: Cursor) -> Callable[[Cursor], int]:
     return read
 
 
-def enum_underlying(enum: Cursor, values: list[int]) -> ir.Primitive:
+def is_unsigned_only_for_gcc(enum: Cursor) -> bool:
+    """To clang an enum with the attribute `mode` is signed. GCC goes by its values."""
+    if not (libclang.has_attributes(enum) and MODE.search(libclang.printed(enum))):
+        return False
+    members = libclang.of_kind(libclang.children(enum), CursorKind.ENUM_CONSTANT_DECL)
+    return min(map(value_reader(enum), members), default=0) >= 0
+
+
+def enum_underlying(
+    enum: Cursor, values: list[int], *, as_gcc: bool = False
+) -> ir.Primitive:
     """`int` wherever the values fit, though the compiler prefers `unsigned`."""
     chosen = enum.enum_type.get_canonical()
     size, name = chosen.get_size(), PRIMITIVES[libclang.kind_of(chosen)]
+    if as_gcc and is_unsigned_only_for_gcc(enum):
+        name = UNSIGNED.get(name, name)
     if size == 4 and all(value < 1 << 31 for value in values):
         return ir.INT
     if size == 8:  # `long` would shrink on Windows.

@@ -36,6 +36,9 @@ VARYING = (
 )
 # These look at a word's spelling or type, which for an argument are the probe's own.
 INSPECTING = ("#", "__has_", "__is_identifier", "__is_target_", "__builtin_types_")
+DIAGNOSTIC = r'_Pragma\n\(\n"(?:GCC|clang) diagnostic {}"\n\)'
+PUSH, IGNORED, POP = map(DIAGNOSTIC.format, ("push", "ignored .*", "pop"))
+SILENCED = re.compile(rf"{PUSH}\n(?:{IGNORED}\n)*((?:.*\n)*){POP}")
 
 
 class Definition:
@@ -72,6 +75,13 @@ class Definition:
         return self.parts == (None, [])
 
 
+def without_diagnostic_pragmas(body: list[str]) -> list[str]:
+    """Pragmas that silence warnings only within a macro cannot affect later probes."""
+    if body[:1] == ["_Pragma"] and (found := SILENCED.fullmatch("\n".join(body))):
+        return found[1].splitlines()
+    return body
+
+
 class Expansion(NamedTuple):
     tokens: int
     contained: bool  # Its brackets match, so a probe of it cannot break later probes.
@@ -96,7 +106,7 @@ class Expansions:
             return Expansion(1, name not in ("{", "}", ";", "_Pragma"))
         if name not in self.known:
             self.known[name] = Expansion(1, True)  # A macro does not expand in itself.
-            body = self.definitions[name].body
+            body = without_diagnostic_pragmas(self.definitions[name].body)
             parts, count = [self.of(word) for word in body], Counter(body)
             balanced = count["("] == count[")"] and count["["] == count["]"]
             tokens = sum(part.tokens for part in parts)

@@ -17,9 +17,9 @@ EXPRESSIONS = range(100, 200)
 
 
 def initializer(variable: Cursor) -> Cursor | None:
-    inner = libclang.children(variable)
-    is_expression = inner and libclang.kind_of(inner[-1]) in EXPRESSIONS
-    return inner[-1] if is_expression else None
+    found = libclang.native("Cursor_getVarDeclInitializer", Cursor)(variable)
+    is_null = libclang.native("Cursor_isNull")(found)
+    return None if is_null else libclang.owned([found], variable)[0]
 
 
 def unwrapped(expression: Cursor) -> Cursor:

@@ -32,7 +32,7 @@ class Leaf(NamedTuple):
 
     path: ir.MemberPath
     type: ir.Type | None  # None if it is opaque.
-    in_union: bool
+    choices: tuple[ir.MemberPath, ...] = ()  # The members of unions that it lies in.
 
 
 def initial_values(
@@ -75,7 +75,7 @@ class Values:
         self.api = api
         self.variable = variable
         self.strings = strings_in(fit.variable)
-        every = leaves(api, Leaf((), ir.Named(fit.record.name), False))
+        every = leaves(api, Leaf((), ir.Named(fit.record.name)))
         self.leaves = {
             variable + member_access(api, fit.record, leaf.path): leaf
             for leaf in islice(every, MOST_MEMBERS + 1)
@@ -94,26 +94,32 @@ class Values:
     def read(self, answers: Mapping[str, int | float]) -> Iterator[ir.Default]:
         if len(self.leaves) > MOST_MEMBERS:
             raise Unsupported(f"its struct holds more than {MOST_MEMBERS} values")
-        if not any(f"!{member}" in answers for member in self.leaves):
+        known = [leaf for name, leaf in self.leaves.items() if f"!{name}" in answers]
+        if not known:
             raise Unsupported("its values are not constants")
+        # Clang evaluates only the member of a union that the macro sets.
+        chosen = {choice for leaf in known for choice in leaf.choices}
+        decided = {choice[:-1] for choice in chosen}
         for member, leaf in self.leaves.items():
-            is_zero = answers.get(f"!{member}")
-            if is_zero is None and leaf.in_union:
-                continue  # The macro sets another member of the union.
+            if any(
+                each not in chosen and each[:-1] in decided for each in leaf.choices
+            ):
+                continue
             value = self.value(member, leaf, answers)
             if value is None:
                 shown = member.removeprefix(f"{self.variable}.")
                 raise Unsupported(
                     f"its {shown} is no number or string that can be bound"
                 )
-            if isinstance(value, bytes) or value or math.copysign(1, value) < 0:
+            if isinstance(value, bytes) or has_bits(value):
                 yield ir.Default(leaf.path, value)
 
     def value(
         self, member: str, leaf: Leaf, answers: Mapping[str, int | float]
     ) -> int | float | bytes | None:
         if leaf.type is None:
-            return 0 if answers.get(f"!{member}") else None
+            is_zero = answers.get(f"!{member}") and not has_bits(answers.get(member, 0))
+            return 0 if is_zero else None
         if self.is_pointer(leaf):
             for literal, text in self.strings.items():
                 if answers.get(comparison(member, literal)) == 0:
@@ -123,6 +129,10 @@ class Values:
         if value and isinstance(enum := self.api.definition(leaf.type), ir.Enum):
             return self.api.platform.wrap(int(value), enum.underlying)
         return value
+
+
+def has_bits(number: float) -> bool:
+    return number != 0 or math.copysign(1, number) < 0
 
 
 def address_in(member: str) -> str:
@@ -137,23 +147,28 @@ def strings_in(variable: Cursor) -> dict[str, bytes]:
     """By their spelling, the strings that a pointer may have been given."""
     found = {}
     every = evaluation.descendants(variable)
-    for literal in libclang.of_kind(every, CursorKind.STRING_LITERAL):
+    literals = libclang.of_kind(every, CursorKind.STRING_LITERAL)
+    # `strcmp` would take "a\0b" for "a".
+    cut = {
+        e.spelling.split("\\000")[0] + '"' for e in literals if "\\000" in e.spelling
+    }
+    for literal in literals:
         with suppress(Unsupported):
-            found[literal.spelling] = evaluation.string_value(literal) or b""
+            if literal.spelling not in cut:
+                found[literal.spelling] = evaluation.string_value(literal) or b""
     return found
 
 
 def leaves(api: ir.Api, part: Leaf) -> Iterator[Leaf]:
-    path, type_, in_union = part
+    path, type_, choices = part
     match type_ and (api.definition(type_) or api.resolve(type_)):
         case ir.Record(all_fields=fields, union=union):
             for each in fields:
-                inner = None if each.opaque else each.type
-                yield from leaves(
-                    api, Leaf((*path, each.name), inner, in_union or union)
-                )
+                inner, place = None if each.opaque else each.type, (*path, each.name)
+                within = (*choices, place) if union else choices
+                yield from leaves(api, Leaf(place, inner, within))
         case ir.Array(of=element, length=length):
             for index in range(length):
-                yield from leaves(api, Leaf((*path, index), element, in_union))
+                yield from leaves(api, Leaf((*path, index), element, choices))
         case _:
             yield part

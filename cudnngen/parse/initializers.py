@@ -58,7 +58,11 @@ def read_initializers(
         fits |= tried(
             api, probes, [e for e in found if e.macro.name not in fits], suggest
         )
-    certain = {name: each[0] for name, each in fits.items() if len(each) == 1}
+    certain = {
+        name: fit
+        for name, (fit, *others) in fits.items()
+        if not (others or fit.record.name in catalog.lacking_fields)
+    }
     values = initial_values(api, probes, certain)
     names = {each.macro.name for each in found}
     catalog.skipped[:] = [each for each in catalog.skipped if each.name not in names]
@@ -68,15 +72,16 @@ def read_initializers(
         if isinstance(read, str):
             catalog.skip(name, read, macro.cursor)
         else:
-            type_, item = ir.Named(certain[name].record.name), catalog.describer.item(
-                macro.cursor
-            )
+            type_ = ir.Named(certain[name].record.name)
+            item = catalog.describer.item(macro.cursor)
             catalog.add(ir.Initializer(name=name, type=type_, values=read, **item))
 
 
 def why_unbound(fits: Sequence[Fit]) -> str:
     if not fits:
         return "nothing shows that its braces initialise a bound struct with constants"
+    if len(fits) == 1:
+        return f"it may set a field that is left out of {fits[0].record.name}"
     names = " and ".join(each.record.name for each in fits[:2])
     return f"it could initialise more than one struct, such as {names}"
 

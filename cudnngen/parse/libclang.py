@@ -169,6 +169,11 @@ DEPRECATED, MESSAGE = INT(), String()
 AVAILABILITY = (ctypes.byref(DEPRECATED), ctypes.byref(MESSAGE), None, None, None, 0)
 
 
+def printed(declaration: Cursor) -> str:
+    """As clang prints it: with its attributes, and with no macros."""
+    return text(native("getCursorPrettyPrinted", String)(declaration, None))
+
+
 def deprecation(cursor: Cursor) -> str | None:
     get_availability(cursor, *AVAILABILITY)
     return " ".join(text(MESSAGE).split()) if DEPRECATED.value else None

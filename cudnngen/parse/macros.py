@@ -1,4 +1,4 @@
-"""Macros: constants, integer functions, and second names for functions and types."""
+"""Macros: constants, integer functions, and second names for declarations."""
 
 from clang.cindex import Cursor, CursorKind, TypeKind
 
@@ -66,11 +66,15 @@ def needs_64_bits(expression: Cursor, type_: ir.Type, value: int) -> bool:
     return value < 2**64 - 2**31 or max(literals, default=0) >= 2**32
 
 
-def function_named(expression: Cursor) -> str | None:
+def name_in(expression: Cursor, kind: CursorKind) -> str | None:
+    """The name, if the expression is only that of a declaration of this kind."""
     core = evaluation.unwrapped(expression)
     is_name = libclang.kind_of(core) == CursorKind.DECL_REF_EXPR.value
-    is_function = is_name and core.referenced.kind == CursorKind.FUNCTION_DECL
-    return core.spelling if is_function else None
+    return core.spelling if is_name and core.referenced.kind == kind else None
+
+
+def function_named(expression: Cursor) -> str | None:
+    return name_in(expression, CursorKind.FUNCTION_DECL)
 
 
 class MacroReader:
@@ -94,6 +98,13 @@ class MacroReader:
         if (expression := self.probes.expression("value", macro)) is not None:
             if function := function_named(expression):
                 return self.alias(name, function, item)
+            named = name_in(expression, CursorKind.VAR_DECL)
+            meant = self.reader.catalog.declarations.get(named or "")
+            if isinstance(meant, ir.Variable):
+                item["deprecated"] = meant.deprecated
+                return ir.Variable(
+                    name=name, type=meant.type, label=meant.symbol, **item
+                )
             return read_constant(self.reader, name, expression, item)
         if (typedef := self.probes.get("type", macro)) is not None:
             type_ = self.reader.type(typedef.underlying_typedef_type, f"{name}_target")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from clang.cindex import Cursor, TypeKind
+from clang.cindex import Cursor, CursorKind, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
@@ -17,21 +17,26 @@ ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]
 
 SIGNED = ("CHAR_S", "SCHAR", "SHORT", "INT", "LONG", "LONGLONG")
 SIGNED_KINDS = {getattr(TypeKind, name).value for name in SIGNED}
+BIG_ENDIAN = "scalar_storage_order big-endian"  # As as_gcc.h passes it on.
 
 
 class Fields(NamedTuple):
     fields: tuple[ir.Field, ...]
     slots: list[Slot] | None  # None unless every field is an ordinary one.
     problems: list[str]  # One for each field that is not fully bound.
+    is_whole: bool  # No field is left out.
 
 
 def read_fields(
     catalog: Catalog, read_value: ValueReader, record: Cursor, name: str
 ) -> Fields:
+    if is_big_endian(record):
+        problem = "its fields are left out: scalar_storage_order swaps their bytes"
+        return Fields((), None, [problem], is_whole=False)
     cursors = list(record.type.get_fields())
     given = {cursor.spelling for cursor in cursors}
     fields: list[ir.Field] = []
-    slots, problems = [], []
+    slots, problems, is_whole = [], [], True
     for cursor, following in with_next(cursors):
         is_bits = cursor.is_bitfield()
         if is_bits and not cursor.spelling:  # It only takes up room.
@@ -44,31 +49,37 @@ def read_fields(
         field = ir.Field(
             name=member, type=ir.VOID, offset=offset, anonymous=anonymous, **item
         )
+        bits = bits_of(catalog, cursor) if is_bits else None
         try:
             hint = f"{name}_{checked_name(member)}"
             field = field.replace(type=read_value(cursor.type, hint, cursor))
         except Unsupported as reason:
-            if substitute := in_place_of(field, cursor):
+            if substitute := in_place_of(field, cursor, bits):
                 fields.append(substitute)
+            is_whole &= substitute is not None
             if not substitute or substitute.opaque:
                 fate = "bound as bytes" if substitute else "left out"
                 problems.append(f"its field {member} is {fate}: {reason}")
             continue
-        if is_bits:
-            fields.append(field.replace(bits=bits_of(cursor)))
-        else:
-            fields.append(field)
+        fields.append(field.replace(bits=bits) if bits else field)
+        if not bits:
             slots.append(Slot(offset, size, clang_types.natural_alignment(cursor.type)))
-    return Fields(
-        tuple(fields), slots if len(slots) == len(cursors) else None, problems
-    )
+    is_plain = len(slots) == len(cursors)
+    return Fields(tuple(fields), slots if is_plain else None, problems, is_whole)
 
 
-def in_place_of(field: ir.Field, cursor: Cursor) -> ir.Field | None:
+def is_big_endian(record: Cursor) -> bool:
+    inner = libclang.children(record) if libclang.has_attributes(record) else []
+    notes = libclang.of_kind(inner, CursorKind.ANNOTATE_ATTR)
+    return any(each.spelling == BIG_ENDIAN for each in notes)
+
+
+def in_place_of(
+    field: ir.Field, cursor: Cursor, bits: ir.Bits | None
+) -> ir.Field | None:
     """What can still be bound of a field whose name or type cannot."""
     if not (field.name.isascii() and field.name.isidentifier()):
         return None
-    bits = bits_of(cursor) if cursor.is_bitfield() else None
     if clang_types.canonical_kind(cursor.type) in clang_types.PRIMITIVES:
         # Only a typedef is at fault, such as one that changes a number's alignment.
         number = clang_types.PRIMITIVES[clang_types.canonical_kind(cursor.type)]
@@ -76,11 +87,14 @@ def in_place_of(field: ir.Field, cursor: Cursor) -> ir.Field | None:
     return None if bits else field.as_bytes(max(cursor.type.get_size(), 0))
 
 
-def bits_of(field: Cursor) -> ir.Bits:
+def bits_of(catalog: Catalog, field: Cursor) -> ir.Bits:
+    start, width = field.get_field_offsetof() % 8, field.get_bitfield_width()
     type_ = field.type.get_canonical()
     if libclang.kind_of(type_) == TypeKind.ENUM.value:
-        type_ = type_.get_declaration().enum_type.get_canonical()
-    start, width = field.get_field_offsetof() % 8, field.get_bitfield_width()
+        enum = type_.get_declaration()
+        if catalog.as_gcc and clang_types.is_unsigned_only_for_gcc(enum):
+            return ir.Bits(start, width)
+        type_ = enum.enum_type.get_canonical()
     return ir.Bits(start, width, signed=libclang.kind_of(type_) in SIGNED_KINDS)
 
 

@@ -32,7 +32,9 @@ def watched(parse: Callable[[], Result], header: Header, probes: str) -> Result:
         from cudnngen.parse.expansion_sizes import runaway
 
         with suppress(RecursionError, OSError):  # The parser's limits still hold.
-            if (error := runaway(header, probes)) and thread.is_alive():
+            if (
+                error := runaway(header, probes, thread.is_alive)
+            ) and thread.is_alive():
                 raise error
         thread.join()
     if isinstance(result := outcome[0], Exception):

@@ -1,5 +1,6 @@
 """Enums, structs and unions."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from clang.cindex import Cursor, CursorKind
@@ -103,7 +104,7 @@ class TaggedTypes:
             declaration = ir.Opaque(**common)
         elif cursor.kind == CursorKind.ENUM_DECL:
             members = self.enumerators(cursor)
-            type_ = underlying(cursor, members)
+            type_ = self.underlying(cursor, members)
             declaration = ir.Enum(underlying=type_, enumerators=members, **common)
         else:
             declaration = self.record(cursor, common)
@@ -149,9 +150,15 @@ class TaggedTypes:
                 self.catalog.skip(cursor.spelling, reason, cursor)
         return tuple(members)
 
+    def underlying(
+        self, enum: Cursor, members: Sequence[ir.Enumerator]
+    ) -> ir.Primitive:
+        values = [each.value for each in members]
+        return clang_types.enum_underlying(enum, values, as_gcc=self.catalog.as_gcc)
+
     def nameless_enum(self, enum: Cursor) -> ir.Primitive:
         members = self.enumerators(enum)
-        type_ = underlying(enum, members)
+        type_ = self.underlying(enum, members)
         for each in members:
             fits = -(1 << 31) <= each.value < 1 << 31
             constant = ir.Constant(
@@ -178,6 +185,8 @@ class TaggedTypes:
         for problem in read.problems:
             catalog.skip(name, problem, cursor)
         held = {d.name for f in read.fields if (d := self.definition(f.type))}
+        if not read.is_whole or held & catalog.lacking_fields:
+            catalog.lacking_fields.add(name)
         rule = None
         if read.slots is not None:
             rule = find_rule(read.slots, record.size, record.align, record.union)
@@ -191,7 +200,3 @@ class TaggedTypes:
         if held & catalog.unusable_by_value.keys():
             catalog.unusable_by_value[name] = "it holds storage"
         return record.replace(pack=rule.pack, aligned=rule.aligned)
-
-
-def underlying(enum: Cursor, members: tuple[ir.Enumerator, ...]) -> ir.Primitive:
-    return clang_types.enum_underlying(enum, [each.value for each in members])

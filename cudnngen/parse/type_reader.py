@@ -75,7 +75,8 @@ class Reader:
         declaration = self.tagged.definition(read)
         if isinstance(declaration, ir.Opaque):
             reason = self.catalog.unusable_by_value.get(declaration.name)
-            raise Unsupported(reason or f"'{type_.spelling}' is never defined")
+            fault = "is empty" if type_.get_size() == 0 else "is never defined"
+            raise Unsupported(reason or f"'{type_.spelling}' {fault}")
         return read
 
     def pointer(self, target: ClangType, hint: str, within: Cursor | None) -> ir.Type:

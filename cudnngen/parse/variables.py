@@ -3,7 +3,7 @@
 from clang.cindex import Cursor, LinkageKind
 
 from cudnngen import ir
-from cudnngen.parse import clang_types, libclang
+from cudnngen.parse import clang_types, evaluation, libclang
 from cudnngen.parse.items import Unsupported, checked_name
 from cudnngen.parse.macros import VARIES, read_constant
 from cudnngen.parse.probes import Probes
@@ -15,7 +15,7 @@ def read_variable(
 ) -> ir.Constant | ir.Variable:
     name, item = checked_name(cursor.spelling), reader.catalog.item(cursor)
     is_const = clang_types.is_const(cursor.type.get_canonical())
-    if is_const and (expression := initializer(cursor)) is not None:
+    if is_const and (expression := evaluation.initializer(cursor)) is not None:
         if builtin := probes.expansions.varying_in(cursor):
             raise Unsupported(VARIES.format(builtin))
         return read_constant(reader, name, expression, item)
@@ -25,9 +25,3 @@ def read_variable(
         raise Unsupported("it is thread-local, so it has no one address")
     type_ = reader.type(cursor.type, f"{name}_type", cursor)
     return ir.Variable(name=name, type=type_, label=label, **item)
-
-
-def initializer(variable: Cursor) -> Cursor | None:
-    found = libclang.native("Cursor_getVarDeclInitializer", Cursor)(variable)
-    is_null = libclang.native("Cursor_isNull")(found)
-    return None if is_null else libclang.owned([found], variable)[0]

@@ -9,6 +9,7 @@ import pytest
 from cudnngen import ir
 from cudnngen.errors import InputError
 from cudnngen.parse import Header, parse
+from cudnngen.parse.expansion_sizes import runaway
 from tests.support import CASES, build_library, cudnngen, require, run
 
 WIDE = "#if __GNUC__ >= 5\ntypedef long wide_t;\n#else\ntypedef int wide_t;\n#endif\n"
@@ -283,6 +284,50 @@ def test_symbols_are_those_that_gcc_calls(read, tmp_path):
     assert len(called) == 6
 
 
+def test_a_macro_that_only_silences_warnings_is_bound(read):
+    def pragmas(*words):
+        return " ".join(f'_Pragma("GCC diagnostic {each}")' for each in words)
+
+    ignored = r"ignored \"-Wshift-count-overflow\""
+    api = read(
+        f"#define QUIET(a) {pragmas('push', ignored)} a {pragmas('pop')}\n"
+        f"#define FOR_GOOD(a) {pragmas(ignored)} a\n#define HIGH(a) ((a) << 40)\n"
+    )
+    assert [each.name for each in api.macros] == ["QUIET", "HIGH"]
+    assert api.by_name["HIGH"].returns == ir.Primitive("long long")
+
+
+@linux
+def test_an_enum_with_a_mode_has_gccs_sign(read, tmp_path):
+    text = (
+        "#define MODE(m) __attribute__((__mode__(m)))\n"
+        "enum MODE(QI) a { A = 1 };\nenum MODE(HI) b { B = 1 };\n"
+        "typedef enum { C = -1 } MODE(QI) c;\nenum MODE(SI) d { D = 1 };\n"
+        "struct s { enum a a : 2; enum b b : 2; c c : 2; enum d d : 2; };\n"
+    )
+    api = read(text)
+    signs = values_by_gcc(
+        tmp_path, [f"(struct s){{ .{n} = 3 }}.{n} < 0" for n in "abcd"]
+    )
+    expected = list(map(bool, signs.values()))
+    assert [each.bits.signed for each in api.by_name["s"].stored_fields] == expected
+    numbers = [api.by_name[name].underlying for name in "abc"]
+    assert list(map(api.platform.is_signed, numbers)) == expected[:3]
+    by_clang = read(text, triple="arm64-apple-darwin")
+    assert by_clang.by_name["a"].underlying == ir.Primitive("signed char")
+
+
+@linux
+def test_a_struct_with_swapped_bytes_is_reported(read):
+    api = read(
+        'struct __attribute__((scalar_storage_order("big-endian"))) a { int n; };\n'
+        "struct b { int n; }"
+        '__attribute__((__scalar_storage_order__("little-endian")));'
+    )
+    assert [len(each.all_fields) for each in api.records] == [0, 1]
+    assert "swaps their bytes" in reasons(api)["a"]
+
+
 def doubling(first, step):
     return first + "".join(step.format(n=n + 1, m=n) + "\n" for n in range(40))
 
@@ -290,7 +335,19 @@ def doubling(first, step):
 OBJECTS = doubling("#define A0 1\n", "#define A{n} (A{m} + A{m})")
 CALLS = doubling("#define F0(x) x + x\n", "#define F{n}(x) F{m}(F{m}(x))")
 NESTED = "D(" * 40 + "1" + ")" * 40
+PASTES = doubling(
+    "#define P0(x) x +\n#define CAT(a, b) a ## b\n",
+    "#define P{n}(x) CAT(P, {m})(x##a) CAT(P, {m})(x##b)",
+)
+APPLIED = doubling(
+    "#define G0(x) x +\n#define BOTH(f, ...) f(__VA_ARGS__) f(__VA_ARGS__)\n",
+    "#define G{n}(x) BOTH{n}(G{m}, x)\n#define BOTH{n}(f, x) f(x) f(x)",
+)
+IDLE = doubling("#define E0(x) x\n", "#define E{n}(x) E{m}(E{m}(x))")
 RUNAWAYS = {
+    "pasted": (PASTES + "int a[P40(1) 1];", "far.h:43: the macro P40"),
+    "argument": (APPLIED + "int a[BOTH(G40, 1) 1];", "far.h:83: the macro BOTH"),
+    "idle": (IDLE + "int a[E40(1)];", "far.h:42: the macro E40"),
     "array": (OBJECTS + "/* A40\n*/\nint a[A40];", "far.h:44: the macro A40"),
     "condition": (OBJECTS + "# if A40\n#endif", "far.h:42: the macro A40"),
     "calls": (CALLS + "int f(void) { return F9(1); }", "far.h:42: the macro F9"),
@@ -305,3 +362,15 @@ def test_a_runaway_macro_is_named(read, tmp_path, place):
     Path(tmp_path, "far.h").write_text(text)
     with pytest.raises(InputError, match=f"{cause} expands to more than 10,000,000"):
         read('#include "far.h"\n')
+
+
+@pytest.mark.parametrize(
+    "use",
+    ["DROP(A40)", "QUOTE(A40)", "CAT(A40, x)", "F9", "SAME(" * 40 + "SELF" + ")" * 40],
+)
+def test_a_runaway_macro_that_is_not_expanded_is_no_cause(tmp_path, use):
+    (tmp_path / "lib.h").write_text(
+        f"{OBJECTS}{CALLS}#define DROP(x)\n#define QUOTE(x) #x\n"
+        f"#define CAT(a, b) a ## b\n#define SAME(x) x\n#define SELF SELF SELF\n{use}"
+    )
+    assert runaway(Header(tmp_path / "lib.h"), "", lambda: True) is None

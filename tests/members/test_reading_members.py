@@ -1,6 +1,7 @@
 """What the parser binds and skips of initialisers, variables and odd fields."""
 
 import json
+import re
 
 import pytest
 
@@ -17,7 +18,7 @@ def api():
 
 
 def read(tmp_path, text):
-    (tmp_path / "lib.h").write_text(text)
+    (tmp_path / "lib.h").write_text(text, "utf-8")
     api = parse(Header(tmp_path / "lib.h"))
     return api, {each.name: each.reason for each in api.skipped}
 
@@ -90,6 +91,25 @@ def test_which_struct_an_initializer_is_for(tmp_path):
     assert "its run is no number" in skipped["JOB_INIT"]
     assert "its odd is no number" in skipped["JOB_DEFAULTS"]
     assert {"QUAD_INIT", "POINT", "SWAP", "OPEN"} < skipped.keys()
+
+
+@pytest.mark.parametrize(
+    ("fields", "values"),
+    [
+        ("union { float v __attribute__((vector_size(8))); int i; } u;", "{{1, 2}}"),
+        ("union { struct { int a; volatile int b; } s; long l; } u;", "{{2, 3}}"),
+        ("struct { int é; } inner;", "{5}"),
+        ("unsigned __int128 wide : 70;", "5"),
+        ("long double odd;", "-0.0L"),
+        ("const char *a, *b;", r'"a\0b", "a"'),
+    ],
+)
+def test_an_initializer_is_bound_whole_or_not_at_all(fields, values, tmp_path):
+    api, skipped = read(
+        tmp_path, f"struct s {{ int n; {fields} }};\n#define S_INIT {{ 1, {values} }}"
+    )
+    assert not api.initializers
+    assert re.search("is no number|is left out", skipped["S_INIT"])
 
 
 def test_variables_that_no_library_exports_are_skipped(tmp_path):
