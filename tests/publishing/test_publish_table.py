@@ -100,6 +100,15 @@ def test_each_readme_names_the_releases_that_are_served(tmp_path):
     assert "up to `v9_19`" in rust.output.files["checked/README.md"]
 
 
+@pytest.mark.parametrize(
+    ("function", "call"), [("norm", "base_sys.load()"), ("load", "_library.load()")]
+)
+def test_pythons_readme_calls_the_loader(tmp_path, function, call):
+    (tmp_path / "own.h").write_text(f"int {function}(void);")
+    (result,) = planned(tmp_path, BASE | PYTHON | {"header": "own.h", "name": "base"})
+    assert call in result.output.files["README.md"]
+
+
 def test_warnings(tmp_path):
     table = {"cudnn": PINNED, "publish": {"license": "MIT"}} | PYTHON
     said = generate(tmp_path, table).stderr
