@@ -7,7 +7,8 @@ from pathlib import Path
 
 from tests.support import run
 
-MAIN = Path(__file__).with_name("mock.c").read_text()
+OPENING = Path(__file__).with_name("opening.h").read_text()
+MAIN = OPENING + Path(__file__).with_name("mock.c").read_text()
 SUBLIBRARIES = ("cudnn_graph", "cudnn_ops", "cudnn_cnn", "cudnn_adv")
 PARTS = (*SUBLIBRARIES, "cudnn_heuristic")
 

@@ -1,21 +1,12 @@
 /* Stands in for cuDNN's main file. Like cuDNN, it opens other files by bare name. */
-#include <stdlib.h>
-
-#ifdef _WIN32
-#include <windows.h>
-#define OPEN(stem, version) (void *)LoadLibraryA(stem "64_" version ".dll")
-#define FIND(library, name) (void *)GetProcAddress(library, name)
-#else
-#include <dlfcn.h>
-#define OPEN(stem, version) dlopen("lib" stem ".so." version, RTLD_NOW)
-#define FIND(library, name) dlsym(library, name)
-#endif
 
 size_t cudnnGetVersion(void) { return VERSION; }
 
 size_t cudnnGetCudartVersion(void) { return 77010; } /* No real cuBLASLt has this version. */
 
 void cudnnOfALaterRelease(void) {}
+
+void __exported__(void) {}
 
 /* Says which copy the engines come from, or 0 if they are not found. */
 int cudnnCreate(void **handle)

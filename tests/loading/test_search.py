@@ -163,6 +163,28 @@ def test_the_search_goes_on_past_another_major_version(
     assert probe("load", **variables) == [machine.text(main)]
 
 
+@pytest.mark.linux
+def test_a_refused_copy_leaves_no_part_behind(probe, copies, tmp_path):
+    """The system's loader opens this copy's part, because its main file links to it."""
+    other = copies.cudnn(tmp_path / "system")
+    part = other.with_name("libcudnn_ops.so.9")
+    source = "long cudnnGetVersion(void) { return 8907; }"
+    copies.library(other, source, ("-Wl,--no-as-needed", part))
+    main = copies.cudnn(tmp_path / "cuda" / "lib")
+    variables = {"LD_LIBRARY_PATH": other.parent, "CUDA_HOME": tmp_path / "cuda"}
+    assert probe("load", **variables) == [str(main)]
+
+
+@pytest.mark.linux
+def test_the_parent_of_a_link_is_that_of_its_target(probe, copies, tmp_path):
+    copies.cudnn(tmp_path / "lib", version=90100)
+    copies.cudnn(tmp_path / "real" / "lib")
+    (tmp_path / "link").symlink_to(tmp_path / "real" / "lib")
+    for chosen in ("link/../lib", "link/../lib/libcudnn.so.9"):
+        answers = probe("version", "create", CUDNN_LIBRARY=tmp_path / chosen)
+        assert answers == ["91000", "1"]
+
+
 def test_a_file_that_is_no_library(probe, machine, tmp_path):
     file = tmp_path / machine.file("cudnn", 9)
     file.write_text("half a download")
@@ -186,6 +208,12 @@ def test_a_name_that_is_not_bound(language, probe, copies, tmp_path):
     steps = [("available", name) for name in names]
     answers = probe(*steps, CUDNN_LIBRARY=copies.cudnn(tmp_path))
     assert answers == ["false" if language == "rust" else "true", "false", "true"]
+
+
+def test_a_name_that_means_something_to_ctypes(language, probe, copies, tmp_path):
+    steps = [("available", name) for name in ("_handle", "__class__", "__exported__")]
+    answers = probe(*steps, CUDNN_LIBRARY=copies.cudnn(tmp_path))
+    assert answers == ["false", "false", "false" if language == "rust" else "true"]
 
 
 def test_a_tracer_is_asked_for_what_the_library_has(probe, machine, copies, tmp_path):

@@ -8,7 +8,7 @@ import sys
 from ._loader_facts import Facts, LibraryError, Needs, file_name
 from ._loader_parts import Parts
 from ._loader_search import Search
-from ._loader_system import already_loaded, path_of
+from ._loader_system import already_loaded, exports, path_of
 
 __all__ = ["Facts", "Library", "LibraryError", "MissingFunctionError", "Needs"]
 
@@ -70,12 +70,12 @@ class Library:
         if reason := self.lacking().get(name):
             message = f"{self.load()} has no function {symbol}: {reason}"
             raise MissingFunctionError(message)
-        if not hasattr(self.open(), symbol):
+        if not exports(self.open(), symbol):
             raise MissingFunctionError(f"{self.load()} has no function {symbol}")
         if not self.has_late_parts and symbol not in self.facts.early_symbols:
             self.open_late_parts()
         tracer = already_loaded(file_name(f"{self.facts.stem}_trace", None))
-        owner = tracer if tracer and hasattr(tracer, symbol) else self.open()
+        owner = tracer if tracer and exports(tracer, symbol) else self.open()
         return ctypes.CFUNCTYPE(*types)((symbol, owner))
 
     def load(self) -> str:
@@ -92,7 +92,7 @@ class Library:
         if name in self.lacking():
             return False
         symbol, _ = self.signatures.get(name, (name, ()))
-        return hasattr(library, symbol) or name in self.facts.enumerators.split()
+        return exports(library, symbol) or name in self.facts.enumerators.split()
 
     def lacking(self) -> dict[object, str]:
         if self.reasons is None:

@@ -6,7 +6,7 @@ import os
 
 from . import _loader_places as places
 from ._loader_facts import WINDOWS, Facts, LibraryError, file_name, version_in_name
-from ._loader_system import already_loaded, call_for_size, dlopen, path_of
+from ._loader_system import already_loaded, call_for_size, close, dlopen, path_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,11 +38,14 @@ class Parts:
     def refuse_mix(self) -> None:
         for stem in (*self.facts.sublibraries, *self.facts.late_parts):
             own = self.beside(stem)
-            loaded = own and already_loaded(self.facts.file(stem))
-            if own and loaded and not is_same_file(path_of(loaded), own):
+            if not own or not (loaded := already_loaded(self.facts.file(stem))):
+                continue
+            held = path_of(loaded)
+            close(loaded)  # Or the part would outlive a copy that is refused.
+            if not is_same_file(held, own):
                 raise LibraryError(
                     f"{self.main} cannot be used, because this process already holds "
-                    f"{path_of(loaded)}, from another copy of {self.facts.title}"
+                    f"{held}, from another copy of {self.facts.title}"
                 )
 
     def open(self, part: str) -> CDLL:

@@ -7,7 +7,7 @@ import os
 from . import _loader_places as places
 from ._loader_facts import Facts, LibraryError, dotted, file_name, version_in_name
 from ._loader_parts import Parts
-from ._loader_system import already_loaded, close, dlopen, path_of
+from ._loader_system import absolute, already_loaded, close, dlopen, path_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Search:
         if chosen := os.environ.get(self.variable):
             self.searched.append(f"{self.variable}={chosen}")
             if os.path.isfile(chosen):
-                yield self.admit(os.path.abspath(chosen))
+                yield self.admit(absolute(chosen))
             else:
                 yield from self.in_folders([chosen, *places.under(chosen)])
             return
@@ -62,7 +62,7 @@ class Search:
         for folder in (inner for each in folders for inner in places.with_inner(each)):
             if folder not in self.searched:
                 self.searched.append(folder)
-                yield from map(self.admit, self.files_in(os.path.abspath(folder)))
+                yield from map(self.admit, self.files_in(absolute(folder)))
 
     def files_in(self, folder: str) -> list[str]:
         """The expected name first, then other versions, newest first."""

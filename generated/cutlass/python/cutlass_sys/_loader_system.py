@@ -8,6 +8,13 @@ import os
 import sys
 
 
+def absolute(path: str) -> str:
+    """Outside Windows, a `..` after a link leads on from the link's target."""
+    if sys.platform != "win32" and ".." in path.split("/"):
+        return path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
+    return os.path.abspath(path)
+
+
 def dlopen(name: str) -> ctypes.CDLL:
     """A bare name is left to the system's own search."""
     if sys.platform != "win32":
@@ -48,20 +55,29 @@ def path_of(library: ctypes.CDLL) -> str:
         link_map, rtld_di_linkmap = ctypes.POINTER(ctypes.c_char_p)(), 2
         ctypes.CDLL(None).dlinfo(handle, rtld_di_linkmap, ctypes.byref(link_map))
         file = os.fsdecode(link_map[1])
-        return file if os.path.isabs(file) else os.path.abspath(file)
+        return absolute(file)
     return str(library._name)
+
+
+def exports(library: ctypes.CDLL, symbol: str) -> bool:
+    """`hasattr` would answer for names such as `_handle` and `__x__` by itself."""
+    try:
+        library[symbol]
+    except AttributeError:
+        return False
+    return True
 
 
 def call_for_size(library: ctypes.CDLL, function: str | None) -> int | None:
     """The result of a `size_t f(void)`, or None if the library has no such function."""
-    if not function or not hasattr(library, function):
+    if not function or not exports(library, function):
         return None
     return int(ctypes.CFUNCTYPE(ctypes.c_size_t)((function, library))())
 
 
 def ask_version(library: ctypes.CDLL, function: str | None, call: str) -> list[int]:
     """The numbers that a version function gives: one if they are packed, or none."""
-    if not function or not hasattr(library, function):
+    if not function or not exports(library, function):
         return []
     if call == "returned":
         return [call_for_size(library, function) or 0]
