@@ -18,6 +18,7 @@ SLOW = (
     "tests/availability/test_one_binding.py::*9.1.0.70?",
     "tests/availability/test_features.py::test_docs_rs_*",
     "tests/availability/test_features.py::test_no_feature_*",
+    "tests/loading/test_other_libraries.py::test_asked_*?java-here*",
     "tests/released/test_released_names.py::test_java?cudnn-[89].[92]*",
     "tests/released/test_released_names.py::test_rust?cudnn-[89].[92]*",
     "tests/verify/test_verify_headers.py::test_each_release?8.9.7.29?",

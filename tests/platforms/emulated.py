@@ -26,7 +26,6 @@ PYTHON = "3.11"  # The `platform` module of 3.12 aborts Wine 8.
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 WHEELS = [*PROJECT["optional-dependencies"]["cudnn"], *PROJECT["dependencies"]]
 WHEELS += ["numpy", "pytest", "colorama"]  # pip sees no need for the last, on Linux.
-JNI_CLASSES = ("*", "global.cudnn", "loader.Native")
 
 
 class Emulated(Machine):
@@ -78,9 +77,11 @@ class Emulated(Machine):
         include = project / "src" / "main" / "include"
         for flag in (f"-I{include}", "-O0", *self.jni_flags):
             builder += ["-Xcompiler", flag]
+        (package,) = (project / "src" / "main" / "java" / "cudnngen").iterdir()
+        classes = ("*", f"global.{package.name}", "loader.Native")
         with FileLock(f"{folder}.lock"):
             if not list(folder.glob("*jnijavacpp.[sd][ol]*")):
-                run(*builder, *(f"cudnngen.cudnn.{each}" for each in JNI_CLASSES))
+                run(*builder, *(f"cudnngen.{package.name}.{each}" for each in classes))
                 run(*builder, "-o", "jnijavacpp", "org.bytedeco.javacpp.Pointer")
         return [f"-Djava.library.path={self.text(folder)}"]
 
