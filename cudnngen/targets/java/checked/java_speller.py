@@ -8,20 +8,14 @@ from cudnngen.plans.notes import documented
 from cudnngen.roles import Argument, Name
 from cudnngen.roles.signature import TEXT, is_void
 from cudnngen.targets.java.checked.entries import entry
+from cudnngen.targets.java.checked.parameter_types import parameter_type
 from cudnngen.targets.java.checked.scope import STYLE, Scope, Unsupported, query_name
-from cudnngen.targets.java.checked.value_classes import Field, ValueClass, constants_of
-from cudnngen.targets.java.javadoc import escape
+from cudnngen.targets.java.checked.value_classes import constants_of, result_class
 from cudnngen.targets.java.literals import BITS
 from cudnngen.targets.layout import Code, between, call
-from cudnngen.targets.naming import escape_names
 from cudnngen.targets.speller import Encoded, Speller
 
 USES = {"read": "use", "rewrite": "hold", "finalize": "useComplete"}
-# JavaCPP writes no overload that has one of these beside an array of handles.
-NOT_WITH_OBJECTS = (
-    roles.Borrowed | roles.Created | roles.InString
-    | roles.OutAddress | roles.OutForeign
-)  # fmt: skip
 ARRAYS = roles.Objects | roles.InStrings | roles.KernelArguments
 
 
@@ -44,7 +38,7 @@ class Method(Speller):
             if isinstance(role, roles.Foreign) and role.is_stream
         ]
         self.entries = [entry(each, plan, scope) for each in plan.slots]
-        self.result = self.result_class() if self.results[1:] else None
+        self.result = result_class(plan, self.results, scope)
         self.returns = next((each.type for each in self.results), "void")
         if self.result:
             self.returns = self.result.name
@@ -69,25 +63,6 @@ class Method(Speller):
             for name, type_ in self.parameters
         )
 
-    def result_class(self) -> ValueClass:
-        function, name = self.call.function, f"{self.call.name.pascal}Result"
-        about = function.doc.parameters if function.doc else ()
-        docs = {each.name: f"/** {escape(each.text)} */\n" for each in about}
-        fields = []
-        parts = zip(self.results, self.call.outputs, self.plan.results, strict=True)
-        for (field, type_), output, result in parts:
-            doc = docs.get(output.parameter.name, "")
-            fields.append(Field(type_, field, doc, self.is_array(result)))
-        heading = f"/** What <code>{function.name}</code> returns. */\n"
-        free = escape_names([name], self.scope.classes.values())[name]
-        return ValueClass(free, heading, fields)
-
-    def is_array(self, result: results.Result) -> bool:
-        if not isinstance(result, results.ArrayResult):
-            return isinstance(result, results.BytesResult)
-        plain = self.scope.plain_or_none(result.element)
-        return plain is not None and not plain.is_enum
-
     def write(self, statement: Code) -> None:
         self.body.append(" " * 12 + STYLE.lay_out(between("", statement, ";"), 12))
 
@@ -95,44 +70,7 @@ class Method(Speller):
         self.write(between(f"var {name} = ", value))
 
     def accepted(self, argument: Argument) -> str:
-        scope, role = self.scope, argument.role
-        assert isinstance(role, roles.Input)
-        match role:
-            case roles.Value() | roles.InNumber():
-                return scope.plain(role.type).java
-            case roles.InStrings():
-                return "List<String>"
-            case roles.InBytes():
-                return "byte[]"
-            case roles.KernelArguments():
-                return "List<?>"
-            case roles.InArray() if not scope.plain_or_none(role.element):
-                return f"List<{scope.record(role.element)[0]}>"
-            case roles.Object():
-                return scope.classes[role.handle]
-            case roles.Objects():
-                others = (each.role for each in self.call.arguments)
-                if any(isinstance(each, NOT_WITH_OBJECTS) for each in others):
-                    raise Unsupported("the raw layer has no overload that fits it")
-                return f"List<{scope.classes[role.handle]}>"
-            case roles.Foreign():
-                return scope.raw_class(role.type)
-            case roles.InArray():
-                return scope.plain(role.element).sequence
-            case roles.InRecord():
-                return scope.record(role.type)[0]
-            case roles.InString():
-                return "String"
-            case roles.Scale():
-                return "double"
-            case roles.Element():
-                return "Number"
-            case roles.Memory():
-                return "DeviceMemory"
-            case roles.Callback():
-                assert isinstance(role.type, ir.Named)
-                return scope.classes[role.type.name]
-        assert_never(role)
+        return parameter_type(argument, self.call, self.scope)
 
     def look_up(self, step: steps.Lookup) -> None:
         read, label = self.read, self.label

@@ -1,12 +1,16 @@
 """The immutable classes for structs and for results, ready for the templates."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cudnngen import ir
+from cudnngen.plans import Plan, results
 from cudnngen.roles.names import distinct
 from cudnngen.targets.java.checked.scope import Scope
+from cudnngen.targets.java.javadoc import escape
 from cudnngen.targets.java.reserved import JAVA_KEYWORDS
 from cudnngen.targets.naming import escape_names
+from cudnngen.targets.speller import Variable
 
 RESERVED = JAVA_KEYWORDS | {"LISTED", "Listed"}
 
@@ -79,3 +83,29 @@ def record_field(member: ir.Field, name: str, accessor: str, scope: Scope) -> Fi
             java, read = plain.java, plain.from_raw(f"{accessor}()")
             written = plain.to_raw(own, name)
     return Field(java, name, doc, read=read, write=f"{accessor}({written})")
+
+
+def result_class(
+    plan: Plan, variables: Sequence[Variable], scope: Scope
+) -> ValueClass | None:
+    """For a call that has several results."""
+    if len(variables) < 2:
+        return None
+    function, name = plan.call.function, f"{plan.call.name.pascal}Result"
+    about = function.doc.parameters if function.doc else ()
+    docs = {each.name: f"/** {escape(each.text)} */\n" for each in about}
+    fields = []
+    parts = zip(variables, plan.call.outputs, plan.results, strict=True)
+    for (field, type_), output, result in parts:
+        doc = docs.get(output.parameter.name, "")
+        fields.append(Field(type_, field, doc, is_array(result, scope)))
+    comment = f"/** What <code>{function.name}</code> returns. */\n"
+    free = escape_names([name], scope.classes.values())[name]
+    return ValueClass(free, comment, fields)
+
+
+def is_array(result: results.Result, scope: Scope) -> bool:
+    if not isinstance(result, results.ArrayResult):
+        return isinstance(result, results.BytesResult)
+    plain = scope.plain_or_none(result.element)
+    return plain is not None and not plain.is_enum

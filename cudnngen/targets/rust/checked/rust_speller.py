@@ -10,7 +10,8 @@ from cudnngen.plans.notes import documented, duties
 from cudnngen.roles import Argument, Name
 from cudnngen.targets.layout import Brackets, Code, between, call
 from cudnngen.targets.rust import rustdoc
-from cudnngen.targets.rust.checked.forwarders import closure_type, forwarder
+from cudnngen.targets.rust.checked.forwarders import forwarder
+from cudnngen.targets.rust.checked.parameter_types import is_option, parameter_type
 from cudnngen.targets.rust.checked.scope import Scope, query_name
 from cudnngen.targets.rust.formatting import INDENT, STYLE
 from cudnngen.targets.rust.names import identifiers
@@ -101,41 +102,7 @@ class Function(Speller):
         return Brackets(f"{function}(", arguments, ")?")
 
     def accepted(self, argument: Argument) -> str:
-        scope, role = self.scope, argument.role
-        assert isinstance(role, roles.Input)
-        match role:
-            case roles.Foreign(is_stream=True) if scope.takes_owned:
-                return f"impl Into<{scope.type(role.type)}>"
-            case roles.Value() | roles.Foreign():
-                return scope.type(role.type)
-            case roles.Object():
-                borrowed = f"&{'mut ' * role.mutated}{scope.classes[role.handle]}"
-                return f"Option<{borrowed}>" if is_option(role) else borrowed
-            case roles.Objects():
-                return f"&[&{scope.classes[role.handle]}]"
-            case roles.InArray():
-                return f"&[{scope.type(role.element)}]"
-            case roles.InRecord():
-                record = f"{'&' * (not role.by_value)}{scope.type(role.type)}"
-                return f"Option<{record}>" if role.nullable else record
-            case roles.InNumber():
-                return scope.type(role.type)
-            case roles.InString():
-                return "&str"
-            case roles.InStrings():
-                return "&[&str]"
-            case roles.InBytes():
-                return "&[u8]"
-            case roles.KernelArguments():
-                return "&[&dyn KernelArgument]"
-            case roles.Scale() | roles.Element():
-                return "Option<f64>" if getattr(role, "nullable", False) else "f64"
-            case roles.Memory():
-                raw = scope.type(ir.with_const(argument.parameter.type, False))
-                return f"impl DeviceMemory<{raw}>" if scope.takes_owned else raw
-            case roles.Callback():
-                return f"Option<Box<{closure_type(role, scope)}>>"
-        assert_never(role)
+        return parameter_type(argument, self.scope)
 
     def look_up(self, step: steps.Lookup) -> None:
         value: Code
@@ -422,11 +389,6 @@ class Function(Speller):
                 self.check(f"{name}.iter().try_for_each", each)
             else:
                 self.check(f"{name}.0.intact", "call", label)
-
-
-def is_option(role: roles.Object) -> bool:
-    """Making a released parameter an `Option` would break its callers."""
-    return role.nullable and not role.was_required
 
 
 def safety_section(entries: list[str]) -> str:
