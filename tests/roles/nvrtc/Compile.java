@@ -18,7 +18,7 @@ public class Compile {
         }
         System.out.println(Arrays.stream(getSupportedArchs()).anyMatch(each -> each == 90));
 
-        try (Program program = new Program("int größe = absent;", "bad.cu", List.of(), List.of())) {
+        try (Program program = new Program("__global__ void f() { absent; } // größe", "bad.cu", List.of(), List.of())) {
             try {
                 compileProgram(program, List.of());
             } catch (CompilationException error) {

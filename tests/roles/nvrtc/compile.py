@@ -10,7 +10,9 @@ with nvrtc.Program(SOURCE, "f.cu", ["#define GAIN FACTOR"], ["gain.h"]) as progr
     print(nvrtc.get_cubin(program)[1:4].decode())
 print(90 in nvrtc.get_supported_archs())
 
-with nvrtc.Program("int größe = absent;", "bad.cu", [], []) as program:
+with nvrtc.Program(
+    "__global__ void f() { absent; } // größe", "bad.cu", [], []
+) as program:
     try:
         nvrtc.compile_program(program, [])
     except nvrtc.CompilationError:

@@ -13,7 +13,7 @@ fn main() -> Result<()> {
     println!("{}", String::from_utf8_lossy(&get_cubin(&program)?[1..4]));
     println!("{}", get_supported_archs()?.contains(&90));
 
-    let program = Program::new("int größe = absent;", "bad.cu", &[], &[])?;
+    let program = Program::new("__global__ void f() { absent; } // größe", "bad.cu", &[], &[])?;
     let error = compile_program(&program, &[]).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Compilation);
     println!("{}", get_program_log(&program)?.contains("\"absent\" is undefined"));
