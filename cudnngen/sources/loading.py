@@ -7,7 +7,7 @@ from dataclasses import replace
 from cudnngen.errors import InputError, note
 from cudnngen.ir import Api, snapshot
 from cudnngen.ir.validation import LIBRARY_NAME, PACKAGE_NAME
-from cudnngen.parse import parse
+from cudnngen.parse import Header, parse
 from cudnngen.profiles import Profile, matches, profile_named
 from cudnngen.profiles.reading import suggested_profile
 from cudnngen.sources.loaded import Loaded
@@ -29,19 +29,19 @@ def load(
     """
     loaded = load_quietly(source, docs=docs, meanwhile=meanwhile, imported=imported)
     warn_of_unmatched(source, loaded)
-    suggest_profile(loaded)
+    if loaded.header and (hint := profile_hint(loaded.header)):
+        note(f"hint: {hint}")
     return loaded
 
 
-def suggest_profile(loaded: Loaded) -> None:
-    """It is not applied unasked, because it would rename the package."""
-    if loaded.header and not loaded.profile.path:
-        file = loaded.header.path.name
-        if name := suggested_profile(file):
-            note(
-                f"hint: there is a profile for {file}; --profile {name} gives bindings "
-                f"named {name}, which know their library and check its version"
-            )
+def profile_hint(header: Header) -> str | None:
+    """A profile is not applied unasked, because it would rename the package."""
+    file = header.path.name
+    name = None if header.profile.path else suggested_profile(file)
+    return name and (
+        f"there is a profile for {file}; --profile {name} gives bindings named {name}, "
+        "which know their library and check its version"
+    )
 
 
 def load_quietly(
@@ -68,7 +68,11 @@ def load_quietly(
         loaded = Loaded(api if docs else api.without_docs(), profile, None)
     else:
         header = replace(locate(source, profile), imported=imported)
-        api = parse(header, docs=docs, meanwhile=meanwhile)
+        try:
+            api = parse(header, docs=docs, meanwhile=meanwhile)
+        except InputError as error:
+            hints = filter(None, (error.hint, profile_hint(header)))
+            raise InputError(error.message, "\nhint: ".join(hints)) from None
         if not header.profile.version_macros:
             api = replace(api, version=header.release[:3])
         loaded = Loaded(api, header.profile, header)

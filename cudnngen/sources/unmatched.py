@@ -23,12 +23,16 @@ def warn_of_unmatched(source: Source, *sides: Loaded) -> None:
         warn(str(each))
     for glob in unmatched_files(source.bind, apis):
         warn(f"--bind {glob} {NO_FILE}")
+    if (
+        source.profile
+        and profile.version_macros
+        and not any(api.version for api in apis)
+    ):
+        warn(f"{source.profile}: the header does not define all of its version_macros")
     if not is_own:
         return
     for glob in unmatched_files(() if source.bind else profile.bind, apis):
         warn(f"{source.profile}: bind: '{glob}' {NO_FILE}")
-    if profile.version_macros and not any(api.version for api in apis):
-        warn(f"{source.profile}: the header does not define all of its version_macros")
     named = [*mentions(profile), *(diff_mentions(profile) if len(sides) > 1 else ())]
     from cudnngen.roles.find import misfits  # Only a user's own profile pays for this.
 

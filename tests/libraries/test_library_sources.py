@@ -63,6 +63,16 @@ def test_a_bare_header_keeps_its_name_and_gets_a_hint(tmp_path):
     assert manifest(tmp_path)["version"] == "0.1.0"
 
 
+def test_a_bare_header_that_cannot_be_read_gets_the_hint_too():
+    result = cudnngen("ir", "--header", INSTALLED / "cublas_v2.h", status=2)
+    assert "--include cuda_runtime.h\nhint: there is a profile" in result.stderr
+
+
+def test_the_profile_of_another_header_is_warned_of():
+    result = cudnngen("ir", "--header", INSTALLED / "nvrtc.h", "--profile", "cublas")
+    assert "warning: cublas: the header does not define all of" in result.stderr
+
+
 def test_a_profile_for_ones_own_header(tmp_path):
     """The runtime's headers are not beside this copy, so the installed ones serve."""
     for file in ("cublas_v2.h", "cublas_api.h"):
