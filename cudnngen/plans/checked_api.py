@@ -1,6 +1,6 @@
 """A library's checked layer, in no language."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from cudnngen.availability import Availability
@@ -85,12 +85,15 @@ class CheckedApi:
                 found.add(tag.type.name)
         return {each for each in found if roles.handles[each].threads == "shared"}
 
-    def buffer_source(self, used: Container[str]) -> str | None:
-        """Among the libraries that are used, the one whose buffers calls take."""
-        sources = self.profile.roles.buffers_from if self.profile.roles else ()
-        return next((each for each in sources if each in used), None)
+    def buffer_source(self, used: Iterable[str]) -> str | None:
+        """Among the libraries that are used, the one whose buffers calls take.
 
-    def takes_owned(self, used: Container[str]) -> bool:
+        Each comes after those that it uses itself, so the others take the first's too.
+        """
+        sources = self.profile.roles.buffers_from if self.profile.roles else ()
+        return next((each for each in used if each in sources), None)
+
+    def takes_owned(self, used: Iterable[str]) -> bool:
         """Whether calls take owned buffers and streams, as well as bare pointers.
 
         That changes their signatures, which a released library cannot do unasked.

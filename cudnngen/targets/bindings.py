@@ -64,8 +64,8 @@ class Bindings:
         return checked
 
     @property
-    def used_names(self) -> set[str]:
-        return {each.name for each in self.uses}
+    def used_names(self) -> list[str]:
+        return [each.name for each in self.uses]
 
     @property
     def distribution(self) -> str:

@@ -1,6 +1,7 @@
 import cudnngen.cublas.global.cublas;
 import cudnngen.cuda.global.cuda;
 import cudnngen.cudart.CUstream_st;
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudart.global.cudart;
 import cudnngen.cudnn.global.cudnn;
 import cudnngen.nccl.global.nccl;
@@ -33,6 +34,13 @@ public class Probe {
         cublas.cublasSetStream(null, stream);
         cudnn.cudnnGetStream(null, stream);
         nccl.ncclAllReduce(null, null, 0, nccl.ncclFloat32, nccl.ncclSum, null, stream);
+    }
+
+    /** Likewise, one buffer goes into each checked layer. */
+    static void buffers(DeviceBuffer buffer) {
+        cudnngen.cuda.checked.Cuda.memsetD32(buffer, 0, 1);
+        cudnngen.cublas.checked.Cublas.setWorkspace(null, buffer, 4);
+        cudnngen.nccl.checked.Nccl.commRegister(null, buffer, 4);
     }
 
     public static void main(String[] words) throws ReflectiveOperationException {
