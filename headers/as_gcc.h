@@ -27,6 +27,26 @@
 #define __Float64x2_t double __attribute__((vector_size(16)))
 #endif
 
+/* With glibc, but not with musl, GCC makes the fast integers as wide as a pointer. */
+#if defined __linux__ && !__has_include(<bits/alltypes.h>)
+#undef __INT_FAST16_TYPE__
+#define __INT_FAST16_TYPE__ __INTPTR_TYPE__
+#undef __INT_FAST16_MAX__
+#define __INT_FAST16_MAX__ __INTPTR_MAX__
+#undef __UINT_FAST16_TYPE__
+#define __UINT_FAST16_TYPE__ __UINTPTR_TYPE__
+#undef __UINT_FAST16_MAX__
+#define __UINT_FAST16_MAX__ __UINTPTR_MAX__
+#undef __INT_FAST32_TYPE__
+#define __INT_FAST32_TYPE__ __INTPTR_TYPE__
+#undef __INT_FAST32_MAX__
+#define __INT_FAST32_MAX__ __INTPTR_MAX__
+#undef __UINT_FAST32_TYPE__
+#define __UINT_FAST32_TYPE__ __UINTPTR_TYPE__
+#undef __UINT_FAST32_MAX__
+#define __UINT_FAST32_MAX__ __UINTPTR_MAX__
+#endif
+
 /* clang would ignore this attribute, which changes what a struct's bytes mean. */
 #define scalar_storage_order(order) annotate("scalar_storage_order " order)
 #define __scalar_storage_order__(order) scalar_storage_order(order)

@@ -1,7 +1,6 @@
 """Questions about clang's types that need no knowledge of the rest of the header."""
 
 import ctypes
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -43,7 +42,6 @@ UNSIGNED: dict[ir.PrimitiveName, ir.PrimitiveName] = {
     "long": "unsigned long",
     "long long": "unsigned long long",
 }
-MODE = re.compile(r"(__attribute__\(\(|\[\[gnu::)mode\(")
 
 
 def canonical_kind(type_: ClangType) -> int:
@@ -87,13 +85,17 @@ class Typedefs:
         return self.known[name]
 
 
-def natural_alignment(type_: ClangType) -> int:
-    """The alignment that targets assume. It ignores one that a typedef asks for."""
+def innermost_element(type_: ClangType) -> ClangType:
+    """The canonical type, without any arrays around it."""
     type_ = type_.get_canonical()
     while libclang.kind_of(type_) in ARRAYS:
         type_ = type_.element_type.get_canonical()
-    alignment: int = type_.get_align()
-    return alignment
+    return type_
+
+
+def natural_alignment(type_: ClangType) -> int:
+    """The alignment that targets assume. It ignores one that a typedef asks for."""
+    return int(innermost_element(type_).get_align())
 
 
 def enumerator_value(member: Cursor) -> int:
@@ -112,21 +114,13 @@ def value_reader(enum: Cursor) -> Callable[[Cursor], int]:
     return read
 
 
-def is_unsigned_only_for_gcc(enum: Cursor) -> bool:
-    """To clang an enum with the attribute `mode` is signed. GCC goes by its values."""
-    if not (libclang.has_attributes(enum) and MODE.search(libclang.printed(enum))):
-        return False
-    members = libclang.of_kind(libclang.children(enum), CursorKind.ENUM_CONSTANT_DECL)
-    return min(map(value_reader(enum), members), default=0) >= 0
-
-
 def enum_underlying(
-    enum: Cursor, values: list[int], *, as_gcc: bool = False
+    enum: Cursor, values: list[int], *, unsigned: bool = False
 ) -> ir.Primitive:
     """`int` wherever the values fit, though the compiler prefers `unsigned`."""
     chosen = enum.enum_type.get_canonical()
     size, name = chosen.get_size(), PRIMITIVES[libclang.kind_of(chosen)]
-    if as_gcc and is_unsigned_only_for_gcc(enum):
+    if unsigned:
         name = UNSIGNED.get(name, name)
     if size == 4 and all(value < 1 << 31 for value in values):
         return ir.INT

@@ -19,20 +19,10 @@ POSITIONS = ("__LINE__", "__COUNTER__", "__builtin_LINE", "__builtin_COLUMN")
 VARYING = (
     *POSITIONS,
     *("__DATE__", "__TIME__", "__TIMESTAMP__", "__INCLUDE_LEVEL__"),
-    *("__FILE__", "__FILE_NAME__", "__BASE_FILE__"),
-    *(
-        "__func__",
-        "__FUNCTION__",
-        "__PRETTY_FUNCTION__",
-        "__FUNCDNAME__",
-        "__FUNCSIG__",
-    ),
-    *(
-        "__builtin_FILE",
-        "__builtin_FILE_NAME",
-        "__builtin_FUNCTION",
-        "__builtin_FUNCSIG",
-    ),
+    *("__FILE__", "__FILE_NAME__", "__BASE_FILE__", "__VERSION__"),
+    *("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__"),
+    *("__FUNCDNAME__", "__FUNCSIG__", "__builtin_FUNCSIG"),
+    *("__builtin_FILE", "__builtin_FILE_NAME", "__builtin_FUNCTION"),
 )
 # These look at a word's spelling or type, which for an argument are the probe's own.
 INSPECTING = ("#", "__has_", "__is_identifier", "__is_target_", "__builtin_types_")

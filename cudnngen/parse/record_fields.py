@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from clang.cindex import Cursor, CursorKind, TypeKind
+from clang.cindex import Cursor, TypeKind
 from clang.cindex import Type as ClangType
 
 from cudnngen import ir
-from cudnngen.parse import clang_types, libclang
+from cudnngen.parse import clang_types, gcc_differences, libclang
 from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.items import Unsupported, checked_name, with_next
 from cudnngen.parse.record_layout import Slot
@@ -17,7 +17,6 @@ ValueReader: TypeAlias = Callable[[ClangType, str, Cursor], ir.Type]
 
 SIGNED = ("CHAR_S", "SCHAR", "SHORT", "INT", "LONG", "LONGLONG")
 SIGNED_KINDS = {getattr(TypeKind, name).value for name in SIGNED}
-BIG_ENDIAN = "scalar_storage_order big-endian"  # As as_gcc.h passes it on.
 
 
 class Fields(NamedTuple):
@@ -30,13 +29,16 @@ class Fields(NamedTuple):
 def read_fields(
     catalog: Catalog, read_value: ValueReader, record: Cursor, name: str
 ) -> Fields:
-    if is_big_endian(record):
+    if gcc_differences.is_big_endian(record):
         problem = "its fields are left out: scalar_storage_order swaps their bytes"
         return Fields((), None, [problem], is_whole=False)
     cursors = list(record.type.get_fields())
     given = {cursor.spelling for cursor in cursors}
     fields: list[ir.Field] = []
-    slots, problems, is_whole = [], [], True
+    slots, is_whole = [], True
+    problems = (
+        [*gcc_differences.layout_doubts(record, cursors)] if catalog.as_gcc else []
+    )
     for cursor, following in with_next(cursors):
         is_bits = cursor.is_bitfield()
         if is_bits and not cursor.spelling:  # It only takes up room.
@@ -68,12 +70,6 @@ def read_fields(
     return Fields(tuple(fields), slots if is_plain else None, problems, is_whole)
 
 
-def is_big_endian(record: Cursor) -> bool:
-    inner = libclang.children(record) if libclang.has_attributes(record) else []
-    notes = libclang.of_kind(inner, CursorKind.ANNOTATE_ATTR)
-    return any(each.spelling == BIG_ENDIAN for each in notes)
-
-
 def in_place_of(
     field: ir.Field, cursor: Cursor, bits: ir.Bits | None
 ) -> ir.Field | None:
@@ -92,7 +88,7 @@ def bits_of(catalog: Catalog, field: Cursor) -> ir.Bits:
     type_ = field.type.get_canonical()
     if libclang.kind_of(type_) == TypeKind.ENUM.value:
         enum = type_.get_declaration()
-        if catalog.as_gcc and clang_types.is_unsigned_only_for_gcc(enum):
+        if catalog.as_gcc and gcc_differences.is_unsigned_enum(enum):
             return ir.Bits(start, width)
         type_ = enum.enum_type.get_canonical()
     return ir.Bits(start, width, signed=libclang.kind_of(type_) in SIGNED_KINDS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from clang.cindex import Cursor, CursorKind
 
 from cudnngen import ir
-from cudnngen.parse import clang_types, libclang
+from cudnngen.parse import clang_types, gcc_differences, libclang
 from cudnngen.parse.catalog import Catalog
 from cudnngen.parse.items import ItemFields, Unsupported, checked_name, with_next
 from cudnngen.parse.record_fields import ValueReader, read_fields
@@ -154,7 +154,8 @@ class TaggedTypes:
         self, enum: Cursor, members: Sequence[ir.Enumerator]
     ) -> ir.Primitive:
         values = [each.value for each in members]
-        return clang_types.enum_underlying(enum, values, as_gcc=self.catalog.as_gcc)
+        unsigned = self.catalog.as_gcc and gcc_differences.is_unsigned_enum(enum)
+        return clang_types.enum_underlying(enum, values, unsigned=unsigned)
 
     def nameless_enum(self, enum: Cursor) -> ir.Primitive:
         members = self.enumerators(enum)

@@ -48,12 +48,13 @@ def assert_constants_as_gcc(api, folder, count):
 def test_the_compilers_identity(read, tmp_path):
     text = WIDE + "#define WIDTH sizeof(wide_t)\n"
     text += "#define VERSION (__GNUC__ * 100 + __GNUC_MINOR__)\n"
+    text += "#define FAST (sizeof(__INT_FAST16_TYPE__) + __UINT_FAST32_MAX__ / 4)\n"
     tested = ("__clang__", "__llvm__", "__STDC_IEC_559__", "__GNUC_STDC_INLINE__")
     for name in tested:
         text += (
             f"#ifdef {name}\n#define HAS{name} 1\n#else\n#define HAS{name} 0\n#endif\n"
         )
-    assert_constants_as_gcc(read(text), tmp_path, 6)
+    assert_constants_as_gcc(read(text), tmp_path, 7)
 
 
 @pytest.mark.parametrize(
@@ -213,6 +214,7 @@ VARYING = {
     "NESTED": "TEXT",
     "NEXT": "__COUNTER__",
     "BUILT": '"on " __DATE__',
+    "COMPILER": '"by " __VERSION__',
     "CALLER": "__builtin_LINE()",
     "COLUMN": "__builtin_COLUMN()",
     "SOURCE": "__builtin_FILE()",
@@ -326,6 +328,26 @@ def test_a_struct_with_swapped_bytes_is_reported(read):
     )
     assert [len(each.all_fields) for each in api.records] == [0, 1]
     assert "swaps their bytes" in reasons(api)["a"]
+
+
+@linux
+def test_a_layout_that_is_not_gccs_is_reported(read, tmp_path):
+    api = read(
+        "struct a { _Atomic struct { char c[3]; } f[2]; };\n"
+        "struct b { _Atomic struct { char c[4]; } f; };\n"
+        "struct c { char c; int f : 1 __attribute__((aligned(8))); };\n"
+        "#pragma pack(4)\n"
+        "struct d { char c; int f : 1 __attribute__((aligned(8))); };\n"
+        "struct e { char c; int f : 1; };\n"
+    )
+    sizes = values_by_gcc(tmp_path, [f"sizeof(struct {name})" for name in "abcde"])
+    differing = [
+        name
+        for name, size in zip("abcde", sizes.values(), strict=True)
+        if api.by_name[name].size != size
+    ]
+    reported = [each.name for each in api.skipped if "GCC may differ" in each.reason]
+    assert reported == differing == ["a", "d"]
 
 
 def doubling(first, step):

@@ -70,10 +70,11 @@ def test_a_misread_header_is_caught(target, tmp_path, monkeypatch):
     assert_found(verified(tmp_path, SOURCE), FOUND)
 
 
-def test_a_header_may_define_its_variables(tmp_path):
+def test_rarer_declarations_are_no_false_alarms(tmp_path):
     header = tmp_path / "lib.h"
     header.write_text(
         "int tentative, defined = 4;\n#define DEFINED defined\n"
+        "struct odd { long double x; };\n#define ODD_INIT {}\n"
         "struct s { int n; float four __attribute__((vector_size(16))); };"
     )
     generate("python", tmp_path / "out", Source(header=header))
