@@ -1,5 +1,6 @@
 """`cudnngen record`."""
 
+import os
 from pathlib import Path
 
 import click
@@ -30,6 +31,7 @@ def record(
     settings = traced_run.preloading(traced_run.built_tracer(bindings))
     prefix = bindings.library.prefix
     settings[f"{prefix}_TRACE_FILE"] = traced_run.start_afresh(output)
+    settings[f"{prefix}_TRACE_COMMAND"] = str(os.getpid())
     if gpu_time:
         settings[f"{prefix}_TRACE_GPU_TIME"] = "1"
     traced_run.become(command, settings)

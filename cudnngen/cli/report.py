@@ -11,17 +11,13 @@ from cudnngen.diff import load_side
 from cudnngen.errors import InputError, warn
 from cudnngen.profiles import DEFAULT_LIBRARY, profile_named
 from cudnngen.profiles.reading import chosen_profile
+from cudnngen.recordings.descriptors import Descriptors
 from cudnngen.recordings.replacement_advice import absent_from, for_deprecated
 from cudnngen.recordings.summary_text import advised, sections
 from cudnngen.recordings.timeline import Timeline, timeline
-from cudnngen.recordings.trace_reader import Call, read_trace
+from cudnngen.recordings.trace_reader import Call, read_lines, with_timings
 from cudnngen.recordings.trace_summary import Summary
 from cudnngen.recordings.wording import Wording
-
-UNSEEN = (
-    "Either the program did not use the library, or it links it statically, or it "
-    "runs where LD_PRELOAD does not reach, such as in a container"
-)
 
 
 @click.command()
@@ -47,20 +43,21 @@ def report(
     summary = summed_up(file, perfetto, profile)
     successors = for_deprecated(summary.release, summary.deprecated)
     click.echo("\n\n".join(sections(summary, successors)))
-    if not summary.total.calls:
-        warn(f"{file} holds no calls. {UNSEEN}")
-    if other and not summary.total.calls:
+    if summary.gap:
+        warn(f"{file} {summary.gap}")
+    if other is None:
+        return
+    absent = absent_from(other, summary.functions)
+    if summary.gap and not absent:
         click.echo(f"\nNothing can be checked against {other.label}")
-        raise SystemExit(1)
-    if other:
-        absent = absent_from(other, summary.functions)
+    else:
         click.echo(f"\n{advised(f'Not in {other.label}', summary, absent)}")
-        if absent:
-            raise SystemExit(1)
+    if absent or summary.gap:
+        raise SystemExit(1)
 
 
 def summed_up(file: Path, perfetto: Path | None, given: Path | None) -> Summary:
-    lines = read_trace(file)
+    lines = read_lines(file)
     first = list(islice(lines, 1))
     library = next((each.library for each in first if isinstance(each, Call)), None)
     profile = (
@@ -72,7 +69,8 @@ def summed_up(file: Path, perfetto: Path | None, given: Path | None) -> Summary:
         takers: list[Summary | Timeline] = [summary]
         if perfetto:
             takers.append(stack.enter_context(timeline(perfetto, summary.wording)))
-        for line in chain(first, lines):
+        explain = Descriptors(profile.trace).explain
+        for line in with_timings(chain(first, lines), explain):
             for taker in takers:
                 if isinstance(line, Call):
                     taker.add(line)

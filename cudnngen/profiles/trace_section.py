@@ -74,6 +74,11 @@ class TracedBackend(Schema, frozen=True):
     settings: Mapping[Identifier, Texts] = {}  # Globs, by their key in a trace.
     engine: Reader = Reader()
 
+    def name_of(self, operation: str) -> str:
+        """What the `*` of `operations` stands for in this type of descriptor."""
+        prefix, _, suffix = self.operations.partition("*")
+        return operation.removeprefix(prefix).removesuffix(suffix).lower()
+
 
 class Pattern(Schema, frozen=True):
     """A kind of graph that has a name of its own."""
@@ -83,10 +88,33 @@ class Pattern(Schema, frozen=True):
     modes: Texts = Texts()  # Its operations have all of these among their modes.
 
 
+class PlanText(Schema, frozen=True):
+    """The keys in a plan's JSON."""
+
+    # From the top, with dots between them.
+    tensors: str
+    operations: str
+    engine: str
+    knobs: str
+    # In a tensor.
+    id: str
+    shape: str
+    strides: str
+    data_type: str
+    on_host: str
+    # In an operation.
+    operation: str
+    settings: Mapping[str, Texts] = {}
+
+
 class TraceWording(Schema, frozen=True):
     prefixes: Texts = Texts()  # What a report leaves off the names of enumerators.
     patterns: tuple[Pattern, ...] = ()  # The first that matches wins.
     causes: str | None = None  # A regular expression. Its group is one cause.
+    setters: Texts = (
+        Texts()
+    )  # Globs of functions that set their first pointer's options.
+    plan_text: PlanText | None = None
 
     def __post_init__(self) -> None:
         try:

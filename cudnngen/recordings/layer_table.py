@@ -1,7 +1,5 @@
 """The table of layers, laid out for a terminal."""
 
-from collections import Counter
-
 from cudnngen.recordings.layers import Layer, Times
 from cudnngen.recordings.terminal import Row, in_time, table
 from cudnngen.recordings.wording import Wording
@@ -28,24 +26,16 @@ def layer_table(layers: list[Layer], wording: Wording) -> str:
 
 
 def described(layers: list[Layer], wording: Wording) -> list[str]:
-    """Knobs are many, so they are shown only where nothing else tells rows apart."""
-    calls = [each.example for each in layers]
-    texts = [
-        (
-            wording.graph(call) or call.function,
-            wording.flow(call.accesses),
-            wording.engine(call),
-        )
-        for call in calls
+    """Knobs and options are many, so only those that tell rows apart are shown."""
+    rows = [
+        (wording.layer(each.example), wording.details(each.example)) for each in layers
     ]
-    counts = Counter(texts)
-    knobs = (
-        wording.members(call.knobs.items()) if counts[text] > 1 else ""
-        for call, text in zip(calls, texts, strict=True)
-    )
+    shared: dict[str, set[str]] = {}
+    for text, details in rows:
+        shared.setdefault(text, set(details)).intersection_update(details)
     return [
-        "  ".join(filter(None, (*text, more)))
-        for text, more in zip(texts, knobs, strict=True)
+        f"{text}  {' '.join(each for each in details if each not in shared[text])}"
+        for text, details in rows
     ]
 
 

@@ -1,8 +1,11 @@
 """The time of each plan, and of each function on each set of shapes."""
 
+import json
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+
+from msgspec.structs import replace
 
 from cudnngen.recordings.trace_reader import Call, Timing
 
@@ -58,8 +61,9 @@ class Layers:
 
 
 def identity(call: Call) -> Hashable:
-    """A program may build one plan many times, and list its tensors in any order."""
-    tensors = frozenset(Counter(each for each in call.accesses if each.is_data).items())
-    settings = tuple(frozenset(each.items()) for each in call.settings)
-    tuning = call.engine, frozenset(call.knobs.items()), tuple(call.choices)
-    return call.function, call.unknown_plan, call.operations, settings, tuning, tensors
+    """A program may build one plan many times, with any ids and order of tensors."""
+    tensors = Counter(replace(each, id=None) for each in call.accesses if each.is_data)
+    graph = call.unknown_plan, call.operations, call.settings
+    tuning = call.engine, call.knobs, call.choices, call.options
+    text = json.dumps([call.function, graph, tuning], sort_keys=True)
+    return text, frozenset(tensors.items())

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -14,6 +14,7 @@ FORMAT = 2  # It added the lines of GPU times. A call's line is still of format 
 LINE_START = b'{"format":1,"function":'
 TIMING_START = b'{"format":2,"function":'
 NOT_FINITE = ("nan", "inf")
+MALFORMED = msgspec.ValidationError, ValueError, KeyError, TypeError, RecursionError
 
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
@@ -26,6 +27,7 @@ class Access(msgspec.Struct, frozen=True):
     shape: tuple[int, ...] | None = None
     strides: tuple[int, ...] = ()
     data_type: str | int | None = None
+    id: int | None = None
 
     @property
     def is_data(self) -> bool:
@@ -59,19 +61,23 @@ class Call(Line, frozen=True):
     reason: str | None = None
     deprecated: bool = False
     operations: tuple[str, ...] = ()
-    settings: tuple[Mapping[str, tuple[str | float | int, ...]], ...] = ()
+    settings: tuple[Mapping[str, tuple[Any, ...]], ...] = ()
     engine: int | None = None
     knobs: Mapping[str, int] = {}
     tensors: tuple[Access, ...] = ()
     unknown_plan: str | None = None
+    plan_text: str | None = None
     no_engine: bool = False
     timed: bool = False
     captured: bool = False
     created: Handle | None = None
     destroyed: Handle | None = None
-    # These are only on the first line of each program.
+    # These are only on one line of each program.
     library: str | None = None
     release: str | None = None
+    other_release: str | None = None
+    # In no file: what earlier calls set on each descriptor, by its parameter here.
+    options: Mapping[str, Mapping[str, Any]] = {}
 
     @property
     def plain_arguments(self) -> list[tuple[str, Any]]:
@@ -132,15 +138,18 @@ def starts_like_a_call(data: bytes) -> bool:
     return LINE_START.startswith(data.removeprefix(codecs.BOM_UTF8)[: len(LINE_START)])
 
 
-def read_trace(path: Path) -> Iterator[Call | Timing]:
+def with_timings(
+    lines: Iterable[Call | TimingLine], explain: Callable[[Call], Call]
+) -> Iterator[Call | Timing]:
+    """Each call once it is explained, and again with its time when that follows."""
     awaited = {}
-    for line in read_lines(path):
+    for line in lines:
         if isinstance(line, Call):
-            yield line
-            if line.timed:
-                awaited[line.key] = line
-        elif call := awaited.pop(line.key, None):
-            yield Timing(call, line.gpu)
+            yield (call := explain(line))
+            if call.timed:
+                awaited[call.key] = call
+        elif line.key in awaited:
+            yield Timing(awaited.pop(line.key), line.gpu)
 
 
 def read_lines(path: Path) -> Iterator[Call | TimingLine]:
@@ -183,5 +192,5 @@ def parse(line: bytes, path: Path) -> Call | TimingLine | None:
         if fields["format"] == 2:
             return msgspec.convert(fields, TimingLine)
         return msgspec.convert({**fields, "line": fields}, Call)
-    except (msgspec.ValidationError, ValueError, KeyError, TypeError, RecursionError):
+    except MALFORMED:
         return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from cudnngen.recordings.layers import Layers
 from cudnngen.recordings.problems import Problem
+from cudnngen.recordings.terminal import printable
 from cudnngen.recordings.trace_reader import Call, Handle, Timing
 from cudnngen.recordings.wording import Wording
 
@@ -62,6 +63,7 @@ class Summary:
     captured: int = 0
     unfinished: int = 0  # Timed calls whose time has not followed.
     release: str | None = None
+    other_release: str | None = None
 
     def add(self, call: Call) -> None:
         label = self.wording.label(call)
@@ -72,6 +74,7 @@ class Summary:
         self.unfinished += call.timed
         self.functions[call.function] += 1
         self.release = self.release or call.release
+        self.other_release = self.other_release or call.other_release
         if call.deprecated:
             self.deprecated[call.function] += 1
         if call.no_engine:
@@ -103,6 +106,22 @@ class Summary:
         self.balances[key] += change
         if not self.balances[key]:
             del self.balances[key]
+
+    @property
+    def gap(self) -> str | None:
+        """Why the trace cannot show that a function is not called."""
+        if not self.total.calls:
+            return (
+                "holds no calls. Either the program did not use the library, or it "
+                "links it statically, or it runs where LD_PRELOAD does not reach, such "
+                "as in a container"
+            )
+        if self.other_release:
+            return printable(
+                f"may lack calls. It was recorded for release {self.release}, and the "
+                f"program used {self.other_release}. Give `record` that release"
+            )
+        return None
 
     @property
     def leaks(self) -> Counter[str]:

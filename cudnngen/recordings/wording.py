@@ -39,12 +39,27 @@ class Wording:
             for name, settings in pairs
         )
 
+    def layer(self, call: Call) -> str:
+        name = self.graph(call) or call.function
+        parts = name, self.flow(call.accesses), self.engine(call)
+        return "  ".join(filter(None, parts))
+
+    def details(self, call: Call) -> list[str]:
+        options = (
+            (f"{parameter}.{name}", value)
+            for parameter, given in call.options.items()
+            for name, value in given.items()
+        )
+        return [self.members([each]) for each in (*call.knobs.items(), *options)]
+
     def members(self, pairs: Iterable[tuple[str, Any]]) -> str:
         return " ".join(f"{self.short(key)}={self.short(each)}" for key, each in pairs)
 
-    def short(self, value: Any) -> str:
-        if isinstance(value, list | tuple):
-            return ",".join(map(self.short, value))
+    def short(self, value: Any, separator: str = ",") -> str:
+        if isinstance(value, dict):
+            return self.short(list(value.values()), separator)
+        if isinstance(value, list | tuple):  # Within a list, it may be a fraction.
+            return separator.join(self.short(each, "/") for each in value)
         text = str(value)
         prefix = next(filter(text.startswith, self.rules.prefixes), "")
         return text.removeprefix(prefix).lower() if prefix else text
@@ -84,6 +99,8 @@ class Wording:
             yield self.graph(call) + engine
         if call.failed and (given := self.members(call.plain_arguments)):
             yield given
+        for parameter, options in call.options.items():
+            yield f"{parameter}: {self.members(options.items())}"
         for each in (*call.tensors, *call.accesses):
             if each.shape and each.kind != "host":
                 name = self.short(each.name or each.kind)

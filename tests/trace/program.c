@@ -119,6 +119,29 @@ static void misfits(void)
     misfit_operation();
 }
 
+/* Neither option changes a shape. The last descriptor is new, and may have the same address. */
+static void options(void)
+{
+    float one = 1;
+    cudnnTensorDescriptor_t x = tensor(CUDNN_DATA_FLOAT, 2);
+    cudnnConvolutionDescriptor_t convolve;
+    cudnnCreateConvolutionDescriptor(&convolve);
+    cudnnSetConvolutionMathType(convolve, CUDNN_FMA_MATH);
+    for (int i = 0; i < 6; i++) {
+        int spread = INTS(1, 6, 1, -1, 1, 1)[i]; /* cuDNN refuses -1, and keeps what it had. */
+        if (i == 5) {
+            cudnnDestroyConvolutionDescriptor(convolve);
+            cudnnCreateConvolutionDescriptor(&convolve);
+        }
+        cudnnSetConvolution2dDescriptor(convolve, spread, 0, 1, 1, spread, 1,
+                                        CUDNN_CROSS_CORRELATION, CUDNN_DATA_FLOAT);
+        cudnnConvolutionForward(NULL, &one, x, AT(0x100), NULL, NULL, convolve, 0, NULL, 0, &one, x,
+                                AT(0x400));
+    }
+    cudnnConvolutionBackwardFilter(NULL, &one, x, NULL, x, NULL, convolve, 0, NULL, 0, &one, NULL,
+                                   NULL);
+}
+
 static void say_last_error(size_t capacity)
 {
     char message[200] = "untouched";
@@ -242,6 +265,7 @@ int main(int argc, char **argv)
     SCENARIO(arrays);
     SCENARIO(sequences);
     SCENARIO(misfits);
+    SCENARIO(options);
     SCENARIO(errors);
     SCENARIO(graphs);
     SCENARIO(threads);

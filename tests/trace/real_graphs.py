@@ -1,8 +1,10 @@
 """Builds graphs with the real library and no GPU, and has it refuse to run each.
 
-A refused execution is traced with its plan, as one that runs would be.
+A refused execution is traced with its plan, as one that runs would be. Each plan's
+text is saved in the working folder, and another process may give that file's name.
 """
 
+import itertools
 import json
 import sys
 from ctypes import c_int64, create_string_buffer
@@ -12,6 +14,8 @@ import cudnn_sys as raw
 from cudnn_sys import checked, graph
 
 DEVICE = graph.Device.from_json(Path(sys.argv[1]).read_text("utf-8"))
+TEXT = raw.CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION, raw.CUDNN_TYPE_CHAR
+FIRST_ID = 700  # So that a tensor's id is not also its position.
 
 
 def tensors(g, count, head_size=64):
@@ -38,24 +42,51 @@ def fused_matmul(g):
     return [g.relu(g.matmul(a, b))]
 
 
-def read_back(plan):
-    """A new plan, from the text of this one."""
-    kind, tag = raw.CUDNN_ATTR_EXECUTION_PLAN_JSON_REPRESENTATION, raw.CUDNN_TYPE_CHAR
+def pooling(g):
+    x = g.input(shape=(2, 16, 8, 8), strides=(1024, 1, 128, 16), dtype="float16")
+    return [g.max_pool(x, 3, stride=1, padding=1)]
+
+
+def text_of(plan):
     text, count = create_string_buffer(2**22), c_int64()
-    assert not raw.cudnnBackendGetAttribute(plan, kind, tag, len(text), count, text)
-    copy = raw.cudnnBackendDescriptor_t()
-    raw.cudnnBackendCreateDescriptor(raw.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR, copy)
-    assert not raw.cudnnBackendSetAttribute(copy, kind, tag, len(text.value), text)
-    return copy
+    assert not raw.cudnnBackendGetAttribute(plan, *TEXT, len(text), count, text)
+    return text.value
+
+
+def read_back(text):
+    plan = raw.cudnnBackendDescriptor_t()
+    raw.cudnnBackendCreateDescriptor(raw.CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR, plan)
+    assert not raw.cudnnBackendSetAttribute(plan, *TEXT, len(text), text)
+    return plan
+
+
+def execute(plan, text):
+    """Each tensor's address is its id."""
+    tensors = json.loads(text)["operationGraph"]["tensors"]
+    names = [int(each["name"]) for each in tensors if not each["isVirtual"]]
+    ids = (c_int64 * len(names))(*names)
+    pack = raw.cudnnBackendDescriptor_t()
+    raw.cudnnBackendCreateDescriptor(raw.CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR, pack)
+    for attribute in (
+        (raw.CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, raw.CUDNN_TYPE_INT64),
+        (raw.CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, raw.CUDNN_TYPE_VOID_PTR),
+    ):
+        assert not raw.cudnnBackendSetAttribute(pack, *attribute, len(ids), ids)
+    raw.cudnnBackendExecute(None, plan, pack)
 
 
 for name in sys.argv[2:]:
+    if name.endswith(".json"):
+        execute(read_back(text := Path(name).read_bytes()), text)
+        continue
     g = graph.Graph()
+    g._uids = itertools.count(FIRST_ID)
     try:
         plan = g.build(globals()[name](g), device=DEVICE)
     except checked.NotSupportedError as error:
         print(json.dumps(str(error)))
         continue
     print(json.dumps(json.loads(plan.to_json())["engine"]))
-    for each in (plan._plan.raw, read_back(plan._plan.raw)):
-        raw.cudnnBackendExecute(None, each, None)
+    Path(f"{name}.json").write_bytes(text := text_of(plan._plan.raw))
+    for each in (plan._plan.raw, read_back(text)):
+        execute(each, text)

@@ -1,6 +1,7 @@
 """What a report says of plans, shapes and failures."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -90,6 +91,22 @@ def test_recorded_calls_and_plans(kit, trace):
     assert f"cudnnBackendExecute ? *4 plan {unknown['executionPlan']}" in rows
 
 
+def test_a_descriptors_options_tell_rows_apart_and_explain_a_failure(kit, trace):
+    kit.run("options", trace=trace, device=True)
+    result = report(trace)
+    rows = [row.split() for row in section(result, "Layers")[1:]]
+    found = {(row[0], " ".join(row).split("implicit_gemm ")[1]) for row in rows}
+    options = "convDesc.pad_h={0} convDesc.dilation_h={0}".format
+    math = "convDesc.mathType=fma_math"
+    assert found == {
+        ("4", f"{math} {options(1)}"),
+        ("1", f"{math} {options(6)}"),
+        ("1", options(1)),
+    }
+    given = "convDesc: pad_h=1 pad_w=0 u=1 v=1 dilation_h=1 dilation_w=1 mode=cross"
+    assert any(line.startswith(given) for line in section(result, "Failures"))
+
+
 def graph_of(text, has_modes=True):
     parts = [each.partition(":") for each in text.split()]
     settings = [{"mode": [f"CUDNN_{mode}"]} if mode else {} for _, _, mode in parts]
@@ -137,10 +154,11 @@ def built(kit, tmp_path_factory):
     python.generate(folder / "python", "--cudnn", PINNED, "--no-docs")
 
     def build(*names):
-        trace = folder / names[0]
+        trace = folder / f"{names[0]}.trace"
         env = kit.environment(trace) | plan_environment()
         env["PYTHONPATH"] = folder / "python"
-        result = run(sys.executable, HERE / "real_graphs.py", DEVICE, *names, env=env)
+        command = sys.executable, HERE / "real_graphs.py", DEVICE, *names
+        result = run(*command, env=env, cwd=folder)
         return trace, [json.loads(each) for each in result.stdout.splitlines()]
 
     return build
@@ -151,18 +169,62 @@ def chosen(knobs):
     return {name: value for name, value in knobs.items() if value != -1}
 
 
-def test_real_plans_have_their_engines_also_when_read_back(built):
-    trace, engines = built("fused_matmul", "attention", "attention_backward")
+GRAPHS = {
+    "fused_matmul": "matmul + pointwise(mode=relu_fwd)",
+    "attention": "attention",
+    "attention_backward": "attention_backward",
+    "pooling": "resample_fwd(mode=resample_maxpool padding=1,1 stride=1,1 window=3,3)",
+}
+
+
+@pytest.fixture(scope="module")
+def plans(built):
+    return built(*GRAPHS)
+
+
+def test_real_plans_have_their_engines_also_when_read_back(plans):
+    trace, engines = plans
     runs = of("cudnnBackendExecute", calls_in(trace))
     assert [(each["engine"], each["knobs"]) for each in runs] == [
         (each["engineId"], chosen(each["knobChoices"]))
         for each in engines
         for _ in range(2)
     ]
-    graphs = ("matmul + pointwise(mode=relu_fwd)", "attention", "attention_backward")
-    for graph, engine in zip(graphs, engines, strict=True):
+    for graph, engine in zip(GRAPHS.values(), engines, strict=True):
         line = f"- {graph}, engine {engine['engineId']} (2 times)"
         assert line in section(report(trace), "Failures")
+
+
+def as_successes(trace):
+    """The executions, as if they had run."""
+    lines = [each | {"failed": False, "duration_ns": 1000} for each in calls_in(trace)]
+    return write(trace.with_suffix(".succeeded"), *lines)
+
+
+def test_plans_from_another_process_have_the_same_shapes(built, plans):
+    own, _ = plans
+    loaded, _ = built(*(f"{name}.json" for name in GRAPHS))
+    texts = sum(loaded.with_name(f"{name}.json").stat().st_size for name in GRAPHS)
+    assert loaded.stat().st_size < texts / 2  # Their kernels are left out.
+    expected, found = (
+        [
+            re.sub(r"^\w+: | \(\d times?\)|/1\b", "", line)
+            for line in section(report(each), "Failures")
+            if line.startswith("- ") or ", strides " in line
+        ]
+        for each in (own, loaded)
+    )
+    assert found == expected and len(found) > 20
+    rows = [row for _, row in described(as_successes(loaded))]
+    assert rows[0].startswith(f"{GRAPHS['fused_matmul']} half 1x64x64 *3 engine ")
+    assert rows[1].startswith("attention half 2x4x128x64 *3, 2x4x64x128/0132 engine")
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"operationGraph": {"tensors": 7}}'])
+def test_a_plan_whose_text_is_not_understood_keeps_its_address(trace, text):
+    plan = {"unknown_plan": "0x10"}
+    write(trace, plan | {"plan_text": text, "accesses": []}, plan)
+    assert described(trace) == [(1, "run half 8x3, 5x3 -> 8x5 plan 0x10")]
 
 
 def test_the_reason_when_heuristics_find_no_engine(built):

@@ -1,6 +1,7 @@
 """`cudnngen record`, with the installed cuDNN."""
 
 import signal
+import sys
 
 import pytest
 
@@ -30,6 +31,13 @@ def test_it_builds_once_and_replaces_an_earlier_trace(record, kit, trace, tmp_pa
     again = record(trace.name, *command, cwd=tmp_path, env=env, status=42)
     assert again.stdout == "libm.so.6:libcudnn_trace.so\n"
     assert "building" not in again.stderr and len(calls_in(trace)) == 3
+
+
+@pytest.mark.parametrize("scenario", ["plain", "none"])
+def test_it_warns_once_if_no_process_made_a_call(record, kit, trace, scenario):
+    code = "import os, sys; os.spawnv(os.P_WAIT, sys.argv[1], sys.argv[1:]); os.fork()"
+    result = record(trace, sys.executable, "-c", code, kit.program, scenario)
+    assert result.stderr.count(f"{trace} holds no calls") == (scenario == "none")
 
 
 def test_gpu_time(record, kit, trace):

@@ -106,6 +106,10 @@ def test_tensor_arrays_of_8_and_functions_that_the_library_lacks(kit, tmp_path, 
     report = cudnngen("report", trace, "--against", "9.19", status=1).stdout
     absent = " ".join(report.split("Not in cuDNN 9.19.0")[1].split())
     assert absent.startswith("2 cudnnRNNForwardInference use cudnnRNNForward: pass")
+    # This tracer could not have seen the program call a function that is new in 9.
+    blind = cudnngen("report", trace, "--against", "8.9.7", status=1)
+    assert "may lack calls" in blind.stderr and str(REAL) in blind.stderr
+    assert "Nothing can be checked against cuDNN 8.9.7" in blind.stdout
 
 
 def test_a_header_without_a_profile(tmp_path, trace):

@@ -44,7 +44,11 @@ def find_backend(profile: Profile, api: Api, roles: Roles) -> Backend | None:
         executors=keys.executors,
         meanings=tuple(meanings(names, profile, settings)),
         settings=settings,
-        operations=tuple(operations(keys.operations, enumerators(api, kinds))),
+        operations=tuple(
+            (each.value, keys.name_of(each.name))
+            for each in enumerators(api, kinds)
+            if matches(each.name, [keys.operations])
+        ),
         getter=attributes.getter.name,
         workspace_size=workspace_size,
         size_tag=size_tags[0].enumerator.name,
@@ -77,12 +81,3 @@ def meanings(
             yield each, "operation_setting"
         elif meaning := next(stated, None) or in_schema.get(each.name):
             yield each, meaning
-
-
-def operations(pattern: str, kinds: list[Enumerator]) -> Iterator[tuple[int, str]]:
-    """An operation is named by what the pattern's `*` stands for."""
-    prefix, _, suffix = pattern.partition("*")
-    for each in kinds:
-        if matches(each.name, [pattern]):
-            name = each.name.removeprefix(prefix).removesuffix(suffix)
-            yield each.value, name.lower()

@@ -247,7 +247,7 @@ void trace_backend_set(struct trace_call *call, void *descriptor, int64_t attrib
     trace_lock_nodes();
     struct node *node = trace_node(descriptor);
     if (node && known->meaning == TRACE_PLAN_TEXT)
-        trace_recall_plan(node, values, count);
+        trace_recall_plan(call, node, values, count);
     else if (node && type)
         set(node, known, type, values, count);
     trace_unlock_nodes();

@@ -65,6 +65,6 @@ void trace_record_graph(struct trace_call *call, const struct node *node);
 
 /* serialized.c */
 void trace_remember_plan(const struct node *plan, const char *text, int64_t count);
-void trace_recall_plan(struct node *plan, const char *text, int64_t count);
+void trace_recall_plan(struct trace_call *call, struct node *plan, const char *text, int64_t count);
 
 #endif

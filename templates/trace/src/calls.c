@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -16,6 +17,11 @@ static bool is_idle;
 static pid_t process;
 static __thread pid_t thread;
 static __thread bool is_inside; /* This thread is in a wrapped call, a hook or the tracer. */
+
+static struct {
+    pid_t id;
+    const char *file;
+} command; /* Set only in the process that `record` became. */
 
 int64_t trace_clock(void)
 {
@@ -68,7 +74,20 @@ __attribute__((constructor)) static void pin_paths(void)
     if (hooks && access(hooks, F_OK) == 0) /* Otherwise dlopen searches for the name. */
         make_absolute(trace_library.hooks_variable);
     make_absolute(trace_library.file_variable);
+    const char *file = setting(trace_library.file_variable);
+    const char *process_id = setting(trace_library.command_variable);
+    if (file && process_id && atoi(process_id) == getpid())
+        command.id = getpid(), command.file = strdup(file);
     errno = saved_errno;
+}
+
+/* `record` has replaced itself with the command, and so cannot say this. */
+__attribute__((destructor)) static void warn_if_empty(void)
+{
+    struct stat file;
+    if (command.file && command.id == getpid() && !trace_is_recording &&
+        stat(command.file, &file) == 0 && S_ISREG(file.st_mode) && !file.st_size)
+        trace_warn("warning: the command has ended, and %s holds no calls", command.file);
 }
 
 static void become_child(void)

@@ -28,6 +28,14 @@ static void put_name(struct trace_buffer *json, const char *key, const char *nam
         json_raw(json, "null");
 }
 
+static void put_any_text(struct trace_buffer *json, const char *key, const char *text)
+{
+    if (text) {
+        json_key(json, key);
+        json_string(json, text, strlen(text));
+    }
+}
+
 static void put_number(struct trace_buffer *json, const char *key, int64_t number)
 {
     json_key(json, key);
@@ -165,9 +173,23 @@ static void put_identity(struct trace_buffer *json, const struct entry *entry)
     put_number(json, "time_ns", entry->start);
 }
 
+/* Each of these is said once. */
+static void put_news(struct trace_buffer *json)
+{
+    static bool has_named_library, has_named_other;
+    const char *other = __atomic_load_n(&trace_other_release, __ATOMIC_ACQUIRE);
+    if (!has_named_library) {
+        put_any_text(json, "library", trace_library.profile);
+        put_any_text(json, "release", trace_library.release);
+    }
+    if (!has_named_other)
+        put_any_text(json, "other_release", other);
+    has_named_library = true;
+    has_named_other = other;
+}
+
 static void put_line(struct trace_buffer *json, const struct entry *entry)
 {
-    static bool has_named_library;
     json_raw(json, "{\"format\":1");
     put_identity(json, entry);
     put_number(json, "duration_ns", entry->stop - entry->start);
@@ -180,13 +202,7 @@ static void put_line(struct trace_buffer *json, const struct entry *entry)
     if (entry->function->is_deprecated)
         json_raw(json, ",\"deprecated\":true");
     put_groups(json, entry);
-    if (trace_library.profile && !has_named_library) {
-        json_key(json, "library");
-        json_string(json, trace_library.profile, strlen(trace_library.profile));
-    }
-    if (trace_library.release && !has_named_library)
-        put_name(json, "release", trace_library.release);
-    has_named_library = true;
+    put_news(json);
     json_raw(json, "}\n");
 }
 

@@ -1,6 +1,8 @@
 /* Recognises a plan that the program turned into text and later reads back, as JAX does. */
 #include "backend.h"
 
+#define LONGEST_STRING 100
+
 struct known_plan {
     uint64_t hash;
     struct trace_buffer parts;
@@ -35,12 +37,34 @@ void trace_remember_plan(const struct node *plan, const char *text, int64_t coun
     trace_append(&known_plans, &copy, sizeof copy);
 }
 
-void trace_recall_plan(struct node *plan, const char *text, int64_t count)
+/* A report reads the graph from the text. Its long strings are kernels, and are emptied. */
+static void record_text(struct trace_call *call, const void *plan, const char *text, int64_t count)
+{
+    struct trace_buffer kept = {0};
+    size_t after_quote = 0;
+    bool is_in_string = false, is_escaped = false;
+    for (int64_t i = 0; i < count && text[i]; i++) {
+        bool is_quote = text[i] == '"' && !is_escaped;
+        is_escaped = text[i] == '\\' && !is_escaped;
+        if (is_quote && is_in_string && kept.size - after_quote > LONGEST_STRING)
+            kept.size = after_quote;
+        trace_append(&kept, text + i, 1);
+        if (is_quote)
+            is_in_string = !is_in_string, after_quote = kept.size;
+    }
+    trace_append(&kept, "", 1);
+    trace_record_address(call, "unknown_plan", plan);
+    trace_string(call, "plan_text", kept.overflowed ? "" : kept.data);
+    trace_free(&kept);
+}
+
+void trace_recall_plan(struct trace_call *call, struct node *plan, const char *text, int64_t count)
 {
     const struct known_plan *original = known(hash_of(text, count));
-    if (!original)
-        return;
     plan->parts.size = 0;
-    trace_append(&plan->parts, original->parts.data, original->parts.size);
-    plan->engine = original->engine;
+    plan->engine = original ? original->engine : (struct trace_engine){.is_known = false};
+    if (original)
+        trace_append(&plan->parts, original->parts.data, original->parts.size);
+    else if (trace_is_recording)
+        record_text(call, plan->descriptor, text, count);
 }

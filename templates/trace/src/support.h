@@ -65,6 +65,7 @@ void json_array(struct trace_buffer *json, const struct trace_type *type, const 
                 size_t size);
 
 /* symbols.c */
+extern const char *trace_other_release; /* The file in use, if it is of another major version. */
 void *trace_look_up(const char *symbol);
 void *trace_in_place_of(struct trace_function *function, void *found, const void *caller);
 

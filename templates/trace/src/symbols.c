@@ -8,6 +8,8 @@
 
 #define SYMBOL_LOOKUP_ERROR 127 /* The dynamic linker's exit status for a missing symbol. */
 
+const char *trace_other_release;
+
 /* What follows "libfoo" in a file's name, or null. */
 static const char *after_stem(const char *path)
 {
@@ -81,10 +83,12 @@ static void check_release(void *function)
     const char *suffix = rest ? strstr(rest, ".so.") : NULL;
     if (!suffix || trace_library.major < 0 || atoi(suffix + 4) == trace_library.major)
         return;
-    if (!__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
-        trace_warn("warning: this tracer is for release %s and the program uses %s, so "
-                   "enumerators may be misnamed and calls missed",
-                   trace_library.release, place.dli_fname);
+    if (__atomic_exchange_n(&has_warned, true, __ATOMIC_RELAXED))
+        return;
+    __atomic_store_n(&trace_other_release, strdup(place.dli_fname), __ATOMIC_RELEASE);
+    trace_warn("warning: this tracer is for release %s and the program uses %s, so "
+               "enumerators may be misnamed and calls missed",
+               trace_library.release, place.dli_fname);
 }
 
 /* This can replace any function that returns a status, because callers clean up arguments. */

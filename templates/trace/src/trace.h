@@ -131,6 +131,7 @@ struct trace_library {
     const char *profile, *stem, *file, *release;
     int major; /* -1 if unknown. */
     const char *file_variable, *sync_variable, *hooks_variable, *timing_variable;
+    const char *command_variable;
     int missing_status;
     struct trace_function *last_error; /* A `void f(char *, size_t)`. */
     int name_hook, workspace_hook;
