@@ -210,5 +210,7 @@ cudnnStatus_t cudnnScaleTensor(cudnnHandle_t handle, cudnnTensorDescriptor_t ten
 
 cudnnStatus_t cudnnDestroy(cudnnHandle_t handle)
 {
+    while (!is_idle((void *)handle))
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     return CUDNN_STATUS_SUCCESS;
 }

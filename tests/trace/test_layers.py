@@ -64,6 +64,12 @@ def test_whatever_sets_a_plan_apart_gives_it_a_row(trace):
     ]
 
 
+def test_a_setting_may_be_a_fraction(trace):
+    window = [{"numerator": 1, "denominator": 2}] * 2
+    write(trace, {"operations": ["resample_fwd"], "settings": [{"window": window}]})
+    assert described(trace)[0][1].startswith("resample_fwd(window=1/2,1/2) ")
+
+
 def test_the_first_call_of_each_process_is_apart(trace):
     times = [(1, 9000), (1, 1000), (2, 7000), (1, 2000), (2, 3000)]
     write(trace, *({"process": pid, "duration_ns": time} for pid, time in times))

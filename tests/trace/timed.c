@@ -90,7 +90,7 @@ static void capture(void)
 
 static void resets(void)
 {
-    layer(streams, 1, 0);
+    layer(streams, 1, 200); /* Only the handle's destruction waits for it. */
     cudnnDestroy((void *)streams);
     reset(contexts);
     layer(streams + 2, 2, 60000);

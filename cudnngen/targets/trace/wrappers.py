@@ -130,8 +130,6 @@ class Wrapper:
                 yield f"if ({self.forwarded}) {hook}"
         if self.is_backend(self.destroys):
             yield f"trace_backend_destroy({self.forwarded})"
-        if self.destroys and self.destroys.typedef in self.known.queues:
-            yield "trace_collect_times()"  # The program may reset the device next.
 
     def parameters_of(self, typedef: str) -> list[str]:
         return [
@@ -176,6 +174,9 @@ class Wrapper:
             yield step("trace_backend_get", source, name, capacity, count, values)
         if (last := self.known.last_error) and last.name == self.function.name:
             yield f"trace_restore_error({self.forwarded})"
+        if self.destroys and self.destroys.typedef in self.known.queues:
+            # This may have waited for the GPU, and the program may reset it next.
+            yield "trace_collect_times()"
 
     # For the recorder.
 
