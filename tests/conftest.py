@@ -34,7 +34,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--libraries",
         action="store_true",
-        help="test each of CUDA's libraries in each language (it downloads 1.4 GB)",
+        help="test each of CUDA's libraries in each language (it downloads 1.5 GB)",
     )
     parser.addoption(
         "--all-releases",

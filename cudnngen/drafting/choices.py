@@ -39,12 +39,12 @@ class Question(NamedTuple):
 
 
 def question_for(doubt: Unsure, function: ir.Function, library: Library) -> Question:
-    owners = [function.name]
+    owners = {library.usual_name(function): function.parameters}
     if doubt.cause == "callback":
         callbacks = (library.callback_of(each.type) for each in function.parameters)
-        owners = [each.name for each in callbacks if each]
-    for owner in owners:
-        for parameter in library.api.parameter_lists[owner]:
+        owners = {e.name: library.api.parameter_lists[e.name] for e in callbacks if e}
+    for owner, parameters in owners.items():
+        for parameter in parameters:
             if parameter.name == doubt.parameter:
                 choices = choices_for(doubt, parameter, function, library)
                 known = stated(owner, parameter, library).role
@@ -139,7 +139,13 @@ def pointer_choices(
     if not isinstance(pointed, ir.Pointer) and pointed != CHARACTERS:
         access = {} if is_read else {"direction": "in,out"}
         yield role("memory", "device memory", **access)
-        yield role("memory", "memory on the host or the device", on_host=True, **access)
+        for name in counters(parameter, function, library):
+            unit = "bytes" if is_void(pointed) else "elements"
+            extent: Values = (
+                {"size": name} if is_void(pointed) else {"span": {"rows": name}}
+            )
+            meaning = f"{name} {unit} on the host or the device"
+            yield role("memory", meaning, on_host=True, **extent, **access)
     if is_void(pointed):
         for each in function.parameters:
             if library.names_data_types(each.type):
@@ -164,17 +170,18 @@ def pointer_choices(
             yield role(kind, f"{what} that is only read", direction="in", length=length)
 
 
-def lengths(
-    array: ir.Parameter, function: ir.Function, library: Library
-) -> Iterator[tuple[Values, str]]:
+def counters(array: ir.Parameter, function: ir.Function, library: Library) -> list[str]:
     """The nearest integer on each side may count it."""
     place = function.parameters.index(array)
     sides = reversed(function.parameters[:place]), function.parameters[place + 1 :]
-    nearest = (
-        [e.name for e in side if library.is_integer(e.type)][:1] for side in sides
-    )
-    counters = [name for found in nearest for name in found]
-    for name in counters:
-        yield {"counter": name}, name
-    if not counters:
-        yield {"fixed": 2}, "a fixed number (put it in place of 2) of"
+    integers = ([e.name for e in side if library.is_integer(e.type)] for side in sides)
+    return [names[0] for names in integers if names]
+
+
+def lengths(
+    array: ir.Parameter, function: ir.Function, library: Library
+) -> list[tuple[Values, str]]:
+    """Each with its size in words."""
+    names = counters(array, function, library)
+    fixed: tuple[Values, str] = {"fixed": 2}, "a fixed number (put it in place of 2) of"
+    return [({"counter": each}, each) for each in names] or [fixed]

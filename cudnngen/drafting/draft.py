@@ -29,6 +29,10 @@ NO_STATUS = (
     "A checked layer needs a status that is an enum with a 0. These functions do not "
     "seem to return one, so there are no guesses at roles."
 )
+NOTHING_SAFE = (
+    "Only the functions in this list can be safe in Rust. Add each of those that "
+    "`cudnngen profile --safe` shows, once you have read it in the manual."
+)
 TABLES = (
     TOP,
     ROLES,
@@ -39,6 +43,7 @@ TABLES = (
     toml_text.POINTER_MODES,
     toml_text.DATA_TYPES,
     toml_text.HAZARDS,
+    toml_text.REVIEW,
     PARAMETERS,
 )
 
@@ -65,8 +70,8 @@ def draft_of(api: Api, source: Source) -> str:
 
 
 def lines_of(guess: Guess) -> list[str]:
-    if not guess.values:
-        return explanation(guess.evidence)
+    if guess.is_certain:
+        return [*explanation(guess.evidence), *assignments(guess.values)]
     heading = [f"[[{PARAMETERS}]]"] if guess.table == PARAMETERS else []
     lines = switched_off(chain(heading, assignments(guess.values)))
     return [*explanation(f"Review: {guess.evidence}"), *lines]
@@ -77,9 +82,10 @@ def guesses_for(api: Api) -> Iterator[Guess]:
     yield from identity.name_guesses(survey)
     yield from identity.version_guesses(survey)
     if survey.status is None:
-        yield Guess(TOP, NO_STATUS, {})
+        yield Guess(TOP, NO_STATUS, {}, is_certain=True)
         return
     yield from status_guesses(survey, survey.status)
+    yield Guess(toml_text.REVIEW, NOTHING_SAFE, {"safe": []}, is_certain=True)
     if survey.prefix:
         evidence = "most names start with it. The checked layer drops it."
         yield Guess(ROLES, evidence, {"prefix": survey.prefix})

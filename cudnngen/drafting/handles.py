@@ -123,7 +123,7 @@ def numbered_handle_guesses(survey: Survey) -> Iterator[Guess]:
     if takers:
         evidence = (
             f"{some(sorted(numbered))} seems to be a handle. An integer gets no class, "
-            "so only these lines keep its functions unsafe."
+            "so its functions must stay unsafe."
         )
         yield Guess(HAZARDS, evidence, takers)
 

@@ -25,12 +25,14 @@ OBSTACLES: Mapping[Cause, str] = {
     "variadic": f"{NO_LINE}.",
     "result": f"{NO_LINE}: only a status, or a number without outputs, is returned.",
     "callback": f"{NO_LINE}: a callback must return nothing, and take plain data.",
-    "destroys": f"{NO_LINE}: only a class's destructor may end its handle.",
+    "destroys": f"{NO_LINE} while the profile gives it the verb destroy.",
     "listed": "The profile says so in raw_only. Remove that line to see what it needs.",
     "element": "It needs a data_type, and that enum's members in [roles.data_types].",
     "misfit": "No added line was found. Correct what the profile says, if it is wrong.",
 }
 NO_ROLE = "No line was found: none of the usual roles fits that parameter's type."
+NOT_REVIEWED = "  // Unsafe until review.safe lists it."
+DESTRUCTOR = "  // When one is dropped."
 
 
 def checked_layer(api: Api, profile: Profile) -> CheckedApi:
@@ -46,20 +48,16 @@ def prototype(function: Function) -> str:
 
 
 def safe_listing(api: Api, profile: Profile) -> str:
-    """The C declaration of each function that safe Rust can reach."""
-    checked = checked_layer(api, profile)
-    safe = dict.fromkeys(
-        prototype(call.function)
-        for call in checked.calls
-        if not duties(call, {e.name: e.name.snake for e in call.arguments}, checked)
-    )
-    lines = [f"{each};" for each in safe]
-    for handle in checked.roles.handles.values():
-        if handle.destroy:
-            lines.append(f"{prototype(handle.destroy)};  // When one is dropped.")
-    if buffer := checked.roles.buffer:
-        lines.append(f"{prototype(buffer.free)};  // When one is dropped.")
-    return "".join(f"{each}\n" for each in lines)
+    """The C declaration of each function that its roles let safe Rust reach."""
+    checked, remarks = checked_layer(api, profile), {}
+    for call in checked.calls:
+        names = {each.name: each.name.snake for each in call.arguments}
+        if not duties(call._replace(is_reviewed=True), names, checked):
+            remarks[call.function] = "" if call.is_reviewed else NOT_REVIEWED
+    destructors = [each.destroy for each in checked.roles.handles.values()]
+    destructors.append(checked.roles.buffer.free if checked.roles.buffer else None)
+    remarks |= dict.fromkeys(filter(None, destructors), DESTRUCTOR)
+    return "".join(f"{prototype(each)};{remarks[each]}\n" for each in remarks)
 
 
 def raw_only_listing(api: Api, profile: Profile) -> str:

@@ -16,8 +16,7 @@ def status_guesses(survey: Survey, status: ir.Named) -> Iterator[Guess]:
     success = next(each.name for each in members if each.value == 0)
     evidence = (
         f"{survey.returned[status.name]} of {len(survey.functions)} functions return "
-        f"it, and 0 is {success}. This starts the checked layer, in which a function "
-        "that takes only numbers is safe."
+        f"it, and 0 is {success}. The checked layer needs it."
     )
     yield Guess(TOP, evidence, {"status_type": status.name})
     enum = survey.resolved(status)

@@ -17,17 +17,19 @@ CONVENTIONS = "roles.conventions"
 LIFETIMES = "roles.conventions.lifetimes"
 VERBS = "roles.conventions.verbs"
 DATA_TYPES = "roles.data_types"
+REVIEW = "roles.review"
 HAZARDS = "roles.hazards"
 POINTER_MODES = "roles.pointer_modes"
 PARAMETERS = "roles.parameters"  # Each entry is a table of its own.
 
 
 class Guess(NamedTuple):
-    """Keys that are true together or not at all. Without any, it is only a remark."""
+    """Keys that are true together or not at all."""
 
     table: str
     evidence: str
     values: Values
+    is_certain: bool = False  # It needs no review, and is switched on.
 
 
 def explanation(text: str) -> list[str]:

@@ -56,6 +56,8 @@ def call_of(function: ir.Function, library: Library, on_device: bool = False) ->
         raise Unsure("its result may tell whether its outputs were written", "result")
     reasons = [*bad_references(call, library)]
     if not reasons and library.profile.format > 1:  # Format 1 ignored such facts.
+        if signature.verb == "destroy":
+            raise Unsure("it may destroy something that is in use", "destroys")
         reasons += unkept_facts(signature, call)
     if reasons:
         raise Unsure(reasons[0])

@@ -29,8 +29,6 @@ UNCOUNTED = (
 
 def unkept_facts(signature: Signature, call: Call) -> Iterator[str]:
     """The reasons to leave a function raw-only, although each parameter has a role."""
-    if signature.verb == "destroy":
-        yield "it may destroy something that is in use"
     for parameter, _, found in call.arguments:
         name, facts = parameter.name, signature.facts[parameter.name]
         yield from ignored(name, facts, found)

@@ -23,7 +23,7 @@ def values_in(table):
 def test_as_written_it_states_nothing(loaded, name, tmp_path):
     api = loaded(name).api
     draft = draft_of(api, Source())
-    assert list(values_in(tomllib.loads(draft))) == [2]  # The format.
+    assert list(values_in(tomllib.loads(draft))) == [2, []]  # The format, and `safe`.
     assert checked_api(api, saved(draft, tmp_path)) is None
     assert draft.count("## Review: ") == len(SWITCHED_OFF.findall(draft)) > 15
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 import tomlkit
 
-from cudnngen.drafting import draft_of, raw_only_listing
+from cudnngen.drafting import draft_of, raw_only_listing, safe_listing
 from cudnngen.plans import checked_api
 from cudnngen.sources import Source
 from tests.drafting.editing import GIZMO, SWITCHED_OFF, saved, switched_on
@@ -28,13 +28,14 @@ def entries(listing):
     return {re.search(r"(\w+)\(", each)[1]: each + "\n" for each in blocks}
 
 
-def pasted(profile, entry, pick):
+def pasted(profile, entry, pick, chosen=None):
     """Follow an entry. `pick` chooses from the numbers of each question's choices."""
     document, tables = tomlkit.parse(profile), []
     for question in QUESTION.split(entry)[1:]:
         if question.startswith("[["):
             choices = range(len(SWITCHED_OFF.findall(question)))
-            tables.append(switched_on(question, [pick(choices)]))
+            number = (chosen or {}).get(question, pick(choices))
+            tables.append(switched_on(question, [number]))
             continue
         table = document
         for key in re.search(r"\[([\w.]+)\]:", question)[1].split("."):
@@ -56,16 +57,22 @@ def gizmo(loaded, tmp_path):
 
 
 def test_each_choice_covers_its_function(gizmo, tmp_path):
+    """A choice is promised to work beside the first of each other parameter's."""
     api, text, listed = gizmo
+
+    def check_each_choice(name, question):
+        for number in range(len(SWITCHED_OFF.findall(question))):
+            edited = pasted(text, listed[name], min, {question: number})
+            assert name not in raw_only(api, saved(edited, tmp_path)), edited
+
     assert listed.keys() == raw_only(api, saved(text, tmp_path))
     uncoverable = {name for name in listed if not SWITCHED_OFF.search(listed[name])}
     assert uncoverable == {
         f"gizmo_{e}" for e in ("print", "keep_if", "log_to", "scratch")
     }
     for name in listed.keys() - uncoverable:
-        for number in range(len(SWITCHED_OFF.findall(listed[name]))):
-            edited = pasted(text, listed[name], lambda e, n=number: e[n % len(e)])
-            assert name not in raw_only(api, saved(edited, tmp_path)), edited
+        for question in QUESTION.split(listed[name])[1:]:
+            check_each_choice(name, question)
 
 
 def test_what_it_says(gizmo):
@@ -107,15 +114,24 @@ def test_the_lines_fit_a_file_of_roles(loaded, tmp_path):
     assert raw_only(api, saved(text, tmp_path)) == before - {"nvrtcGetPTXSize"}
 
 
-def test_safe_lists_the_functions_that_the_crate_does_not_mark(loaded, tmp_path):
-    profile = saved(switched_on(draft_of(loaded("gizmo").api, Source())), tmp_path)
-    source = ("--header", GIZMO, "--profile", profile.path)
-    listing = cudnngen("profile", *source, "--safe").stdout
-    cudnngen("rust", *source, "-o", tmp_path / "crate")
-    code = (tmp_path / "crate/checked/src/functions.rs").read_text()
-    assert "pub unsafe fn box_scale" in code
-    safe = {f"gizmo_{each}" for each in re.findall(r"(?m)^pub fn (\w+)", code)}
-    assert set(re.findall(r"(\w+)\(", listing)) == safe | {"gizmo_box_close"}
+def test_safe_lists_what_the_crate_has_as_safe_once_reviewed(loaded, tmp_path):
+    api = loaded("gizmo").api
+
+    def safe_in_crate(text):
+        source = ("--header", GIZMO, "--profile", saved(text, tmp_path).path)
+        cudnngen("rust", *source, "-o", tmp_path / "crate")
+        code = (tmp_path / "crate/checked/src/functions.rs").read_text()
+        assert "pub unsafe fn box_scale" in code
+        return {f"gizmo_{each}" for each in re.findall(r"(?m)^pub fn (\w+)", code)}
+
+    draft = switched_on(draft_of(api, Source()))
+    listing = safe_listing(api, saved(draft, tmp_path))
+    waiting = re.findall(r"(\w+)\(.*until review.safe", listing)
+    assert "gizmo_box_shake" in waiting and "gizmo_box_close(" in listing
+    assert safe_in_crate(draft) == set()
+    assert safe_in_crate(
+        draft.replace("safe = []", f"safe = {[e.name for e in api.functions]}")
+    ) == set(waiting)
 
 
 @pytest.mark.parametrize(
