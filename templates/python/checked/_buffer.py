@@ -19,6 +19,7 @@ class Address(Handle):
 class Buffer(Object[Address]):
     _kind = Address
     _size = 0
+    _is_checked_buffer = True  # Each library's bindings have their own `Buffer`.
 
     @classmethod
     def _owning(cls, address: int, size: int) -> Self:

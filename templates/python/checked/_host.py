@@ -19,6 +19,10 @@ class HostArray(Protocol):
 # Anything with the buffer protocol will do, but Python before 3.12 cannot say so.
 Data: TypeAlias = "bytes | bytearray | memoryview | str | HostArray | ctypes._CData"
 Array = TypeVar("Array")
+NUMBERS = {
+    *(ctypes.c_int32, ctypes.c_uint32, ctypes.c_int64, ctypes.c_uint64),
+    *(ctypes.c_float, ctypes.c_double, ctypes.c_void_p),
+}
 
 
 def view(value: Any, name: str, written: bool = False) -> memoryview:
@@ -88,17 +92,20 @@ def address(
 
 
 def kernel_arguments(values: Iterable[Any], name: str) -> Any:
-    """An array with the address of a copy of each value."""
-    place = f"an element of {name}"
-    copies = [kernel_argument(each, place) for each in listed(values, name)]
-    array: Any = (ctypes.c_void_p * (len(copies) + ROOM))(
-        *map(ctypes.addressof, copies)
-    )
-    array.copies = copies  # They stay for as long as the array exists.
+    """An array with the address of each value, or of a copy of it."""
+    held = [
+        each if type(each) in NUMBERS else kernel_argument(each, name)
+        for each in listed(values, name)
+    ]
+    array: Any = (ctypes.c_void_p * (len(held) + ROOM))(*map(ctypes.addressof, held))
+    array.held = held  # They stay for as long as the array exists.
     return array
 
 
-def kernel_argument(value: Any, name: str) -> Any:
+def kernel_argument(value: Any, list_name: str) -> Any:
+    if whole_buffer := _memory.allocation(value):
+        return whole_buffer
+    name = f"an element of {list_name}"
     if value is None:
         return ctypes.c_void_p()
     if type(value) in (int, float, bool):

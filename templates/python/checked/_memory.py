@@ -64,6 +64,8 @@ def address(
         return in_range(value, name)
     if value is None and nullable:
         return None
+    if layout is None and (whole := allocation(value)) and value._size >= size:
+        return whole.value
     start, element, extent, read_only, _ = facts_of(value, name, on)
     if written and read_only:
         raise ValueError(f"{name} is read-only, and the call writes to it")
@@ -75,6 +77,11 @@ def address(
         raise ValueError(f"{name} has {extent} bytes, and the call uses {size}")
     # An empty array has no memory of its own, whatever address it gives.
     return in_range(start, name) if extent else 0
+
+
+def allocation(value: Any) -> ctypes.c_void_p | None:
+    """The address that an open buffer of any checked layer holds, as a short cut."""
+    return value._pointer if hasattr(value, "_is_checked_buffer") else None
 
 
 def in_range(start: Any, name: str) -> int:

@@ -181,6 +181,9 @@ def pointer(value: object, kind: type[Object[Any]], name: str) -> Any:
 
 
 def optional(value: object, kind: type[Object[Any]], name: str) -> Any:
+    found = value._pointer if isinstance(value, kind) else None
+    if found is not None and not found.state.half_set:
+        return found
     return None if value is None else pointer(value, kind, name)
 
 

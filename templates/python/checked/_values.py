@@ -14,11 +14,14 @@ FORMATS = {
     **{"f16": "=e", "bf16": "=f", "f32": "=f", "f64": "=d"},
     **{"i8": "=b", "u8": "=B", "i32": "=i", "u32": "=I", "i64": "=q"},
 }
+WIDE = {ctypes.c_int32, ctypes.c_uint32, ctypes.c_int64, ctypes.c_uint64}
 
 Foreign = TypeVar("Foreign", bound=ctypes.c_void_p)
 
 
 def integer(value: Any, ctype: Any, name: str) -> int:
+    if type(value) is int and 0 <= value <= 0x7FFFFFFF and ctype in WIDE:
+        return value
     try:
         number: int = value.__index__()
     except AttributeError:

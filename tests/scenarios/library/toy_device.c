@@ -57,11 +57,14 @@ toy_result toy_read_entry(toy_script script, const char *name, toy_entry *entry)
     return TOY_OK;
 }
 
-/* It takes a block, a short and a double. */
+/* It takes a block, a short, a double, and any more shorts that come before a null. */
 toy_result toy_run_entry(const void *entry, toy_span extent, void **arguments, toy_lane lane) {
     say("%s over %d to %d on %zu", name(entry), extent.low, extent.high, (size_t)lane);
     say("with %s %d %g", name(BLOCK(*(void **)arguments[0])), *(short *)arguments[1],
         *(double *)arguments[2]);
+    int more = 0, sum = 0;
+    while (arguments[3 + more]) sum += *(short *)arguments[3 + more++];
+    if (more) say("and %d more, which add up to %d", more, sum);
     return TOY_OK;
 }
 

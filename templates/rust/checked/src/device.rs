@@ -3,7 +3,8 @@
 //! Device memory and the arguments of kernels, on their way to C.
 
 use std::ffi::c_void;
-use std::{mem, ptr, slice};
+use std::mem::{self, MaybeUninit};
+use std::{ptr, slice};
 
 use crate::library::ROOM;
 
@@ -96,10 +97,11 @@ unsafe impl<T: Plain, const N: usize> Plain for [T; N] {}
 /// A reference to an owned buffer, as in `&&buffer`, stands for its address. So does `&buffer`,
 /// for a buffer of this crate.
 pub trait KernelArgument {
-    /// Adds the bytes that the kernel receives.
-    fn write_to(&self, bytes: &mut Vec<u8>);
+    /// The bytes that the kernel receives. They are its own, or those that it puts in `spare`.
+    fn received<'a>(&'a self, spare: &'a mut usize) -> &'a [u8];
 }
 
+#[inline]
 fn bytes_of<T: Plain>(value: &T) -> &[u8] {
     // SAFETY: all the bytes of a plain value are initialized.
     unsafe { slice::from_raw_parts(ptr::from_ref(value).cast(), mem::size_of::<T>()) }
@@ -111,8 +113,9 @@ macro_rules! numbers {
         unsafe impl Plain for $number {}
 
         impl KernelArgument for $number {
-            fn write_to(&self, bytes: &mut Vec<u8>) {
-                bytes.extend(bytes_of(self));
+            #[inline]
+            fn received<'a>(&'a self, _: &'a mut usize) -> &'a [u8] {
+                bytes_of(self)
             }
         }
     )*};
@@ -121,54 +124,70 @@ macro_rules! numbers {
 numbers!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize f32 f64);
 
 impl<T: Plain, const N: usize> KernelArgument for [T; N] {
-    fn write_to(&self, bytes: &mut Vec<u8>) {
-        bytes.extend(bytes_of(self));
+    #[inline]
+    fn received<'a>(&'a self, _: &'a mut usize) -> &'a [u8] {
+        bytes_of(self)
     }
 }
 
 impl KernelArgument for bool {
-    fn write_to(&self, bytes: &mut Vec<u8>) {
-        bytes.push(u8::from(*self));
+    #[inline]
+    fn received<'a>(&'a self, _: &'a mut usize) -> &'a [u8] {
+        bytes_of(if *self { &1_u8 } else { &0 })
     }
 }
 
+#[inline]
+pub(crate) fn address_in<T>(spare: &mut usize, address: *const T) -> &[u8] {
+    *spare = address as usize;
+    bytes_of(spare)
+}
+
 impl<T> KernelArgument for *const T {
-    fn write_to(&self, bytes: &mut Vec<u8>) {
-        (*self as usize).write_to(bytes);
+    fn received<'a>(&'a self, spare: &'a mut usize) -> &'a [u8] {
+        address_in(spare, *self)
     }
 }
 
 impl<T> KernelArgument for *mut T {
-    fn write_to(&self, bytes: &mut Vec<u8>) {
-        self.cast_const().write_to(bytes);
+    fn received<'a>(&'a self, spare: &'a mut usize) -> &'a [u8] {
+        address_in(spare, *self)
     }
 }
 
 impl<B: AsRef<*mut [u8]>> KernelArgument for &B {
-    fn write_to(&self, bytes: &mut Vec<u8>) {
-        (**self).as_ref().cast::<u8>().write_to(bytes);
+    fn received<'a>(&'a self, spare: &'a mut usize) -> &'a [u8] {
+        address_in(spare, (**self).as_ref().cast::<u8>())
     }
 }
 
-/// The address of each of a kernel's arguments, and the copies that they point to.
-pub(crate) struct Arguments(Vec<*mut c_void>, Vec<u64>);
+/// A kernel's arguments, with room for their addresses. Only a long list needs the heap.
+pub(crate) struct Arguments<'a> {
+    given: &'a [&'a dyn KernelArgument],
+    stack: [MaybeUninit<usize>; 64],
+    heap: Vec<MaybeUninit<usize>>,
+}
 
-impl Arguments {
-    pub(crate) fn new(arguments: &[&dyn KernelArgument]) -> Self {
-        let mut bytes = Vec::with_capacity(8 * arguments.len());
-        let mut offsets = Vec::with_capacity(arguments.len());
-        for each in arguments {
-            offsets.push(bytes.len());
-            each.write_to(&mut bytes);
-            bytes.resize(bytes.len().next_multiple_of(8), 0);
-        }
-        let mut values = crate::values::aligned(&bytes);
-        let start = values.as_mut_ptr();
-        let addresses = offsets.iter().map(|&it| start.wrapping_byte_add(it).cast());
-        Self(addresses.chain([ptr::null_mut(); ROOM]).collect(), values)
+impl<'a> Arguments<'a> {
+    #[inline]
+    pub(crate) fn new(given: &'a [&'a dyn KernelArgument]) -> Self {
+        let (stack, heap) = ([MaybeUninit::uninit(); 64], Vec::new());
+        Self { given, stack, heap }
     }
 
+    /// The address of each argument, and then some nulls. They hold until this is moved.
+    #[inline]
     pub(crate) fn as_mut_ptr(&mut self) -> *mut *mut c_void {
-        self.0.as_mut_ptr()
+        let needed = 2 * self.given.len() + ROOM;
+        let room = self.stack.get_mut(..needed).unwrap_or_else(|| {
+            self.heap.resize(needed, MaybeUninit::uninit());
+            &mut self.heap
+        });
+        let (spares, addresses) = room.split_at_mut(self.given.len());
+        addresses[self.given.len()..].fill(MaybeUninit::new(0));
+        for ((each, spare), address) in self.given.iter().zip(spares).zip(&mut *addresses) {
+            address.write(each.received(spare.write(0)).as_ptr() as usize);
+        }
+        addresses.as_mut_ptr().cast()
     }
 }
