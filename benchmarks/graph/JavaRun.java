@@ -1,9 +1,10 @@
 import static cudnngen.cudnn.checked.DataType.CUDNN_DATA_HALF;
 
+import cudnngen.cudart.checked.Cudart;
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudnn.checked.Handle;
 import cudnngen.cudnn.graph.*;
 import cudnngen.cudnn.loader.Native;
-import cudnngen.driver.global.driver;
 import java.util.Arrays;
 import java.util.Map;
 import org.bytedeco.javacpp.LongPointer;
@@ -16,7 +17,6 @@ public class JavaRun {
     static final String[] NAMES = {"C, cuDNN's calls", "C, and the driver's", "Java"};
 
     public static void main(String[] arguments) {
-        DeviceBuffer.useGpu();
         var graph = new Graph();
         Tensor x = graph.input(CUDNN_DATA_HALF, new long[] {1, 32, 8, 8}, new long[] {2048, 1, 256, 32});
         Tensor w = graph.input(CUDNN_DATA_HALF, new long[] {32, 32, 1, 1}, new long[] {32, 1, 32, 32});
@@ -56,7 +56,7 @@ public class JavaRun {
         long[][] times = new long[cases.length][ROUNDS];
         for (int round = -WARM_UP; round < ROUNDS; round++) {
             for (int index = 0; index < cases.length; index++) {
-                succeed(driver.cuCtxSynchronize());
+                Cudart.deviceSynchronize();
                 long start = System.nanoTime();
                 cases[index].run();
                 times[index][Math.max(round, 0)] = System.nanoTime() - start;

@@ -14,12 +14,6 @@ from tempfile import TemporaryDirectory
 from cudnngen.targets.java.maven import JAVACPP
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-DRIVER = ROOT / "tests" / "gpu" / "driver"
-SOURCES = {
-    "cudnn": ["--no-docs"],
-    "driver": ["--header", f"{DRIVER}.h", "--profile", f"{DRIVER}.toml"],
-}
 HEADERS = {
     "nvidia-cuda-runtime": "nvidia/cu13/include",
     "nvidia-cudnn-cu13": "nvidia/cudnn/include",
@@ -32,13 +26,13 @@ def run(*command: str | Path) -> None:
 
 
 def build_java(folder: Path, scratch: Path) -> None:
-    for name, source in SOURCES.items():
+    for name, uses in (("cudart", []), ("cudnn", [f"--uses={scratch}/cudart"])):
+        source = (f"--profile={name}", *uses, "--no-docs")
         run(sys.executable, "-m", "cudnngen", "java", *source, "-o", scratch / name)
         run("mvn", "--batch-mode", "--quiet", "--file", scratch / name, "package")
     for jar in (*scratch.glob("*/target/*.jar"), Path.home() / JAVACPP_JAR):
         shutil.copy(jar, folder)
-    buffer = ROOT / "examples" / "java" / "DeviceBuffer.java"
-    run("javac", "-cp", f"{folder}/*", "-d", folder, HERE / "JavaRun.java", buffer)
+    run("javac", "-cp", f"{folder}/*", "-d", folder, HERE / "JavaRun.java")
 
 
 def build_c(folder: Path, scratch: Path) -> None:

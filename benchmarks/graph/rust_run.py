@@ -18,8 +18,8 @@ package = {{ name = "rust_run", edition = "2021" }}
 bin = [{{ name = "rust_run", path = '{HERE}/rust_run.rs' }}]
 
 [dependencies]
+cudart-checked.path = 'cudart/checked'
 cudnn-checked.path = '{ROOT}/generated/rust/checked'
-cudnn-examples.path = '{ROOT}/examples/rust'
 libloading = "0.8.9"
 """
 HEADERS = {
@@ -33,6 +33,10 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as project:
         Path(project, "Cargo.toml").write_text(MANIFEST, "utf-8")
+        runtime = ["rust", "--profile=cudart", "--output=cudart"]
+        subprocess.run(
+            [sys.executable, "-m", "cudnngen", *runtime], cwd=project, check=True
+        )
         build = ["cargo", "build", "--release", "--target-dir=target"]
         subprocess.run(build, cwd=project, check=True)
         shutil.copy(Path(project, "target", "release", "rust_run"), folder)

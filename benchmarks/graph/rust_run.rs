@@ -4,9 +4,9 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::time::Instant;
 
+use cudart_checked::{device_synchronize, DeviceBuffer};
 use cudnn_checked::graph::{BuildOptions, Graph};
 use cudnn_checked::{sys::CUDNN_DATA_HALF, Handle};
-use cudnn_examples::{use_first_gpu, Buffer, Result};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_NOW};
 
 const RUNS: usize = 100; // Too few to fill the driver's queue.
@@ -16,8 +16,7 @@ type Address = *mut c_void;
 type RunFromC =
     unsafe extern "C" fn(Address, Address, *const i64, *const Address, i64, Address, bool) -> i32;
 
-fn main() -> Result<()> {
-    use_first_gpu()?;
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (g, handle) = (Graph::new(), Handle::new()?);
     let x = g.strided_input(CUDNN_DATA_HALF, &[1, 32, 8, 8], &[2048, 1, 256, 32])?;
     let w = g.strided_input(CUDNN_DATA_HALF, &[32, 32, 1, 1], &[32, 1, 32, 32])?;
@@ -27,11 +26,12 @@ fn main() -> Result<()> {
 
     // Runs take turns between two sets of memory, so the addresses change each time.
     let tensors = [x, w, b, y];
-    let buffers = [(); 2].map(|()| tensors.map(|each| Buffer::new(each.size_in_bytes()).unwrap()));
-    let workspace = Buffer::new(plan.workspace_size())?;
+    let buffers = [(); 2].map(|()| tensors.map(|each| DeviceBuffer::new(each.size_in_bytes()).unwrap()));
+    let workspace = DeviceBuffer::new(plan.workspace_size())?;
     let memory =
-        buffers.each_ref().map(|set| [0, 1, 2, 3].map(|at| (tensors[at], set[at].memory())));
-    let addresses = buffers.each_ref().map(|set| set.each_ref().map(Buffer::address));
+        buffers.each_ref().map(|set| [0, 1, 2, 3].map(|at| (tensors[at], (&set[at]).into())));
+    let room = (&workspace).into();
+    let addresses = buffers.each_ref().map(|set| set.each_ref().map(DeviceBuffer::address));
     let uids = tensors.map(|each| each.uid());
 
     // The C library is linked to neither of these, so that it builds with no driver.
@@ -52,13 +52,13 @@ fn main() -> Result<()> {
     let cases: [(&str, &dyn Fn(usize)); 3] = [
         ("C, cuDNN's calls", &|set| from_c(set, false)),
         ("C, and the driver's", &|set| from_c(set, true)),
-        ("Rust", &|set| unsafe { plan.run(&memory[set], workspace.memory(), null_mut()) }.unwrap()),
+        ("Rust", &|set| unsafe { plan.run(&memory[set], room, null_mut()) }.unwrap()),
     ];
 
     let mut times = [(); 3].map(|()| Vec::new());
     for _ in 0..ROUNDS {
         for ((_, case), times) in cases.iter().zip(&mut times) {
-            buffers[0][3].download()?; // Waits for the device.
+            device_synchronize()?;
             let start = Instant::now();
             (0..RUNS).for_each(|run| case(run % 2));
             times.push(start.elapsed());

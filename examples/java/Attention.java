@@ -1,5 +1,6 @@
 import static cudnngen.cudnn.checked.DataType.CUDNN_DATA_BFLOAT16;
 
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudnn.graph.*;
 import java.util.Map;
 
@@ -20,15 +21,14 @@ public class Attention {
     }
 
     public static void main(String[] arguments) {
-        DeviceBuffer.useGpu();
         int count = BATCH * HEADS * LENGTH * HEAD_SIZE;
         float[] q = Cpu.random(count), k = Cpu.random(count), v = Cpu.random(count);
-        try (var queries = DeviceBuffer.ofBfloats(q);
-                var keys = DeviceBuffer.ofBfloats(k);
-                var values = DeviceBuffer.ofBfloats(v);
+        try (var queries = DeviceBuffer.of(Bfloats.narrow(q));
+                var keys = DeviceBuffer.of(Bfloats.narrow(k));
+                var values = DeviceBuffer.of(Bfloats.narrow(v));
                 var results = new DeviceBuffer(queries.bytes())) {
             attend(queries, keys, values, results);
-            Cpu.assertClose(Cpu.attendCausally(q, k, v, LENGTH, HEAD_SIZE), results.bfloats());
+            Cpu.assertClose(Cpu.attendCausally(q, k, v, LENGTH, HEAD_SIZE), Bfloats.widen(results.download(new short[count])));
         }
         System.out.println("causal attention matches the CPU");
     }

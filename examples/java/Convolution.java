@@ -3,6 +3,7 @@ import static cudnngen.cudnn.checked.Cudnn.*;
 import static cudnngen.cudnn.checked.DataType.CUDNN_DATA_FLOAT;
 import static cudnngen.cudnn.checked.TensorFormat.CUDNN_TENSOR_NHWC;
 
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudnn.checked.*;
 
 /** A convolution with the fastest algorithm that cuDNN finds. */
@@ -11,7 +12,6 @@ public class Convolution {
     static final int N = 8, C = 3, K = 16, SIZE = 32;
 
     public static void main(String[] arguments) {
-        DeviceBuffer.useGpu();
         float[] images = Cpu.random(N * SIZE * SIZE * C), filters = Cpu.random(K * 3 * 3 * C);
         try (var handle = new Handle();
                 var xDesc = new TensorDescriptor();
@@ -25,12 +25,13 @@ public class Convolution {
             setTensor4dDescriptor(yDesc, CUDNN_TENSOR_NHWC, CUDNN_DATA_FLOAT, shape.n(), shape.c(), shape.h(), shape.w());
 
             var best = findConvolutionForwardAlgorithm(handle, xDesc, wDesc, conv, yDesc, 1).get(0);
-            try (var x = new DeviceBuffer(images);
-                    var w = new DeviceBuffer(filters);
+            try (var x = DeviceBuffer.of(images);
+                    var w = DeviceBuffer.of(filters);
                     var y = new DeviceBuffer(getTensorSizeInBytes(yDesc));
                     var space = new DeviceBuffer(best.memory())) {
                 convolutionForward(handle, 1, xDesc, x, wDesc, w, conv, best.algo(), space, space.bytes(), 0, yDesc, y);
-                Cpu.assertClose(Cpu.convolve(images, filters, SIZE, C, K), y.floats());
+                float[] expected = Cpu.convolve(images, filters, SIZE, C, K);
+                Cpu.assertClose(expected, y.download(new float[expected.length]));
             }
             System.out.println(best.algo() + " matches the CPU");
         }

@@ -34,6 +34,17 @@ final class Cpu {
         return y;
     }
 
+    /** The factor times the product of rows of this size and a square matrix. */
+    static float[] multiply(float factor, float[] x, float[] w, int size) {
+        float[] y = new float[x.length];
+        for (int index = 0; index < y.length; index++) {
+            for (int inner = 0; inner < size; inner++) {
+                y[index] += factor * x[index - index % size + inner] * w[inner * size + index % size];
+            }
+        }
+        return y;
+    }
+
     /** Heads of length x size, one after another. Each query attends to the keys up to its own position. */
     static float[] attendCausally(float[] q, float[] k, float[] v, int length, int size) {
         float[] o = new float[q.length];
@@ -59,8 +70,12 @@ final class Cpu {
     }
 
     static void assertClose(float[] expected, float[] found) {
+        assertClose(expected, found, 0.01);
+    }
+
+    static void assertClose(float[] expected, float[] found, double limit) {
         for (int index = 0; index < expected.length; index++) {
-            if (!(Math.abs(expected[index] - found[index]) < 0.01)) {
+            if (!(Math.abs(expected[index] - found[index]) < limit)) {
                 throw new AssertionError("element " + index + " is " + found[index] + ", not " + expected[index]);
             }
         }

@@ -1,5 +1,6 @@
 import static cudnngen.cudnn.checked.DataType.CUDNN_DATA_FLOAT;
 
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudnn.graph.*;
 import java.util.Map;
 
@@ -12,7 +13,6 @@ public class FusedGraph {
     }
 
     public static void main(String[] arguments) {
-        DeviceBuffer.useGpu();
         float[] images = Cpu.random(N * SIZE * SIZE * C), filters = Cpu.random(K * 3 * 3 * C), biases = Cpu.random(K);
         float[] expected = Cpu.convolve(images, filters, SIZE, C, K);
         for (int index = 0; index < expected.length; index++) {
@@ -23,13 +23,13 @@ public class FusedGraph {
         Tensor x = channelsLast(graph, N, C, SIZE), w = channelsLast(graph, K, C, 3), b = channelsLast(graph, 1, K, 1);
         Tensor y = graph.relu(graph.add(graph.convolution(x, w, new ConvolutionOptions().padding(1)), b));
         try (var plan = graph.build(y);
-                var xs = new DeviceBuffer(images);
-                var ws = new DeviceBuffer(filters);
-                var bs = new DeviceBuffer(biases);
+                var xs = DeviceBuffer.of(images);
+                var ws = DeviceBuffer.of(filters);
+                var bs = DeviceBuffer.of(biases);
                 var ys = new DeviceBuffer(y.bytes());
                 var workspace = new DeviceBuffer(plan.workspaceSize())) {
             plan.run(Map.of(x, xs, w, ws, b, bs, y, ys), workspace);
-            Cpu.assertClose(expected, ys.floats());
+            Cpu.assertClose(expected, ys.download(new float[expected.length]));
         }
         System.out.println("one fused graph matches the CPU");
     }

@@ -10,8 +10,7 @@ A suite is a folder here that holds:
   `SLOW = True` keeps the suite from being built where it cannot be run;
   `NEEDS` lists the modules without which the host skips it.
 - `check_*.py`, `unittest` modules that run on the host. They may import `harness`,
-  their suite's other modules, and the generated `cudnn_sys` and `driver_sys`.
+  their suite's other modules, and the generated `cudnn_sys` and `cuda_sys`.
 
-`driver.h` declares the few functions of the CUDA driver that manage device memory, so
-that the programs need no CUDA toolkit; `bundle.DRIVER` are the options that bind it.
+Rust and Java programs get the bindings of `examples/cudnngen.toml`; see `programs.py`.
 """

@@ -6,12 +6,13 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from tests.libraries.cuda_releases import CUDA_13
 from tests.support import PINNED, cudnngen, require, run
 
 HERE = Path(__file__).parent
 SUITES = sorted(path.parent.name for path in HERE.glob("*/build.py"))
 CUDNN = ("--cudnn", PINNED, "--no-docs")
-DRIVER = ("--header", HERE / "driver.h", "--profile", HERE / "driver.toml")
+DRIVER = ("--release", f"cuda:{CUDA_13['cuda']}", "--no-docs")
 
 
 def recipe(suite):

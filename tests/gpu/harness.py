@@ -1,7 +1,5 @@
 """What the checks share on the GPU host, where only the standard library is certain."""
 
-import contextlib
-import ctypes
 import functools
 import os
 import subprocess
@@ -11,25 +9,19 @@ import tempfile
 from array import array
 from pathlib import Path
 
-import driver_sys as driver
+import cuda_sys
+from cuda_sys import checked as cuda
 
 BUNDLE = Path(__file__).resolve().parent
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-# Only libcuda.so.1 is certain to be there, and the bindings look for libcuda.so.
-with contextlib.suppress(OSError):
-    os.environ["DRIVER_LIBRARY"] = driver._loader_system.path_of(
-        ctypes.CDLL("libcuda.so.1")
-    )
-
-
 def why_no_gpu():
     try:
-        status = driver.cuInit(0)
-    except driver.LibraryError:
-        return "there is no CUDA driver (libcuda.so.1)"
-    return f"the CUDA driver finds no GPU (error {status})" if status else None
+        status = cuda_sys.cuInit(0)
+    except cuda_sys.LibraryError as error:
+        return f"there is no CUDA driver to use: {error}"
+    return f"the CUDA driver finds no GPU ({status!r})" if status else None
 
 
 def succeed(status):
@@ -40,34 +32,29 @@ def succeed(status):
 @functools.cache
 def use_gpu():
     """Make the first GPU current in this thread, and describe it."""
-    context, name = driver.driver_context_t(), ctypes.create_string_buffer(100)
-    version = ctypes.c_int()
-    succeed(driver.cuInit(0))
-    succeed(driver.cuDevicePrimaryCtxRetain(context, 0))
-    succeed(driver.cuCtxSetCurrent(context))
-    succeed(driver.cuDeviceGetName(name, len(name), 0))
-    succeed(driver.cuDriverGetVersion(version))
-    cuda = f"{version.value // 1000}.{version.value % 1000 // 10}"
-    return f"{name.value.decode()}, driver for CUDA {cuda}"
+    cuda.init(0)
+    device, version = cuda.device_get(0), cuda.driver_get_version()
+    cuda.ctx_set_current(cuda.device_primary_ctx_retain(device))
+    release = f"{version // 1000}.{version % 1000 // 10}"
+    return f"{cuda.device_get_name(100, device)}, driver for CUDA {release}"
 
 
 def allocate(size):
+    """The address of memory that is never freed."""
     use_gpu()
-    address = ctypes.c_void_p()
-    succeed(driver.cuMemAlloc_v2(address, max(size, 1)))
-    return address.value
+    return int(cuda.DeviceBuffer(max(size, 1)).into_raw())
 
 
 def upload(data):
     address = allocate(len(data))
-    succeed(driver.cuMemcpyHtoD_v2(address, data, len(data)))
+    cuda.memcpy_htod(address, data, len(data))
     return address
 
 
 def download(address, size):
-    buffer = ctypes.create_string_buffer(size)
-    succeed(driver.cuMemcpyDtoH_v2(buffer, address, size))
-    return buffer.raw
+    data = bytearray(size)
+    cuda.memcpy_dtoh(data, address, size)
+    return bytes(data)
 
 
 def floats(data):
@@ -80,6 +67,11 @@ def java():
     with tarfile.open(BUNDLE / "jre.tar.gz") as archive:
         archive.extractall(SCRATCH.name, filter="data")
     return Path(SCRATCH.name, "jre", "bin", "java")
+
+
+def java_program(suite, main, *arguments):
+    """The command for a class that `programs.add_java` left in a suite's folder."""
+    return java(), "-cp", f"{suite}/java:{BUNDLE}/jars/*", main, *arguments
 
 
 def run(*command, env=None):

@@ -33,6 +33,15 @@ pub fn convolve(
     (0..n * h * w * k).map(output).collect()
 }
 
+/// `factor` times the product of rows of `size` and a square matrix.
+pub fn multiply(factor: f32, x: &[f32], w: &[f32], size: usize) -> Vec<f32> {
+    let output = |at: usize| {
+        let product = |inner| x[at - at % size + inner] * w[inner * size + at % size];
+        factor * (0..size).map(product).sum::<f32>()
+    };
+    (0..x.len()).map(output).collect()
+}
+
 /// Causal attention, on packed tensors of `[batch, heads, positions, head size]`.
 pub fn attend(q: &[f32], k: &[f32], v: &[f32], [.., positions, size]: [i32; 4]) -> Vec<f32> {
     let [q, k, v] = [q, k, v].map(|all| Vec::from_iter(all.chunks(size as usize)));
@@ -56,11 +65,7 @@ pub fn compare(what: &str, found: &[f32], expected: &[f32]) -> Result<()> {
 }
 
 pub fn compare_within(what: &str, found: &[f32], expected: &[f32], limit: f32) -> Result<()> {
-    let close = found
-        .iter()
-        .zip(expected)
-        .filter(|(a, b)| (*a - *b).abs() < limit)
-        .count();
+    let close = found.iter().zip(expected).filter(|(a, b)| (*a - *b).abs() < limit).count();
     if close != expected.len() || close != found.len() {
         return Err(format!("{what}: only {close} of {} values match", expected.len()).into());
     }

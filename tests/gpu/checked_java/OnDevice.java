@@ -4,14 +4,15 @@ import static cudnngen.cudnn.checked.Cudnn.*;
 import static cudnngen.cudnn.checked.DataType.*;
 import static cudnngen.cudnn.checked.TensorFormat.CUDNN_TENSOR_NCHW;
 
-import cudnngen.cudnn.CUstream_st;
+import cudnngen.cudart.CUstream_st;
+import cudnngen.cudart.checked.DeviceBuffer;
+import cudnngen.cudart.checked.DeviceMemory;
 import cudnngen.cudnn.checked.*;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.bytedeco.javacpp.DoublePointer;
 
 /** The checked layer on a GPU, against plain loops on new random data. */
 @SuppressWarnings("deprecation")
@@ -22,7 +23,6 @@ public class OnDevice {
     static Handle handle;
 
     public static void main(String[] arguments) throws Exception {
-        DeviceBuffer.useGpu();
         handle = new Handle();
         Check.all(OnDevice.class);
         handle.close();
@@ -41,12 +41,7 @@ public class OnDevice {
             float[] floats = new float[n * c * h * w];
             host = new double[floats.length];
             Arrays.setAll(host, index -> floats[index] = 2 * RANDOM.nextFloat() - 1);
-            if (type == CUDNN_DATA_FLOAT) {
-                device = new DeviceBuffer(floats);
-            } else {
-                device = new DeviceBuffer(8L * host.length);
-                device.copyFrom(new DoublePointer(host));
-            }
+            device = type == CUDNN_DATA_FLOAT ? DeviceBuffer.of(floats) : DeviceBuffer.of(host);
         }
 
         @Override
@@ -62,12 +57,10 @@ public class OnDevice {
         double[] read() {
             double[] found = new double[host.length];
             if (type == CUDNN_DATA_FLOAT) {
-                float[] floats = device.floats();
+                float[] floats = device.download(new float[host.length]);
                 Arrays.setAll(found, index -> floats[index]);
             } else {
-                var copy = new DoublePointer(found);
-                device.copyTo(copy);
-                copy.get(found);
+                device.download(found);
             }
             return found;
         }

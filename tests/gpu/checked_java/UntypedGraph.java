@@ -2,6 +2,7 @@ import static cudnngen.cudnn.checked.BackendAttributeName.*;
 import static cudnngen.cudnn.checked.BackendDescriptorType.*;
 import static cudnngen.cudnn.checked.DataType.CUDNN_DATA_FLOAT;
 
+import cudnngen.cudart.checked.DeviceBuffer;
 import cudnngen.cudnn.checked.*;
 
 /** Convolution, bias and ReLU in untyped descriptors. The small descriptors are left to the collector. */
@@ -94,9 +95,9 @@ public class UntypedGraph {
         for (int index = 0; index < expected.length; index++) {
             expected[index] = Math.max(expected[index] + biases[index % K], 0);
         }
-        try (var x = new DeviceBuffer(images);
-                var w = new DeviceBuffer(filters);
-                var bias = new DeviceBuffer(biases);
+        try (var x = DeviceBuffer.of(images);
+                var w = DeviceBuffer.of(filters);
+                var bias = DeviceBuffer.of(biases);
                 var y = new DeviceBuffer((long) Float.BYTES * expected.length);
                 var space = new DeviceBuffer(plan.getI64(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE));
                 var pack = new BackendDescriptor(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)) {
@@ -105,12 +106,11 @@ public class UntypedGraph {
                     .setPointer(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, space)
                     .backendFinalize();
             Cudnn.backendExecute(handle, plan, pack);
-            Cpu.assertClose(expected, y.floats());
+            Cpu.assertClose(expected, y.download(new float[expected.length]));
         }
     }
 
     public static void main(String[] arguments) {
-        DeviceBuffer.useGpu();
         try (var handle = new Handle();
                 var plan = plan(handle)) {
             executeAndCheck(handle, plan);

@@ -10,7 +10,7 @@ HERE = Path(__file__).parent
 
 
 def run(program):
-    return harness.run(harness.java(), "-cp", f"{HERE}/java:{HERE}/java/*", program)
+    return harness.run(*harness.java_program(HERE, program))
 
 
 class Programs(unittest.TestCase):

@@ -8,6 +8,8 @@ from tempfile import TemporaryDirectory
 from tests.libraries.cuda_releases import CUDA_13
 from tests.support import cudnngen
 
+NEEDS = ["numpy"]
+
 
 def build(folder):
     releases = json.dumps([f"{name}:{version}" for name, version in CUDA_13.items()])

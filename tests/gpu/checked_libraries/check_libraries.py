@@ -6,6 +6,7 @@ import cublaslt_sys as lt_sys
 import cuda_sys
 import cudart_sys
 import nccl_sys
+import numpy as np
 from cublas_sys import checked as cublas
 from cublaslt_sys import checked as lt
 from cuda_sys import checked as cuda
@@ -13,11 +14,6 @@ from cudart_sys import checked as cudart
 from cudart_sys.checked import DeviceBuffer
 from nccl_sys import checked as nccl
 from nvrtc_sys import checked as nvrtc
-
-try:
-    import numpy as np
-except ImportError:
-    raise unittest.SkipTest("NumPy is not installed") from None
 
 N, T = cublas_sys.CUBLAS_OP_N, cublas_sys.CUBLAS_OP_T
 F32, F64 = cudart_sys.CUDA_R_32F, cudart_sys.CUDA_R_64F
@@ -46,6 +42,11 @@ def compiled(get):
         return get(program)
 
 
+def setUpModule():
+    cuda.init(0)
+    cuda.ctx_set_current(cuda.device_primary_ctx_retain(cuda.device_get(0)))
+
+
 class Kernels(unittest.TestCase):
     def test_the_runtime_launches_and_captures(self):
         x, stream = random(32), cudart.Stream()
@@ -71,8 +72,6 @@ class Kernels(unittest.TestCase):
         self.assertGreater(cudart.event_elapsed_time(start, end), 0)
 
     def test_the_driver_launches(self):
-        cuda.init(0)
-        cuda.ctx_set_current(cuda.device_primary_ctx_retain(cuda.device_get(0)))
         x, stream = random(32), cuda.Stream(0)
         on_device = cuda.DeviceBuffer.of(x)
         module = cuda.module_load_data(compiled(nvrtc.get_ptx))
@@ -87,6 +86,62 @@ class Kernels(unittest.TestCase):
         near(fetched(on_device, 32), 2 * x + 1)
         with self.assertRaises(cuda.NotFoundError):
             cuda.module_get_function(module, "absent")
+
+    def test_the_driver_launches_a_kernel_of_a_library_between_events(self):
+        x, stream = random(32), cuda.Stream(cuda_sys.CU_STREAM_NON_BLOCKING)
+        on_device, start, end = DeviceBuffer.of(x), cuda.Event(0), cuda.Event(0)
+        cuda.ctx_synchronize()
+        library = cuda.library_load_data(compiled(nvrtc.get_cubin))
+        kernel = cuda.kernel_get_function(cuda.library_get_kernel(library, "axpb"))
+        arguments = [on_device, np.int16(5), ctypes.c_double(-2)]
+        cuda.event_record(start, stream)
+        cuda.launch_kernel(kernel, 1, 1, 1, 32, 1, 1, 0, stream, arguments)
+        cuda.event_record(end, stream)
+        cuda.event_synchronize(end)
+        near(fetched(on_device, 32), 5 * x - 2)
+        self.assertGreater(cuda.event_elapsed_time(start, end), 0)
+
+    def test_a_refused_launch_is_an_error(self):
+        library = cudart.Library(compiled(nvrtc.get_cubin))
+        kernel = cudart.library_get_kernel(library, "axpb")
+        one, too_many = cudart_sys.dim3(1, 1, 1), cudart_sys.dim3(4096, 1, 1)
+        arguments = [DeviceBuffer(4), np.int16(0), np.float64(0)]
+        with self.assertRaisesRegex(
+            cudart.CudartError, "cudaLaunchKernel.*cudaErrorInvalid"
+        ):
+            cudart.launch_kernel(kernel, one, too_many, arguments, 0, None)
+        with self.assertRaises(cudart.CudartError):
+            cudart.get_last_error()
+        cudart.get_last_error()
+
+
+class Memory(unittest.TestCase):
+    def test_copies_and_fills_stay_within_a_buffer(self):
+        x, stream = np.arange(64, dtype="u1"), cudart.Stream()
+        source, target = DeviceBuffer.of(x), DeviceBuffer(64)
+        across = cudart_sys.cudaMemcpyDeviceToDevice
+        cudart.memcpy_async(target, source, 64, across, stream)
+        cudart.memset_async(target, 7, 16, stream)
+        with self.assertRaisesRegex(ValueError, "64 bytes.*65"):
+            cudart.memset_async(target, 9, 65, stream)
+        self.assertEqual(list(fetched(target, 64, dtype="u1")), [7] * 16 + list(x[16:]))
+
+    def test_closing_a_buffer_frees_it(self):
+        with DeviceBuffer(1 << 26) as buffer:
+            address = buffer.address
+            kind = cudart.pointer_get_attributes(address).type
+            self.assertEqual(kind, cudart_sys.cudaMemoryTypeDevice)
+        kind = cudart.pointer_get_attributes(address).type
+        self.assertEqual(kind, cudart_sys.cudaMemoryTypeUnregistered)
+        with self.assertRaisesRegex(ValueError, "closed"):
+            cudart.memset(buffer, 0, 1)
+
+    def test_nothing_and_too_much(self):
+        self.assertEqual(fetched(DeviceBuffer.of(random(0)), 0).size, 0)
+        with self.assertRaises(cudart.MemoryAllocationError):
+            DeviceBuffer(1 << 50)
+        with self.assertRaises(cudart.MemoryAllocationError):
+            cudart.get_last_error()
 
 
 class Algebra(unittest.TestCase):
@@ -131,6 +186,19 @@ class Algebra(unittest.TestCase):
         near(cublas.nrm2_ex(self.handle, 9, on_x, F32, 1, F32, F32), (x @ x) ** 0.5)
         self.assertEqual(cublas.isamax(self.handle, 9, on_x, 1), abs(x).argmax() + 1)
 
+    def test_a_result_on_the_device(self):
+        x = random(9)
+        on_x, result = DeviceBuffer.of(x), DeviceBuffer(4)
+        cublas.set_pointer_mode(self.handle, cublas_sys.CUBLAS_POINTER_MODE_DEVICE)
+        cublas.sdot_on_device(self.handle, 9, on_x, 1, on_x, 1, result)
+        near(fetched(result, 1), x @ x)
+
+    def test_vectors_with_steps_and_a_complex_factor(self):
+        x, y = random(7, dtype="c8"), random(4, dtype="c8")
+        on_x, on_y = DeviceBuffer.of(x), DeviceBuffer.of(y)
+        cublas.caxpy(self.handle, 4, cudart_sys.float2(1, 2), on_x, -2, on_y, 1)
+        near(fetched(on_y, 4, dtype="c8"), (1 + 2j) * x[::-2] + y)
+
     def test_a_batch(self):
         a = random(2, 3, 3)
         on_a, on_c = DeviceBuffer.of(a), DeviceBuffer(a.nbytes)
@@ -142,12 +210,22 @@ class Algebra(unittest.TestCase):
         near(fetched(on_c, 2, 3, 3), a @ a)
 
     def test_a_product_with_heuristics(self):
+        self.check_heuristics(lt.matmul, lt_sys.CUBLASLT_POINTER_MODE_HOST, 0.1, 0)
+
+    def test_a_product_with_heuristics_and_factors_on_the_device(self):
+        factors = (DeviceBuffer.of(np.array([each], "f8")) for each in (0.1, 0))
+        mode = lt_sys.CUBLASLT_POINTER_MODE_DEVICE
+        self.check_heuristics(lt.matmul_on_device, mode, *factors)
+
+    def check_heuristics(self, matmul, mode, alpha, beta):
         a, b = random(8, 16, dtype="f8"), random(4, 16, dtype="f8")
         on_a, on_b, on_d = DeviceBuffer.of(a), DeviceBuffer.of(b), DeviceBuffer(256)
         handle, room = lt.Handle(), DeviceBuffer(1 << 20)
         product = lt.MatmulDesc(lt_sys.CUBLAS_COMPUTE_64F, F64)
         transposed = lt_sys.CUBLASLT_MATMUL_DESC_TRANSA
         lt.matmul_desc_set_attribute(product, transposed, ctypes.c_int32(T))
+        where = lt_sys.CUBLASLT_MATMUL_DESC_POINTER_MODE
+        lt.matmul_desc_set_attribute(product, where, ctypes.c_int32(mode))
         of_a, of_b, of_d = (
             lt.MatrixLayout(F64, rows, columns, rows)
             for rows, columns in ((16, 8), (16, 4), (8, 4))
@@ -157,9 +235,9 @@ class Algebra(unittest.TestCase):
         lt.matmul_preference_set_attribute(wish, limit, most)
         layouts = of_a, of_b, of_d, of_d
         best, *_ = lt.matmul_algo_get_heuristic(handle, product, *layouts, wish, 3)
-        lt.matmul(
-            *(handle, product, 0.1, on_a, of_a, on_b, of_b, 0, on_d, of_d, on_d, of_d),
-            *(best.algo, room, room.bytes, self.stream),
+        matmul(
+            *(handle, product, alpha, on_a, of_a, on_b, of_b, beta, on_d, of_d),
+            *(on_d, of_d, best.algo, room, room.bytes, self.stream),
         )
         near(fetched(on_d, 4, 8, dtype="f8"), 0.1 * b @ a.T)
 

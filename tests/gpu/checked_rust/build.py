@@ -7,6 +7,7 @@ HERE = Path(__file__).parent
 
 
 def build(folder):
+    crate = programs.examples() / "generated/cudnn/rust/checked"
     sources = {each.stem: each.read_text() for each in HERE.glob("*.rs")}
-    sources["careless"] = careless.source(PINNED, programs.crates()[0] / "checked")
-    programs.add_rust_examples(folder, ["convolution"], sources)
+    sources["careless"] = careless.source(PINNED, crate)
+    programs.add_rust(folder, "convolution", **sources)

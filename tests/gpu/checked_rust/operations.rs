@@ -3,9 +3,10 @@
 
 use std::ptr::null_mut;
 
+use cudart_checked::DeviceBuffer;
 use cudnn_checked::{sys::*, *};
 use cudnn_examples::reference::{compare, convolve, random};
-use cudnn_examples::{use_first_gpu, Buffer, Result};
+use cudnn_examples::Result;
 
 #[allow(dead_code)]
 #[path = "untyped_graph.rs"]
@@ -21,23 +22,18 @@ fn tensor(data_type: cudnnDataType_t, [n, c, h, w]: [i32; 4]) -> Result<TensorDe
     Ok(made)
 }
 
-/// A `Buffer` moves 32-bit words, so a double is two.
-fn upload(data_type: cudnnDataType_t, values: &[f32]) -> Result<Buffer> {
+fn upload(data_type: cudnnDataType_t, values: &[f32]) -> Result<DeviceBuffer> {
     if data_type == CUDNN_DATA_FLOAT {
-        return Buffer::upload(values);
+        return Ok(DeviceBuffer::from_slice(values)?);
     }
-    let doubles = values.iter().map(|&each| f64::from(each).to_bits());
-    let words = doubles.flat_map(|bits| [bits as u32, (bits >> 32) as u32]);
-    Buffer::upload(&Vec::from_iter(words.map(f32::from_bits)))
+    Ok(DeviceBuffer::from_slice(&Vec::from_iter(values.iter().copied().map(f64::from)))?)
 }
 
-fn download(data_type: cudnnDataType_t, buffer: &Buffer) -> Result<Vec<f32>> {
-    let words = buffer.download()?;
+fn download(data_type: cudnnDataType_t, buffer: &DeviceBuffer) -> Result<Vec<f32>> {
     if data_type == CUDNN_DATA_FLOAT {
-        return Ok(words);
+        return Ok(buffer.to_vec()?);
     }
-    let bits = |pair: &[f32]| u64::from(pair[0].to_bits()) | u64::from(pair[1].to_bits()) << 32;
-    Ok(words.chunks(2).map(|pair| f64::from_bits(bits(pair)) as f32).collect())
+    Ok(buffer.to_vec::<f64>()?.into_iter().map(|each| each as f32).collect())
 }
 
 /// A factor of the wrong width would be read as a very different number.
@@ -50,11 +46,11 @@ fn scales(handle: Handle) -> Result<()> {
         let best = find_convolution_forward_algorithm(&handle, &x_desc, &w_desc, &conv, &y_desc, 8)?[0];
         let [host_x, host_w, before] = [X, W, Y].map(random);
         let (x, w, y) = (upload(kind, &host_x)?, upload(kind, &host_w)?, upload(kind, &before)?);
-        let space = Buffer::new(best.memory)?;
+        let space = DeviceBuffer::new(best.memory)?;
         unsafe {
             convolution_forward(
-                &handle, 1.5, &x_desc, x.address(), &w_desc, w.address(), &conv, best.algo,
-                space.address(), best.memory, -0.25, &y_desc, y.address(),
+                &handle, 1.5, &x_desc, &x, &w_desc, &w, &conv, best.algo,
+                &space, best.memory, -0.25, &y_desc, &y,
             )?;
         }
         let convolved = convolve(&host_x, X, &host_w, W);
@@ -71,13 +67,13 @@ fn batch_norm(handle: Handle) -> Result<()> {
     derive_bn_tensor_descriptor(&mut statistics, &x_desc, mode)?;
     assert_eq!(get_tensor_nd_descriptor(&statistics)?.dim_a, [1, 3, 1, 1]);
     let (host_x, scale, bias) = (random(X), [0.5, -2.0, 3.0], [1.0, 0.25, -4.0]);
-    let [x, on_scale, on_bias] = [&host_x[..], &scale, &bias].map(|it| Buffer::upload(it).unwrap());
-    let (y, means, inverses) = (Buffer::new(4 * host_x.len())?, Buffer::new(12)?, Buffer::new(12)?);
+    let [x, on_scale, on_bias] = [&host_x[..], &scale, &bias].map(|it| DeviceBuffer::from_slice(it).unwrap());
+    let (y, means, inverses) = (DeviceBuffer::new(4 * host_x.len())?, DeviceBuffer::new(12)?, DeviceBuffer::new(12)?);
     unsafe {
         batch_normalization_forward_training(
-            &handle, mode, 1.0, 0.0, &x_desc, x.address(), &x_desc, y.address(), &statistics,
-            on_scale.address(), on_bias.address(), 1.0, null_mut(), null_mut(), EPSILON.into(),
-            means.address(), inverses.address(),
+            &handle, mode, 1.0, 0.0, &x_desc, &x, &x_desc, &y, &statistics,
+            &on_scale, &on_bias, 1.0, null_mut(), null_mut(), EPSILON.into(),
+            &means, &inverses,
         )?;
     }
     let average = |c: usize, of: &dyn Fn(f32) -> f32| {
@@ -87,9 +83,9 @@ fn batch_norm(handle: Handle) -> Result<()> {
     let inverse = [0, 1, 2].map(|c| (average(c, &|it| (it - mean[c]).powi(2)) + EPSILON).powf(-0.5));
     let channels = host_x.iter().zip((0..3).cycle());
     let expected = channels.map(|(x, c)| (x - mean[c]) * inverse[c] * scale[c] + bias[c]);
-    compare("mean", &means.download()?, &mean)?;
-    compare("inverse deviation", &inverses.download()?, &inverse)?;
-    compare("batch norm", &y.download()?, &Vec::from_iter(expected))
+    compare("mean", &means.to_vec()?, &mean)?;
+    compare("inverse deviation", &inverses.to_vec()?, &inverse)?;
+    compare("batch norm", &y.to_vec()?, &Vec::from_iter(expected))
 }
 
 fn threads(mut handle: Handle) -> Result<()> {
@@ -165,7 +161,6 @@ fn knobs(handle: Handle) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    use_first_gpu()?;
     let check = match std::env::args().nth(1).as_deref() {
         Some("scales") => scales,
         Some("batch_norm") => batch_norm,

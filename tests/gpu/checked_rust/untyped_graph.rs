@@ -3,8 +3,9 @@
 //! Linking descriptors and finalizing them is `unsafe`, since cuDNN checks neither their kinds nor
 //! that all is set. Each `unsafe` block below gives a kind the attributes that NVIDIA lists for it.
 
+use cudart_checked::DeviceBuffer;
 use cudnn_checked::{sys::*, BackendDescriptor as Descriptor, *};
-use cudnn_examples::{reference, use_first_gpu, Buffer, Result};
+use cudnn_examples::{reference, Result};
 
 const X: [i32; 4] = [4, 32, 14, 10];
 const W: [i32; 4] = [64, 32, 3, 3];
@@ -116,7 +117,6 @@ pub fn plan(handle: &Handle) -> Result<Descriptor> {
 }
 
 fn main() -> Result<()> {
-    use_first_gpu()?;
     let handle = Handle::new()?;
     let plan = plan(&handle)?;
 
@@ -126,21 +126,21 @@ fn main() -> Result<()> {
         *value = (*value + bias).max(0.0);
     }
 
-    let (x, w) = (Buffer::upload(&host_x)?, Buffer::upload(&host_w)?);
-    let (b, y) = (Buffer::upload(&host_b)?, Buffer::new(4 * expected.len())?);
-    let space = Buffer::new(
+    let (x, w) = (DeviceBuffer::from_slice(&host_x)?, DeviceBuffer::from_slice(&host_w)?);
+    let (b, y) = (DeviceBuffer::from_slice(&host_b)?, DeviceBuffer::new(4 * expected.len())?);
+    let space = DeviceBuffer::new(
         plan.get_i64(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE)?
             .try_into()?,
     )?;
     let mut pack = Descriptor::new(CUDNN_BACKEND_VARIANT_PACK_DESCRIPTOR)?;
     pack.set_i64(CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS, [1, 2, 3, 4])?;
-    // SAFETY: each buffer has its tensor's size, and waits for the device before it is freed.
+    // SAFETY: each buffer has its tensor's size, and outlives the download, which waits.
     unsafe {
-        let addresses = [&x, &w, &b, &y].map(Buffer::address);
+        let addresses = [&x, &w, &b, &y].map(DeviceBuffer::address);
         pack.set_pointer(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, addresses)?;
         pack.set_pointer(CUDNN_ATTR_VARIANT_PACK_WORKSPACE, space.address())?;
         pack.finalize()?;
         backend_execute(&handle, &plan, &pack)?;
     }
-    reference::compare("fused graph", &y.download()?, &expected)
+    reference::compare("fused graph", &y.to_vec()?, &expected)
 }

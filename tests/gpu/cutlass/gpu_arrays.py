@@ -1,14 +1,12 @@
 """NumPy arrays on the GPU, through the driver and so apart from the shim."""
 
-import ctypes
-
+import cuda_sys
 import harness
 import numpy as np
+from cuda_sys import checked as cuda
 
 SEED = np.random.SeedSequence().entropy
 RANDOM = np.random.default_rng(SEED)
-DRIVER = ctypes.CDLL("libcuda.so.1")
-NON_BLOCKING = 1
 print(f"seed {SEED}")
 
 
@@ -24,18 +22,16 @@ def download(address, like):
 
 
 def synchronize():
-    harness.succeed(DRIVER.cuCtxSynchronize())
+    cuda.ctx_synchronize()
 
 
 def new_stream(package):
     harness.use_gpu()
-    stream = package.cudaStream_t()
-    harness.succeed(DRIVER.cuStreamCreate(ctypes.byref(stream), NON_BLOCKING))
-    return stream
+    stream = cuda.Stream(cuda_sys.CU_STREAM_NON_BLOCKING)
+    return package.cudaStream_t(int(stream.into_raw()))
 
 
 def is_hopper():
-    major, which = ctypes.c_int(), 75  # The compute capability's major number.
     harness.use_gpu()
-    harness.succeed(DRIVER.cuDeviceGetAttribute(ctypes.byref(major), which, 0))
-    return major.value == 9
+    major = cuda_sys.CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR
+    return cuda.device_get_attribute(major, 0) == 9

@@ -1,8 +1,12 @@
+import static cudnngen.cudart.checked.StreamCaptureMode.cudaStreamCaptureModeGlobal;
+import static cudnngen.cudart.global.cudart.cudaStreamNonBlocking;
 import static cudnngen.cudnn.checked.DataType.*;
 
+import cudnngen.cudart.checked.Cudart;
+import cudnngen.cudart.checked.DeviceBuffer;
+import cudnngen.cudart.checked.DeviceMemory;
 import cudnngen.cudnn.checked.*;
 import cudnngen.cudnn.graph.*;
-import cudnngen.cudnn.loader.Native;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
 
 public class GraphsOnDevice {
@@ -18,27 +21,30 @@ public class GraphsOnDevice {
     static Path savedPlan;
 
     public static void main(String[] arguments) throws Exception {
-        DeviceBuffer.useGpu();
         savedPlan = Path.of(arguments[0]);
         Check.all(GraphsOnDevice.class);
     }
 
     /** gelu(a * b / 8 + bias), with its arrays. */
-    static final class Layer {
+    static final class Dense {
         final Graph graph = new Graph();
         final Tensor a = graph.input(CUDNN_DATA_BFLOAT16, 1, M, K), b = graph.input(CUDNN_DATA_BFLOAT16, 1, K, N);
         final Tensor bias = graph.input(CUDNN_DATA_BFLOAT16, N);
         final Tensor y = graph.gelu(graph.add(graph.multiply(graph.matmul(a, b), 0.125), bias));
         final float[] as = Cpu.random(M * K), bs = Cpu.random(K * N), biases = Cpu.random(N);
-        final DeviceBuffer ys = DeviceBuffer.ofBfloats(new float[M * N]);
+        final DeviceBuffer ys = DeviceBuffer.of(new short[M * N]);
         final Map<Tensor, DeviceMemory> arrays = new HashMap<>(Map.of(
-                a, DeviceBuffer.ofBfloats(as), b, DeviceBuffer.ofBfloats(bs), bias, DeviceBuffer.ofBfloats(biases), y, ys));
+                a, upload(as), b, upload(bs), bias, upload(biases), y, ys));
 
         void runAndCheck(Plan plan) {
             try (var workspace = new DeviceBuffer(plan.workspaceSize())) {
                 plan.run(arrays, workspace);
             }
             check();
+        }
+
+        float[] output() {
+            return Bfloats.widen(ys.download(new short[M * N]));
         }
 
         void check() {
@@ -50,8 +56,12 @@ public class GraphsOnDevice {
                 }
                 expected[index] = (float) (sum * normalBelow(sum));
             }
-            Cpu.assertClose(expected, ys.bfloats());
+            Cpu.assertClose(expected, output());
         }
+    }
+
+    static DeviceBuffer upload(float[] values) {
+        return DeviceBuffer.of(Bfloats.narrow(values));
     }
 
     /** By the midpoint rule, since Java has no erf. */
@@ -66,19 +76,14 @@ public class GraphsOnDevice {
     static void checkAttention(Plan plan) {
         int count = SavePlan.HEADS * SavePlan.LENGTH * SavePlan.HEAD_SIZE;
         float[][] given = {Cpu.random(count), Cpu.random(count), Cpu.random(count)};
-        var results = DeviceBuffer.ofBfloats(new float[count]);
+        var results = DeviceBuffer.of(new short[count]);
         Map<Tensor, DeviceMemory> arrays = new HashMap<>(Map.of(plan.outputs().get(0), results));
         for (int index = 0; index < given.length; index++) {
-            arrays.put(plan.inputs().get(index), DeviceBuffer.ofBfloats(given[index]));
+            arrays.put(plan.inputs().get(index), upload(given[index]));
         }
         plan.run(arrays, new DeviceBuffer(plan.workspaceSize()));
         float[] expected = Cpu.attendCausally(given[0], given[1], given[2], SavePlan.LENGTH, SavePlan.HEAD_SIZE);
-        Cpu.assertClose(expected, results.bfloats());
-    }
-
-    /** A function of the CUDA driver that the examples have no bindings for. */
-    static void driver(String function, long first, long second, long third) {
-        Check.same(0, Native.callForStatus(Native.find(Native.open("libcuda.so.1"), function), first, second, third, 0));
+        Cpu.assertClose(expected, Bfloats.widen(results.download(new short[count])));
     }
 
     static void inANewThread(Runnable action) throws Exception {
@@ -88,7 +93,7 @@ public class GraphsOnDevice {
     }
 
     public static void matmulBiasGelu() {
-        var layer = new Layer();
+        var layer = new Dense();
         try (var plan = layer.graph.build(layer.y)) {
             layer.runAndCheck(plan);
         }
@@ -103,7 +108,7 @@ public class GraphsOnDevice {
     }
 
     public static void aSavedPlanKeepsItsNumbers() {
-        var layer = new Layer();
+        var layer = new Dense();
         var loaded = Plan.fromJson(layer.graph.build(new BuildOptions().deterministic(true), layer.y).toJson());
         List<Tensor> before = List.of(layer.a, layer.b, layer.bias);
         for (int index = 0; index < before.size(); index++) {
@@ -118,7 +123,7 @@ public class GraphsOnDevice {
     }
 
     public static void autotuningTakesTheLeastTime() {
-        var layer = new Layer();
+        var layer = new Dense();
         List<Plan> timed = new ArrayList<>();
         var options = new BuildOptions().autotune(plan -> timed.add(plan) && timed.size() == 2 ? 1 : 2);
         var best = layer.graph.build(options, layer.y);
@@ -128,19 +133,18 @@ public class GraphsOnDevice {
     }
 
     public static void aRunIsCapturedInItsStream() {
-        var layer = new Layer();
+        var layer = new Dense();
         var plan = layer.graph.build(layer.y);
         var workspace = new DeviceBuffer(plan.workspaceSize());
-        LongPointer stream = new LongPointer(1), captured = new LongPointer(1), runnable = new LongPointer(1);
-        driver("cuStreamCreate", stream.address(), 1, 0);
-        driver("cuStreamBeginCapture_v2", stream.get(), 0, 0);
-        plan.run(layer.arrays, workspace, stream.get());
-        driver("cuStreamEndCapture", stream.get(), captured.address(), 0);
-        driver("cuCtxSynchronize", 0, 0, 0);
-        Check.same(new float[M * N], layer.ys.bfloats());
-        driver("cuGraphInstantiateWithFlags", runnable.address(), captured.get(), 0);
-        driver("cuGraphLaunch", runnable.get(), stream.get(), 0);
-        driver("cuCtxSynchronize", 0, 0, 0);
+        try (var stream = Cudart.streamCreateWithFlags((int) cudaStreamNonBlocking)) {
+            Cudart.streamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+            plan.run(layer.arrays, workspace, stream.address());
+            var captured = Cudart.streamEndCapture(stream);
+            Cudart.deviceSynchronize();
+            Check.same(new float[M * N], layer.output());
+            Cudart.graphLaunch(Cudart.graphInstantiate(captured, 0), stream);
+            Cudart.streamSynchronize(stream);
+        }
         layer.check();
     }
 
@@ -154,7 +158,7 @@ public class GraphsOnDevice {
     }
 
     public static void aThreadWithNoContextCanRunAPlan() throws Exception {
-        var layer = new Layer();
+        var layer = new Dense();
         var plan = layer.graph.build(layer.y);
         var workspace = new DeviceBuffer(plan.workspaceSize());
         inANewThread(() -> plan.run(layer.arrays, workspace));
@@ -162,12 +166,12 @@ public class GraphsOnDevice {
     }
 
     public static void aThreadWithNoContextCanBuildAPlan() throws Exception {
-        var layer = new Layer();
+        var layer = new Dense();
         inANewThread(() -> layer.runAndCheck(layer.graph.build(new BuildOptions().autotune(true), layer.y)));
     }
 
     public static void wrongMemoryIsRefusedAndNothingIsWritten() {
-        var layer = new Layer();
+        var layer = new Dense();
         var plan = layer.graph.build(layer.y);
         long bytes = layer.y.bytes(), address = layer.ys.address();
         Map<String, DeviceMemory> faults = Map.of(
@@ -179,6 +183,6 @@ public class GraphsOnDevice {
             layer.arrays.put(layer.y, memory);
             Check.same(message, Check.thrown(IllegalArgumentException.class, () -> layer.runAndCheck(plan)));
         });
-        Check.same(new float[M * N], layer.ys.bfloats());
+        Check.same(new float[M * N], layer.output());
     }
 }

@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from tests.gpu import programs
-from tests.support import ROOT, java
+from tests.support import java
 from tests.support.graphs import DEVICE, plan_environment
 
 JAVA = True
@@ -9,8 +9,7 @@ HERE = Path(__file__).parent
 
 
 def build(folder):
-    examples = sorted(ROOT.glob("examples/java/*.java"))
     checks = (*sorted(HERE.glob("*.java")), java.PROGRAMS / "Check.java")
-    programs.add_java(folder, *checks, *examples)
+    programs.add_java(folder, *checks)
     saving = java.Program("SavePlan", (folder / "java", *programs.jars()))
     saving.run(DEVICE, folder / "attention.json", env=plan_environment())

@@ -9,8 +9,8 @@ HERE = Path(__file__).parent
 
 def build(folder):
     """The programs, and a plan that one of them compiles here, with no GPU."""
-    sources = {"plans": (HERE / "plans.rs").read_text()}
-    programs.add_rust_examples(folder, ["attention", "fused_graph"], sources)
+    plans = (HERE / "plans.rs").read_text()
+    programs.add_rust(folder, "attention", "fused_graph", plans=plans)
     environment = plan_environment() | {"CUDA_VISIBLE_DEVICES": ""}
     saved = run(folder / "plans", "save", DEVICE, env=environment).stdout
     (folder / "attention.json").write_text(saved)

@@ -1,53 +1,42 @@
 //! What the examples leave out. It is built among them, and takes the name of one check.
 
 use std::cell::RefCell;
-use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::time::{Duration, Instant};
 
+use cudart_checked::{self as cudart, DeviceBuffer};
 use cudnn_checked::graph::*;
 use cudnn_checked::{sys::*, ErrorKind, Handle};
 use cudnn_examples::reference::{attend, compare_within, random};
-use cudnn_examples::{use_first_gpu, Buffer, Result};
+use cudnn_examples::{from_bfloat16, to_bfloat16, Result};
 
 const HEADS: [i32; 4] = [2, 4, 128, 64];
 const A: [i32; 4] = [1, 1, 64, 32];
 const B: [i32; 4] = [1, 1, 32, 128];
 const BIAS: [i32; 4] = [1, 1, 1, 128];
 
-/// Calls a function of the driver whose parameters are all pointers or small numbers.
-macro_rules! driver {
-    ($name:ident($($value:expr),*)) => {{
-        type Function = unsafe extern "C" fn(usize, usize, usize) -> i32;
-        let library = libloading::Library::new("libcuda.so.1")?;
-        let all = [$($value as usize,)* 0, 0];
-        let status = library.get::<Function>(stringify!($name).as_bytes())?(all[0], all[1], all[2]);
-        assert_eq!(status, 0, stringify!($name));
-    }};
-}
-
 /// A plan's inputs on the GPU, and room for its output and workspace.
-struct Arrays(Vec<Buffer>, Buffer);
+struct Arrays(Vec<DeviceBuffer>, DeviceBuffer);
 
 impl Arrays {
     fn new(plan: &Plan, inputs: &[Vec<f32>]) -> Result<Self> {
-        let mut buffers: Vec<_> =
-            Result::from_iter(inputs.iter().map(|it| Buffer::upload_bfloat16(it)))?;
-        buffers.push(Buffer::upload(&vec![0xff_u8; plan.outputs()[0].size_in_bytes()])?);
-        Ok(Self(buffers, Buffer::new(plan.workspace_size())?))
+        let uploads = inputs.iter().map(|it| DeviceBuffer::from_slice(&to_bfloat16(it)));
+        let mut buffers: Vec<_> = cudart::Result::from_iter(uploads)?;
+        buffers.push(DeviceBuffer::from_slice(&vec![0xff_u8; plan.outputs()[0].size_in_bytes()])?);
+        Ok(Self(buffers, DeviceBuffer::new(plan.workspace_size())?))
     }
 
     fn paired(&self, plan: &Plan) -> Vec<(Tensor, Memory)> {
         let tensors = plan.inputs().iter().chain(plan.outputs()).copied();
-        tensors.zip(self.0.iter().map(Buffer::memory)).collect()
+        tensors.zip(self.0.iter().map(Memory::from)).collect()
     }
 
     fn run(&self, plan: &Plan, stream: cudaStream_t) -> Result<()> {
-        Ok(unsafe { plan.run(&self.paired(plan), self.1.memory(), stream) }?)
+        Ok(unsafe { plan.run(&self.paired(plan), (&self.1).into(), stream) }?)
     }
 
     fn output(&self) -> Result<Vec<f32>> {
-        self.0.last().unwrap().download_bfloat16()
+        Ok(from_bfloat16(&self.0.last().unwrap().to_vec()?))
     }
 }
 
@@ -114,16 +103,14 @@ fn capture() -> Result<()> {
         matmul(BuildOptions { handle: Some(&handle), deterministic: true, ..Default::default() })?;
     drop(handle);
     check_matmul(&plan, |arrays| unsafe {
-        let [mut stream, mut graph, mut launchable] = [null_mut::<c_void>(); 3];
-        driver!(cuStreamCreate(&raw mut stream, 0));
-        driver!(cuStreamBeginCapture_v2(stream, 0));
-        arrays.run(&plan, stream.cast())?;
-        driver!(cuStreamEndCapture(stream, &raw mut graph));
+        let stream = cudart::Stream::new()?;
+        cudart::stream_begin_capture(&stream, cudart::sys::cudaStreamCaptureModeGlobal)?;
+        arrays.run(&plan, (&stream).into())?;
+        let graph = cudart::stream_end_capture(&stream)?;
         assert!(arrays.output()?[0].is_nan(), "nothing runs during a capture");
-        driver!(cuGraphInstantiateWithFlags(&raw mut launchable, graph, 0));
-        driver!(cuGraphLaunch(launchable, stream));
-        driver!(cuStreamSynchronize(stream));
-        Ok(())
+        let launchable = cudart::graph_instantiate(&graph, 0)?;
+        cudart::graph_launch(&launchable, Some(&stream))?;
+        Ok(cudart::stream_synchronize(&stream)?)
     })
 }
 
@@ -131,13 +118,12 @@ fn capture() -> Result<()> {
 fn refusals() -> Result<()> {
     let plan = matmul(BuildOptions::default())?;
     let arrays = Arrays::new(&plan, &[A, B, BIAS].map(random))?;
-    let (mut host, mut pinned) = (vec![0_u128; 4096], null_mut::<c_void>());
-    unsafe { driver!(cuMemAllocHost_v2(&raw mut pinned, 65536)) };
-    let freed = Buffer::new(1 << 26)?.memory();
+    let (mut host, pinned) = (vec![0_u128; 4096], cudart::malloc_host(65536)?);
+    let freed = Memory::from(&DeviceBuffer::new(1 << 26)?);
     for wrong in [Memory::new(host.as_mut_ptr().cast(), 65536), Memory::new(pinned, 65536), freed] {
         let mut paired = arrays.paired(&plan);
         paired[1].1 = wrong;
-        let error = unsafe { plan.run(&paired, arrays.1.memory(), null_mut()) }.unwrap_err();
+        let error = unsafe { plan.run(&paired, (&arrays.1).into(), null_mut()) }.unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Refused);
         assert_eq!(error.to_string(), "run: input 1 is not in a GPU's memory");
     }
@@ -154,7 +140,6 @@ fn main() -> Result<()> {
         print!("{}", described(&Device::from_json(&file()?)?)?.to_json()?);
         return Ok(());
     }
-    use_first_gpu()?;
     match arguments[1].as_str() {
         "load" => check_attention(&Plan::from_json(&file()?)?),
         "described" => {

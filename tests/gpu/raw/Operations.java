@@ -1,8 +1,7 @@
+import static cudnngen.cudart.global.cudart.*;
 import static cudnngen.cudnn.global.cudnn.*;
-import static cudnngen.driver.global.driver.*;
 
 import cudnngen.cudnn.*;
-import cudnngen.driver.driver_context;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,13 +31,13 @@ public class Operations {
     }
 
     static Pointer allocate(long size) {
-        return created(new Pointer(), device -> cuMemAlloc_v2(device, size));
+        return created(new Pointer(), device -> cudaMalloc(device, size));
     }
 
     static Pointer upload(String name) throws IOException {
         byte[] host = Files.readAllBytes(folder.resolve(name));
         Pointer device = allocate(host.length);
-        ok(cuMemcpyHtoD_v2(device, new BytePointer(host), host.length));
+        ok(cudaMemcpy(device, new BytePointer(host), host.length, cudaMemcpyDefault));
         return device;
     }
 
@@ -46,15 +45,13 @@ public class Operations {
         ok(status);
         byte[] bytes = new byte[4 * count];
         var host = new BytePointer(bytes);
-        ok(cuMemcpyDtoH_v2(host, out, bytes.length));
+        ok(cudaMemcpy(host, out, bytes.length, cudaMemcpyDefault));
         host.get(bytes);
         Files.write(folder.resolve(name), bytes);
     }
 
     public static void main(String[] arguments) throws IOException {
         folder = Path.of(arguments[0]);
-        ok(cuInit(0));
-        ok(cuCtxSetCurrent(created(new driver_context(), c -> cuDevicePrimaryCtxRetain(c, 0))));
         Pointer x = upload("x"), w = upload("w"), dy = upload("dy"), space = allocate(SPACE);
         Pointer one = new FloatPointer(1).put(1f), zero = new FloatPointer(1).put(0f);
         out = allocate(SPACE);

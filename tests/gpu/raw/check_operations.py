@@ -19,10 +19,10 @@ class Operations(unittest.TestCase):
         self.check(sys.executable, HERE / "operations.py")
 
     def test_rust(self):
-        self.check(HERE / "operations")
+        self.check(HERE / "raw_operations")
 
     def test_java(self):
-        self.check(harness.java(), "-cp", f"{HERE}/java:{HERE}/java/*", "Operations")
+        self.check(*harness.java_program(HERE, "Operations"))
 
     def check(self, *program):
         seed = random.randrange(1 << 32)

@@ -5,8 +5,8 @@ use std::ffi::c_void;
 use std::path::PathBuf;
 use std::ptr::null_mut;
 
-use cudnn_sys::*;
-use driver_sys as driver;
+use cudart_checked::sys::{cudaMalloc, cudaMemcpy, cudaMemcpyDefault, cudaSuccess};
+use cudnn_checked::sys::*;
 
 const SPACE: usize = 1 << 24;
 
@@ -29,26 +29,22 @@ unsafe fn tensor(n: i32, c: i32, h: i32, w: i32) -> cudnnTensorDescriptor_t {
 
 unsafe fn allocate(size: usize) -> *mut c_void {
     let mut device = null_mut();
-    assert_eq!(driver::cuMemAlloc_v2(&mut device, size), 0);
+    assert_eq!(cudaMalloc(&mut device, size), cudaSuccess);
     device
 }
 
 unsafe fn operate(folder: PathBuf) {
-    let mut context = null_mut();
-    assert_eq!(driver::cuInit(0), 0);
-    assert_eq!(driver::cuDevicePrimaryCtxRetain(&mut context, 0), 0);
-    assert_eq!(driver::cuCtxSetCurrent(context), 0);
     let [x, w, dy] = ["x", "w", "dy"].map(|name| {
         let host = std::fs::read(folder.join(name)).unwrap();
         let device = allocate(host.len());
-        assert_eq!(driver::cuMemcpyHtoD_v2(device, host.as_ptr().cast(), host.len()), 0);
+        assert_eq!(cudaMemcpy(device, host.as_ptr().cast(), host.len(), cudaMemcpyDefault), cudaSuccess);
         device
     });
     let (out, space) = (allocate(SPACE), allocate(SPACE));
     let save = |name: &str, count: usize, status| {
         ok(status);
         let mut host = vec![0u8; 4 * count];
-        assert_eq!(driver::cuMemcpyDtoH_v2(host.as_mut_ptr().cast(), out, host.len()), 0);
+        assert_eq!(cudaMemcpy(host.as_mut_ptr().cast(), out, host.len(), cudaMemcpyDefault), cudaSuccess);
         std::fs::write(folder.join(name), host).unwrap();
     };
     let [one, zero] = [&1f32, &0f32].map(|factor| (factor as *const f32).cast::<c_void>());

@@ -1,8 +1,9 @@
 //! A convolution, with the algorithm that cuDNN finds fastest.
 #![allow(deprecated)] // cuDNN 9 prefers the graph API: see fused_graph.rs.
 
+use cudart_checked::DeviceBuffer;
 use cudnn_checked::{sys::*, *};
-use cudnn_examples::{reference, use_first_gpu, Buffer, Result};
+use cudnn_examples::{reference, Result};
 
 const X: [i32; 4] = [2, 8, 9, 11];
 const W: [i32; 4] = [16, 8, 3, 3];
@@ -14,7 +15,6 @@ fn tensor(shape: &[i32]) -> Result<TensorDescriptor> {
 }
 
 fn main() -> Result<()> {
-    use_first_gpu()?;
     let handle = Handle::new()?;
     let x_desc = tensor(&X)?;
     let mut w_desc = FilterDescriptor::new()?;
@@ -23,33 +23,31 @@ fn main() -> Result<()> {
     let (ones, mode) = (&[1, 1], CUDNN_CROSS_CORRELATION);
     set_convolution_nd_descriptor(&mut conv, ones, ones, ones, mode, CUDNN_DATA_FLOAT)?;
     set_convolution_math_type(&mut conv, CUDNN_FMA_MATH)?;
-    let y_desc = tensor(&get_convolution_nd_forward_output_dim(
-        &conv, &x_desc, &w_desc,
-    )?)?;
+    let y_desc = tensor(&get_convolution_nd_forward_output_dim(&conv, &x_desc, &w_desc)?)?;
     let best = find_convolution_forward_algorithm(&handle, &x_desc, &w_desc, &conv, &y_desc, 1)?[0];
 
     let (host_x, host_w) = (reference::random(X), reference::random(W));
-    let (x, w) = (Buffer::upload(&host_x)?, Buffer::upload(&host_w)?);
-    let y = Buffer::new(get_tensor_size_in_bytes(&y_desc)?)?;
-    let space = Buffer::new(best.memory)?;
-    // SAFETY: each buffer has its descriptor's size, and waits for the device before it is freed.
+    let (x, w) = (DeviceBuffer::from_slice(&host_x)?, DeviceBuffer::from_slice(&host_w)?);
+    let y = DeviceBuffer::new(get_tensor_size_in_bytes(&y_desc)?)?;
+    let space = DeviceBuffer::new(best.memory)?;
+    // SAFETY: the buffers outlive the download, which waits for the work.
     unsafe {
         convolution_forward(
             &handle,
             1.0,
             &x_desc,
-            x.address(),
+            &x,
             &w_desc,
-            w.address(),
+            &w,
             &conv,
             best.algo,
-            space.address(),
+            &space,
             best.memory,
             0.0,
             &y_desc,
-            y.address(),
+            &y,
         )?;
     }
     let expected = reference::convolve(&host_x, X, &host_w, W);
-    reference::compare("convolution", &y.download()?, &expected)
+    reference::compare("convolution", &y.to_vec()?, &expected)
 }

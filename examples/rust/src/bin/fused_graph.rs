@@ -2,9 +2,10 @@
 
 use std::ptr::null_mut;
 
+use cudart_checked::DeviceBuffer;
 use cudnn_checked::graph::{ConvolutionOptions, Graph, Tensor};
 use cudnn_checked::sys::CUDNN_DATA_FLOAT;
-use cudnn_examples::{reference, use_first_gpu, Buffer, Result};
+use cudnn_examples::{reference, Result};
 
 const X: [i32; 4] = [4, 32, 14, 10];
 const W: [i32; 4] = [64, 32, 3, 3];
@@ -16,14 +17,10 @@ fn channels_last(g: &Graph, shape: [i32; 4]) -> Result<Tensor> {
 }
 
 fn main() -> Result<()> {
-    use_first_gpu()?;
     let g = Graph::new();
     let input = |shape| channels_last(&g, shape);
     let (x, w, b) = (input(X)?, input(W)?, input(B)?);
-    let padded = ConvolutionOptions {
-        padding: vec![1, 1],
-        ..Default::default()
-    };
+    let padded = ConvolutionOptions { padding: vec![1, 1], ..Default::default() };
     let y = g.relu(g.add(g.convolution_with(x, w, padded)?, b)?)?;
     let plan = g.build(&[y])?;
 
@@ -33,12 +30,13 @@ fn main() -> Result<()> {
         *value = (*value + bias).max(0.0);
     }
 
-    let (images, filter) = (Buffer::upload(&host_x)?, Buffer::upload(&host_w)?);
-    let (bias, output) = (Buffer::upload(&host_b)?, Buffer::new(y.size_in_bytes())?);
-    let workspace = Buffer::new(plan.workspace_size())?;
+    let (images, filter) = (DeviceBuffer::from_slice(&host_x)?, DeviceBuffer::from_slice(&host_w)?);
+    let (bias, output) =
+        (DeviceBuffer::from_slice(&host_b)?, DeviceBuffer::new(y.size_in_bytes())?);
+    let workspace = DeviceBuffer::new(plan.workspace_size())?;
     let memory = [(x, &images), (w, &filter), (b, &bias), (y, &output)];
-    let memory = memory.map(|(tensor, buffer)| (tensor, buffer.memory()));
-    // SAFETY: each buffer waits for the device before it is freed.
-    unsafe { plan.run(&memory, workspace.memory(), null_mut())? };
-    reference::compare("fused graph", &output.download()?, &expected)
+    let memory = memory.map(|(tensor, buffer)| (tensor, buffer.into()));
+    // SAFETY: the buffers outlive the download, which waits for the work.
+    unsafe { plan.run(&memory, (&workspace).into(), null_mut())? };
+    reference::compare("fused graph", &output.to_vec()?, &expected)
 }
