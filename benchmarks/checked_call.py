@@ -7,10 +7,10 @@ import ctypes
 import sys
 import timeit
 from importlib import import_module
-from pathlib import Path
 
-PACKAGE = Path(__file__).parents[1] / "generated" / "python"
-CALLS, ROUNDS = 200, 5000  # Short rounds, so that some are never interrupted.
+from call_timing import ROOT, best_times
+
+PACKAGE = ROOT / "generated" / "python"
 
 
 def main() -> None:
@@ -31,9 +31,7 @@ def main() -> None:
         )
         for case in cases.values()
     ]
-    # The cases take turns, so that a busy spell does not fall on one of them.
-    rounds = [[timer.timeit(CALLS) for timer in timers] for _ in range(ROUNDS)]
-    times = [min(column) / CALLS * 1e9 for column in zip(*rounds, strict=True)]
+    times = best_times(timers)
     for name, time in zip(cases, times, strict=True):
         print(f"{name:14} {time:7.1f} ns  {time / times[0]:.2f}x")
 

@@ -5,18 +5,19 @@ Run it as `python benchmarks/raw_call.py`. It needs cc, cargo and cuDNN's wheel.
 
 import ctypes
 import os
+import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import timeit
 from importlib import import_module
 from pathlib import Path
 
-ROOT = Path(__file__).parents[1]
-PROGRAMS = ROOT / "benchmarks" / "calls"
+from call_timing import PROGRAMS, ROOT, best_times, build_and_measure, output
+
 PACKAGE = ROOT / "generated" / "python"
 RUNS = 7
+MODES = {"Rust, loaded": "", "Rust, linked": "cudnn-sys/link"}
 MANIFEST = f"""
 [package]
 name = "call"
@@ -29,22 +30,29 @@ cudnn-sys = {{ path = '{ROOT / "generated" / "rust"}' }}
 """
 
 
-def output(*command: str | Path, cwd: Path | None = None) -> str:
-    return subprocess.check_output(command, cwd=cwd, text=True)
-
-
-def native_calls(library: Path, folder: Path) -> None:
+def find_library() -> Path:
+    """cuDNN's file, which this makes the programs use too."""
+    sys.path.insert(0, str(PACKAGE))
+    library = Path(import_module("cudnn_sys").load())
     os.environ["LD_LIBRARY_PATH"] = os.environ["CUDNN_LIBRARY"] = str(library.parent)
+    return library
+
+
+def build(folder: Path) -> None:
+    library = find_library()
     headers = (library.parents[1] / "include", ROOT / "headers" / "standins")
     flags = [part for each in headers for part in ("-idirafter", str(each))]
     output("cc", "-O2", *flags, PROGRAMS / "call.c", library, "-o", folder / "C")
-    (folder / "Cargo.toml").write_text(MANIFEST)
-    modes = {"Rust, loaded": "", "Rust, linked": "cudnn-sys/link"}
-    for name, features in modes.items():
-        build = ("cargo", "build", "--quiet", "--release", "--target-dir", "target")
-        output(*build, "--features", features, cwd=folder)
-        (folder / "target" / "release" / "call").rename(folder / name)
-    names = ("C", *modes)
+    cargo = ("cargo", "build", "--quiet", "--release", "--target-dir", "target")
+    with tempfile.TemporaryDirectory() as project:
+        Path(project, "Cargo.toml").write_text(MANIFEST)
+        for name, features in MODES.items():
+            output(*cargo, "--features", features, cwd=Path(project))
+            shutil.copy(Path(project, "target", "release", "call"), folder / name)
+
+
+def native_calls(folder: Path) -> None:
+    names = ("C", *MODES)
     rounds = [[float(output(folder / name)) for name in names] for _ in range(RUNS)]
     times = [min(column) for column in zip(*rounds, strict=True)]
     for name, time in zip(names, times, strict=True):
@@ -69,8 +77,7 @@ def python_calls(library: Path) -> None:
         )
         for case in cases
     ]
-    rounds = [[timer.timeit(5000) / 5000 * 1e9 for timer in timers] for _ in range(300)]
-    base, ours = (min(column) for column in zip(*rounds, strict=True))
+    base, ours = best_times(timers)
     print(f"{'plain ctypes':14} {base:7.1f} ns")
     print(f"{'cudnn_sys':14} {ours:7.1f} ns  {ours / base:.2f}x")
 
@@ -88,14 +95,12 @@ def python_import(folder: Path) -> None:
     print(f"import cudnn_sys {ours * 1000:.1f} ms, {ours / base:.1f}x import ctypes")
 
 
-def main() -> None:
-    sys.path.insert(0, str(PACKAGE))
-    library = Path(import_module("cudnn_sys").load())
-    with tempfile.TemporaryDirectory() as folder:
-        native_calls(library, Path(folder))
-        python_calls(library)
-        python_import(Path(folder))
+def measure(folder: Path) -> None:
+    library = find_library()
+    native_calls(folder)
+    python_calls(library)
+    python_import(folder / "bytecode")
 
 
 if __name__ == "__main__":
-    main()
+    build_and_measure(__doc__, build, measure)
