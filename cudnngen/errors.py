@@ -11,6 +11,11 @@ class InputError(Exception):
         self.message = message
         self.hint = hint
 
+    def with_hint(self, hint: str | None) -> "InputError":
+        """The same error, with a further hint after its own."""
+        hints = "\nhint: ".join(filter(None, (self.hint, hint)))
+        return InputError(self.message, hints or None)
+
     def __str__(self) -> str:
         return f"{self.message}\nhint: {self.hint}" if self.hint else self.message
 

@@ -53,9 +53,12 @@ class Pins:
             return Source()
         return Source(profile=self.sources[pin.version].profile)
 
-    def moved(self, old: Release, new: Release) -> str:
-        """The file's text with the pin moved, and every other byte the same."""
-        text = self.path.read_bytes().decode()
+    def moved(self, old: Release, new: Release, text: str | None = None) -> str:
+        """The file's text with the pin moved, and every other byte the same.
+
+        `text` is the file's after earlier moves.
+        """
+        text = text or self.path.read_bytes().decode()
         document = tomlkit.parse(text.removeprefix(BOM))
         for table in document["bindings"]:
             for holder, key, prefix in self.places(table):
@@ -77,5 +80,6 @@ class Pins:
             else:
                 yield table, key, named
 
-    def jobs(self, text: str) -> list[Job]:
-        return jobs_of(tomllib.loads(text.removeprefix(BOM)), self.path)
+
+def jobs_in(text: str, path: Path) -> list[Job]:
+    return jobs_of(tomllib.loads(text.removeprefix(BOM)), path)

@@ -71,8 +71,7 @@ def load_quietly(
         try:
             api = parse(header, docs=docs, meanwhile=meanwhile)
         except InputError as error:
-            hints = filter(None, (error.hint, profile_hint(header)))
-            raise InputError(error.message, "\nhint: ".join(hints)) from None
+            raise error.with_hint(profile_hint(header)) from None
         if not header.profile.version_macros:
             api = replace(api, version=header.release[:3])
         loaded = Loaded(api, header.profile, header)

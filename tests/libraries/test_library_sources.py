@@ -57,6 +57,35 @@ def test_upgrade_shows_the_new_parameter_and_moves_a_pin_in_a_list(tmp_path):
     assert manifest(tmp_path / "generated/cudart/python")["version"] == "13.0.0"
 
 
+def test_libraries_that_share_types_are_upgraded_together(needs, tmp_path):
+    needs("cublas")
+    old, new = (
+        [f"{name}:{versions[name]}" for name in ("cudart", "cublas", "cublaslt")]
+        for versions in (CUDA_12, CUDA_13)
+    )
+    config = configured(tmp_path, f"releases = {json.dumps(old)}")
+    refusal = cudnngen("upgrade", *new[:2], cwd=tmp_path, status=2).stderr
+    assert f"at the same time: upgrade {new[0]} {new[1]} NAME:VERSION" in refusal
+    assert json.dumps(old) in config.read_text()
+    cudnngen("upgrade", *new, cwd=tmp_path)
+    assert json.dumps(new) in config.read_text()
+    assert manifest(tmp_path / "generated/cublaslt/python")["version"] == "13.1.0"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("cudart:13.0 cudart:13.1", "one library is named twice"),
+        ("cudart:13.0 cuda:13.0 --from 12.9", "--from goes with one library"),
+        ("cudart:13.0 cuda:13.0 --format json", "json goes with one library"),
+    ],
+)
+def test_mistakes_in_an_upgrade_of_several(arguments, message, tmp_path):
+    configured(tmp_path, "releases = ['cudart:12.9.79', 'cuda:12.9.79']")
+    result = cudnngen("upgrade", *arguments.split(), cwd=tmp_path, status=2)
+    assert message in result.stderr
+
+
 def test_a_bare_header_keeps_its_name_and_gets_a_hint(tmp_path):
     result = cudnngen("python", "--header", INSTALLED / "nvrtc.h", "-o", tmp_path)
     assert "--profile nvrtc gives" in result.stderr
