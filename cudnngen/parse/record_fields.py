@@ -74,7 +74,7 @@ def in_place_of(
     field: ir.Field, cursor: Cursor, bits: ir.Bits | None
 ) -> ir.Field | None:
     """What can still be bound of a field whose name or type cannot."""
-    if not (field.name.isascii() and field.name.isidentifier()):
+    if field.anonymous or not (field.name.isascii() and field.name.isidentifier()):
         return None
     if clang_types.canonical_kind(cursor.type) in clang_types.PRIMITIVES:
         # Only a typedef is at fault, such as one that changes a number's alignment.

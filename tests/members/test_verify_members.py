@@ -74,6 +74,7 @@ def test_rarer_declarations_are_no_false_alarms(tmp_path):
     header = tmp_path / "lib.h"
     header.write_text(
         "int tentative, defined = 4;\n#define DEFINED defined\n"
+        "struct tail { int n; union { char c[0]; int i[0]; }; };\n"
         "struct odd { long double x; };\n#define ODD_INIT {}\n"
         "struct s { int n; float four __attribute__((vector_size(16))); };"
     )
