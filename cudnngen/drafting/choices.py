@@ -131,7 +131,8 @@ def pointer_choices(
     elif is_address_output(parameter):
         yield role("out", "one device address that is written")
         yield role("foreign", "one host address that is written")
-        yield role("arguments", "the arguments of a kernel")
+        if pointed == ir.Pointer(ir.VOID):
+            yield role("arguments", "the arguments of a kernel")
     else:
         yield role("out", "one value on the host that is written")
         yield role("foreign", "an address that is passed on trust")

@@ -255,7 +255,7 @@ macro_rules! handle {
                         let _ = unsafe { $destroy };
                     )?
                 }
-                Self::wrap($crate::object::Object::new::<Self>(raw.cast(), Some(destroy)))
+                Self::wrap($crate::object::Object::new::<Self>(raw as _, Some(destroy)))
             }
 
             /// Wraps a handle that belongs to someone else, and will not destroy it.
@@ -265,7 +265,7 @@ macro_rules! handle {
             /// The handle must stay valid for as long as the result, or any object that it is set
             /// on, exists. Its other users must keep to this type's rules for threads.
             pub unsafe fn borrow_raw(raw: $raw) -> Self {
-                Self::wrap($crate::object::Object::new::<Self>(raw.cast(), None))
+                Self::wrap($crate::object::Object::new::<Self>(raw as _, None))
             }
 
             /// The handle for the raw crate, valid for as long as this exists.
@@ -293,11 +293,11 @@ macro_rules! handle {
             }
 
             pub(crate) fn lent_by(owner: &$crate::object::Object, raw: $raw) -> Option<Self> {
-                owner.lend::<Self>(raw.cast()).map(Self::wrap)
+                owner.lend::<Self>(raw as _).map(Self::wrap)
             }
 
             pub(crate) fn kept_by(owner: &$crate::object::Object, raw: $raw) -> Option<Self> {
-                owner.find::<Self>(raw.cast()).map(Self::wrap)
+                owner.find::<Self>(raw as _).map(Self::wrap)
             }
 
             fn wrap(object: $crate::object::Object) -> Self {
