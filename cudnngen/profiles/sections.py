@@ -52,6 +52,7 @@ class DiffSection(Schema, frozen=True):
 
     versions: Texts = Texts()  # Globs of macros that change with every release.
     guards: Texts = Texts()  # Macros that code tests to tell releases apart.
+    other_products: Texts = Texts()  # Globs of names that only look like its version.
     replacements: tuple[Replacement, ...] = ()
     families: tuple[Family, ...] = ()
     files: tuple[Files, ...] = ()

@@ -14,6 +14,10 @@ HELPERS = """\
 #define PACKED(a, b) ((a) * 1000 + (b) * 100)
 #define OURS CUDNN_VERSION
 #define CALL(name) cudnn##name
+#define JOIN(a, b) a##b
+#define JOINED(name) JOIN(cudnn, name)
+#define SINCE(...) AT_LEAST(__VA_ARGS__)
+#define FROM SINCE
 #endif
 """
 
@@ -56,7 +60,8 @@ class Program:
         return self.random.choice(choices)
 
     def flag(self):
-        name, test = f"FLAG_{next(self.numbers)}", self.test(1)
+        # One that only `#if 0` defines would be an option, which no build here sets.
+        name, test = f"FLAG_{next(self.numbers)}", f"CUDNN_MAJOR && ({self.test(1)})"
         zero = f"#define {name} 0"
         definition = self.pick(
             [
@@ -99,11 +104,12 @@ class Program:
                 f"{pick([7, 8, 9, 10])} {sign} CUDNN_MAJOR",
                 f"CUDNN_MAJOR * 10 + CUDNN_MINOR % 10 {sign} {pick([89, 90, 99])}",
                 f"(CUDNN_VERSION / 1000 - 9) << 1 {sign} 0",
-                f"AT_LEAST({pick([7, 8, 9])}, {pick([0, 5, 9])})",
+                f"{pick(['AT_LEAST', 'FROM'])}({pick([7, 8, 9])}, {pick([0, 5, 9])})",
                 f"OURS {sign} PACKED({pick([8, 9])}, {pick([0, 9])})",
                 f"defined({pick([*self.lost_values, 'CUDNN_VERSION', self.lost[0]])})",
                 f"!defined {pick(['CUDNN_STATUS_CATEGORY', 'cudnnCreate'])}",
-                f"__has_include(<{pick(self.headers)}>)",
+                # gcc lets a missing header be included after a test of that spelling.
+                f"__has_include(<./{pick(self.headers)}>)",
                 pick(["0", "1", *self.flags]),
                 f"defined({pick(['HELPERS_H', *self.flags])})",
             ]
@@ -144,7 +150,10 @@ class Program:
                 f"(void){lost};",
                 f"(void){pick(self.lost_values)};",
                 f"(void)sizeof({pick(self.lost_types)});",
-                f"(void)CALL({lost.removeprefix('cudnn')});",
+                f"(void){pick(['CALL', 'JOINED'])}({lost.removeprefix('cudnn')});",
+                f"(void)JOIN({lost[:9]}, {lost[9:]});",
+                f"(void){lost[:9]}\\\n{lost[9:]};",
+                f"int {lost} = 0; (void){lost};",
                 f"(void){pick(self.kept)};",
                 f"(void){pick(self.elsewhere)};",
                 f"struct cudnnPersistentRNNPlan *p; int my_{lost}, {lost}2;",
@@ -154,4 +163,5 @@ class Program:
         )
         function = f"void {name}(void) {{ {inside} }}"
         assertion = f'_Static_assert(CUDNN_MAJOR {pick(SIGNS)} 8, "no");'
-        return pick([function] * 10 + [f"#error not {lost}", assertion])
+        member = f"struct {name} {{ int (*{lost})(void); }};"
+        return pick([function] * 10 + [f"#error not {lost}", assertion, member])

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 TOKEN = re.compile(r'"[^"]*"|\w[\w\']*|##|&&|\|\||<<|>>|[<>=!]=|\.\.\.|\S')
 NUMBER = re.compile(r"(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d{0,19})[ul]*", re.IGNORECASE)
+WORDS = {"and": "&&", "or": "||", "not": "!"}  # As C++ may spell them.
 DEEPEST = 40  # Of macros within macros.
 
 
@@ -47,6 +48,7 @@ class Macro(NamedTuple):
     on_release: bool = False  # Another release might define it otherwise.
 
 
+UNKNOWN = Macro(None, is_defined=None)
 Token: TypeAlias = str | Value
 Lookup: TypeAlias = Callable[[str], Macro]
 
@@ -98,6 +100,8 @@ def expand(
         token = rest.pop()
         if isinstance(token, Value) or not (token[0].isalnum() or token[0] == "_"):
             yield token
+        elif token in WORDS:
+            yield WORDS[token]
         elif token[0].isdigit():
             yield Value(number(token))
         elif token == "defined" and rest:
@@ -116,6 +120,10 @@ def expand_macro(
 ) -> Iterator[Token]:
     macro, given = lookup(name), []
     takes_arguments = macro.body is None or macro.parameters is not None
+    if not takes_arguments and rest[-1:] == ["("]:  # It is another macro's second name.
+        call = [*(macro.body or ()), *bracketed(arguments(rest))]
+        yield from expand(call, lookup, (*within, name))
+        return
     if takes_arguments and rest[-1:] == ["("]:
         given = arguments(rest)
     expanded = [list(expand(each, lookup, within)) for each in given]
@@ -146,16 +154,29 @@ def arguments(rest: list[Token]) -> list[list[Token]]:
     return found
 
 
+def bracketed(listed: Sequence[list[Token]]) -> list[Token]:
+    return ["(", *[token for each in listed for token in (",", *each)][1:], ")"]
+
+
+def named(macro: Macro, values: Sequence[list[Token]]) -> dict[Token, list[Token]]:
+    """The argument of each parameter."""
+    parameters = macro.parameters or ()
+    found: dict[Token, list[Token]] = dict(zip(parameters, values, strict=False))
+    if "..." in parameters:
+        found["__VA_ARGS__"] = bracketed(values[len(parameters) - 1 :])[1:-1]
+    return found
+
+
 def substituted(
     macro: Macro, given: Sequence[list[Token]], expanded: Sequence[list[Token]]
 ) -> list[Token]:
     """The body of a call. Beside `##`, an argument stands as it was given."""
-    body, parameters = macro.body or (), macro.parameters or ()
+    body, plain, in_full = macro.body or (), named(macro, given), named(macro, expanded)
     result: list[Token] = []
     for index, token in enumerate(body):
         is_joined = index > 0 and body[index - 1] == "##"
-        values = given if is_joined or "##" in body[index : index + 2] else expanded
-        parts = dict(zip(parameters, values, strict=False)).get(token, [token])
+        values = plain if is_joined or "##" in body[index : index + 2] else in_full
+        parts = values.get(token, [token])
         if is_joined and result and parts:
             result[-1:] = [f"{result[-1]}{parts[0]}", *parts[1:]]
         elif token != "##":

@@ -15,6 +15,7 @@ RUST_BODY = re.compile(r"[^;{]*\{")
 CYTHON_BODY = re.compile(r"[^\n]*:")
 ASSIGNED = re.compile(r"(?::[^=(\n]+)?=(?![=>])")
 ENUM_HEAD = re.compile(r"\benum\b[\w\s:]*\{\Z")
+QUALIFIERS = re.compile(r"\b(?:(?:const|constexpr|volatile|static|inline)\b\s*)+\Z")
 LONGEST_ENUM = 20_000  # In characters.
 
 
@@ -66,7 +67,7 @@ def follows_type(before: str) -> bool:
     """A line that is a directive, such as `#endif`, does not lead into the next."""
     if before[before.rfind("\n") + 1 :].lstrip().startswith("#"):
         return False
-    word = last_word(before.rstrip("*& \n"))
+    word = last_word(QUALIFIERS.sub("", before).rstrip("*& \n"))
     return bool(word) and not before.endswith("&&") and word not in EXPRESSION_WORDS
 
 

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from cudnngen.diff.scan.conditions import TOKEN, Macro, Token, Value
+from cudnngen.diff.scan.conditions import TOKEN, UNKNOWN, Macro, Token, Value
 from cudnngen.diff.scan.definitions import definition_at
+from cudnngen.diff.scan.scopes import Scope, scope_at
 from cudnngen.diff.scan.source_text import SourceText
-from cudnngen.diff.scan.syntaxes import CMAKE, CYTHON, MAKE, MESON, C
+from cudnngen.diff.scan.syntaxes import CMAKE, CYTHON, MAKE, MESON, TEMPLATES, C
 from cudnngen.diff.scan.upgrade import Release, Upgrade
 
 Kind: TypeAlias = Literal["if", "elif", "endif", "define", "undef", "include", "own"]
@@ -16,11 +17,15 @@ C_DIRECTIVE = re.compile(r"^[ \t\f]*#[ \t]*(\w+)(.*)", re.MULTILINE)
 DEFINITION = re.compile(r"\s*(\w+)(?:\(([^)]*)\))?(.*)")
 HEADER = r'[<"]([^>"]*)[>"]'
 HAS_INCLUDE = re.compile(rf"__has_include\s*\(\s*{HEADER}\s*\)")
+POP_MACRO = re.compile(r'\s*pop_macro\s*\(\s*"(\w+)"')
+INCLUDES = ("include", "include_next", "import")
 CYTHON_EXTERN = re.compile(r"""\bcdef\s+extern\s+from\s+["']<?([^"'>]+)""")
 
 BRANCHES = {
     CMAKE: re.compile(r"(?im)^[ \t]*(if|elseif|else|endif)[ \t]*(?=\()"),
-    MAKE: re.compile(r"(?m)^ *(else +if|if(?=n?eq|n?def)|else|endif)(n?eq|n?def|\b).*"),
+    MAKE: re.compile(
+        r"(?m)^[ \t]*(else +if|if(?=n?eq|n?def)|else|endif)(n?eq|n?def|\b).*"
+    ),
     MESON: re.compile(r"(?m)^[ \t]*(if|elif|else|endif)\b(.*)"),
 }
 CONNECTIVE = re.compile(r"(?i)(\b(?:AND|OR|NOT)\b|(?<![\w$])\(|\))")
@@ -42,6 +47,7 @@ class Directive(NamedTuple):
     name: str = ""  # What it defines or includes.
     condition: tuple[Token, ...] = ()
     macro: Macro = Macro(())
+    scope: Scope = ()  # Of an "own".
 
 
 def directives(
@@ -72,10 +78,15 @@ def c_directives(source: SourceText, release: Release) -> Iterator[Directive]:
             yield Directive("elif", start, end, condition=("1",))
         elif word == "endif":
             yield Directive("endif", start, end)
-        elif word == "include" and (header := re.search(HEADER, rest)):
+        elif word in INCLUDES and (header := re.search(HEADER, rest)):
             yield Directive("include", start, end, header[1])
+        elif word == "undef" and source.path.suffix in TEMPLATES:
+            # In config.h.in, this is the line that `configure` makes a definition.
+            yield Directive("define", start, end, rest.strip(), macro=UNKNOWN)
         elif word == "undef":
             yield Directive("undef", start, end, rest.strip())
+        elif word == "pragma" and (popped := POP_MACRO.match(rest)):
+            yield Directive("define", start, end, popped[1], macro=UNKNOWN)
         elif word == "define" and (parts := DEFINITION.match(rest)):
             yield Directive("define", start, end, parts[1], macro=macro_of(parts))
 
@@ -98,7 +109,8 @@ def own_definitions(source: SourceText, upgrade: Upgrade) -> Iterator[Directive]
     for word in upgrade.words_in(source, names):
         found = definition_at(source, *word.span())
         if found and found.kind != "macro":
-            yield Directive("own", found.end, found.end, word[0])
+            scope = scope_at(source, word.start())
+            yield Directive("own", found.end, found.end, word[0], scope=scope)
 
 
 def build_directives(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from cudnngen.diff.changes import Change
-from cudnngen.diff.scan.directives import BRANCHES
+from cudnngen.diff.scan.directives import BRANCHES, INCLUDES
 from cudnngen.diff.scan.findings import Finding
 from cudnngen.diff.scan.name_uses import directive_around
 from cudnngen.diff.scan.project import Project
@@ -21,7 +21,8 @@ VERSION_TEST = re.compile(
     r"(?i)\b(?:if|elif|match|switch|case|select)\b.*(?:ver|major)"
 )
 EXISTS = re.compile(r'\bEXISTS(?:\s+"|\s+\S*)?\Z')  # In CMake.
-ANY_PART = r"(?:_?(?:\*|%s|\$?[{(]\w*[})]|\$\w+))?"  # As in libcudnn*.so.8.
+# As in libcudnn*.so.8 and libcudnn_{ops,cnn}_infer.so.8.
+ANY_PART = r"(?:\w*(?:\*|%s|\$?[{(][\w,]*[})]|\$\w)\w*)?"
 BOUND = r"(?:[<>=!~]=|[<>])\s*\d[\d.*]*"
 SUFFIX = r"(?:64_\d+|_static(?:_v\d+)?)?(?![\w-]|\.h)"
 
@@ -67,8 +68,11 @@ class FileUses:
             return found._replace(is_guarded=True)
         if EXISTS.search(source.before(offset)):
             return found._replace(severity="warning", note="this test is now false")
-        if directive.startswith("include"):
+        if directive in INCLUDES:
             return found if change.entity == "header" else None
+        is_bracketed = source.before(offset).endswith(("<", "/"))
+        if directive == "define" and change.entity == "header" and is_bracketed:
+            return found  # For `#include HEADER`.
         if not is_data(source, offset) or directive in ("error", "warning"):
             return None
         is_whole = change.entity == "header" or self.upgrade.is_named_in(match[0])
@@ -188,12 +192,14 @@ def pin_pattern(upgrade: Upgrade) -> re.Pattern[str] | None:
     if not (upgrade.library and old and new) or old == new:
         return None
     library = re.escape(upgrade.library)
-    wheels = "|".join(map(re.escape, upgrade.profile.wheels)) or "(?!)"
-    forms = [rf"(?:{wheels})\s*(?P<bounds>{BOUND}(?:\s*,\s*{BOUND})*)"]
+    conda = rf"(?<![\w$])(?-i:{library})"
+    packages = "|".join([*map(re.escape, upgrade.profile.wheels), conda])
+    forms = [rf"(?:{packages})\s*(?P<bounds>{BOUND}(?:\s*,\s*{BOUND})*)"]
     if old[0] != new[0]:
         dotted = r"(?:(?:-[a-z]\w*)*-|_)(?=\d+\.\d)"  # cudnn-linux-x86_64-8.9.7
         assigned = r"(?:_version|_major)*[\"']?\s*(?:==?|:)\s*[\"']?"
-        joint = f"(?:[-/]v?|{dotted}|{assigned})?"
+        spaced = rf"(?<=- (?-i:{library})) (?=\d+\.[\d*])"  # In conda's recipes.
+        joint = f"(?:[-/]v?|{dotted}|{assigned}|{spaced})?"
         forms.append(rf"{library}{joint}{old[0]}(?:\.\d+)*(?![\da-z])")
     return re.compile("|".join(forms), re.IGNORECASE)
 

@@ -9,7 +9,7 @@ from cudnngen.diff.scan.conditions import Truth
 from cudnngen.diff.scan.preprocessor import Preprocessor, Reading
 from cudnngen.diff.scan.source_text import SourceText
 
-IN_DOUBT = "a condition on the version cannot be evaluated, so this may be compiled"
+IN_DOUBT = "it is under a condition on the version that cannot be evaluated"
 
 
 class Finding(NamedTuple):

@@ -8,19 +8,23 @@ from cudnngen import ir
 from cudnngen.diff.changes import Change
 from cudnngen.diff.effects import Severity
 from cudnngen.diff.scan.definitions import TAGS, definition_at
+from cudnngen.diff.scan.directives import INCLUDES
 from cudnngen.diff.scan.findings import Cursor, Finding
 from cudnngen.diff.scan.pasting import Pasting
+from cudnngen.diff.scan.project import Project
 from cudnngen.diff.scan.source_text import SourceText, Span, last_word
-from cudnngen.diff.scan.syntaxes import CYTHON, PYTHON, C
+from cudnngen.diff.scan.syntaxes import CYTHON, PYTHON, RUST, C
 from cudnngen.diff.scan.upgrade import Upgrade
 from cudnngen.diff.type_pairing import is_tag
 from cudnngen.ir.c_syntax import original_spelling
 
 # A string that is given to one of these names a symbol.
 LOOKUPS = {"dlsym", "dlvsym", "GetProcAddress", "getattr", "get"}
-PROSE = ("error", "warning", "pragma", "include")
+SHOWS = re.compile("print|puts|log|warn|err", re.IGNORECASE)
+PROSE = ("error", "warning", "pragma", *INCLUDES)
 DIRECTIVE = re.compile(r"\s*#\s*(\w+)")
 PROBE = re.compile(r"(?:\bdefined[\s(]*|#\s*(?:el)?ifn?def\s+)\Z")
+LINK_NAME = re.compile(r"\blink_name\s*=\Z")  # In Rust.
 KEYWORD = re.compile(r"(\w+)\s*=(?!=)")
 ASSIGNED_NUMBER = re.compile(r"(?::[^=\n]+)?=\s*(\d{1,19})\b")
 
@@ -52,13 +56,14 @@ class Watch:
 
 class NameUses:
     def __init__(
-        self, upgrade: Upgrade, changes: Iterable[Change], pasting: Pasting
+        self, upgrade: Upgrade, changes: Iterable[Change], project: Project
     ) -> None:
-        self.upgrade, self.pasting = upgrade, pasting
+        self.upgrade = upgrade
         self.watches: dict[str, list[Watch]] = {}
         for change in filter(concerns_code, changes):
             watch = Watch(change, sorted(context(upgrade.old.api, change)))
             self.watches.setdefault(change.name, []).append(watch)
+        self.pasting = Pasting(project, self.watches)
 
     def find(self, cursor: Cursor, words: set[str]) -> Iterator[Finding]:
         source = cursor.source
@@ -77,7 +82,7 @@ class NameUses:
             for word in self.upgrade.word.finditer(source.text, *string):
                 if word[0] in watched:
                     changes = tuple(each.change for each in watched[word[0]])
-                    yield from in_string(cursor, string, word, changes)
+                    yield from self.in_string(cursor, string, word, changes)
         for offset, name in self.pasting.names_in(source):
             if name in self.watches and not cursor.new(offset).has_own(name):
                 changes = tuple(each.change for each in self.watches[name])
@@ -103,6 +108,50 @@ class NameUses:
             yield found._replace(severity="warning", note=note)
         else:
             yield found
+
+    def in_string(
+        self,
+        cursor: Cursor,
+        string: Span,
+        word: re.Match[str],
+        changes: tuple[Change, ...],
+    ) -> Iterator[Finding]:
+        source, change = cursor.source, changes[0]
+        if change.entity == "field" or source.code[word.start()] != " ":
+            return
+        text = source.text[string.start : string.end]
+        found = Finding(word.start(), word[0], "warning", changes)
+        if text.strip("\"'").removesuffix("\\0") != word[0]:
+            is_call = source.text.startswith("(", word.end())
+            is_code = is_call and ("\n" in text or ");" in text)
+            if is_code and not source.text[word.start() - 1].isalnum():
+                yield found._replace(note="this string looks like code")
+        elif is_name_for_c(source, string):
+            if not cursor.new(word.start()).has_own(word[0]):
+                yield found._replace(severity=severity(source, changes))
+        elif source.callee_around(string.start) in LOOKUPS:
+            # Code that looks a symbol up by name is usually ready not to find it.
+            yield found
+        elif self.may_be_looked_up(source, string, change):
+            yield found._replace(note="this string may be used to look it up")
+
+    def may_be_looked_up(
+        self, source: SourceText, string: Span, change: Change
+    ) -> bool:
+        """A lost function's name in a table, or given to a loader of the project's."""
+        is_lost = (change.kind, change.entity) == ("removed", "function")
+        is_passed = source.before(string.start).endswith(tuple("([{,"))
+        is_shown = SHOWS.search(source.callee_around(string.start) or "")
+        is_theirs = self.upgrade.is_named_in(change.name)
+        return is_lost and is_theirs and is_passed and not is_shown
+
+
+def is_name_for_c(source: SourceText, string: Span) -> bool:
+    """As in Cython's `int run "cudnnRun"()` and Rust's `#[link_name = "cudnnRun"]`."""
+    before = source.before(string.start)
+    if source.syntax is CYTHON:
+        return last_word(before) not in ("", "return", "in")
+    return source.syntax is RUST and bool(LINK_NAME.search(before))
 
 
 def severity(source: SourceText, changes: Sequence[Change]) -> Severity:
@@ -141,27 +190,6 @@ def is_incomplete_type(source: SourceText, word: Span) -> bool:
     is_tagged = last_word(source.before(word.start)) in TAGS - {"enum"}
     is_unsized = source.after(word.end).startswith(("*", ";"))
     return source.syntax is C and is_tagged and is_unsized
-
-
-def in_string(
-    cursor: Cursor, string: Span, word: re.Match[str], changes: tuple[Change, ...]
-) -> Iterator[Finding]:
-    source = cursor.source
-    text, before = source.text[string.start : string.end], source.before(string.start)
-    if changes[0].entity == "field" or source.code[word.start()] != " ":
-        return
-    found = Finding(word.start(), word[0], "warning", changes)
-    if text.strip("\"'").removesuffix("\\0") != word[0]:
-        is_call = source.text.startswith("(", word.end())
-        if is_call and "\n" in text and not source.text[word.start() - 1].isalnum():
-            yield found._replace(note="this string looks like code")
-    elif source.syntax is CYTHON and last_word(before) not in ("", "return", "in"):
-        # In `int run "cudnnRun"()`, the string is the name that C sees.
-        if not cursor.new(word.start()).has_own(word[0]):
-            yield found._replace(severity=severity(source, changes))
-    elif source.callee_around(string.start) in LOOKUPS:
-        # Code that looks a symbol up by name is usually ready not to find it.
-        yield found
 
 
 def keywords(source: SourceText, function_end: int) -> set[str]:

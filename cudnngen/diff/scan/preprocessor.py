@@ -12,9 +12,10 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TypeAlias
 
-from cudnngen.diff.scan.conditions import Macro, Token, Truth, Value, evaluate
-from cudnngen.diff.scan.directives import Directive, directives
+from cudnngen.diff.scan.conditions import UNKNOWN, Macro, Token, Truth, Value, evaluate
+from cudnngen.diff.scan.directives import Directive, c_directives, directives
 from cudnngen.diff.scan.project import Project
+from cudnngen.diff.scan.scopes import Scope, scope_at
 from cudnngen.diff.scan.source_text import SourceText
 from cudnngen.diff.scan.upgrade import Release, Upgrade
 
@@ -24,6 +25,7 @@ Macros: TypeAlias = dict[str, Macro]
 LIBRARY = "<the library's header>"
 DEEPEST_INCLUDE = 100
 CODE = re.compile(r"^[ \t]*(?!#\s*pragma)\S", re.MULTILINE)
+QUALIFIED = re.compile(r"(?:[\w>]::|\.|->)\Z")
 UNDEFINED = Macro(("0",), is_defined=False)
 # Only branches for other releases define it. A real definition takes its place.
 FOR_OTHER_RELEASES = Macro(("0",), is_defined=False, on_release=True)
@@ -31,9 +33,9 @@ KEYWORDS = {"true": Macro(("1",)), "false": Macro(("0",))}
 COMPILED_ALONE = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".mm")
 
 
-def own(name: str) -> str:
-    """The key of a type, function or constant that the project defines."""
-    return f"own {name}"
+def own(name: str, scope: Scope | None = None) -> str:
+    """The key of the project's type, function or constant, in this scope or in any."""
+    return f"own {name} in {scope}"
 
 
 class Preprocessor:
@@ -61,10 +63,13 @@ class Preprocessor:
         reader.version_helpers = {}
         found: dict[str, set[Macro]] = {}
         for header in self.project.headers_naming(self.upgrade.guards):
+            # Not what it includes, which may have nothing to do with the library.
+            written = c_directives(self.project.source(header), self.release)
+            names = {each.name for each in written if each.kind == "define"}
             for name, macro in reader.macros_of(header).items():
-                if name.isidentifier() and self.is_about_release(macro):
+                if name in names and self.is_about_release(macro):
                     found.setdefault(name, set()).add(macro)
-        in_doubt = Macro(None, is_defined=None, on_release=True)
+        in_doubt = UNKNOWN._replace(on_release=True)
         return {k: v.pop() if len(v) == 1 else in_doubt for k, v in found.items()}
 
     def is_about_release(self, macro: Macro) -> bool:
@@ -144,8 +149,17 @@ class Reading:
         return LIBRARY in self.macros
 
     def has_own(self, name: str) -> bool:
-        """Whether the project has defined this name here, in every build."""
-        return any(self.macros.get(k, UNDEFINED).is_defined for k in (name, own(name)))
+        """Whether this name here means the project's own definition, in every build."""
+        keys = [name, *self.visible(name)] if own(name) in self.macros else [name]
+        return any(self.macros.get(each, UNDEFINED).is_defined for each in keys)
+
+    def visible(self, name: str) -> list[str]:
+        """The keys of the definitions that a name written here can mean."""
+        before = self.source.before(self.offset)
+        if QUALIFIED.search(before):
+            return [own(name)]
+        scope = () if before.endswith("::") else scope_at(self.source, self.offset)
+        return [own(name, scope[:depth]) for depth in range(len(scope) + 1)]
 
     def evaluate(self, condition: Sequence[Token]) -> Value:
         return evaluate(condition, self.lookup)
@@ -162,7 +176,7 @@ class Reading:
         is_header = self.source.path.suffix.lower() not in COMPILED_ALONE
         if helper and (is_header or helper.parameters is not None):
             return helper
-        return Macro(None, None, None, self.upgrade.is_version_name(name))
+        return UNKNOWN._replace(on_release=self.upgrade.is_version_name(name))
 
     def follow(self, directive: Directive) -> None:
         is_compiled = not self.open or self.open[-1].reach is not Truth.NO
@@ -185,7 +199,8 @@ class Reading:
             case "undef" if is_compiled:
                 self.macros[directive.name] = UNDEFINED
             case "own" if is_compiled:
-                self.macros[own(directive.name)] = Macro(())
+                for scope in (None, directive.scope):
+                    self.macros[own(directive.name, scope)] = Macro(())
             case "include" if is_compiled:
                 self.include(directive.name)
 
@@ -210,9 +225,10 @@ class Reading:
             return False
         following = self.ahead[-1]
         is_first = not CODE.search(self.source.code, 0, directive.start)
-        # `#ifndef OPTION`, `#define OPTION 1` and `#endif` give an option its default.
-        is_default = len(self.ahead) > 1 and self.ahead[-2].kind == "endif"
-        is_guard = is_first and not (is_default and following.macro.body)
+        # With another value, or a value and nothing else, it is an option's default.
+        is_alone = len(self.ahead) > 1 and self.ahead[-2].kind in ("elif", "endif")
+        body = following.macro.body
+        is_guard = is_first and (body == () or (body == ("1",) and not is_alone))
         is_helper = self.preprocessor.is_about_release(following.macro)
         return following.kind == "define" and (is_guard or is_helper)
 

@@ -1,6 +1,7 @@
 """The scanned files as a whole, in which an `#include` can be followed."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -54,13 +55,9 @@ class Project:
 
     def headers_naming(self, words: Collection[str]) -> list[Path]:
         headers = (each for each in self.c_files if ".h" in "".join(each.suffixes))
-        return [each for each in headers if names_any(each, words)]
+        wanted = re.compile("|".join(map(re.escape, words)).encode() or b"(?!)")
+        return [each for each in headers if wanted.search(each.read_bytes())]
 
 
 def absolute(path: Path) -> Path:
     return Path(os.path.abspath(path))
-
-
-def names_any(path: Path, words: Collection[str]) -> bool:
-    content = path.read_bytes()
-    return any(each.encode() in content for each in words)

@@ -1,12 +1,13 @@
 """What fails to build with the new release although it names nothing removed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from cudnngen.diff.scan.conditions import TOKEN, Truth, arguments
+from cudnngen.diff.scan.conditions import TOKEN, Token, Truth, Value, arguments
 from cudnngen.diff.scan.definitions import definition_at
 from cudnngen.diff.scan.findings import Cursor, Finding
 from cudnngen.diff.scan.name_uses import directive_around
+from cudnngen.diff.scan.preprocessor import Reading
 from cudnngen.diff.scan.syntaxes import CMAKE, MAKE, MESON, C
 from cudnngen.diff.scan.upgrade import Upgrade
 
@@ -40,11 +41,14 @@ def stops(cursor: Cursor) -> Iterator[Finding]:
         return
     for found in stop.finditer(source.code):
         offset = found.start(1)
-        if not cursor.is_newly_compiled(offset):
-            continue
+        name, opened = "".join(found[1].split()), cursor.new(offset).open
+        branch = opened[-1].branch if opened else None
         # A build file's branch for the new release has errors for what it cannot find.
-        if source.syntax is C or cursor.new(offset).open[-1].branch is Truth.YES:
-            name = "".join(found[1].split())
+        is_refusal = source.syntax is C or branch is Truth.YES
+        if branch is Truth.IN_DOUBT:
+            note = f"this {name} may refuse the new release"
+            yield Finding(offset, name, "breaking", note=note)
+        elif is_refusal and cursor.is_newly_compiled(offset):
             note = f"the new release reaches this {name}"
             yield Finding(offset, name, "breaking", note=note)
 
@@ -54,12 +58,22 @@ def failed_assertions(cursor: Cursor) -> Iterator[Finding]:
     for call in ASSERTION.finditer(source.code):
         offset, end = call.start(), source.past_closing(call.end())
         condition = arguments(TOKEN.findall(source.code, call.end(), end)[::-1])[0]
-        now = cursor.new(offset).evaluate(condition)
+        now = asserted(cursor.new(offset), condition)
         if now.truth is Truth.NO and now.on_release:
             before = cursor.old(offset)
-            if before.reach is Truth.NO or before.evaluate(condition).number != 0:
+            if before.reach is Truth.NO or asserted(before, condition).number != 0:
                 note = "this assertion fails with the new release"
                 yield Finding(offset, "static_assert", "breaking", note=note)
+
+
+def asserted(reading: Reading, condition: Sequence[Token]) -> Value:
+    """Unlike `#if`, an assertion knows the library's enumerators."""
+    values: dict[Token, Token] = {
+        each.name: Value(each.value, on_release=True)
+        for each in reading.release.api.enumerators
+        if each.name in condition
+    }
+    return reading.evaluate([values.get(each, each) for each in condition])
 
 
 def absent_names(

@@ -7,7 +7,6 @@ from cudnngen.diff.changes import Change, Scan, Use
 from cudnngen.diff.scan.file_uses import FileUses
 from cudnngen.diff.scan.findings import Cursor, Finding
 from cudnngen.diff.scan.name_uses import NameUses
-from cudnngen.diff.scan.pasting import Pasting
 from cudnngen.diff.scan.preprocessor import Preprocessor
 from cudnngen.diff.scan.project import Project
 from cudnngen.diff.scan.rejections import rejections, stops
@@ -32,7 +31,7 @@ class Scanner:
         project = Project(files, library_headers)
         self.old = Preprocessor(project, upgrade, upgrade.old)
         self.new = Preprocessor(project, upgrade, upgrade.new)
-        self.name_uses = NameUses(upgrade, changes, Pasting(project, upgrade))
+        self.name_uses = NameUses(upgrade, changes, project)
         self.file_uses = FileUses(upgrade, changes, project)
         self.formula = VersionFormula.of(upgrade)
         self.categories = StatusCategories(upgrade)

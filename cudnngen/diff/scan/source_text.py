@@ -7,11 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cudnngen.diff.scan.syntaxes import PYTHONIC, Syntax
+from cudnngen.diff.scan.syntaxes import PYTHONIC, C, Syntax
 
 BRACKET = re.compile(r"[][(){}]")
 FORMAT_PREFIX = re.compile(r"\b(?:fr?|rf)\Z", re.IGNORECASE)
 FORMAT_FIELD = re.compile(r"\{\{|\{([^{}]*)\}")
+SPLICE = re.compile(r"\\([ \t]*)\n((?<=\w\\\n)\w+)?")
+VERBATIM_C = re.compile(r"\bcdef\s+extern\s+from\b.*\s*\Z")  # In Cython.
 NEARBY = 400  # How many characters around a name can bear on what it means there.
 
 
@@ -34,7 +36,12 @@ class SourceText:
 
     @staticmethod
     def read(path: Path, syntax: Syntax) -> "SourceText":
-        return SourceText(path, syntax, path.read_text("utf-8-sig", errors="replace"))
+        text = path.read_text("utf-8-sig", errors="replace")
+        if syntax is C:
+            # C joins lines even within a word, or with spaces after the backslash.
+            # Moving those before it keeps every line's number.
+            text = SPLICE.sub(r"\1\2\\\n", text)
+        return SourceText(path, syntax, text)
 
     @cached_property
     def layers(self) -> Layers:
@@ -132,7 +139,8 @@ def is_docstring(found: re.Match[str]) -> bool:
     before = found.string[max(found.start() - NEARBY, 0) : found.start()]
     before = before.rstrip("ru").rstrip(" \t")
     starts_line = before[-1:] in ("", "\n")
-    return starts_line and not before.rstrip().endswith(tuple("([{,=+\\"))
+    is_operand = before.rstrip().endswith(tuple("([{,=+\\"))
+    return starts_line and not (is_operand or VERBATIM_C.search(before))
 
 
 def with_fields(f_string: str, blanked: str) -> Iterator[str]:

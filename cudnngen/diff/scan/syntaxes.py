@@ -13,7 +13,8 @@ LONG_QUOTED = r'"(?:\\.|[^"\\])*+"'
 TRIPLE_QUOTED = r'"""(?:\\.|[^\\])*?"""' + r"|'''(?:\\.|[^\\])*?'''"
 # One character only, so that neither 1'000'000 nor a lifetime starts a string.
 CHARACTER = r"'(?:\\.[^'\n]{0,8}|[^'\\\n])'"
-CPP_RAW = r'R"(?P<mark>[^\s()\\"]{0,16})\(.*?\)(?P=mark)"'
+# Its R starts a word, but for a prefix, and so is not that of PRIxPTR"(".
+CPP_RAW = r'R(?<![^\WuUL8]R)"(?P<mark>[^\s()\\"]{0,16})\(.*?\)(?P=mark)"'
 RUST_RAW = r'r(?P<mark>#*)".*?"(?P=mark)'
 BLOCK_COMMENT = r"/\*.*?(?:\*/|\Z)"
 HASH_COMMENT = r"#[^\n]*"
@@ -45,7 +46,7 @@ C = Syntax(
     "c",
     "c",
     "*.c *.h *.cc *.hh *.cpp *.hpp *.cxx *.hxx *.c++ *.h++ *.cu *.cuh *.inl *.inc "
-    "*.ipp *.tpp *.tcc *.txx *.mm",
+    "*.ipp *.tpp *.tcc *.txx *.mm *.cppm *.ixx *.hip",
     lexer(rf"//(?:\\\n|[^\n])*|{BLOCK_COMMENT}", CPP_RAW, DOUBLE_QUOTED, CHARACTER),
 )
 RUST = Syntax(

@@ -13,7 +13,7 @@ from cudnngen.diff.scan.conditions import ARITHMETIC, Macro, Value
 from cudnngen.diff.scan.source_text import SourceText
 from cudnngen.diff.sides import load_release
 from cudnngen.diff.version_macros import guard_macros, version_macros
-from cudnngen.profiles import Profile
+from cudnngen.profiles import Profile, matches
 from cudnngen.profiles.loading_section import Packing
 from cudnngen.sources import Release as Pin
 from cudnngen.sources.shipped import shipped_versions
@@ -22,6 +22,11 @@ from cudnngen.sources.shipped import shipped_versions
 PREFIX_LENGTH = 5
 INSIDE_WORD = re.compile(r"(?<=\w)")
 VERSION_WORD = re.compile(r"version|major|minor|(?<![a-z])ver(?![a-z])")
+
+# A variable with one of these holds a limit, or a part that is not worked out.
+OTHER_NUMBER = re.compile(
+    r"min(?!or)|max|requi|support|patch|micro|tweak|major.*minor", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -74,7 +79,7 @@ class Release:
         """A build file's test of the major, the minor, the dotted or the packed one."""
         theirs = [int(each) for each in written.split(".")]
         ours = list(self.api.version)
-        if not ours:
+        if not ours or OTHER_NUMBER.search(variable):
             return Value(None, on_release=True)
         if part := re.search("major|minor", variable.lower()):
             ours = ours[:1] if part[0] == "major" else ours[1:2]
@@ -114,7 +119,9 @@ class Upgrade:
     def is_version_name(self, name: str) -> bool:
         """Whether a macro or a variable is, by its name, about the release."""
         is_like_one = self.is_named_in(name) and VERSION_WORD.search(name.lower())
-        return name in self.guards or bool(is_like_one)
+        if is_like_one and not matches(name.lower(), self.profile.diff.other_products):
+            return True
+        return name in self.guards
 
     @cached_property
     def names_elsewhere(self) -> set[str]:
