@@ -49,7 +49,7 @@ class Library:
         return Library(
             stem=api.library_stem,
             title=profile.title or api.name,
-            prefix=api.name.upper().replace("-", "_"),
+            prefix=variable_prefix(api.name),
             version=".".join(map(str, api.version)),
             major=major,
             dll_stem=dll_stem,
@@ -93,3 +93,7 @@ def dll_name(api: Api, profile: Profile, major: int | None) -> tuple[str, str | 
     if version is None or (major is None and "{major}" in version):
         return stem, None
     return stem, version.format(major=major).replace("_", ".")
+
+
+def variable_prefix(name: str) -> str:
+    return name.upper().replace("-", "_")

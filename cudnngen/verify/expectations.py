@@ -36,6 +36,7 @@ class Expectations:
             for each in api.types
             if (name := language.type_name(each))
         }
+        self.named = dict(self.imported_handles()) | self.named
         self.records = {
             oracle.shapes.get(each.name): language.type_name(each)
             for each in api.records
@@ -56,6 +57,15 @@ class Expectations:
             self.variable(variable.name)
         for item in self.known("functions", [*api.functions, *api.aliases]):
             self.function(item.name)
+
+    def imported_handles(self) -> Iterator[tuple[str, Shape]]:
+        """A pointer to a shared struct may have the class of other bindings."""
+        for used in self.language.bindings.uses:
+            for name, type_ in ((each.name, each.type) for each in used.handles):
+                assert isinstance(type_, ir.Pointer) and isinstance(type_.to, ir.Named)
+                struct = self.oracle.shapes.get(type_.to.name, UNKNOWN)
+                size = self.api.platform.pointer_size
+                yield name, Shape("pointer", size, parts=[struct])
 
     def known(self, group: str, items: Sequence[Item]) -> Iterator[Item]:
         """The items that the compiler also knows. The others are mismatches."""

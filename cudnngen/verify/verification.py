@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cudnngen.errors import InputError
+from cudnngen.targets import Bindings
+from cudnngen.targets.library import variable_prefix
 from cudnngen.verify import cpp_layouts, tools
 from cudnngen.verify.c_compiler import Compiler
 from cudnngen.verify.compiler_questions import excuse_questions
@@ -53,7 +55,7 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
         exports = export_steps(language)
         try:
             driver = language.driver([LOAD, *steps, *exports])
-            env = redirected(bindings.library.prefix, folder)
+            env = redirected(bindings, folder)
             check_loading(driver, env, folder)
         except tools.Broken as error:
             report.add("build", str(subject.folder), f"it does not work:\n{error}")
@@ -68,11 +70,14 @@ def verify(subject: Subject, *, gpu: bool = False) -> Report:
     return report
 
 
-def redirected(prefix: str, folder: Path) -> dict[str, str]:
+def redirected(bindings: Bindings, folder: Path) -> dict[str, str]:
     """The environment in which the bindings load the library in `folder`."""
     # A loader first asks for the library by its bare name, so the search path matters.
     path = filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
-    return {f"{prefix}_LIBRARY": str(folder), "LD_LIBRARY_PATH": os.pathsep.join(path)}
+    # A used library may link to the real one, so it is sought where it is not.
+    names = (bindings.api.name, *bindings.used_names)
+    places = {f"{variable_prefix(each)}_LIBRARY": str(folder) for each in names}
+    return places | {"LD_LIBRARY_PATH": os.pathsep.join(path)}
 
 
 def check_loading(driver: Driver, env: Mapping[str, str], folder: Path) -> None:

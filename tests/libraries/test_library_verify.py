@@ -8,7 +8,8 @@ from tests.support import cudnngen
 
 def verify(folder, name, version, *source, cwd):
     real = library_folder(name, version)
-    env = {f"{name.upper()}_LIBRARY": real}
+    # The installed cuBLAS would bring its own cuBLASLt, which is of another release.
+    env = {"CUBLAS_LIBRARY": real, f"{name.upper()}_LIBRARY": real}
     report = cudnngen("verify", folder, *source, cwd=cwd, env=env)
     assert f"exports are those of {real}" in report.stdout
     assert "warning" not in report.stderr

@@ -80,6 +80,8 @@ def test_a_struct_that_both_declare_is_one_type(folder, name):
         assert ours._library.signatures["f"][1][1] is base_sys.queue_t
     """
     run_program(code, folder / "base", folder / name)
+    source = ("--header", f"{name}.h", "--bind", f"{name}.h")
+    cudnngen("verify", name, *source, cwd=folder)
 
 
 def test_a_name_of_our_own_is_not_replaced_by_their_handle(folder):
