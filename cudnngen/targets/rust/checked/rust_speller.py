@@ -87,6 +87,16 @@ class Function(Speller):
     def assign(self, name: str, value: Code) -> None:
         self.write(between(f"let {name} = ", value, ";"))
 
+    @cached_property
+    def const_addresses(self) -> set[Name]:
+        """The outputs that C declares as `const void **`. They return `*mut` too."""
+        return {
+            name
+            for parameter, name, role in self.call.outputs
+            if isinstance(role, roles.OutAddress)
+            and parameter.type == ir.Pointer(ir.Pointer(ir.with_const(ir.VOID, True)))
+        }
+
     def let(self, variable: Name, value: Code, passed: str = "{}") -> None:
         self.assign(self.names[variable], value)
         self.expressions[variable] = passed.format(self.names[variable])
@@ -242,6 +252,9 @@ class Function(Speller):
 
     def allocate(self, step: steps.Room) -> None:
         match step:
+            case steps.Allocate() if step.into in self.const_addresses:
+                null = "ptr::null_mut::<c_void>()"
+                self.buffer(step.into, null, "ptr::addr_of_mut!({}).cast()")
             case steps.Allocate():
                 zeros = "Default::default()"
                 if isinstance(type_ := self.scope.api.resolve(step.type), ir.Pointer):
