@@ -51,10 +51,16 @@ class FileUses:
                 if found := self.judged(source, match, change):
                     named.add(source.place(found.offset)[0])
                     yield found
-        if self.pins and self.upgrade.is_named_in(text) and self.pins.search(text):
+        if self.pins and self.names_package(text) and self.pins.search(text):
             for match in self.pins.finditer(source.uncommented):
                 if source.place(match.start())[0] not in named:
                     yield from self.pinned(source, match)
+
+    def names_package(self, text: str) -> bool:
+        """A quick look, since the pattern for pins is slow to search for."""
+        lower, library = text.lower(), re.escape(self.upgrade.library or "")
+        is_wheel = any(each.lower() in lower for each in self.upgrade.profile.wheels)
+        return is_wheel or bool(re.search(f"{library}(?![a-z])", lower))
 
     def judged(
         self, source: SourceText, match: re.Match[str], change: Change
