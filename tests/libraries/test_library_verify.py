@@ -1,5 +1,8 @@
 """`verify` passes for each library and language, with the real library's exports."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.libraries.cuda_releases import CUDA_12, CUDA_13, library_folder
@@ -11,7 +14,8 @@ def verify(folder, name, version, *source, cwd):
     # The installed cuBLAS would bring its own cuBLASLt, which is of another release.
     env = {"CUBLAS_LIBRARY": real, f"{name.upper()}_LIBRARY": real}
     report = cudnngen("verify", folder, *source, cwd=cwd, env=env)
-    assert f"exports are those of {real}" in report.stdout
+    loaded = Path(re.search("exports are those of (.*)", report.stdout)[1])
+    assert loaded.samefile(real / loaded.name)
     assert "warning" not in report.stderr
 
 

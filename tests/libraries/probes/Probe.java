@@ -7,7 +7,7 @@ import cudnngen.cudnn.global.cudnn;
 import cudnngen.nccl.global.nccl;
 import cudnngen.nvrtc._nvrtcProgram;
 import cudnngen.nvrtc.global.nvrtc;
-import org.bytedeco.javacpp.PointerPointer;
+import org.bytedeco.javacpp.BytePointer;
 
 public class Probe {
     static String load(String name) throws ReflectiveOperationException {
@@ -21,8 +21,8 @@ public class Probe {
 
     static int compile() {
         _nvrtcProgram program = new _nvrtcProgram();
-        PointerPointer<?> none = null;
-        nvrtc.nvrtcCreateProgram(program, "__global__ void empty() {}", "empty.cu", 0, none, none);
+        BytePointer source = new BytePointer("__global__ void empty() {}"), none = null;
+        nvrtc.nvrtcCreateProgram(program, source, none, 0, none, none);
         return nvrtc.nvrtcCompileProgram(program, 0, none);
     }
 
