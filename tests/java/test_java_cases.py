@@ -36,7 +36,9 @@ def test_the_parser_drops_nothing(cases, tmp_path):
     qualified = [f"cudnngen.cases.{name}" for name in classes]
     seen = reflect(tmp_path, cases[1], "cudnngen.cases.global.cases", *qualified)
     assert seen["class"].keys() == classes
-    methods = {each.name for each in (*api.functions, *api.aliases, *api.macros)}
+    fixed = [each for each in api.functions if not each.variadic]
+    called = (*fixed, *api.aliases, *api.macros, *api.variables, *api.initializers)
+    methods = {each.name for each in called}
     assert seen["method"].keys() == methods | {"load", "loadedPath", "isAvailable"}
     constants = {each.name for each in (*api.constants, *api.enumerators)}
     assert seen["constant"].keys() == constants - {"native"} | {"native_"}
