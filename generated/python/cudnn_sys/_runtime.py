@@ -189,7 +189,7 @@ class Callback(CallbackBase):
 class EnumField:
     """Makes a field of a struct read as its enum, not as a bare `int`."""
 
-    def __init__(self, field: Any, enum: type[Enum]) -> None:
+    def __init__(self, field: Any, enum: Any) -> None:
         self.field = field
         self.enum = enum
 
@@ -202,7 +202,8 @@ class EnumField:
         self.field.__set__(record, value)
 
 
-def read_as_enum(record: type, field: str, enum: type[Enum]) -> None:
+def read_as_enum(record: type, field: str, enum: type[int]) -> None:
+    """The enum may be that of other bindings, which have an `Enum` of their own."""
     setattr(record, field, EnumField(getattr(record, field), enum))
 
 
