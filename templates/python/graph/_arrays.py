@@ -45,7 +45,10 @@ class Slot:
         array = read(value, self.name, stream)
         if self.is_written and array.read_only:
             raise ValueError(f"{self.name} is read-only")
-        self.check(array)
+        if self.tensor and _memory.allocation(value):  # A buffer has only a size.
+            self.check_room(array, self.tensor.nbytes)
+        else:
+            self.check(array)
         if (found := device_of(value, array, self.name)) not in (device, None):
             problem = f"is on device {found}, and the plan on device {device}"
             raise ValueError(f"{self.name} {problem}")

@@ -152,6 +152,17 @@ def test_a_wrong_array_never_reaches_the_library(plan, runs, output, error, mess
     assert runs == []
 
 
+def test_a_buffer_must_only_be_large_enough(plan, runs, monkeypatch):
+    class Buffer(importlib.import_module(f"{checked.__name__}._buffer").Buffer):
+        _destroy = staticmethod(lambda raw: None)
+
+    monkeypatch.setattr(graph._gpu, "device_of", lambda address: 0)
+    plan.run(given(plan, Buffer._owning(START, 4096)))
+    assert runs[0].addresses[plan.outputs[0].uid] == START
+    with pytest.raises(ValueError, match="has 4095 bytes, and the plan needs 4096"):
+        plan.run(given(plan, Buffer._owning(START, 4095)))
+
+
 def test_missing_and_extra_tensors(plan, built):
     a, b = plan.inputs
     with pytest.raises(ValueError, match="input 1 is missing"):
