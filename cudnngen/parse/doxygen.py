@@ -19,7 +19,16 @@ COMMAND = re.compile(
     rf"|{'|'.join(REMARKS)}|(?:see|sa)(?=\s+\w)|ingroup)\b"
 )
 CODE = re.compile(r"[@\\](?:code(?:\{.*?\})?|verbatim)\s(.*?)[@\\]end\w+", re.DOTALL)
-WORD_MARKUP = re.compile(rf"{COMMAND_SIGN}(?:[pcabe]|ref) +(?=\w)")
+# Markup within a sentence, and the words that are left of it.
+INLINE = (
+    (re.compile(r'[@\\]ref\s+[^\s("]+(?:\([^"]*?\))?\s+"([^"]*)"'), r"\1"),
+    (re.compile(r"[@\\]link\s+\S+\s+(.*?)\s*[@\\]endlink", re.DOTALL), r"\1"),
+    (re.compile(r"[@\\](?<![^\s(\[].)(?:[pcabe]|ref)\s+(?=[\w*:])"), ""),
+    (re.compile(r"::(?<![^\s(\[]..)(?=\w)"), ""),
+    (re.compile(r"<tt>(.*?)</tt>"), r"\1"),
+    # A project's own command on a line by itself, whose text is not in the header.
+    (re.compile(r"\n *[@\\]note\w+ *$", re.MULTILINE), ""),
+)
 PARAMETER = re.compile(r"\s*(?:\[([a-z, ]+)\])?\s*(\w+(?:,\w+)*)(.*)", re.DOTALL)
 GROUP = re.compile(r"[@\\](?:file|name|defgroup|addtogroup|mainpage|page|[{}])(?!\w)")
 BANNER = re.compile(
@@ -87,7 +96,9 @@ def parse_comment(comment: str, parameters: Collection[str] = ()) -> Doc:
     has_markup = is_doxygen(comment) or COMMAND.match(text.lstrip())
     if not has_markup or not ("@" in text or "\\" in text):
         return Doc(tuple(paragraphs(text)))
-    lead, *pieces = COMMAND.split(WORD_MARKUP.sub("", text))
+    for markup, words in INLINE:
+        text = markup.sub(words, text)
+    lead, *pieces = COMMAND.split(text)
     body = list(paragraphs(lead))
     described: dict[str, ParameterDoc] = {}
     returns: list[ReturnDoc] = []
@@ -133,7 +144,7 @@ def parameter_docs(argument: str, known: Collection[str]) -> dict[str, Parameter
     tag, names, text = found.groups("")
     direction = DIRECTIONS.get(("in" in tag, "out" in tag))
     return {
-        name: ParameterDoc(name, one_line(text), direction)
+        name: ParameterDoc(name, one_line(text).removeprefix("- "), direction)
         for name in names.split(",")
         if name in known
     }

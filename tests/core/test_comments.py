@@ -98,3 +98,27 @@ def test_doxygen(read):
         deprecated="Use move.",
     )
     assert api.by_name["copy"].deprecated is None
+
+
+def test_markup_within_sentences(read):
+    (function,) = read(r"""
+        /**
+         * Fills \p *row (\p width cells, as <tt>row[0]</tt> says) like \p
+         * other, unless \link #Mode FAST \endlink is set in ::Mode or ns::Mode.
+         *
+         * \param row - The cells
+         * \return ::OK
+         * \note_blocking
+         *
+         * \sa
+         * \ref ::fill(int *row) "fill (C++)", ::drain
+         */
+        int fill(int *row);
+    """).functions
+    assert [each.text for each in function.doc.paragraphs] == [
+        "Fills *row (width cells, as row[0] says) like other, "
+        "unless FAST is set in Mode or ns::Mode."
+    ]
+    assert [each.text for each in function.doc.parameters] == ["The cells"]
+    assert [each.text for each in function.doc.returns] == ["OK"]
+    assert function.doc.see == ("fill (C++), drain",)
