@@ -36,6 +36,9 @@ SLOW = (
     "tests/core/test_install.py::test_the_main_job?git_url?",
     "tests/trace/test_lookups.py::test_on_aarch64",
     "tests/diff/test_scan_oracle.py::*?[2-9]?",
+    "tests/roles/test_every_role_builds.py::test_rust?all?",
+    "tests/roles/test_every_role_builds.py::test_java",
+    "tests/roles/test_every_role_builds.py::test_python_types",
     # Without a GPU, these only compile the GPU suites.
     "tests/gpu/test_gpu.py::test_suite*",
 )

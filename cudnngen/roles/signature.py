@@ -132,7 +132,10 @@ def can_be(role: RoleName, parameter: Parameter, library: Library) -> bool:
             "callback": library.callback_of(parameter.type) is not None,
             "record": library.is_record(parameter.type),
             "memory": bool(library.is_address(parameter.type)),
-            "unused": library.is_integer(parameter.type) and library.profile.format > 1,
+            # A plain 0 is no `bool` in Rust, and no `short` in Java.
+            "unused": library.is_integer(parameter.type)
+            and library.api.size_of(parameter.type) >= 4
+            and library.profile.format > 1,
         }
         return by_value.get(role, False)
     is_data = library.is_plain(pointed) or library.is_record(pointed)

@@ -13,6 +13,7 @@ from cudnngen.targets.java.checked.scope import STYLE, Scope, Unsupported, query
 from cudnngen.targets.java.checked.value_classes import constants_of, result_class
 from cudnngen.targets.java.literals import BITS
 from cudnngen.targets.layout import Code, between, call
+from cudnngen.targets.naming import escape_names
 from cudnngen.targets.speller import Encoded, Speller
 
 USES = {"read": "use", "rewrite": "hold", "finalize": "useComplete"}
@@ -135,7 +136,10 @@ class Method(Speller):
                 value = self.memory(step)
             case steps.CopyArray() if not scope.plain_or_none(step.element):
                 room = self.room(step.element, self.read(step.length))
-                each = f"(it, raw) -> {self.written(step.element, 'it', 'raw')}"
+                # A lambda's parameters may not hide the method's.
+                free = escape_names(["it", "raw"], {*self.names.values()})
+                it, raw = free["it"], free["raw"]
+                each = f"({it}, {raw}) -> {self.written(step.element, it, raw)}"
                 value = self.checked("Values.records", given, room, each)
             case steps.CopyArray() if scope.plain(step.element).is_enum:
                 value = self.checked("call.enumerators", given, self.read(step.length))

@@ -196,6 +196,8 @@ class Scope:
             return self.names.qualified(declaration.name)
         pointer = self.api.resolve(type_)
         assert isinstance(pointer, ir.Pointer)
+        if isinstance(self.api.resolve(pointer.to), ir.Array):
+            raise Unsupported("it takes a pointer to an array")
         number = as_number(self.api, pointer.to)
         if number or is_void(pointer.to):
             return pointer_class(number) if number else "Pointer"

@@ -61,7 +61,7 @@ def with_checked_layer(project: Project, bindings: Bindings, package: str) -> Pr
     templates = Templates(
         "python/checked",
         listed=syntax.STYLE.listed,
-        raw=lambda item: scope.raw[item.name],
+        raw=lambda item: scope.raw_in_class[item.name],
         string_literal=syntax.string_literal,
         query_name=query_name,
         query_arguments=spelled_arguments,

@@ -28,7 +28,8 @@ class Scope:
         classes = {typedef: each.name.pascal for typedef, each in roles.handles.items()}
         self.classes = spelled(classes, taken)
         self.functions = spelled({e.name: e.name.snake for e in checked.calls}, taken)
-        self.natives = {c: f"_native.{name}" for c, name in module_names(api).items()}
+        self.natives = {c: member("_native", e) for c, e in module_names(api).items()}
+        self.raw_in_class = {c: member("_raw", e) for c, e in module_names(api).items()}
 
     def variables(self, plan: Plan) -> dict[Name, str]:
         reserved = RESERVED | TUPLE_METHODS if len(plan.results) > 1 else RESERVED
@@ -41,6 +42,11 @@ class Scope:
     def enum(self, type_: ir.Type) -> str | None:
         enum = self.types.enum(type_)
         return self.raw[enum.name] if enum else None
+
+
+def member(owner: str, name: str) -> str:
+    """Within a class, Python would rewrite a name that starts with two underscores."""
+    return f'getattr({owner}, "{name}")' if name.startswith("__") else f"{owner}.{name}"
 
 
 def query_name(query: Query) -> str:

@@ -94,7 +94,7 @@ class Function(Speller):
             name
             for parameter, name, role in self.call.outputs
             if isinstance(role, roles.OutAddress)
-            and parameter.type == ir.Pointer(ir.Pointer(ir.with_const(ir.VOID, True)))
+            and points_to_const_void(parameter.type)
         }
 
     def let(self, variable: Name, value: Code, passed: str = "{}") -> None:
@@ -187,7 +187,9 @@ class Function(Speller):
                 strings = self.fallible("values::Strings::new", "call", label, name)
                 self.buffer(into, strings)
             case steps.CopyKernelArguments():
-                self.buffer(into, call("device::Arguments::new", name))
+                type_ = self.parameter_of(step.argument).type
+                passed = POINTER + ".cast()" * points_to_const_void(type_)
+                self.buffer(into, call("device::Arguments::new", name), passed)
             case steps.CopyArray():
                 self.require_listed(label, step.element, name)
                 self.buffer(into, call("values::padded", name))
@@ -402,6 +404,14 @@ class Function(Speller):
                 self.check(f"{name}.iter().try_for_each", each)
             else:
                 self.check(f"{name}.0.intact", "call", label)
+
+
+def points_to_const_void(type_: ir.Type) -> bool:
+    """As a `const void **` does, in the end."""
+    match type_:
+        case ir.Pointer(to=ir.Pointer(to=ir.Primitive(name="void", const=True))):
+            return True
+    return False
 
 
 def safety_section(entries: list[str]) -> str:
