@@ -12,7 +12,7 @@ from cudnngen.errors import InputError
 from cudnngen.generation import Job
 from cudnngen.options import options_of, spelled
 from cudnngen.profiles import DEFAULT_LIBRARY
-from cudnngen.profiles.reading import profile_file
+from cudnngen.profiles.reading import builtin_claims, profile_file
 from cudnngen.publication import PublishTable
 from cudnngen.schema import Schema, Texts, decode, location
 from cudnngen.sources import Release, Source
@@ -202,6 +202,8 @@ def exact(source: Source) -> Source:
         library = Library.named(release.library, source.own_profile())
         if not library.is_exact(release.version):
             hint = f"pin all {library.layout.exact_numbers} of its numbers"
+            if release.library not in builtin_claims():
+                hint += ", or give their count as releases.exact_numbers in the profile"
             raise InputError(f"the version '{release.version}' is not exact", hint)
     return source
 

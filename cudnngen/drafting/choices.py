@@ -9,6 +9,7 @@ from cudnngen.drafting.toml_text import (
     CONVENTIONS,
     LIFETIMES,
     PARAMETERS,
+    Blank,
     Value,
     Values,
 )
@@ -23,6 +24,8 @@ from cudnngen.roles.signature import (
     stated,
     target,
 )
+
+SIZING = {"size", "bytes", "length", "len", "count", "num"}
 
 
 class Choice(NamedTuple):
@@ -133,7 +136,7 @@ def pointer_choices(
         yield role("foreign", "one host address that is written")
         if pointed == ir.Pointer(ir.VOID):
             yield role("arguments", "the arguments of a kernel")
-    else:
+    elif pointed != ir.Primitive("char"):  # That is text, and never one letter.
         yield role("out", "one value on the host that is written")
         yield role("foreign", "an address that is passed on trust")
     # Java cannot pass an array of pointers as memory without `device_parameters`.
@@ -183,6 +186,26 @@ def lengths(
     array: ir.Parameter, function: ir.Function, library: Library
 ) -> list[tuple[Values, str]]:
     """Each with its size in words."""
-    names = counters(array, function, library)
-    fixed: tuple[Values, str] = {"fixed": 2}, "a fixed number (put it in place of 2) of"
-    return [({"counter": each}, each) for each in names] or [fixed]
+    found: list[tuple[Values, str]] = [
+        ({"ask": question, "of": handle}, question)
+        for question, handle in size_questions(function, library)
+    ]
+    found += [({"counter": each}, each) for each in counters(array, function, library)]
+    return found or [({"fixed": Blank(2)}, "N (put in the number)")]
+
+
+def size_questions(function: ir.Function, library: Library) -> list[tuple[str, str]]:
+    """As `GetLogSize(handle, &size)` answers for `GetLog(handle, log)`."""
+
+    def topic(named: ir.Function) -> list[str]:
+        return [e for e in library.namer.split(named.name).words if e not in SIZING]
+
+    handles = {e.type: e.name for e in function.parameters if library.handle_of(e.type)}
+    return [
+        (f"{getter.name}.{getter.parameters[1].name}", handle)
+        for getter in library.api.functions
+        if len(getter.parameters) == 2
+        and (handle := handles.get(getter.parameters[0].type))
+        and getter is not function
+        and topic(getter) == topic(function)
+    ]

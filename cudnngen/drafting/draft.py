@@ -16,6 +16,7 @@ from cudnngen.drafting.toml_text import (
     explanation,
     switched_off,
 )
+from cudnngen.drafting.wheel import wheel_guesses
 from cudnngen.ir import Api
 from cudnngen.profiles.profile import FORMAT
 from cudnngen.sources import Source
@@ -58,7 +59,11 @@ def draft_of(api: Api, source: Source) -> str:
         "defines": source.define,
     }
     given = {key: value for key, value in options.items() if value}
-    guesses = [e for e in guesses_for(api) if given.keys().isdisjoint(e.values)]
+    guesses = [
+        each
+        for each in chain(guesses_for(api), wheel_guesses(api, source))
+        if each.table != TOP or given.keys().isdisjoint(each.values)
+    ]
     blocks = [explanation(INTRODUCTION), [*assignments({"format": FORMAT, **given})]]
     for table in TABLES:
         own = [lines_of(each) for each in guesses if each.table == table]

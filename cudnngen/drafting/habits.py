@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 
 from cudnngen import ir
-from cudnngen.drafting.handles import ENDING
+from cudnngen.drafting.handles import ENDING, destroyers, numbered_handles
 from cudnngen.drafting.survey import Survey, split
 from cudnngen.drafting.toml_text import CONVENTIONS, VERBS, Guess, some
 from cudnngen.profiles.roles_section import Verb
@@ -25,13 +25,18 @@ PROMISES = {
     "destroy": "ends something, so that only a destructor may call it",
 }
 MOST_NAMES = 30  # One exception makes a promise false, so show as many as can be read.
+BEWARE = " Beware of {}: before an input, one may be an array."
 COUNTING = {"n", "nb", "num", "count", "len", "length"}
+RELEASE = re.compile(r"_\d+_\d+$")
 ADDRESSING = re.compile("ptr|pointer|addr", re.IGNORECASE)
 
 
 def verb_guesses(survey: Survey) -> Iterator[Guess]:
+    # As no class owns a numbered handle, the verb would leave no way to end one.
+    spared = {e for each in numbered_handles(survey) for e in destroyers(each, survey)}
+    names = [each for each in survey.functions if each not in spared]
     for word, verb in LIKELY_VERBS.items():
-        if named := [e for e in survey.functions if word in survey.words(e)]:
+        if named := [each for each in names if word in survey.words(each)]:
             evidence = f"true if each such function {PROMISES[verb]}: {some(named)}."
             yield Guess(VERBS, evidence, {word: verb})
     others = [
@@ -43,7 +48,7 @@ def verb_guesses(survey: Survey) -> Iterator[Guess]:
     if others:
         evidence = (
             "true if no function without one of the verbs below keeps or ends a "
-            f"handle, or changes one that threads share: {some(others)}."
+            f"handle, or changes one that threads share: {some(others, MOST_NAMES)}."
         )
         yield Guess(CONVENTIONS, evidence, {"other_verbs_use": True})
     if survey.taken_handles:
@@ -55,13 +60,16 @@ def promise_guesses(survey: Survey) -> Iterator[Guess]:
     """The conventions that are true or false of every parameter of some shape."""
 
     def promised(
-        key: str, promise: str, fits: Callable[[ir.Function, ir.Parameter], object]
+        key: str,
+        promise: str,
+        fits: Callable[[ir.Function, ir.Parameter], object],
+        warning: str = "",
     ) -> Iterator[Guess]:
         found = [each.name for f, each in survey.parameters() if fits(f, each)]
         if key == "strings":
             found += [e.name for e in survey.api.functions if e.returns == TEXT]
         if found:
-            evidence = f"true if {promise}: {some(found, MOST_NAMES)}."
+            evidence = f"true if {promise}: {some(found, MOST_NAMES)}.{warning}"
             yield Guess(CONVENTIONS, evidence, {key: True})
 
     def is_single(function: ir.Function, parameter: ir.Parameter) -> bool:
@@ -71,8 +79,17 @@ def promise_guesses(survey: Survey) -> Iterator[Guess]:
             return False
         if pointed.const:
             return survey.is_record(pointed)
-        return is_fetched and not is_void(pointed)
+        return is_fetched and not is_void(pointed) and pointed != ir.Primitive("char")
 
+    # Outputs usually come last.
+    early = [
+        first.name
+        for function in survey.api.functions
+        for place, first in enumerate(function.parameters)
+        if is_single(function, first)
+        and survey.is_plain(target(first))
+        and not all(map(target, function.parameters[place:]))
+    ]
     yield from promised(
         "strings",
         "each const char * is a C string, which is not kept, or is static if returned",
@@ -82,6 +99,7 @@ def promise_guesses(survey: Survey) -> Iterator[Guess]:
         "single_pointers",
         "each output of a getter, and each const struct, is one value on the host",
         is_single,
+        BEWARE.format(some(early, MOST_NAMES)) if early else "",
     )
     yield from promised(
         "structs_by_value",
@@ -120,9 +138,13 @@ def naming_guesses(survey: Survey) -> Iterator[Guess]:
         for each in survey.api.aliases
         if (ending := re.fullmatch(rf"{each.name}_(v\d+)", each.function))
     }
+    stamped = list(filter(RELEASE.search, survey.functions))
     if renamed:
         evidence = f"macros drop this from {some(renamed)}."
         yield Guess(CONVENTIONS, evidence, {"unspoken": sorted(set(renamed.values()))})
+    elif 2 * len(stamped) > len(survey.functions):
+        evidence = f"the release's numbers end {some(stamped)}. This drops them."
+        yield Guess(CONVENTIONS, evidence, {"unspoken": ["[0-9]", "[0-9][0-9]"]})
 
 
 def integer_guesses(survey: Survey) -> Iterator[Guess]:

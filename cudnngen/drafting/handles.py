@@ -106,15 +106,19 @@ def other_maker_guesses(typedef: str, creator: str, survey: Survey) -> Iterator[
         )
 
 
-def numbered_handle_guesses(survey: Survey) -> Iterator[Guess]:
-    """An integer passes for a plain number, so any value would do in a safe call."""
-    numbered = {
+def numbered_handles(survey: Survey) -> list[str]:
+    return [
         each.name
         for each in survey.api.typedefs
         if survey.is_integer(each.type)
         and makers(each.name, survey)
         and destroyers(each.name, survey)
-    }
+    ]
+
+
+def numbered_handle_guesses(survey: Survey) -> Iterator[Guess]:
+    """An integer passes for a plain number, so any value would do in a safe call."""
+    numbered = numbered_handles(survey)
     takers = {
         function.name: f"{each.name} must be alive, and in use by no other thread."
         for function, each in survey.parameters()
@@ -122,10 +126,19 @@ def numbered_handle_guesses(survey: Survey) -> Iterator[Guess]:
     }
     if takers:
         evidence = (
-            f"{some(sorted(numbered))} seems to be a handle. An integer gets no class, "
+            f"{some(numbered)} seems to be a handle. An integer gets no class, "
             "so its functions must stay unsafe."
         )
         yield Guess(HAZARDS, evidence, takers)
+    for typedef in numbered:
+        made = ir.Named(typedef)
+        outputs = [(f, each) for f, each in survey.parameters() if target(each) == made]
+        values = {
+            "functions": list(dict.fromkeys(function.name for function, _ in outputs)),
+            "names": list(dict.fromkeys(each.name for _, each in outputs)),
+            "role": "out",
+        }
+        yield Guess(PARAMETERS, f"true if each writes just one {typedef}.", values)
 
 
 def stream_guesses(survey: Survey) -> Iterator[Guess]:

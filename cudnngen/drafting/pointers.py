@@ -36,8 +36,11 @@ PREPARING = {*LIKELY_VERBS, *MAKING, "plan"}
 
 def data_type_guesses(survey: Survey) -> Iterator[Guess]:
     """A `void *` takes its type from an enum, which a built-in profile may know."""
+    taken = {
+        e.name for _, each in survey.parameters() for e in survey.members(each.type)
+    }
     known = [
-        {name: e for name, e in roles.data_types.items() if name in survey.enumerators}
+        {name: rule for name, rule in roles.data_types.items() if name in taken}
         for profile in builtin_profiles().values()
         if (roles := profile.roles)
     ]

@@ -23,6 +23,10 @@ POINTER_MODES = "roles.pointer_modes"
 PARAMETERS = "roles.parameters"  # Each entry is a table of its own.
 
 
+class Blank(int):
+    """A number that only the user knows. Its line is no TOML until that is put in."""
+
+
 class Guess(NamedTuple):
     """Keys that are true together or not at all."""
 
@@ -55,6 +59,8 @@ def assignments(values: Values) -> Iterator[str]:
 
 
 def spelled(value: Value) -> str:
+    if isinstance(value, Blank):
+        return "N"
     if isinstance(value, str | int):
         return tomlkit.item(value).as_string()
     if isinstance(value, Mapping):

@@ -215,6 +215,11 @@ class LibraryRules(Schema, frozen=True):
 class Review(Schema, frozen=True):
     safe: Texts
 
+    def __post_init__(self) -> None:
+        for name in self.safe:
+            if not name.isidentifier():
+                raise ValueError(f"'safe' names each function in full, unlike '{name}'")
+
 
 class RolesSection(LibraryRules, frozen=True):
     stream: str | None = None

@@ -27,9 +27,12 @@ class Library:
         for profile in (own or Profile(), profile_named(name)):
             if profile.name == name and profile.releases:
                 return Library(name, profile, profile.releases)
+        message = f"no profile says where the releases of {name} are"
+        if own and own.name and own.name.lower() == name.lower() and own.releases:
+            raise InputError(message, f"the profile spells its name {own.name}")
         known = ", ".join(each.name for each in builtin_libraries())
         raise InputError(
-            f"no profile says where the releases of {name} are",
+            message,
             f"there are built-in ones for {known}; for another library, "
             "pass a --profile with that name and a [releases] table",
         )

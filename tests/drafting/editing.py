@@ -11,6 +11,7 @@ SWITCHED_OFF = re.compile(r"(?:^# .*\n)+", re.MULTILINE)
 
 def switched_on(text, chosen=None):
     """Uncomment the runs of lines with these numbers, or else all of them."""
+    text = text.replace("fixed = N", "fixed = 2")
     numbers = iter(range(len(text)))
 
     def edited(run):

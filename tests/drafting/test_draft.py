@@ -2,6 +2,7 @@
 
 import random
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -69,7 +70,62 @@ def test_the_guesses_for_a_library_in_snake_case(loaded):
     assert conventions["numbers"] == ["gizmo_mask"]
     assert list(roles["hazards"]) == ["gizmo_ticket_free"]
     rules = [(each["role"], *each["names"]) for each in roles["parameters"]]
-    assert rules[:3] == [("created", "box"), ("factor", "alpha"), ("memory", "x")]
+    assert rules[:2] == [("created", "box"), ("out", "ticket")]
+    assert rules[2:4] == [("factor", "alpha"), ("memory", "x")]
+    assert "free" not in conventions["verbs"]  # Else nothing could end a ticket.
+
+
+def test_it_warns_of_an_array_that_a_getter_may_read(loaded):
+    words = draft_of(loaded("gizmo").api, Source()).replace("\n##", "")
+    assert "Beware of shape: before an input" in words
+
+
+@pytest.fixture
+def wheel(tmp_path):
+    """The header of an installed wheel, which includes that of another."""
+    site = tmp_path / "lib/python3/site-packages"
+    files = {
+        "acme/include/geoLink.h": """
+            #include "types.h"
+            typedef enum { OK } status;
+            status __geoLinkRun_13_0(void);
+        """,
+        "acme/include/types.h": "enum { CUDA_R_32F };",
+        "acme_geo-1.2.3.dist-info/METADATA": "Name: acme-geo\nVersion: 1.2.3\n",
+        "acme_geo-1.2.3.dist-info/RECORD": "acme/include/geoLink.h,,\n",
+    }
+    for name, text in files.items():
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text(text)
+    return site / "acme/include/geoLink.h"
+
+
+def test_a_draft_from_a_wheel_can_be_pinned(wheel, tmp_path):
+    draft = cudnngen("profile", "--header", wheel).stdout
+    assert "are not in acme-geo: types.h" in draft and "data_types" not in draft
+    alone = cudnngen("profile", "--header", wheel, "--bind", "geoLink*").stdout
+    assert "are not in" not in alone
+
+    def generate(profile, name="geoLink", status=0):
+        saved(profile, tmp_path)
+        (tmp_path / "cudnngen.toml").write_text(f"""
+            format = 1
+            [[bindings]]
+            release = "{name}:1.2.3"
+            profile = "mine.toml"
+            targets = ["python"]
+            output = "out"
+        """)
+        env = {"VIRTUAL_ENV": tmp_path}
+        return cudnngen("generate", cwd=tmp_path, env=env, status=status).stderr
+
+    reviewed = switched_on(alone)
+    assert "warning" not in generate(reviewed)
+    code = "".join(map(Path.read_text, tmp_path.glob("out/**/general.py")))
+    assert "def geo_link_run(" in code
+    unsaid = reviewed.replace("releases.exact_numbers = 3", "")
+    assert "releases.exact_numbers" in generate(unsaid, status=2)
+    assert "spells its name geoLink" in generate(reviewed, "geolink", status=2)
 
 
 def test_a_library_with_no_status_enum(tmp_path):

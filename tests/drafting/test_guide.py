@@ -77,7 +77,7 @@ def test_the_page(shell, tmp_path):
 
 
 def check_is_from(draft, reviewed):
-    """The page says that only the releases were added by hand."""
+    """The page says that nothing was added by hand."""
 
     def within(part, whole):
         if isinstance(part, dict):
@@ -86,6 +86,4 @@ def check_is_from(draft, reviewed):
             all(e in whole for e in part) if isinstance(part, list) else part == whole
         )
 
-    profile = tomllib.loads(reviewed)
-    del profile["wheels"], profile["releases"]
-    assert within(profile, draft)
+    assert within(tomllib.loads(reviewed), draft)

@@ -7,6 +7,7 @@ import pytest
 import tomlkit
 
 from cudnngen.drafting import draft_of, raw_only_listing, safe_listing
+from cudnngen.errors import InputError
 from cudnngen.plans import checked_api
 from cudnngen.sources import Source
 from tests.drafting.editing import GIZMO, SWITCHED_OFF, saved, switched_on
@@ -83,6 +84,24 @@ def test_what_it_says(gizmo):
     assert 'gizmo_box_close = "gizmo_box_open"' in listed["gizmo_box_shake"]
     assert 'role = "memory"' in listed["gizmo_box_scale"]
     assert 'length = { counter = "n" }' in listed["gizmo_box_scale"]
+
+
+def test_text_is_as_long_as_its_getter_says_and_never_one_letter(gizmo):
+    entry = gizmo[-1]["gizmo_box_get_label"]
+    assert '{ ask = "gizmo_box_get_label_length.length", of = "box" }' in entry
+    assert 'role = "out"' not in entry and "fixed" not in entry
+
+
+def test_a_length_that_was_not_put_in_is_refused(gizmo, tmp_path):
+    _, text, listed = gizmo
+    (line,) = set(re.findall("# (length = .*)", listed["gizmo_box_get_color"]))
+    with pytest.raises(InputError, match="line 8"):
+        saved(f'{text}[[roles.parameters]]\nnames = "rgba"\n{line}', tmp_path)
+
+
+def test_a_review_names_each_function_in_full(gizmo, tmp_path):
+    with pytest.raises(InputError, match="each function in full"):
+        saved(gizmo[1] + '[roles.review]\nsafe = ["gizmo_*"]', tmp_path)
 
 
 @pytest.mark.parametrize("name", ["nvrtc", "cublaslt", "nccl", "cudnn", "cuda"])
