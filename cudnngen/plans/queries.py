@@ -37,4 +37,4 @@ def query_arguments(query: Query, api: Api) -> Iterator[QueryArgument]:
         elif query.key:
             yield query.key if position == 1 else api.size_of(query.type)
         else:
-            yield query.position + 1  # A capacity. Some getters refuse 0.
+            yield query.capacity

@@ -31,6 +31,10 @@ class Query:
     key: Enumerator | None = None  # The attribute to ask a getter of attributes for.
 
     @property
+    def capacity(self) -> int:
+        return self.position + 1  # Some getters refuse 0.
+
+    @property
     def handle(self) -> str | None:
         """The type of descriptor that is asked. None if the library itself is."""
         asked = self.function.parameters[0].type

@@ -22,7 +22,7 @@ PROGRAMS = Path(__file__).parent / "checked"
 NO_GPU = {"CUDA_VISIBLE_DEVICES": ""}
 FUNCTION = re.compile(
     r'((?:^///.*\n)+)#\[doc\(alias = "(\w+)"\)\]\n(#\[deprecated.*\n)?'
-    r"pub (unsafe )?fn [^(]+\(([^{]*)\) -> Result",
+    r"#\[inline\]\npub (unsafe )?fn [^(]+\(([^{]*)\) -> Result",
     re.M,
 )
 

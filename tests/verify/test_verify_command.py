@@ -97,8 +97,11 @@ def test_bindings_that_use_others(bindings, sample, tmp_path):
     source = ("--header", tmp_path / "more.h", "--include", sample.header)
     uses = ("--uses", bindings("python"))
     cudnngen("python", *source, *uses, "-o", tmp_path / "more")
-    assert "--uses" in cudnngen("verify", tmp_path / "more", *source, status=2).stderr
-    result = cudnngen("verify", tmp_path / "more", *source, *uses)
+    cudnngen("verify", tmp_path / "more", *source)  # The manifest leads to the others.
+    (tmp_path / "away").mkdir()
+    moved = (tmp_path / "more").rename(tmp_path / "away" / "more")
+    assert "--uses" in cudnngen("verify", moved, *source, status=2).stderr
+    result = cudnngen("verify", moved, *source, *uses)
     assert rows(result.stdout)["functions"] == (1, 0)
 
 
