@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from cudnngen.errors import InputError
 from cudnngen.output import write
 from cudnngen.targets import LANGUAGES
 from tests.corpus.coverage import coverage, planned, source_of
@@ -55,6 +56,11 @@ def test_it_builds_and_verifies(corpus_package, results, language, monkeypatch):
     monkeypatch.setenv("MAVEN_OPTS", " ".join(QUICK_JVM), prepend=" ")
     output = results[language].output
     write([output])
+    if (corpus_package.name, language) == ("zlib", "java"):
+        # Debian's JVM has loaded it. verify learns that from the built bindings.
+        with pytest.raises(InputError, match=r"libz\.so\.1 is in every process"):
+            verified(output.folder, source_of(corpus_package))
+        return
     report = verified(output.folder, source_of(corpus_package))
     assert not report.mismatches, str(report)
     found = coverage(callable_functions(corpus_package), results[language])
