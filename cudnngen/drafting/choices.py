@@ -206,6 +206,6 @@ def size_questions(function: ir.Function, library: Library) -> list[tuple[str, s
         for getter in library.api.functions
         if len(getter.parameters) == 2
         and (handle := handles.get(getter.parameters[0].type))
-        and getter is not function
+        and len(getter.name) > len(function.name)
         and topic(getter) == topic(function)
     ]

@@ -4,8 +4,12 @@ from collections.abc import Iterator
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
+from msgspec import ValidationError
+
 from cudnngen.drafting.toml_text import TOP, Guess, Value, some
 from cudnngen.ir import Api
+from cudnngen.profiles.sections import ReleasesSection
+from cudnngen.schema import convert
 from cudnngen.sources import Source
 from cudnngen.sources.releases import VERSION
 
@@ -25,19 +29,23 @@ def wheel_guesses(api: Api, source: Source) -> Iterator[Guess]:
     if not VERSION.fullmatch(wheel.version):
         return
     numbers = wheel.version.split(".")
-    values: dict[str, Value] = {
-        "wheels": [wheel.name],
-        "releases.root": header.parent.relative_to(site).as_posix(),
-        "releases.header": header.name,
-        "releases.exact_numbers": len(numbers),
+    layout: dict[str, Value] = {
+        "root": header.parent.relative_to(site).as_posix(),
+        "header": header.name,
+        "exact_numbers": len(numbers),
     }
     if source.against:
-        values[f"releases.needs.{numbers[0]}"] = list(map(str, source.against))
+        layout["needs"] = {numbers[0]: list(map(str, source.against))}
+    try:
+        convert(layout, ReleasesSection)
+    except ValidationError:  # As for a space in the path, or cudart:latest.
+        return
+    keys = {f"releases.{key}": value for key, value in layout.items()}
     evidence = (
         f"the header is from {wheel.name} {wheel.version}. With these and the name, "
         "--release finds or downloads it."
     )
-    yield Guess(TOP, evidence, values)
+    yield Guess(TOP, evidence, {"wheels": [wheel.name], **keys})
 
 
 def wheel_with(header: Path) -> tuple[Distribution, Path, set[Path]] | None:

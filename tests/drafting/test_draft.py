@@ -11,6 +11,7 @@ from cudnngen.plans import checked_api
 from cudnngen.profiles.mentions import mentions, unmatched
 from cudnngen.roles.find import misfits
 from cudnngen.sources import Source
+from cudnngen.sources.releases import Release
 from tests.drafting.editing import GIZMO, SWITCHED_OFF, saved, switched_on
 from tests.support import cudnngen
 
@@ -98,6 +99,16 @@ def wheel(tmp_path):
         (site / name).parent.mkdir(parents=True, exist_ok=True)
         (site / name).write_text(text)
     return site / "acme/include/geoLink.h"
+
+
+@pytest.mark.parametrize(
+    ("version", "needs"), [("13.0.96", {"1": ("cudart:13.0.96",)}), ("latest", None)]
+)
+def test_only_releases_that_load_are_guessed(loaded, wheel, version, needs, tmp_path):
+    source = Source(header=wheel, against=(Release("cudart", version),))
+    draft = switched_on(draft_of(loaded("gizmo").api, source))
+    releases = saved(draft, tmp_path).releases
+    assert (releases and releases.needs) == needs
 
 
 def test_a_draft_from_a_wheel_can_be_pinned(wheel, tmp_path):

@@ -90,6 +90,7 @@ def test_text_is_as_long_as_its_getter_says_and_never_one_letter(gizmo):
     entry = gizmo[-1]["gizmo_box_get_label"]
     assert '{ ask = "gizmo_box_get_label_length.length", of = "box" }' in entry
     assert 'role = "out"' not in entry and "fixed" not in entry
+    assert "ask" not in gizmo[-1]["gizmo_box_get_label_length"]
 
 
 def test_a_length_that_was_not_put_in_is_refused(gizmo, tmp_path):
