@@ -161,7 +161,10 @@ def test_a_diff_looks_in_both_sides(profile, tmp_path):
     )
 
 
-def test_a_built_in_profile_does_not_warn(warnings, tmp_path):
+def test_a_built_in_profile_does_not_warn_of_names(warnings, tmp_path):
+    parts = ("MAJOR", "MINOR", "PATCHLEVEL")
+    version = "".join(f"#define CUDNN_{each} 9\n" for each in parts)
+    (tmp_path / "lib.h").write_text(version + HEADER)
     assert warnings(profile=tmp_path.joinpath("cudnn").relative_to(tmp_path)) == []
 
 
