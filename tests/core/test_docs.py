@@ -14,7 +14,7 @@ def test_the_readme_examples(tmp_path):
     require("gcc")
     commands = re.findall(r"^cudnngen (.*)", README, re.MULTILINE)
     commands = [each for each in commands if "#" in each]
-    assert len(commands) == 4
+    assert len(commands) == 5
     for command in commands:
         cudnngen(*shlex.split(command, comments=True), cwd=tmp_path)
     attention, program = re.findall(r"```python\n(.*?)```", README, re.DOTALL)
