@@ -53,12 +53,8 @@ class Pins:
             return Source()
         return Source(profile=self.sources[pin.version].profile)
 
-    def moved(self, old: Release, new: Release, text: str | None = None) -> str:
-        """The file's text with the pin moved, and every other byte the same.
-
-        `text` is the file's after earlier moves.
-        """
-        text = text or self.path.read_bytes().decode()
+    def moved(self, old: Release, new: Release, text: str) -> str:
+        """The file's text with the pin moved, and every other byte the same."""
         document = tomlkit.parse(text.removeprefix(BOM))
         for table in document["bindings"]:
             for holder, key, prefix in self.places(table):

@@ -9,7 +9,7 @@ from cudnngen.cli.bindings import note_copied_comments, warn_skipped
 from cudnngen.cli.options import declared, one, source_options
 from cudnngen.generation import Job
 from cudnngen.ir import snapshot
-from cudnngen.output import check_replaceable, commit
+from cudnngen.output import STANDARD_OUTPUT, check_replaceable, commit
 from cudnngen.sources import Source, load
 
 
@@ -22,7 +22,7 @@ def ir(source: Source, output: Path | None, no_docs: bool) -> None:
     loaded = load(source, docs=not no_docs)
     warn_skipped(loaded.api.skipped)
     text = snapshot.dumps(loaded.api)
-    if output is None or output in (Path("-"), Path("/dev/stdout")):
+    if output is None or output in STANDARD_OUTPUT:
         click.echo(text, nl=False)
     elif output.is_fifo() or output.is_char_device():
         output.write_text(text, "utf-8")

@@ -8,7 +8,7 @@ from cudnngen.cli.bindings import warn_skipped
 from cudnngen.cli.options import one, source_options
 from cudnngen.drafting import draft_of, raw_only_listing, safe_listing
 from cudnngen.errors import InputError
-from cudnngen.output import check_replaceable, commit
+from cudnngen.output import STANDARD_OUTPUT, check_replaceable, commit
 from cudnngen.sources import Source, load
 
 
@@ -32,7 +32,7 @@ def profile(source: Source, output: Path | None, raw_only: bool, safe: bool) -> 
     else:
         warn_skipped(loaded.api.skipped)
         text = draft_of(loaded.api, source)
-    if output is None or output in (Path("-"), Path("/dev/stdout")):
+    if output is None or output in STANDARD_OUTPUT:
         click.echo(text, nl=False)
     else:
         # A draft that differs may hold the user's review.

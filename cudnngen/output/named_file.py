@@ -5,6 +5,8 @@ from pathlib import Path
 
 from cudnngen.errors import InputError
 
+STANDARD_OUTPUT = (Path("-"), Path("/dev/stdout"))
+
 
 def check_replaceable(
     path: Path, kind: str, is_of_kind: Callable[[Path], bool], option: str

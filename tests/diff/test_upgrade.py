@@ -79,7 +79,8 @@ bindings = [
     assert "--from VERSION" in cli("upgrade", "9.19", status=2).stderr
     assert "pins 8.9.7.29 and" in cli("upgrade", "9.19", "--from=6", status=2).stderr
     pins = Pins(tmp_path / "cudnngen.toml", "cudnn")
-    moved = pins.moved(pins.choose("8"), Release("cudnn", PINNED))
+    stored = pins.path.read_bytes().decode()
+    moved = pins.moved(pins.choose("8"), Release("cudnn", PINNED), stored)
     assert moved == text.replace(OLD, PINNED)
 
 
